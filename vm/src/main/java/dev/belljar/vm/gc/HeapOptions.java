@@ -1,0 +1,124 @@
+package dev.belljar.vm.gc;
+
+/**
+ * The size and tuning of one isolate's heap. Sizes are bytes. Zero leaves a value to the collector,
+ * except in {@code maxTenuringThreshold}, where it promotes every survivor at once.
+ *
+ * @param maxHeap {@code -Xmx}
+ * @param initialHeap {@code -Xms}
+ * @param youngSize {@code -Xmn}: eden and both survivor spaces
+ * @param newRatio {@code -XX:NewRatio}: old space divided by the young generation
+ * @param survivorRatio {@code -XX:SurvivorRatio}: eden divided by one survivor space
+ * @param maxTenuringThreshold {@code -XX:MaxTenuringThreshold}: the greatest age in young space
+ * @param pretenureSizeThreshold {@code -XX:PretenureSizeThreshold}: larger objects start out old
+ * @param maxDirectMemory {@code -XX:MaxDirectMemorySize}
+ * @param collectEvery for tests: collect at every n-th allocation; zero is off
+ * @param verifyAfterCollection for tests: check the whole heap after each collection
+ */
+public record HeapOptions(
+    long maxHeap,
+    long initialHeap,
+    long youngSize,
+    int newRatio,
+    int survivorRatio,
+    int maxTenuringThreshold,
+    long pretenureSizeThreshold,
+    long maxDirectMemory,
+    int collectEvery,
+    boolean verifyAfterCollection) {
+
+  /** The greatest age that an object header can hold. */
+  public static final int OLDEST_AGE = 15;
+
+  /** References count 8-byte words in 32 bits, which spans this many bytes. */
+  public static final long LARGEST_HEAP = 32L << 30;
+
+  /** Leaves every choice to the collector. */
+  public static HeapOptions defaults() {
+    return builder().build();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Names the values that differ from the defaults. */
+  public static final class Builder {
+    private long maxHeap;
+    private long initialHeap;
+    private long youngSize;
+    private int newRatio;
+    private int survivorRatio;
+    private int maxTenuringThreshold = OLDEST_AGE;
+    private long pretenureSizeThreshold;
+    private long maxDirectMemory;
+    private int collectEvery;
+    private boolean verifyAfterCollection;
+
+    private Builder() {}
+
+    public Builder maxHeap(long bytes) {
+      maxHeap = bytes;
+      return this;
+    }
+
+    public Builder initialHeap(long bytes) {
+      initialHeap = bytes;
+      return this;
+    }
+
+    public Builder youngSize(long bytes) {
+      youngSize = bytes;
+      return this;
+    }
+
+    public Builder newRatio(int ratio) {
+      newRatio = ratio;
+      return this;
+    }
+
+    public Builder survivorRatio(int ratio) {
+      survivorRatio = ratio;
+      return this;
+    }
+
+    public Builder maxTenuringThreshold(int age) {
+      maxTenuringThreshold = age;
+      return this;
+    }
+
+    public Builder pretenureSizeThreshold(long bytes) {
+      pretenureSizeThreshold = bytes;
+      return this;
+    }
+
+    public Builder maxDirectMemory(long bytes) {
+      maxDirectMemory = bytes;
+      return this;
+    }
+
+    public Builder collectEvery(int allocations) {
+      collectEvery = allocations;
+      return this;
+    }
+
+    public Builder verifyAfterCollection(boolean verify) {
+      verifyAfterCollection = verify;
+      return this;
+    }
+
+    public HeapOptions build() {
+      return new HeapOptions(
+          maxHeap,
+          initialHeap,
+          youngSize,
+          newRatio,
+          survivorRatio,
+          maxTenuringThreshold,
+          pretenureSizeThreshold,
+          maxDirectMemory,
+          collectEvery,
+          verifyAfterCollection);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.belljar.vm.launch;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What an isolate runs, in the terms of {@code sun.launcher.LauncherHelper.checkAndLoadMain}.
+ *
+ * @param mode how to find the main class
+ * @param what a class name, the path of a jar, or {@code module[/class]}
+ * @param arguments the arguments of the main method, exactly
+ */
+public record Program(Mode mode, String what, List<String> arguments) {
+
+  private static final String SOURCE_LAUNCHER =
+      "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher";
+
+  /** The ways to name a main class. */
+  public enum Mode {
+    CLASS(1),
+    JAR(2),
+    MODULE(3),
+    SOURCE(4);
+
+    private final int launcherCode;
+
+    Mode(int launcherCode) {
+      this.launcherCode = launcherCode;
+    }
+
+    /** The matching {@code LauncherHelper.LM_*} constant. */
+    public int launcherCode() {
+      return launcherCode;
+    }
+  }
+
+  public Program {
+    arguments = List.copyOf(arguments);
+  }
+
+  /** A main class on the class path. */
+  public static Program ofClass(String name, String... arguments) {
+    return new Program(Mode.CLASS, name, List.of(arguments));
+  }
+
+  /** A source file: the main class is then the JDK's source launcher, and the file its argument. */
+  public static Program ofSource(String file, List<String> arguments) {
+    List<String> all = new ArrayList<>(arguments);
+    all.addFirst(file);
+    return new Program(Mode.SOURCE, SOURCE_LAUNCHER, all);
+  }
+}

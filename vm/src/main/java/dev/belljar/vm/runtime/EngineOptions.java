@@ -1,0 +1,16 @@
+package dev.belljar.vm.runtime;
+
+/**
+ * The settings that all isolates of one engine have in common.
+ *
+ * @param mode when methods are compiled
+ * @param printCompilation whether each compilation is reported on the host's standard error
+ * @param singleIsolate a promise that the engine will only ever run one isolate
+ */
+public record EngineOptions(ExecutionMode mode, boolean printCompilation, boolean singleIsolate) {
+
+  /** A quiet engine for any number of isolates. */
+  public static EngineOptions of(ExecutionMode mode) {
+    return new EngineOptions(mode, false, false);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.gc.HeapOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of one isolate: what HotSpot would know once it has read its command line.
+ *
+ * @param heap size and tuning of the heap
+ * @param stackSize {@code -Xss}: bytes of stack for a thread that asks for no particular size
+ * @param maxMetaspace {@code -XX:MaxMetaspaceSize} in bytes; {@link Long#MAX_VALUE} is no limit
+ * @param maxThreads the most threads alive at once; {@link Integer#MAX_VALUE} is no limit
+ * @param properties system properties in order, including those through which a launcher instructs
+ *     the JDK, such as {@code java.class.path} and {@code jdk.module.addopens.0}
+ * @param assertions {@code -ea} and {@code -da} in order
+ * @param systemAssertions {@code -esa}
+ * @param vmArguments the options as the guest sees them in {@code VM.getRuntimeArguments}
+ * @param maxTime wall time after which the isolate is killed, or null for no limit
+ * @param enablePreview whether class files may depend on preview features
+ */
+public record IsolateOptions(
+    HeapOptions heap,
+    long stackSize,
+    long maxMetaspace,
+    int maxThreads,
+    Map<String, String> properties,
+    List<AssertionSwitch> assertions,
+    boolean systemAssertions,
+    List<String> vmArguments,
+    @Nullable Duration maxTime,
+    boolean enablePreview) {
+
+  /** HotSpot's default on 64-bit Linux. */
+  public static final long DEFAULT_STACK_SIZE = 1L << 20;
+
+  public IsolateOptions {
+    properties = Collections.unmodifiableMap(new LinkedHashMap<>(properties));
+    assertions = List.copyOf(assertions);
+    vmArguments = List.copyOf(vmArguments);
+  }
+
+  /** The settings of a {@code java} command without options. */
+  public static IsolateOptions defaults() {
+    return builder().build();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Names the values that differ from the defaults. */
+  public static final class Builder {
+    private HeapOptions heap = HeapOptions.defaults();
+    private long stackSize = DEFAULT_STACK_SIZE;
+    private long maxMetaspace = Long.MAX_VALUE;
+    private int maxThreads = Integer.MAX_VALUE;
+    private final Map<String, String> properties = new LinkedHashMap<>();
+    private final List<AssertionSwitch> assertions = new ArrayList<>();
+    private boolean systemAssertions;
+    private final List<String> vmArguments = new ArrayList<>();
+    private @Nullable Duration maxTime;
+    private boolean enablePreview;
+
+    private Builder() {}
+
+    public Builder heap(HeapOptions options) {
+      heap = options;
+      return this;
+    }
+
+    public Builder stackSize(long bytes) {
+      stackSize = bytes;
+      return this;
+    }
+
+    public Builder maxMetaspace(long bytes) {
+      maxMetaspace = bytes;
+      return this;
+    }
+
+    public Builder maxThreads(int count) {
+      maxThreads = count;
+      return this;
+    }
+
+    /** Sets a system property, replacing an earlier value. */
+    public Builder property(String name, String value) {
+      properties.put(name, value);
+      return this;
+    }
+
+    public Builder addAssertion(AssertionSwitch assertion) {
+      assertions.add(assertion);
+      return this;
+    }
+
+    public Builder systemAssertions(boolean enabled) {
+      systemAssertions = enabled;
+      return this;
+    }
+
+    public Builder addVmArgument(String argument) {
+      vmArguments.add(argument);
+      return this;
+    }
+
+    public Builder maxTime(@Nullable Duration limit) {
+      maxTime = limit;
+      return this;
+    }
+
+    public Builder enablePreview(boolean enabled) {
+      enablePreview = enabled;
+      return this;
+    }
+
+    public IsolateOptions build() {
+      return new IsolateOptions(
+          heap,
+          stackSize,
+          maxMetaspace,
+          maxThreads,
+          properties,
+          assertions,
+          systemAssertions,
+          vmArguments,
+          maxTime,
+          enablePreview);
+    }
+  }
+}
