@@ -1,0 +1,21 @@
+package dev.belljar.cli;
+
+import dev.belljar.vm.launch.Program;
+import dev.belljar.vm.runtime.EngineOptions;
+import dev.belljar.vm.runtime.IsolateOptions;
+
+/** What a {@code belljar run} command line asks for. */
+sealed interface Request {
+
+  /** Run a guest, after announcing the version on standard error if {@code showVersion}. */
+  record Run(
+      EngineOptions engine,
+      IsolateOptions isolate,
+      Program program,
+      boolean allowAll,
+      boolean showVersion)
+      implements Request {}
+
+  /** Only print a text. As in {@code java}, options with a single dash use standard error. */
+  record Print(String text, boolean toStandardError) implements Request {}
+}

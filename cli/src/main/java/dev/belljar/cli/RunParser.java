@@ -1,0 +1,175 @@
+package dev.belljar.cli;
+
+import dev.belljar.vm.launch.Program;
+import dev.belljar.vm.launch.Program.Mode;
+import dev.belljar.vm.runtime.EngineOptions;
+import dev.belljar.vm.runtime.IsolateOptions;
+import java.io.File;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the command line of {@code belljar run}. It does the work that {@code java} splits between
+ * its launcher and HotSpot, which includes turning options into the properties that the JDK reads.
+ */
+final class RunParser {
+  private final Arguments arguments;
+  private final IsolateOptions.Builder isolate = IsolateOptions.builder();
+  private final TuningOptions tuning = new TuningOptions(isolate);
+  private final ModuleOptions modules = new ModuleOptions(isolate);
+  private @Nullable String classPath;
+  private Mode mode = Mode.CLASS;
+  private boolean allowAll;
+  private boolean showVersion;
+
+  private RunParser(List<String> words, @Nullable String classPathVariable) {
+    arguments = new Arguments(words);
+    classPath = classPathVariable == null ? null : ClassPaths.expandWildcards(classPathVariable);
+  }
+
+  /**
+   * Parses the words after {@code run}, given the value of the variable {@code CLASSPATH}.
+   *
+   * @throws UsageException if they make no sense
+   */
+  static Request parse(List<String> words, @Nullable String classPathVariable) {
+    return new RunParser(words, classPathVariable).parse();
+  }
+
+  private Request parse() {
+    for (String word = arguments.next(); word != null; word = arguments.next()) {
+      if (!word.startsWith("-")) {
+        return run(word);
+      }
+      String name = nameOf(word);
+      switch (name) {
+        case "-m", "--module" -> {
+          chooseMode(Mode.MODULE);
+          return run(arguments.nonEmptyValueOf(word));
+        }
+        case "-h", "-?", "-help", "--help" -> {
+          return new Request.Print(About.runHelp(), !name.startsWith("--"));
+        }
+        case "-version", "--version" -> {
+          tuning.finish(); // Scripts probe for an option by putting it before -version.
+          return new Request.Print(About.version(), !name.startsWith("--"));
+        }
+        default -> accept(name, word);
+      }
+    }
+    throw new UsageException(
+        mode == Mode.JAR
+            ? "-jar needs the path of a jar file"
+            : "nothing to run: name a class, a source file or -jar FILE (see 'belljar run --help')");
+  }
+
+  /** Only options with two dashes may carry their value after an equals sign. */
+  private static String nameOf(String option) {
+    int equals = option.indexOf('=');
+    return option.startsWith("--") && equals > 0 ? option.substring(0, equals) : option;
+  }
+
+  private void accept(String name, String option) {
+    switch (name) {
+      case "-cp", "-classpath", "--class-path" ->
+          classPath = ClassPaths.expandWildcards(arguments.valueOf(option));
+      case "--source" -> {
+        chooseMode(Mode.SOURCE);
+        String release = arguments.nonEmptyValueOf(option);
+        isolate.property("jdk.internal.javac.source", release);
+      }
+      case "--max-time" -> isolate.maxTime(Quantities.duration(option, arguments.valueOf(option)));
+      default -> {
+        if (!modules.accept(name, option, arguments)) {
+          acceptSingleWord(option);
+        }
+      }
+    }
+  }
+
+  private void acceptSingleWord(String option) {
+    switch (option) {
+      case "-jar" -> chooseMode(Mode.JAR);
+      case "--allow-all" -> allowAll = true;
+      case "-showversion", "--show-version" -> showVersion = true;
+      case "--disable-@files" -> arguments.stopExpandingFiles();
+      case "--enable-preview" -> isolate.enablePreview(true).addVmArgument(option);
+      default -> {
+        if (option.startsWith("-D")) {
+          defineProperty(option);
+        } else if (!Assertions.accept(option, isolate) && !tuning.accept(option)) {
+          throw UsageException.unknown(option);
+        }
+        isolate.addVmArgument(option);
+      }
+    }
+  }
+
+  private void defineProperty(String option) {
+    int equals = option.indexOf('=');
+    String name = option.substring(2, equals < 0 ? option.length() : equals);
+    String value = equals < 0 ? "" : option.substring(equals + 1);
+    if (name.isEmpty()) {
+      throw UsageException.invalid(option, "expected -Dname=value");
+    } else if (name.equals("java.class.path")) {
+      classPath = value;
+    } else {
+      isolate.property(name, value);
+    }
+  }
+
+  private void chooseMode(Mode chosen) {
+    if (mode != Mode.CLASS && mode != chosen) {
+      throw new UsageException("only one of -jar, --module and --source can be given");
+    }
+    mode = chosen;
+  }
+
+  private Request run(String target) {
+    EngineOptions engine = tuning.finish();
+    if (mode == Mode.CLASS && target.endsWith(".java") && new File(target).exists()) {
+      mode = Mode.SOURCE;
+    }
+    Program program = program(target, arguments.remaining());
+
+    String defaultClassPath = mode == Mode.MODULE ? "" : ".";
+    isolate.property("java.class.path", classPath == null ? defaultClassPath : classPath);
+    isolate.property("sun.java.command", commandOf(program));
+    isolate.property("sun.java.launcher", "SUN_STANDARD");
+    return new Request.Run(engine, isolate.build(), program, allowAll, showVersion);
+  }
+
+  private Program program(String target, List<String> guestArguments) {
+    switch (mode) {
+      case CLASS -> {}
+      case JAR -> {
+        requireFile("jar", target);
+        classPath = target;
+      }
+      case MODULE -> {
+        int slash = target.indexOf('/');
+        isolate.property("jdk.module.main", slash < 0 ? target : target.substring(0, slash));
+      }
+      case SOURCE -> {
+        requireFile("source", target);
+        modules.add("--add-modules", "ALL-DEFAULT");
+        isolate.property("sun.java.launcher.mode", "source");
+        return Program.ofSource(target, guestArguments);
+      }
+    }
+    return new Program(mode, target, guestArguments);
+  }
+
+  private static void requireFile(String kind, String path) {
+    File file = new File(path);
+    if (file.isDirectory() || !file.canRead()) {
+      throw new UsageException("cannot read the " + kind + " file " + path);
+    }
+  }
+
+  private static String commandOf(Program program) {
+    return program.arguments().isEmpty()
+        ? program.what()
+        : program.what() + " " + String.join(" ", program.arguments());
+  }
+}

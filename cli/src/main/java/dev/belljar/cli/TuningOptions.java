@@ -1,0 +1,154 @@
+package dev.belljar.cli;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.belljar.vm.gc.HeapOptions;
+import dev.belljar.vm.runtime.EngineOptions;
+import dev.belljar.vm.runtime.ExecutionMode;
+import dev.belljar.vm.runtime.IsolateOptions;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The {@code -X} and {@code -XX} options: memory sizes, the execution mode and test switches. */
+final class TuningOptions {
+  // HotSpot's bounds, so that a command line that works here works there.
+  private static final long SMALLEST_HEAP = 2L << 20;
+  private static final long SMALLEST_STACK = 136L << 10;
+  private static final long LARGEST_STACK = 1L << 30;
+
+  private final IsolateOptions.Builder isolate;
+  private final HeapOptions.Builder heap = HeapOptions.builder();
+  private final List<String> unknownFlags = new ArrayList<>();
+  private ExecutionMode mode = ExecutionMode.MIXED;
+  private double maxRamPercentage;
+  private boolean printCompilation;
+  private boolean ignoreUnknownFlags;
+
+  TuningOptions(IsolateOptions.Builder isolate) {
+    this.isolate = isolate;
+  }
+
+  /** Takes the option, or returns false if it is not one of these. */
+  boolean accept(String option) {
+    switch (option) {
+      case "-Xint" -> mode = ExecutionMode.INTERPRET;
+      case "-Xcomp" -> mode = ExecutionMode.COMPILE_ALL;
+      case "-Xmixed" -> mode = ExecutionMode.MIXED;
+      default -> {
+        return option.length() >= 4 && acceptByPrefix(option) || InertOptions.isOption(option);
+      }
+    }
+    return true;
+  }
+
+  /** Checks the options against each other, and passes the heap's on to the isolate. */
+  EngineOptions finish() {
+    if (!ignoreUnknownFlags && !unknownFlags.isEmpty()) {
+      throw UsageException.unknown(unknownFlags.getFirst());
+    }
+    if (heap.build().maxHeap() == 0 && maxRamPercentage > 0) {
+      long memory =
+          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+      heap.maxHeap(
+          Math.clamp(
+              (long) (memory * maxRamPercentage / 100), SMALLEST_HEAP, HeapOptions.LARGEST_HEAP));
+    }
+    HeapOptions sizes = heap.build();
+    if (sizes.maxHeap() != 0 && sizes.initialHeap() > sizes.maxHeap()) {
+      throw new UsageException("the initial heap (-Xms) is larger than the maximum heap (-Xmx)");
+    }
+    isolate.heap(sizes);
+    return new EngineOptions(mode, printCompilation, /* singleIsolate= */ true);
+  }
+
+  private boolean acceptByPrefix(String option) {
+    String value = option.substring(4);
+    switch (option.substring(0, 4)) {
+      case "-Xmx" -> heap.maxHeap(heapSize(option, value, SMALLEST_HEAP));
+      case "-Xms" -> heap.initialHeap(heapSize(option, value, 0));
+      case "-Xmn" -> heap.youngSize(heapSize(option, value, 0));
+      case "-Xss" -> setStackSize(option, Quantities.size(option, value));
+      case "-XX:" -> acceptFlag(option, value);
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void acceptFlag(String option, String flag) {
+    int equals = flag.indexOf('=');
+    if (equals > 0) {
+      acceptValue(option, flag.substring(0, equals), flag.substring(equals + 1));
+    } else if (flag.startsWith("+") || flag.startsWith("-")) {
+      acceptSwitch(option, flag.substring(1), flag.startsWith("+"));
+    } else {
+      throw UsageException.invalid(option, "expected -XX:+Name, -XX:-Name or -XX:Name=value");
+    }
+  }
+
+  private void acceptSwitch(String option, String name, boolean on) {
+    switch (name) {
+      case "CollectAtEveryAllocation" -> heap.collectEvery(on ? 1 : 0);
+      case "VerifyAfterGC" -> heap.verifyAfterCollection(on);
+      case "PrintCompilation" -> printCompilation = on;
+      case "IgnoreUnrecognizedVMOptions" -> ignoreUnknownFlags = on;
+      default -> {
+        if (!InertOptions.isSwitch(name, on)) {
+          unknownFlags.add(option);
+        }
+      }
+    }
+  }
+
+  private void acceptValue(String option, String name, String value) {
+    switch (name) {
+      case "MaxHeapSize" -> heap.maxHeap(heapSize(option, value, SMALLEST_HEAP));
+      case "InitialHeapSize" -> heap.initialHeap(heapSize(option, value, 0));
+      case "NewSize", "MaxNewSize" -> heap.youngSize(heapSize(option, value, 0));
+      case "MaxRAMPercentage" -> maxRamPercentage = Quantities.percentage(option, value);
+      case "NewRatio" -> heap.newRatio(positive(option, value));
+      case "SurvivorRatio" -> heap.survivorRatio(positive(option, value));
+      case "MaxTenuringThreshold" -> {
+        // HotSpot takes one more than the oldest age to mean "as late as possible".
+        int age = Quantities.integer(option, value, 0, HeapOptions.OLDEST_AGE + 1);
+        heap.maxTenuringThreshold(Math.min(age, HeapOptions.OLDEST_AGE));
+      }
+      case "PretenureSizeThreshold" -> heap.pretenureSizeThreshold(Quantities.size(option, value));
+      case "MaxDirectMemorySize" -> {
+        long bytes = Quantities.size(option, value);
+        heap.maxDirectMemory(bytes);
+        isolate.property("sun.nio.MaxDirectMemorySize", Long.toString(bytes));
+      }
+      case "MaxMetaspaceSize" -> isolate.maxMetaspace(Quantities.size(option, value));
+      case "ThreadStackSize" ->
+          setStackSize(option, Math.min(Quantities.size(option, value), LARGEST_STACK) << 10);
+      case "CollectEvery" -> heap.collectEvery(positive(option, value));
+      default -> {
+        if (!InertOptions.isValued(name)) {
+          unknownFlags.add(option);
+        }
+      }
+    }
+  }
+
+  private void setStackSize(String option, long bytes) {
+    if (bytes != 0 && (bytes < SMALLEST_STACK || bytes > LARGEST_STACK)) {
+      throw UsageException.invalid(option, "a stack must be between 136k and 1g");
+    }
+    isolate.stackSize(bytes == 0 ? IsolateOptions.DEFAULT_STACK_SIZE : bytes);
+  }
+
+  private static long heapSize(String option, String value, long least) {
+    long bytes = Quantities.size(option, value);
+    if (bytes < least || bytes > HeapOptions.LARGEST_HEAP) {
+      throw UsageException.invalid(
+          option, "the size must be between " + (least >> 20) + "m and 32g");
+    }
+    return bytes;
+  }
+
+  private static int positive(String option, String value) {
+    return Quantities.integer(option, value, 1, Integer.MAX_VALUE);
+  }
+}

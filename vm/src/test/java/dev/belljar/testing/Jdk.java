@@ -1,0 +1,37 @@
+package dev.belljar.testing;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.spi.ToolProvider;
+
+/** The JDK that runs the tests. Its HotSpot is the oracle. */
+public final class Jdk {
+  private Jdk() {}
+
+  /** A {@code java} command, tuned to start quickly. */
+  public static Command java(Object... arguments) {
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    return Command.of(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1").with(List.of(arguments));
+  }
+
+  /** Compiles with debug information, in this process. Options may precede the files. */
+  public static void compile(Path classes, List<?> sources) {
+    List<Object> arguments =
+        new ArrayList<>(List.of("-g", "-proc:none", "-encoding", "UTF-8", "-d", classes));
+    arguments.addAll(sources);
+    tool("javac", arguments.toArray());
+  }
+
+  /** Runs a tool such as {@code jar} in this process, and fails the test if it fails. */
+  public static void tool(String name, Object... arguments) {
+    StringWriter messages = new StringWriter();
+    PrintWriter writer = new PrintWriter(messages, true);
+    String[] words = List.of(arguments).stream().map(Object::toString).toArray(String[]::new);
+    if (ToolProvider.findFirst(name).orElseThrow().run(writer, writer, words) != 0) {
+      throw new AssertionError(name + " failed:\n" + messages);
+    }
+  }
+}

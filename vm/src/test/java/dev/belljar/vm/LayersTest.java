@@ -1,0 +1,145 @@
+package dev.belljar.vm;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.FileReader;
+import java.io.FileWriter;
+import java.io.RandomAccessFile;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URL;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+/** The shape of the code, as docs/architecture.md describes it. */
+class LayersTest {
+  /** From the bottom up. A package may use those in its own row and in the rows before it. */
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of("classfile"),
+          List.of("bytecode"),
+          List.of("memory"),
+          List.of("classes", "verifier"),
+          List.of("gc", "host"),
+          List.of("runtime"),
+          List.of("linker"),
+          List.of("interpreter"),
+          List.of("compiler"),
+          List.of("jdk"),
+          List.of("snapshot", "launch"));
+
+  /** Classes that open the engine's own files, and never one that a guest has named. */
+  private static final String ENGINE_FILE_USERS =
+      ".*\\.(Block|BlockMapping|JdkImage|SnapshotCache)(\\$.*)?";
+
+  private static final JavaClasses VM =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.belljar.vm");
+
+  @Test
+  void everyClassIsInALayer() {
+    classes().should().resideInAnyPackage(packagesOf(LAYERS)).check(VM);
+  }
+
+  @Test
+  void importsPointDownwards() {
+    for (int top = 1; top < LAYERS.size(); top++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(packagesOf(LAYERS.subList(0, top)))
+          .should()
+          .dependOnClassesThat(resideInAnyPackage(packagesOf(LAYERS.subList(top, top + 1))))
+          .check(VM);
+    }
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.belljar.vm.(*)..").should().beFreeOfCycles().check(VM);
+  }
+
+  @Test
+  void onlyTheHostPackageReachesTheOutside() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.belljar.vm.host..")
+        .and()
+        .haveNameNotMatching(ENGINE_FILE_USERS)
+        .should()
+        .accessClassesThat(
+            belongToAnyOf(
+                File.class,
+                FileInputStream.class,
+                FileOutputStream.class,
+                FileReader.class,
+                FileWriter.class,
+                RandomAccessFile.class,
+                Files.class,
+                FileSystems.class,
+                FileChannel.class,
+                AsynchronousFileChannel.class,
+                ZipFile.class,
+                JarFile.class,
+                Socket.class,
+                ServerSocket.class,
+                DatagramSocket.class,
+                SocketChannel.class,
+                ServerSocketChannel.class,
+                DatagramChannel.class,
+                InetAddress.class,
+                URL.class,
+                ProcessBuilder.class,
+                Process.class,
+                ProcessHandle.class))
+        .check(VM);
+  }
+
+  @Test
+  void noStaticFieldChanges() {
+    fields().that().areStatic().should().beFinal().check(VM);
+  }
+
+  @Test
+  void everyPackageIsNullMarked() {
+    List<String> unmarked =
+        VM.stream()
+            .filter(type -> !type.getPackage().isAnnotatedWith(NullMarked.class))
+            .map(JavaClass::getPackageName)
+            .distinct()
+            .toList();
+    assertEquals(List.of(), unmarked);
+  }
+
+  private static String[] packagesOf(List<List<String>> layers) {
+    return layers.stream()
+        .flatMap(List::stream)
+        .map(name -> "dev.belljar.vm." + name + "..")
+        .toArray(String[]::new);
+  }
+}
