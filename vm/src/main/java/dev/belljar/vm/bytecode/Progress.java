@@ -1,0 +1,13 @@
+package dev.belljar.vm.bytecode;
+
+/**
+ * How far an interpreted instruction has got, which says how much of the operand stack is alive.
+ */
+public enum Progress {
+  /** Its operands are still on the stack. */
+  STARTING,
+  /** Its arguments now belong to the callee. */
+  CALLING,
+  /** It has thrown, and only the locals matter. */
+  UNWINDING
+}

@@ -1,0 +1,177 @@
+package dev.belljar.vm.classes;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.memory.Layout;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds classes by the ids in object headers. The engine's table has even ids. An isolate's table
+ * adds odd ids for its own classes, so both can grow and shared code can embed shared ids.
+ */
+public final class ClassTable {
+  private final @Nullable ClassTable shared;
+  private final Realm realm;
+  private final Deque<Integer> freeIds = new ArrayDeque<>();
+
+  /** Array classes whose component is shared more widely than this table. */
+  private final Map<VmClass, VmClass> privateArrays = new HashMap<>();
+
+  private @Nullable VmClass[] classes;
+  private int nextId;
+  private @Nullable VmClass object;
+  private List<VmClass> arrayInterfaces = List.of();
+
+  /** The engine's table. */
+  public ClassTable() {
+    shared = null;
+    realm = new Realm(null);
+    classes = new VmClass[2048];
+    nextId = 2; // Zero stays invalid, so that zeroed memory is never an object.
+  }
+
+  /** An isolate's table, which starts with the classes of the engine or of a snapshot. */
+  public ClassTable(ClassTable parent) {
+    synchronized (parent) {
+      shared = parent.shared == null ? parent : parent.shared;
+      realm = new Realm(parent.realm);
+      classes = parent.classes.clone();
+      nextId = parent.shared == null ? 1 : parent.nextId;
+      privateArrays.putAll(parent.privateArrays);
+      object = parent.object;
+      arrayInterfaces = parent.arrayInterfaces;
+    }
+  }
+
+  public Realm realm() {
+    return realm;
+  }
+
+  /**
+   * @throws CorruptGuestError if there is no such class
+   */
+  public VmClass get(int id) {
+    @Nullable VmClass[] known = classes;
+    VmClass type = id >= 0 && id < known.length ? known[id] : null;
+    return type != null ? type : getOrFail(id);
+  }
+
+  private VmClass getOrFail(int id) {
+    VmClass type = find(id);
+    if (type == null) throw new CorruptGuestError("no class has the id " + id);
+    return type;
+  }
+
+  public synchronized @Nullable VmClass find(int id) {
+    VmClass type = id >= 0 && id < classes.length ? classes[id] : null;
+    if (type == null && shared != null && (id & 1) == 0) {
+      type = shared.find(id);
+      if (type != null) add(type);
+    }
+    return type;
+  }
+
+  /** The method with this {@link VmMethod#id}. */
+  public VmMethod method(long id) {
+    VmMethod[] methods = get((int) (id >>> VmMethod.INDEX_BITS)).methods();
+    int index = (char) id;
+    if (index >= methods.length) throw new CorruptGuestError("no method has the id " + id);
+    return methods[index];
+  }
+
+  /** No class that this table has handed out has an id this large. */
+  public synchronized int idLimit() {
+    return shared == null ? classes.length : Math.max(classes.length, shared.idLimit());
+  }
+
+  /** Lays out a class whose supertypes have been loaded and checked. */
+  public synchronized VmClass define(
+      ClassFile file,
+      boolean hidden,
+      int loaderId,
+      @Nullable String imageModule,
+      @Nullable VmClass superclass,
+      List<VmClass> interfaces) {
+    int id = peekId();
+    String name =
+        hidden
+            ? file.name()
+                + ".0x"
+                + Long.toHexString(1L << 60 | (long) id << 10).replaceFirst("1", "0")
+            : file.name();
+    VmClass type =
+        claim(
+            new VmClass(
+                id, name, new Origin(realm, loaderId, imageModule), file, superclass, interfaces));
+    for (VmMethod method : type.methods()) method.markWhatItOverrides();
+    return type;
+  }
+
+  public synchronized VmClass definePrimitive(Kind kind) {
+    return claim(new VmClass(peekId(), new Origin(realm, Origin.BOOT_LOADER, "java.base"), kind));
+  }
+
+  /** Must come before the first array class. */
+  public synchronized void setArraySupertypes(VmClass object, List<VmClass> interfaces) {
+    this.object = object;
+    this.arrayInterfaces = interfaces;
+  }
+
+  public VmClass arrayOf(VmClass component) {
+    VmClass array = component.arrayClass;
+    if (array != null) return array;
+    return shared != null && component.realm().isEngineWide()
+        ? shared.createArray(component)
+        : createArray(component);
+  }
+
+  private synchronized VmClass createArray(VmClass component) {
+    boolean own = component.realm() == realm;
+    VmClass array = own ? component.arrayClass : privateArrays.get(component);
+    if (array == null) {
+      Origin origin = new Origin(realm, component.loaderId(), component.origin().imageModule());
+      array =
+          claim(
+              new VmClass(
+                  peekId(), origin, component, Objects.requireNonNull(object), arrayInterfaces));
+      if (own) component.arrayClass = array;
+      else privateArrays.put(component, array);
+    }
+    return array;
+  }
+
+  /** Forgets an unloaded class. No object of it may be left, because its id will be used again. */
+  public synchronized void remove(VmClass type) {
+    classes[type.id()] = null;
+    privateArrays.remove(type);
+    freeIds.push(type.id());
+  }
+
+  private int peekId() {
+    if (!freeIds.isEmpty()) return freeIds.getFirst();
+    if (nextId >= Layout.MAX_CLASSES)
+      throw new LinkageFailure("java/lang/OutOfMemoryError", "Metaspace");
+    return nextId;
+  }
+
+  private VmClass claim(VmClass type) {
+    if (freeIds.poll() == null) nextId += 2;
+    add(type);
+    return type;
+  }
+
+  private void add(VmClass type) {
+    if (type.id() >= classes.length)
+      classes = Arrays.copyOf(classes, Integer.highestOneBit(type.id()) * 2);
+    classes[type.id()] = type;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.belljar.vm.classes;
+
+import java.util.List;
+
+/** Fields that the VM adds to JDK classes for its own use. Reflection does not show them. */
+final class InjectedFields {
+  record Injected(String name, String descriptor) {}
+
+  private InjectedFields() {}
+
+  static List<Injected> of(String className) {
+    return switch (className) {
+      case "java/lang/ClassLoader" -> List.of(new Injected("loaderId", "I"));
+      case "java/lang/Module" -> List.of(new Injected("moduleId", "I"));
+      // The VmMethod.id() or field offset that a resolved MemberName stands for.
+      case "java/lang/invoke/MemberName" -> List.of(new Injected("vmtarget", "J"));
+      case "java/lang/invoke/ResolvedMethodName" -> List.of(new Injected("vmtarget", "J"));
+      default -> List.of();
+    };
+  }
+}

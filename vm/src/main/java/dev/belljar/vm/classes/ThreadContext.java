@@ -1,0 +1,35 @@
+package dev.belljar.vm.classes;
+
+import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.memory.Mutator;
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.memory.Ref;
+
+/** What running code keeps at hand about its thread, as a native JVM would in registers. */
+public abstract class ThreadContext extends Mutator {
+  public final ClassTable classes;
+
+  /**
+   * Arguments past {@link Code#MAX_DIRECT_ARGUMENTS}. The callee reads them before anything else.
+   */
+  public final long[] extraArguments = new long[256];
+
+  /**
+   * Code compares its frame pointer with this on entry and in loops. That is the stack check and,
+   * when another thread sets it to zero, the safepoint and the kill. It must be volatile, or the
+   * host hoists the read out of the very loop that it should end.
+   */
+  public volatile long limit;
+
+  protected ThreadContext(Memory memory, ClassTable classes) {
+    super(memory);
+    this.classes = classes;
+  }
+
+  public final VmClass classOf(@Ref int object) {
+    return classes.get(Raw.UNSAFE.getInt(null, pointer(object)));
+  }
+
+  /** Chooses a method's first code. It must not collect, because the arguments are in flight. */
+  protected abstract Code prepare(VmMethod method);
+}

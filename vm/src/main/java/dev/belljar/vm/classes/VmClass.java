@@ -1,0 +1,420 @@
+package dev.belljar.vm.classes;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.classfile.ConstantPool;
+import dev.belljar.vm.classfile.FieldInfo;
+import dev.belljar.vm.memory.CorruptGuestError;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A class, interface, array class or primitive type. Create one through a {@link ClassTable}. */
+public final class VmClass {
+  /** Superclasses up to this depth are found with one load. */
+  private static final int DISPLAY_SIZE = 8;
+
+  private static final VmClass[] NO_CLASSES = {};
+
+  private final int id;
+  private final String name;
+  private final Origin origin;
+  private final @Nullable ClassFile file;
+  private final int accessFlags;
+  private final boolean hidden;
+  private final Kind kind;
+  private final Shape shape;
+  private final @Nullable VmClass superclass;
+  private final @Nullable VmClass component;
+  private final List<VmClass> interfaces;
+  private final VmClass[] allInterfaces;
+  private final long interfaceBits;
+  private final int depth;
+  private final VmClass[] display;
+  private final VmField[] fields;
+  private final VmMethod[] methods;
+  private final ClassLayout layout;
+  private final int instanceSize;
+  private final boolean finalizable;
+  private final String packageName;
+  private final @Nullable Object[] links;
+
+  // Caches. Any thread computes the same answer, so races are harmless.
+  Dispatch.@Nullable Entry[] selected = Dispatch.EMPTY;
+  volatile @Nullable VmClass arrayClass;
+  private volatile @Nullable Map<String, VmMethod> methodsByName;
+  private volatile @Nullable VmClass nestHost;
+  private volatile boolean verified;
+
+  /** A class or interface. A hidden one has a name that differs from its file's. */
+  VmClass(
+      int id,
+      String name,
+      Origin origin,
+      ClassFile file,
+      @Nullable VmClass superclass,
+      List<VmClass> interfaces) {
+    this(id, name, origin, file, file.accessFlags(), Kind.REFERENCE, superclass, interfaces, null);
+  }
+
+  VmClass(int id, Origin origin, Kind primitive) {
+    this(
+        id,
+        primitive.keyword(),
+        origin,
+        null,
+        Modifier.PUBLIC | Modifier.FINAL | Modifier.ABSTRACT,
+        primitive,
+        null,
+        List.of(),
+        null);
+  }
+
+  VmClass(int id, Origin origin, VmClass component, VmClass object, List<VmClass> arrayInterfaces) {
+    this(
+        id,
+        "[" + component.descriptor(),
+        origin,
+        null,
+        component.accessFlags & Modifier.PUBLIC | Modifier.FINAL | Modifier.ABSTRACT,
+        Kind.REFERENCE,
+        object,
+        arrayInterfaces,
+        component);
+  }
+
+  private VmClass(
+      int id,
+      String name,
+      Origin origin,
+      @Nullable ClassFile file,
+      int accessFlags,
+      Kind kind,
+      @Nullable VmClass superclass,
+      List<VmClass> interfaces,
+      @Nullable VmClass component) {
+    this.id = id;
+    this.name = name;
+    this.origin = origin;
+    this.file = file;
+    this.accessFlags = accessFlags;
+    this.hidden = file != null && !name.equals(file.name());
+    this.kind = kind;
+    this.superclass = superclass;
+    this.interfaces = interfaces;
+    this.component = component;
+    this.packageName =
+        component != null ? component.packageName : file == null ? "java/lang" : packageOf(name);
+    this.depth = superclass == null ? 0 : superclass.depth + 1;
+    this.display = superclass == null ? new VmClass[DISPLAY_SIZE] : superclass.display.clone();
+    if (depth < DISPLAY_SIZE) display[depth] = this;
+    this.allInterfaces = collectInterfaces(superclass, interfaces);
+    long bits = 0;
+    for (VmClass each : allInterfaces) bits |= each.interfaceBit();
+    this.interfaceBits = bits;
+    if (component != null)
+      shape = component.isPrimitive() ? Shape.PRIMITIVE_ARRAY : Shape.REFERENCE_ARRAY;
+    else shape = Shape.of(origin.realm().isEngineWide() ? name : "", superclass);
+    this.fields = file == null ? new VmField[0] : createFields(file);
+    this.methods = new VmMethod[file == null ? 0 : file.methods().size()];
+    boolean finalizes = superclass != null && superclass.finalizable;
+    for (int i = 0; file != null && i < methods.length; i++) {
+      methods[i] = new VmMethod(this, i, file.methods().get(i));
+      if (methods[i].is("finalize", "()V") && !methods[i].isStatic())
+        finalizes = !methods[i].isEmpty();
+    }
+    this.finalizable = finalizes;
+    this.layout =
+        file == null
+            ? new ClassLayout()
+            : new ClassLayout(file, fields, superclass == null ? null : superclass.layout, shape);
+    this.instanceSize = layout.instanceSize();
+    this.links = new Object[file == null ? 0 : file.pool().size()];
+    this.verified = file == null || origin.realm().isEngineWide();
+  }
+
+  private static VmClass[] collectInterfaces(@Nullable VmClass superclass, List<VmClass> direct) {
+    VmClass[] inherited = superclass == null ? NO_CLASSES : superclass.allInterfaces;
+    if (direct.isEmpty()) return inherited;
+    Set<VmClass> all = new LinkedHashSet<>();
+    for (VmClass each : direct) {
+      all.add(each);
+      Collections.addAll(all, each.allInterfaces);
+    }
+    Collections.addAll(all, inherited);
+    return all.toArray(NO_CLASSES);
+  }
+
+  private VmField[] createFields(ClassFile file) {
+    List<VmField> all = new ArrayList<>();
+    for (FieldInfo info : file.fields())
+      all.add(new VmField(this, all.size(), info.name(), info.descriptor(), info));
+    if (origin.realm().isEngineWide()) {
+      for (var injected : InjectedFields.of(name))
+        all.add(new VmField(this, all.size(), injected.name(), injected.descriptor(), null));
+    }
+    return all.toArray(new VmField[0]);
+  }
+
+  public static String packageOf(String className) {
+    return className.substring(0, Math.max(0, className.lastIndexOf('/')));
+  }
+
+  /** The number in the header of this class's objects. */
+  public int id() {
+    return id;
+  }
+
+  /** The internal name, such as {@code java/lang/String} or {@code [I}. */
+  public String name() {
+    return name;
+  }
+
+  /**
+   * The name that {@code Class.getName} gives. A hidden class's internal name has a dot before its
+   * suffix.
+   */
+  public String binaryName() {
+    int suffix = name.indexOf('.');
+    if (suffix < 0) return name.replace('/', '.');
+    return name.substring(0, suffix).replace('/', '.') + "/" + name.substring(suffix + 1);
+  }
+
+  public String descriptor() {
+    return isPrimitive() ? String.valueOf(kind.descriptor()) : isArray() ? name : "L" + name + ";";
+  }
+
+  /** In internal form; that of the element type for an array class. */
+  public String packageName() {
+    return packageName;
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  public int loaderId() {
+    return origin.loaderId();
+  }
+
+  public Realm realm() {
+    return origin.realm();
+  }
+
+  /** Not for array and primitive classes. */
+  public ClassFile file() {
+    return Objects.requireNonNull(file, name);
+  }
+
+  public ConstantPool pool() {
+    return file().pool();
+  }
+
+  public int accessFlags() {
+    return accessFlags;
+  }
+
+  public boolean isPublic() {
+    return Modifier.isPublic(accessFlags);
+  }
+
+  public boolean isFinal() {
+    return Modifier.isFinal(accessFlags);
+  }
+
+  public boolean isAbstract() {
+    return Modifier.isAbstract(accessFlags);
+  }
+
+  public boolean isInterface() {
+    return Modifier.isInterface(accessFlags);
+  }
+
+  public boolean isHidden() {
+    return hidden;
+  }
+
+  public boolean isArray() {
+    return component != null;
+  }
+
+  public boolean isPrimitive() {
+    return kind != Kind.REFERENCE;
+  }
+
+  /** Whether it has a class file, as opposed to an array or primitive class. */
+  public boolean hasFile() {
+    return file != null;
+  }
+
+  /** The kind of a variable of this type. */
+  public Kind kind() {
+    return kind;
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  public ClassLayout layout() {
+    return layout;
+  }
+
+  public int instanceSize() {
+    return instanceSize;
+  }
+
+  /** Whether instances have a {@code finalize} method that does something. */
+  public boolean isFinalizable() {
+    return finalizable;
+  }
+
+  /** {@code Object} for an interface or an array class. */
+  public @Nullable VmClass superclass() {
+    return superclass;
+  }
+
+  public List<VmClass> interfaces() {
+    return interfaces;
+  }
+
+  /** Direct and indirect superinterfaces. Do not modify. */
+  public VmClass[] allInterfaces() {
+    return allInterfaces;
+  }
+
+  /** Only for array classes. */
+  public VmClass component() {
+    return Objects.requireNonNull(component, name);
+  }
+
+  /** The class that is left when all array dimensions are removed. */
+  public VmClass elementType() {
+    return component == null ? this : component.elementType();
+  }
+
+  /** Declared fields in file order, then injected ones. Do not modify. */
+  public VmField[] fields() {
+    return fields;
+  }
+
+  /** Declared methods in file order. Do not modify. */
+  public VmMethod[] methods() {
+    return methods;
+  }
+
+  /** What constant pool entries have resolved to, where all who share this class agree. */
+  public @Nullable Object[] links() {
+    return links;
+  }
+
+  public boolean isVerified() {
+    return verified;
+  }
+
+  public void markVerified() {
+    verified = true;
+  }
+
+  /** Null until it has been determined (JVMS 5.4.4). */
+  public @Nullable VmClass nestHost() {
+    return nestHost;
+  }
+
+  public void setNestHost(VmClass host) {
+    nestHost = host;
+  }
+
+  public boolean isInSameRuntimePackage(VmClass other) {
+    return loaderId() == other.loaderId() && packageName.equals(other.packageName);
+  }
+
+  /**
+   * Whether a value of this class may be stored in a variable of the other (JVMS 6.5, checkcast).
+   */
+  public boolean isSubtypeOf(VmClass other) {
+    if (this == other) return true;
+    if (other.isInterface()) return implementsInterface(other);
+    if (other.component != null) return component != null && component.isSubtypeOf(other.component);
+    return extendsClass(other);
+  }
+
+  /** {@link #isSubtypeOf} for a class that is neither an interface nor an array. */
+  public boolean extendsClass(VmClass other) {
+    int wanted = other.depth;
+    return wanted < DISPLAY_SIZE ? display[wanted] == other : extendsDeepClass(other);
+  }
+
+  private boolean extendsDeepClass(VmClass other) {
+    VmClass type = this;
+    while (type != null && type.depth > other.depth) type = type.superclass;
+    return type == other;
+  }
+
+  /** Whether the interface is a proper supertype. One bit per interface settles most misses. */
+  public boolean implementsInterface(VmClass other) {
+    if ((interfaceBits & other.interfaceBit()) != 0) {
+      for (VmClass each : allInterfaces) if (each == other) return true;
+    }
+    return false;
+  }
+
+  private long interfaceBit() {
+    return 1L << (id >>> 1);
+  }
+
+  public @Nullable VmMethod declaredMethod(String name, String descriptor) {
+    Map<String, VmMethod> byName = methodsByName;
+    if (byName == null) byName = indexMethods();
+    VmMethod method = byName.get(name);
+    while (method != null && !method.descriptor().equals(descriptor)) method = method.nextOverload;
+    return method;
+  }
+
+  private synchronized Map<String, VmMethod> indexMethods() {
+    Map<String, VmMethod> byName = HashMap.newHashMap(methods.length);
+    for (VmMethod method : methods) method.nextOverload = byName.put(method.name(), method);
+    methodsByName = byName;
+    return byName;
+  }
+
+  public @Nullable VmField declaredField(String name, String descriptor) {
+    for (VmField field : fields) {
+      if (field.name().equals(name)
+          && field.descriptor().equals(descriptor)
+          && field.info() != null) return field;
+    }
+    return null;
+  }
+
+  /** A method that the VM relies on, declared or inherited. */
+  public VmMethod method(String name, String descriptor) {
+    VmMethod method = Members.findMethod(this, name, descriptor);
+    if (method == null) throw new CorruptGuestError(this + " has no method " + name + descriptor);
+    return method;
+  }
+
+  /**
+   * A field that the VM relies on. The topmost declaration wins, so no subclass can hide the JDK's.
+   */
+  public VmField field(String name) {
+    VmField found = null;
+    for (VmClass type = this; type != null; type = type.superclass) {
+      for (VmField field : type.fields) if (field.name().equals(name)) found = field;
+    }
+    if (found == null) throw new CorruptGuestError(this + " has no field " + name);
+    return found;
+  }
+
+  @Override
+  public String toString() {
+    return binaryName();
+  }
+}

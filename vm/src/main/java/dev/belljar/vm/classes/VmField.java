@@ -1,0 +1,81 @@
+package dev.belljar.vm.classes;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classfile.FieldInfo;
+import java.lang.reflect.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/** A field and its place: an offset into an instance or, if it is static, into the mirror. */
+public final class VmField {
+  private final VmClass holder;
+  private final String name;
+  private final String descriptor;
+  private final Kind kind;
+  private final @Nullable FieldInfo info;
+  private final int index;
+  private int offset;
+
+  VmField(VmClass holder, int index, String name, String descriptor, @Nullable FieldInfo info) {
+    this.holder = holder;
+    this.index = index;
+    this.name = name;
+    this.descriptor = descriptor;
+    this.kind = Kind.of(descriptor.charAt(0));
+    this.info = info;
+  }
+
+  public VmClass holder() {
+    return holder;
+  }
+
+  /** The position among the holder's declared fields. */
+  public int index() {
+    return index;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public String descriptor() {
+    return descriptor;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public int offset() {
+    return offset;
+  }
+
+  void placeAt(int offset) {
+    this.offset = offset;
+  }
+
+  /** The declaration, or null if the VM injected the field. */
+  public @Nullable FieldInfo info() {
+    return info;
+  }
+
+  public int accessFlags() {
+    return info == null ? Modifier.PRIVATE : info.accessFlags();
+  }
+
+  public boolean isStatic() {
+    return Modifier.isStatic(accessFlags());
+  }
+
+  public boolean isFinal() {
+    return Modifier.isFinal(accessFlags());
+  }
+
+  public boolean isVolatile() {
+    return Modifier.isVolatile(accessFlags());
+  }
+
+  @Override
+  public String toString() {
+    return holder.binaryName() + "." + name;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.belljar.vm.classes;
+
+import dev.belljar.vm.bytecode.Decoder;
+import dev.belljar.vm.bytecode.MethodBody;
+import dev.belljar.vm.bytecode.Signature;
+import dev.belljar.vm.classfile.CodeAttribute;
+import dev.belljar.vm.classfile.Descriptors;
+import dev.belljar.vm.classfile.MethodInfo;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/** A method, and the link through which every call reaches its current code. */
+public final class VmMethod {
+  static final int INDEX_BITS = 16;
+
+  private final VmClass holder;
+  private final int index;
+  private final MethodInfo info;
+  final int hash;
+  @Nullable VmMethod nextOverload;
+
+  /** Replaced as the method warms up. Every version is correct, so a stale read only costs time. */
+  public Code code;
+
+  /** Set, and never cleared, before any instance of a class that overrides this method exists. */
+  public boolean overridden;
+
+  private @Nullable Signature signature;
+  private volatile @Nullable MethodBody body;
+  private volatile CompiledSite[] sites = {};
+
+  VmMethod(VmClass holder, int index, MethodInfo info) {
+    this.holder = holder;
+    this.index = index;
+    this.info = info;
+    this.hash = (holder.id() * 0x9E3779B1 >>> 12) + index;
+    this.code = new Code.Unprepared(this);
+  }
+
+  public VmClass holder() {
+    return holder;
+  }
+
+  /** The position among the holder's declared methods. */
+  public int index() {
+    return index;
+  }
+
+  /** Names this method in guest memory and in frames; see {@link ClassTable#method}. */
+  public long id() {
+    return (long) holder.id() << INDEX_BITS | index;
+  }
+
+  public MethodInfo info() {
+    return info;
+  }
+
+  public String name() {
+    return info.name();
+  }
+
+  public String descriptor() {
+    return info.descriptor();
+  }
+
+  public boolean is(String name, String descriptor) {
+    return name().equals(name) && descriptor().equals(descriptor);
+  }
+
+  public int accessFlags() {
+    return info.accessFlags();
+  }
+
+  public boolean isPublic() {
+    return Modifier.isPublic(accessFlags());
+  }
+
+  public boolean isProtected() {
+    return Modifier.isProtected(accessFlags());
+  }
+
+  public boolean isPrivate() {
+    return Modifier.isPrivate(accessFlags());
+  }
+
+  public boolean isStatic() {
+    return Modifier.isStatic(accessFlags());
+  }
+
+  public boolean isFinal() {
+    return Modifier.isFinal(accessFlags());
+  }
+
+  public boolean isNative() {
+    return Modifier.isNative(accessFlags());
+  }
+
+  public boolean isAbstract() {
+    return Modifier.isAbstract(accessFlags());
+  }
+
+  public boolean isConstructor() {
+    return name().equals("<init>");
+  }
+
+  /** Whether a call runs this very method whatever its receiver. */
+  public boolean needsNoSelection() {
+    return isStatic()
+        || isPrivate()
+        || isFinal()
+        || isConstructor()
+        || (holder.isFinal() && !isAbstract());
+  }
+
+  /** Whether the body is a lone {@code return}. */
+  boolean isEmpty() {
+    CodeAttribute attribute = info.code();
+    return attribute != null
+        && attribute.code().length == 1
+        && attribute.code()[0] == (byte) Opcodes.RETURN;
+  }
+
+  /** JVMS 2.9.3. */
+  public boolean isSignaturePolymorphic() {
+    return isNative()
+        && (accessFlags() & Opcodes.ACC_VARARGS) != 0
+        && declaresPolymorphicMethods(holder.name());
+  }
+
+  public static boolean declaresPolymorphicMethods(String className) {
+    return className.equals("java/lang/invoke/MethodHandle")
+        || className.equals("java/lang/invoke/VarHandle");
+  }
+
+  /** Whether the method carries one of the JDK's internal annotations, and is entitled to. */
+  public boolean hasJdkAnnotation(String descriptor) {
+    return holder.origin().isPrivileged() && info.attributes().hasAnnotation(descriptor);
+  }
+
+  public Signature signature() {
+    Signature known = signature;
+    if (known == null) signature = known = new Signature(descriptor(), !isStatic());
+    return known;
+  }
+
+  /** The decoded bytecode. Only for a method that has some, in a class that has been verified. */
+  public MethodBody body() {
+    MethodBody known = body;
+    if (known == null)
+      body =
+          known = Decoder.decode(holder.pool(), info, signature(), holder.realm().isEngineWide());
+    return known;
+  }
+
+  /** Registers the safepoints of a new compiled version, and returns the number of the first. */
+  public synchronized int addSites(List<CompiledSite> added) {
+    int first = sites.length;
+    CompiledSite[] all = Arrays.copyOf(sites, first + added.size());
+    for (int i = 0; i < added.size(); i++) all[first + i] = added.get(i);
+    sites = all;
+    return first;
+  }
+
+  public CompiledSite site(int number) {
+    return sites[number];
+  }
+
+  void markWhatItOverrides() {
+    if (isStatic() || isPrivate() || isConstructor()) return;
+    for (VmClass type = holder.superclass(); type != null; type = type.superclass()) {
+      VmMethod inherited = type.declaredMethod(name(), descriptor());
+      if (inherited != null) inherited.overridden = true;
+    }
+  }
+
+  /** As in HotSpot's messages: {@code int java.lang.String.indexOf(int)}. */
+  @Override
+  public String toString() {
+    return Descriptors.javaSignature(holder.name(), name(), descriptor());
+  }
+}

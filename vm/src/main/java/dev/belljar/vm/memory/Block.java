@@ -1,0 +1,57 @@
+package dev.belljar.vm.memory;
+
+import static java.nio.file.StandardOpenOption.*;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Address space for one isolate: a private mapping of a sparse file. The system zeroes it and
+ * commits only the pages that are touched, whereas {@code malloc} may hand back old host data.
+ */
+public final class Block implements AutoCloseable {
+  private final Arena arena = Arena.ofShared();
+  private final Memory memory;
+
+  /**
+   * Maps a file whose start is the block's initial content.
+   *
+   * @param file open for reading and writing; it is extended if need be, but never changed
+   * @param size a power of two
+   */
+  public Block(FileChannel file, long size) throws IOException {
+    long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
+    long mapped = reachable + (reachable >>> Memory.CARD_SHIFT) + 1;
+    long base = file.map(FileChannel.MapMode.PRIVATE, 0, mapped, arena).address();
+    memory = new Memory(base, size, base + reachable);
+  }
+
+  public static Block zeroed(long size) throws IOException {
+    try (FileChannel file = openScratchFile()) {
+      return new Block(file, size);
+    }
+  }
+
+  /** Opens an empty file that vanishes once it is closed and unmapped. */
+  public static FileChannel openScratchFile() throws IOException {
+    // Files.createTempFile would first seed a SecureRandom, which costs more than starting a guest.
+    String name = "belljar-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    return FileChannel.open(
+        Path.of(System.getProperty("java.io.tmpdir"), name),
+        Set.of(CREATE_NEW, READ, WRITE, SPARSE, DELETE_ON_CLOSE));
+  }
+
+  public Memory memory() {
+    return memory;
+  }
+
+  /** Every thread must have left the block: one late store would crash the host. */
+  @Override
+  public void close() {
+    arena.close();
+  }
+}

@@ -1,0 +1,42 @@
+package dev.belljar.vm.memory;
+
+/** A thread's way into its block: the values that every access needs, and its allocation buffer. */
+public class Mutator {
+  public final Memory memory;
+  public final long base;
+
+  /** Keeps a reference, as a count of words, within the block. */
+  public final long wordMask;
+
+  public final long cardBias;
+
+  /**
+   * The buffer is the addresses from top to end. It is young, and zeroed when the heap hands it
+   * out.
+   */
+  public long bufferTop;
+
+  public long bufferEnd;
+
+  public Mutator(Memory memory) {
+    this.memory = memory;
+    this.base = memory.base();
+    this.wordMask = (memory.size() >>> Layout.WORD_SHIFT) - 1;
+    this.cardBias = memory.cardBias();
+  }
+
+  /** The pointer to an object. Up to {@link Layout#MAX_FIELD_OFFSET} may be added to it. */
+  public final long pointer(@Ref int object) {
+    return base + ((object & wordMask) << Layout.WORD_SHIFT);
+  }
+
+  /** Takes an object from the buffer, or returns null if it does not fit. */
+  public final @Ref int tryAllocate(int classId, long size) {
+    long address = bufferTop;
+    long next = address + size;
+    if (next > bufferEnd) return 0;
+    bufferTop = next;
+    Raw.UNSAFE.putInt(null, base + address, classId);
+    return (int) (address >>> Layout.WORD_SHIFT);
+  }
+}

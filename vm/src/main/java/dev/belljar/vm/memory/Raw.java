@@ -1,0 +1,38 @@
+package dev.belljar.vm.memory;
+
+import java.nio.ByteOrder;
+import java.util.Set;
+import jdk.internal.misc.Unsafe;
+
+/**
+ * Unchecked access by pointer. Callers answer for the range; guest values go through {@link
+ * Memory}.
+ */
+public final class Raw {
+  /** Public so that the hottest code can name the host's intrinsics without a wrapper to inline. */
+  public static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+  public static final boolean BIG_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN;
+
+  /** Whether the processor may make a thread's stores visible out of order. */
+  public static final boolean REORDERS_STORES =
+      !Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
+
+  private Raw() {}
+
+  public static int getInt(long pointer) {
+    return UNSAFE.getInt(null, pointer);
+  }
+
+  public static void putInt(long pointer, int value) {
+    UNSAFE.putInt(null, pointer, value);
+  }
+
+  public static long getLong(long pointer) {
+    return UNSAFE.getLong(null, pointer);
+  }
+
+  public static void putLong(long pointer, long value) {
+    UNSAFE.putLong(null, pointer, value);
+  }
+}
