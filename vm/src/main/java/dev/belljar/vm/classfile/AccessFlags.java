@@ -26,6 +26,8 @@ import static org.objectweb.asm.Opcodes.V1_7;
 import static org.objectweb.asm.Opcodes.V1_8;
 import static org.objectweb.asm.Opcodes.V9;
 
+import java.util.Locale;
+
 /** Which access flags count, and which may be combined (JVMS 4.1, 4.5, 4.6), by file version. */
 final class AccessFlags {
   private static final int VISIBILITY = ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE;
@@ -122,6 +124,10 @@ final class AccessFlags {
               | sinceJava5(ACC_SYNCHRONIZED | strictFlag(version), version);
     }
     return hasOneVisibility(flags) && !any(flags, barred);
+  }
+
+  static String toHex(int flags) {
+    return "0x" + Integer.toHexString(flags).toUpperCase(Locale.ROOT);
   }
 
   private static boolean hasOneVisibility(int flags) {

@@ -30,7 +30,7 @@ public final class ClassAttributes extends Attributes {
       int flags = AccessFlags.ofInnerClass(u2(bytes, row + 6), pool.majorVersion());
       entries.add(new InnerClass(u2(bytes, row), u2(bytes, row + 2), simpleName, flags));
     }
-    return InnerClassChains.containCycle(entries, pool) ? List.of() : entries;
+    return InnerClassChains.areInconsistent(entries, pool) ? List.of() : entries;
   }
 
   public @Nullable EnclosingMethod enclosingMethod() {

@@ -30,7 +30,14 @@ public final class ClassFileParser {
    * @throws LinkageFailure if the file is malformed or of an unsupported version
    */
   public static ClassFile parse(byte[] bytes, @Nullable String expectedName) {
-    return parseTrusted(bytes);
+    return parse(bytes, expectedName, false);
+  }
+
+  /** As {@link #parse(byte[], String)}, with the choice that {@code --enable-preview} makes. */
+  public static ClassFile parse(
+      byte[] bytes, @Nullable String expectedName, boolean previewEnabled) {
+    return new ClassFileParser(FormatChecker.check(bytes, expectedName, previewEnabled))
+        .classFile();
   }
 
   /** Parses a class file that is known to be well formed, such as one from the JDK image. */

@@ -168,6 +168,22 @@ public final class ConstantPool {
     return u2(bytes, offsets[index] + 1);
   }
 
+  /** The type of the value that an entry loads (JVMS table 4.4-C); null if it is not loadable. */
+  public @Nullable String loadableDescriptor(int index) {
+    return switch (tag(index)) {
+      case INTEGER -> "I";
+      case FLOAT -> "F";
+      case LONG -> "J";
+      case DOUBLE -> "D";
+      case CLASS -> "Ljava/lang/Class;";
+      case STRING -> "Ljava/lang/String;";
+      case METHOD_HANDLE -> "Ljava/lang/invoke/MethodHandle;";
+      case METHOD_TYPE -> "Ljava/lang/invoke/MethodType;";
+      case DYNAMIC -> memberDescriptor(index);
+      default -> null;
+    };
+  }
+
   public int thisClassIndex() {
     return u2(bytes, end + 2);
   }

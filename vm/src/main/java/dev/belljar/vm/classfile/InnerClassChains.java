@@ -1,19 +1,25 @@
 package dev.belljar.vm.classfile;
 
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Finds classes that claim to enclose each other. HotSpot ignores an InnerClasses attribute with
- * such a cycle, since reflection would walk it for ever.
+ * Finds a class that an InnerClasses attribute describes twice, or classes that claim to enclose
+ * each other. HotSpot ignores such an attribute, since reflection might walk it for ever.
  */
 final class InnerClassChains {
   private InnerClassChains() {}
 
-  static boolean containCycle(List<InnerClass> entries, ConstantPool pool) {
+  static boolean areInconsistent(List<InnerClass> entries, ConstantPool pool) {
     Map<String, String> outerOf = new HashMap<>();
+    BitSet described = new BitSet();
     for (InnerClass entry : entries) {
+      if (described.get(entry.innerClassIndex())) {
+        return true;
+      }
+      described.set(entry.innerClassIndex());
       if (entry.outerClassIndex() != 0) {
         outerOf.putIfAbsent(
             pool.className(entry.innerClassIndex()), pool.className(entry.outerClassIndex()));
