@@ -1,0 +1,83 @@
+package dev.belljar.vm.host;
+
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/**
+ * The outside world as one isolate has it: its descriptors, its temporary folder and what is left
+ * of its limits. Making one does no I/O.
+ */
+public final class Host implements AutoCloseable {
+  /** What the limit listener is told when the guest has written more output than it may. */
+  public static final String OUTPUT_LIMIT = "output";
+
+  private final HostAccess access;
+  private final Consumer<String> onLimitExceeded;
+  private final HelperThreads helpers = new HelperThreads();
+  private final TemporaryFolder temporaryFolder = new TemporaryFolder();
+  private final Quota output;
+  private final DescriptorTable descriptors;
+
+  /**
+   * Opens the door for one isolate.
+   *
+   * @param onLimitExceeded told of a limit that should end the isolate, on the thread that passed
+   *     it
+   */
+  public Host(HostAccess access, Consumer<String> onLimitExceeded) {
+    this.access = access;
+    this.onLimitExceeded = onLimitExceeded;
+    output = new Quota(access.maxOutput());
+    descriptors =
+        new DescriptorTable(
+            access.maxOpenFiles(),
+            new InputStreamDescriptor(access.stdin(), false, helpers),
+            new OutputStreamDescriptor(access.stdout(), false, this),
+            new OutputStreamDescriptor(access.stderr(), false, this));
+  }
+
+  public HostAccess access() {
+    return access;
+  }
+
+  public DescriptorTable descriptors() {
+    return descriptors;
+  }
+
+  /** The guest's {@code java.io.tmpdir}. */
+  public String temporaryDirectory() {
+    return access.grants().all()
+        ? System.getProperty("java.io.tmpdir")
+        : temporaryFolder.path().toString();
+  }
+
+  public Path workingDirectory() {
+    return access.workingDirectory();
+  }
+
+  /** Ends every blocked call, and makes later ones fail. Any thread may call this. */
+  public void abort() {
+    helpers.stop();
+    descriptors.closeAll();
+  }
+
+  /** Releases everything. Call it once the guest's threads have stopped. */
+  @Override
+  public void close() {
+    abort();
+    temporaryFolder.delete();
+  }
+
+  HelperThreads helpers() {
+    return helpers;
+  }
+
+  Quota output() {
+    return output;
+  }
+
+  PosixException outputExceeded() {
+    onLimitExceeded.accept(OUTPUT_LIMIT);
+    return output.exceeded();
+  }
+}

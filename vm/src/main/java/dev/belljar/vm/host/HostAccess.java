@@ -1,0 +1,263 @@
+package dev.belljar.vm.host;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What one isolate may reach outside itself. Immutable, so any number of isolates can share one.
+ *
+ * <p>The default denies: the guest reads the JDK, has a private temporary folder and an empty
+ * environment, its input is empty and its output is discarded.
+ *
+ * @param inheritsStreams whether the three streams are those of the host process
+ * @param variables environment variables that are set whatever the host's environment holds
+ * @param maxOutput bytes of standard output and error together
+ * @param maxOpenFiles descriptors of all kinds that are open at once
+ * @param maxBytesWritten bytes written to files over the isolate's life
+ */
+public record HostAccess(
+    InputStream stdin,
+    OutputStream stdout,
+    OutputStream stderr,
+    boolean inheritsStreams,
+    Map<String, String> variables,
+    Path workingDirectory,
+    Grants grants,
+    long maxOutput,
+    int maxOpenFiles,
+    long maxBytesWritten) {
+
+  public static final long DEFAULT_MAX_OUTPUT = 16L << 20;
+  public static final int DEFAULT_MAX_OPEN_FILES = 256;
+  public static final long DEFAULT_MAX_BYTES_WRITTEN = 256L << 20;
+
+  /** In a set of granted variables or programs, stands for all of them. */
+  static final String ANY = "*";
+
+  /**
+   * The exceptions to denial.
+   *
+   * @param all whether the guest may do whatever the host process may
+   * @param read files and folders that may be read
+   * @param write files and folders that may be read and changed
+   * @param net addresses to connect to or listen on
+   * @param env names of the host's environment variables that the guest sees
+   * @param run programs that may be started
+   */
+  public record Grants(
+      boolean all,
+      List<Path> read,
+      List<Path> write,
+      List<NetGrant> net,
+      Set<String> env,
+      Set<String> run) {
+    public Grants {
+      read = List.copyOf(read);
+      write = List.copyOf(write);
+      net = List.copyOf(net);
+      env = Set.copyOf(env);
+      run = Set.copyOf(run);
+    }
+  }
+
+  public HostAccess {
+    variables = Map.copyOf(variables);
+    if (maxOutput < 0 || maxOpenFiles < 0 || maxBytesWritten < 0) {
+      throw new IllegalArgumentException("A limit on output or files cannot be negative");
+    }
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public Builder toBuilder() {
+    return new Builder(this);
+  }
+
+  /** The variables that the guest sees: those granted from the host's, then those set outright. */
+  public Map<String, String> environment() {
+    Map<String, String> environment = new LinkedHashMap<>();
+    if (grants.all() || grants.env().contains(ANY)) {
+      environment.putAll(System.getenv());
+    }
+    for (String name : grants.env()) {
+      String value = System.getenv(name);
+      if (value != null) {
+        environment.put(name, value);
+      }
+    }
+    environment.putAll(variables);
+    return environment;
+  }
+
+  /** Names what differs from the default. Relative paths start at the host's working directory. */
+  public static final class Builder {
+    private InputStream stdin = InputStreamDescriptor.EMPTY;
+    private OutputStream stdout = OutputStreamDescriptor.DISCARD;
+    private OutputStream stderr = OutputStreamDescriptor.DISCARD;
+    private boolean inheritsStreams;
+    private final Map<String, String> variables = new HashMap<>();
+    private Path workingDirectory = Path.of("").toAbsolutePath();
+    private boolean all;
+    private final List<Path> read = new ArrayList<>();
+    private final List<Path> write = new ArrayList<>();
+    private final List<NetGrant> net = new ArrayList<>();
+    private final Set<String> env = new HashSet<>();
+    private final Set<String> run = new HashSet<>();
+    private long maxOutput = DEFAULT_MAX_OUTPUT;
+    private int maxOpenFiles = DEFAULT_MAX_OPEN_FILES;
+    private long maxBytesWritten = DEFAULT_MAX_BYTES_WRITTEN;
+
+    private Builder() {}
+
+    private Builder(HostAccess access) {
+      stdin = access.stdin;
+      stdout = access.stdout;
+      stderr = access.stderr;
+      inheritsStreams = access.inheritsStreams;
+      variables.putAll(access.variables);
+      workingDirectory = access.workingDirectory;
+      all = access.grants.all();
+      read.addAll(access.grants.read());
+      write.addAll(access.grants.write());
+      net.addAll(access.grants.net());
+      env.addAll(access.grants.env());
+      run.addAll(access.grants.run());
+      maxOutput = access.maxOutput;
+      maxOpenFiles = access.maxOpenFiles;
+      maxBytesWritten = access.maxBytesWritten;
+    }
+
+    /** Connects the guest to the standard streams of the host process, which it cannot close. */
+    public Builder inheritStreams() {
+      stdin = new FileInputStream(FileDescriptor.in);
+      stdout = new FileOutputStream(FileDescriptor.out);
+      stderr = new FileOutputStream(FileDescriptor.err);
+      inheritsStreams = true;
+      return this;
+    }
+
+    public Builder stdin(InputStream stream) {
+      stdin = stream;
+      inheritsStreams = false;
+      return this;
+    }
+
+    public Builder stdout(OutputStream stream) {
+      stdout = stream;
+      inheritsStreams = false;
+      return this;
+    }
+
+    public Builder stderr(OutputStream stream) {
+      stderr = stream;
+      inheritsStreams = false;
+      return this;
+    }
+
+    /** Sets an environment variable for the guest. */
+    public Builder variable(String name, String value) {
+      variables.put(name, value);
+      return this;
+    }
+
+    /** Sets where the guest's relative paths start. This grants nothing. */
+    public Builder workingDirectory(Path directory) {
+      workingDirectory = directory.toAbsolutePath();
+      return this;
+    }
+
+    /** Grants everything, and replaces the private temporary folder with the host's. */
+    public Builder allowAll() {
+      all = true;
+      return this;
+    }
+
+    /** Grants reading a file, or a folder and all below it. */
+    public Builder allowRead(Path path) {
+      read.add(path.toAbsolutePath());
+      return this;
+    }
+
+    /** Grants reading and changing a file, or a folder and all below it. */
+    public Builder allowWrite(Path path) {
+      write.add(path.toAbsolutePath());
+      return this;
+    }
+
+    /** Grants connecting to and listening on an address in the form that {@link NetGrant} gives. */
+    public Builder allowNet(String hostAndPort) {
+      net.add(NetGrant.parse(hostAndPort));
+      return this;
+    }
+
+    /** Shows the guest the host's whole environment. */
+    public Builder allowEnv() {
+      return allowEnv(ANY);
+    }
+
+    public Builder allowEnv(String name) {
+      env.add(name);
+      return this;
+    }
+
+    /** Grants starting any program. A child process is bound by none of the other grants. */
+    public Builder allowRun() {
+      return allowRun(ANY);
+    }
+
+    /** Grants starting one program, given by its path or by its name on the host's PATH. */
+    public Builder allowRun(String program) {
+      run.add(program);
+      return this;
+    }
+
+    public Builder maxOutput(long bytes) {
+      maxOutput = bytes;
+      return this;
+    }
+
+    public Builder maxOpenFiles(int count) {
+      maxOpenFiles = count;
+      return this;
+    }
+
+    public Builder maxBytesWritten(long bytes) {
+      maxBytesWritten = bytes;
+      return this;
+    }
+
+    /** Lifts the three limits, as for a program that has the process to itself. */
+    public Builder unlimited() {
+      return maxOutput(Long.MAX_VALUE)
+          .maxOpenFiles(Integer.MAX_VALUE)
+          .maxBytesWritten(Long.MAX_VALUE);
+    }
+
+    public HostAccess build() {
+      return new HostAccess(
+          stdin,
+          stdout,
+          stderr,
+          inheritsStreams,
+          variables,
+          workingDirectory,
+          new Grants(all, read, write, net, env, run),
+          maxOutput,
+          maxOpenFiles,
+          maxBytesWritten);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+/**
+ * The only door from a guest to files, sockets, processes and the environment.
+ *
+ * <p>A {@link dev.belljar.vm.host.HostAccess} says what an isolate may reach, and a {@link
+ * dev.belljar.vm.host.Host} holds what it has reached so far. The guest runs the JDK's own Linux
+ * classes, so the door has the shape of POSIX: numbered descriptors, and failures that carry an
+ * errno. Behind it is nothing but {@code java.nio}.
+ *
+ * <p>Every argument here comes from a guest and may be hostile. Grants and limits are checked in
+ * this package and nowhere else. Nothing here touches guest memory while it waits, and every wait
+ * ends when the isolate is killed.
+ */
+@NullMarked
+package dev.belljar.vm.host;
+
+import org.jspecify.annotations.NullMarked;
