@@ -18,6 +18,9 @@ public class Mutator {
 
   public long bufferEnd;
 
+  /** The size of the last buffer. The heap gives larger ones to threads that allocate much. */
+  public int bufferSize;
+
   public Mutator(Memory memory) {
     this.memory = memory;
     this.base = memory.base();

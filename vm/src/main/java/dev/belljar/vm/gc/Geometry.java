@@ -1,0 +1,81 @@
+package dev.belljar.vm.gc;
+
+/**
+ * Divides a block's addresses among the spaces. These are reservations: a space touches only as
+ * much of its own as {@link SizingPolicy} lets it.
+ *
+ * <p>Old space has room for the whole heap. So a promotion never fails half way, and a full
+ * collection can always empty the young generation.
+ */
+record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long blockSize) {
+  static final long MEBIBYTE = 1 << 20;
+  static final long PAGE = 4096;
+
+  /** The small raw arena lies between the class slots and this address. */
+  static final long HEAP_START = 16 * MEBIBYTE;
+
+  private static final long SMALLEST_HEAP = 2 * MEBIBYTE;
+
+  /** Leaves room for the other spaces among the addresses that a reference can name. */
+  private static final long LARGEST_HEAP = 30L << 30;
+
+  private static final long LARGEST_DEFAULT_YOUNG = 768 * MEBIBYTE;
+
+  /** For the JDK's own use of raw memory, which does not count as direct buffers. */
+  private static final long RAW_ALLOWANCE = 8 * MEBIBYTE;
+
+  static Geometry of(HeapOptions options) {
+    long wanted = options.maxHeap() != 0 ? options.maxHeap() : defaultMaxHeap(options);
+    long heap = pageAligned(Math.clamp(wanted, SMALLEST_HEAP, LARGEST_HEAP));
+    long spare = HeapOptions.LARGEST_HEAP - HEAP_START - heap;
+    long young = Math.clamp(youngSize(options, heap), 64 * PAGE, Math.min(heap, spare / 2));
+    int survivorRatio =
+        options.survivorRatio() != 0 ? options.survivorRatio() : fixesYoungSize(options) ? 8 : 4;
+    long survivor = pageAligned(young / (survivorRatio + 2L));
+    long eden = pageAligned(young - 2 * survivor);
+
+    // Systems refuse a mapping larger than their memory, so by default a large heap does not
+    // double its block for the sake of direct buffers.
+    long direct = Math.min(options.maxDirectMemory(), spare);
+    long reserved = direct != 0 ? direct : Math.max(heap / 4, Math.min(heap, 256 * MEBIBYTE));
+    long needed = HEAP_START + heap + young + reserved + RAW_ALLOWANCE;
+    long block = Math.min(Long.highestOneBit(needed - 1) * 2, HeapOptions.LARGEST_HEAP);
+    return new Geometry(heap, eden, survivor, (direct != 0 ? direct : heap) + RAW_ALLOWANCE, block);
+  }
+
+  static boolean fixesYoungSize(HeapOptions options) {
+    return options.youngSize() != 0 || options.newRatio() != 0;
+  }
+
+  private static long youngSize(HeapOptions options, long heap) {
+    if (options.youngSize() != 0) return options.youngSize();
+    if (options.newRatio() != 0) return heap / (options.newRatio() + 1L);
+    return Math.min(heap / 3, LARGEST_DEFAULT_YOUNG);
+  }
+
+  /** A quarter of physical memory, which is how the host chose its own unless it was told. */
+  private static long defaultMaxHeap(HeapOptions options) {
+    long hostHeap = Math.min(Runtime.getRuntime().maxMemory(), LARGEST_HEAP);
+    return Math.max(hostHeap, Math.max(options.initialHeap(), options.youngSize()));
+  }
+
+  static long pageAligned(long size) {
+    return size & -PAGE;
+  }
+
+  long youngStart() {
+    return HEAP_START + maxHeap;
+  }
+
+  long edenStart() {
+    return youngStart() + maxSurvivor;
+  }
+
+  long edenEnd() {
+    return edenStart() + maxEden;
+  }
+
+  long youngEnd() {
+    return edenEnd() + maxSurvivor;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.belljar.vm.gc;
+
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Memory;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * The allocator behind {@code Unsafe.allocateMemory}. Its books are on the host side, out of the
+ * guest's reach, and their size is bounded by charging each allocation to the limit.
+ */
+public final class RawMemory {
+  private static final long ALIGNMENT = 16;
+
+  /** About what the books hold on the host for one allocation and the gap after it. */
+  private static final long OVERHEAD = 256;
+
+  private final Memory memory;
+  private final long limit;
+  private final Map<Long, Long> sizes = new HashMap<>();
+
+  /** Part of every snapshot, and used first. */
+  private final Arena small = new Arena(Layout.FIRST_FREE, Geometry.HEAP_START);
+
+  private final Arena large;
+  private long used;
+
+  RawMemory(Memory memory, Geometry geometry) {
+    this.memory = memory;
+    limit = geometry.maxRaw();
+    large = new Arena(geometry.youngEnd(), memory.size());
+  }
+
+  /** Returns the address of bytes with any content, or zero if there are not that many left. */
+  public synchronized long allocate(long size) {
+    if (size < 0 || size > limit - used - OVERHEAD * (sizes.size() + 1L)) return 0;
+    long rounded = Math.max((size + ALIGNMENT - 1) & -ALIGNMENT, ALIGNMENT);
+    long address = small.take(rounded);
+    if (address == 0) address = large.take(rounded);
+    if (address != 0) {
+      sizes.put(address, rounded);
+      used += rounded;
+    }
+    return address;
+  }
+
+  /** As C's {@code realloc}: on failure it returns zero and leaves the old bytes allocated. */
+  public synchronized long reallocate(long address, long size) {
+    if (address == 0) return allocate(size);
+    long oldSize = sizeOf(address);
+    if (size <= oldSize && size > oldSize / 2) return address;
+    long moved = allocate(size);
+    if (moved != 0) {
+      memory.copy(address, moved, Math.min(oldSize, size));
+      free(address);
+    }
+    return moved;
+  }
+
+  public synchronized void free(long address) {
+    if (address == 0) return;
+    long size = sizeOf(address);
+    sizes.remove(address);
+    used -= size;
+    (address < Geometry.HEAP_START ? small : large).give(address, size);
+  }
+
+  public synchronized long used() {
+    return used;
+  }
+
+  private long sizeOf(long address) {
+    Long size = sizes.get(address);
+    if (size == null)
+      throw new CorruptGuestError("no raw memory is allocated at address " + address);
+    return size;
+  }
+
+  private record Gap(long start, long size) implements Comparable<Gap> {
+    @Override
+    public int compareTo(Gap other) {
+      return size != other.size ? Long.compare(size, other.size) : Long.compare(start, other.start);
+    }
+  }
+
+  /** Best fit among the gaps, which merge with their neighbours; else the untouched end. */
+  private static final class Arena {
+    private final TreeMap<Long, Gap> gapsByStart = new TreeMap<>();
+    private final TreeSet<Gap> gapsBySize = new TreeSet<>();
+    private final long end;
+    private long top;
+
+    Arena(long start, long end) {
+      this.top = start;
+      this.end = end;
+    }
+
+    long take(long size) {
+      Gap gap = gapsBySize.ceiling(new Gap(0, size));
+      if (gap == null) {
+        if (size > end - top) return 0;
+        top += size;
+        return top - size;
+      }
+      remove(gap);
+      if (gap.size > size) add(new Gap(gap.start + size, gap.size - size));
+      return gap.start;
+    }
+
+    void give(long address, long size) {
+      long start = address;
+      long limit = address + size;
+      Map.Entry<Long, Gap> before = gapsByStart.lowerEntry(address);
+      if (before != null && before.getKey() + before.getValue().size == address) {
+        start = before.getKey();
+        remove(before.getValue());
+      }
+      Gap after = gapsByStart.get(limit);
+      if (after != null) {
+        limit += after.size;
+        remove(after);
+      }
+      if (limit == top) top = start;
+      else add(new Gap(start, limit - start));
+    }
+
+    private void add(Gap gap) {
+      gapsByStart.put(gap.start, gap);
+      gapsBySize.add(gap);
+    }
+
+    private void remove(Gap gap) {
+      gapsByStart.remove(gap.start);
+      gapsBySize.remove(gap);
+    }
+  }
+}

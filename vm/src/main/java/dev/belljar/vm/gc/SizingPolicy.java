@@ -1,0 +1,111 @@
+package dev.belljar.vm.gc;
+
+import static dev.belljar.vm.gc.Geometry.MEBIBYTE;
+
+import dev.belljar.vm.memory.Status;
+
+/**
+ * Sizes the generations. The first touch of a page costs far more than using it again, so both
+ * start small and grow only when collections show the need.
+ */
+final class SizingPolicy {
+  private static final long FIRST_EDEN = 8 * MEBIBYTE;
+  private static final long LEAST_OLD_GROWTH = 48 * MEBIBYTE;
+
+  /** Eden grows while minor collections take more than one part in this many of the time. */
+  private static final int TIME_PER_PAUSE = 32;
+
+  /** About what it costs to commit a byte of fresh memory. */
+  private static final double NANOS_PER_FRESH_BYTE = 0.5;
+
+  private final Geometry geometry;
+  private final HeapOptions options;
+  private long eden;
+  private long oldLimit;
+  private int tenuringThreshold;
+  private long expectedPromotion;
+  private long lastPauseEnd = System.nanoTime();
+
+  /** How much longer the pauses since eden last grew have been than their share of the time. */
+  private long excessPauseNanos;
+
+  SizingPolicy(Geometry geometry, HeapOptions options, long tenured) {
+    this.geometry = geometry;
+    this.options = options;
+    eden = geometry.maxEden();
+    if (!Geometry.fixesYoungSize(options))
+      growEdenFrom(0, Math.max(FIRST_EDEN, options.initialHeap() / 4));
+    tenuringThreshold = maxTenuringThreshold();
+    afterFull(tenured);
+  }
+
+  long edenSize() {
+    return eden;
+  }
+
+  long survivorSize() {
+    return Geometry.pageAligned(
+        (long) ((double) eden / geometry.maxEden() * geometry.maxSurvivor()));
+  }
+
+  /** The age at which a survivor is promoted. */
+  int tenuringThreshold() {
+    return tenuringThreshold;
+  }
+
+  /** How much frozen and old space may hold before a full collection is due. */
+  long oldLimit() {
+    return oldLimit;
+  }
+
+  boolean promotionMayNotFit(long tenured) {
+    return tenured + expectedPromotion > oldLimit;
+  }
+
+  /** Whether an object starts out in old space, where it is not copied. */
+  boolean isLarge(long size, long edenCapacity) {
+    long threshold = options.pretenureSizeThreshold();
+    return size > edenCapacity / 2 || (threshold != 0 && size > threshold);
+  }
+
+  /** Lets later objects of this size die young, if eden can grow that far. */
+  void accommodate(long size) {
+    if (size <= geometry.maxEden() / 8) growEdenFrom(eden, 4 * size);
+  }
+
+  void afterMinor(long startNanos, long promoted, long[] bytesByAge) {
+    expectedPromotion = (expectedPromotion + promoted) / 2;
+
+    // Dynamic ageing: promote from the age at which survivors fill half of their space.
+    long total = 0;
+    int age = 0;
+    while (age < maxTenuringThreshold() && total <= survivorSize() / 2) total += bytesByAge[++age];
+    tenuringThreshold = age;
+
+    // Growing costs time too, so wait until staying small has cost as much.
+    long now = System.nanoTime();
+    long excess = now - startNanos - (now - lastPauseEnd) / TIME_PER_PAUSE;
+    excessPauseNanos = Math.max(0, excessPauseNanos + excess);
+    lastPauseEnd = now;
+    if (excessPauseNanos > eden * NANOS_PER_FRESH_BYTE && options.collectEvery() == 0) {
+      excessPauseNanos = 0;
+      growEdenFrom(eden, 2 * eden);
+    }
+  }
+
+  void afterFull(long live) {
+    long wanted = live + Math.max(Math.max(live, 2 * eden), LEAST_OLD_GROWTH);
+    long free = geometry.maxHeap() - live;
+    long most = geometry.maxHeap() - Math.min(eden + survivorSize(), free / 2);
+    oldLimit = Math.min(Math.max(wanted, options.initialHeap() - eden), most);
+    expectedPromotion /= 2;
+  }
+
+  private void growEdenFrom(long least, long wanted) {
+    eden = Math.clamp(Geometry.pageAligned(wanted), least, geometry.maxEden());
+  }
+
+  private int maxTenuringThreshold() {
+    return Math.min(options.maxTenuringThreshold(), Status.MAX_AGE);
+  }
+}
