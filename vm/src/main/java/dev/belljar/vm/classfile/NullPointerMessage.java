@@ -73,7 +73,7 @@ public final class NullPointerMessage {
   private @Nullable String failedAction(int bci) {
     int opcode = code.opcode(bci);
     if (RawCode.isArrayLoad(opcode) || RawCode.isArrayStore(opcode)) {
-      char element = StackEffect.arrayElement(opcode);
+      char element = OperandKinds.arrayElement(opcode);
       String kind =
           element == 'A'
               ? "object"

@@ -115,8 +115,8 @@ final class ValueOrigins {
   }
 
   private static int[] shuffle(int opcode, int[] before) {
-    int moved = StackEffect.shuffledSlots(opcode);
-    int base = before.length - moved - StackEffect.skippedSlots(opcode);
+    int moved = OperandKinds.shuffledSlots(opcode);
+    int base = before.length - moved - OperandKinds.skippedSlots(opcode);
     if (base < 0) {
       return before;
     }
@@ -129,7 +129,7 @@ final class ValueOrigins {
   /** How many slots an instruction takes from the stack. */
   int poppedSlots(int bci, int opcode) {
     return switch (opcode) {
-      case POP, POP2 -> StackEffect.shuffledSlots(opcode);
+      case POP, POP2 -> OperandKinds.shuffledSlots(opcode);
       case GETFIELD -> 1;
       case PUTFIELD -> 1 + slotsOf(descriptorAt(bci));
       case PUTSTATIC -> slotsOf(descriptorAt(bci));
@@ -137,7 +137,7 @@ final class ValueOrigins {
       case INVOKEVIRTUAL, INVOKESPECIAL, INVOKEINTERFACE ->
           1 + Descriptors.parameterSlots(descriptorAt(bci));
       case MULTIANEWARRAY -> code.byteAt(bci + 3);
-      default -> StackEffect.slots(StackEffect.of(opcode).pops());
+      default -> OperandKinds.slots(OperandKinds.of(opcode).pops());
     };
   }
 
@@ -148,7 +148,7 @@ final class ValueOrigins {
       case GETFIELD, GETSTATIC -> slotsOf(descriptorAt(bci));
       case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC, INVOKEINTERFACE, INVOKEDYNAMIC ->
           slotsOf(Descriptors.returnType(descriptorAt(bci)));
-      default -> StackEffect.slots(StackEffect.of(opcode).pushes());
+      default -> OperandKinds.slots(OperandKinds.of(opcode).pushes());
     };
   }
 

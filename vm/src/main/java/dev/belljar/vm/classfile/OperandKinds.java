@@ -6,16 +6,16 @@ import static org.objectweb.asm.Opcodes.*;
  * What an instruction takes from the operand stack and leaves on it, one letter to a value, deepest
  * first: I, J, F and D as in descriptors, and A for any reference.
  */
-public record StackEffect(String pops, String pushes) {
+public record OperandKinds(String pops, String pushes) {
   private static final String ARRAY_ELEMENTS = "IJFDABCS";
-  private static final StackEffect[] BY_OPCODE = tabulate();
+  private static final OperandKinds[] BY_OPCODE = tabulate();
 
   /**
    * The effect of an opcode as {@link RawCode#opcode} gives it. The effect is empty where it
    * depends on operands: for {@code ldc}, fields, calls, {@code multianewarray}, and {@code pop} to
    * {@code swap}.
    */
-  public static StackEffect of(int opcode) {
+  public static OperandKinds of(int opcode) {
     return BY_OPCODE[opcode];
   }
 
@@ -43,12 +43,12 @@ public record StackEffect(String pops, String pushes) {
     return slots;
   }
 
-  private static StackEffect[] tabulate() {
-    StackEffect[] table = new StackEffect[IFNONNULL + 1];
+  private static OperandKinds[] tabulate() {
+    OperandKinds[] table = new OperandKinds[IFNONNULL + 1];
     for (int opcode = 0; opcode < table.length; opcode++) {
       String effect = describe(opcode);
       int arrow = effect.indexOf('>');
-      table[opcode] = new StackEffect(effect.substring(0, arrow), effect.substring(arrow + 1));
+      table[opcode] = new OperandKinds(effect.substring(0, arrow), effect.substring(arrow + 1));
     }
     return table;
   }
