@@ -6,4 +6,8 @@ package dev.belljar.vm.classfile;
  * @param endPc the first offset that is no longer covered
  * @param catchTypeIndex the pool index of the class caught, or 0 for any
  */
-public record ExceptionHandler(int startPc, int endPc, int handlerPc, int catchTypeIndex) {}
+public record ExceptionHandler(int startPc, int endPc, int handlerPc, int catchTypeIndex) {
+  public boolean covers(int bci) {
+    return bci >= startPc && bci < endPc;
+  }
+}

@@ -34,6 +34,11 @@ public record OperandKinds(String pops, String pushes) {
     return opcode == SWAP ? 1 : opcode < DUP ? 0 : (opcode - DUP) % 3;
   }
 
+  /** How many locals a load, store, {@code iinc} or {@code ret} touches. */
+  public static int localSlots(int opcode) {
+    return opcode == LLOAD || opcode == DLOAD || opcode == LSTORE || opcode == DSTORE ? 2 : 1;
+  }
+
   /** The number of slots that some values take. */
   public static int slots(String kinds) {
     int slots = 0;

@@ -94,6 +94,10 @@ public final class RawCode {
     return byteAt(bci) == TABLESWITCH ? s4(code, operands + 8) - first + 1 : first;
   }
 
+  public boolean isWide(int bci) {
+    return byteAt(bci) == WIDE;
+  }
+
   /** The local variable of a load, store, {@code iinc} or {@code ret}. */
   public int local(int bci) {
     int opcode = byteAt(bci);

@@ -1,0 +1,62 @@
+package dev.belljar.vm.verifier;
+
+import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.classfile.CodeAttribute;
+import dev.belljar.vm.classfile.MethodInfo;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/** Verifies the code of a class (JVMS 4.10), with the outcome that HotSpot has. */
+public final class Verifier {
+  private final ClassFile classFile;
+  private final Budget budget;
+  private final Types types;
+  private final Classes classes;
+
+  private Verifier(ClassFile classFile, ClassHierarchy hierarchy) {
+    this.classFile = classFile;
+    this.budget = new Budget(classFile);
+    this.types = new Types(classFile.pool(), hierarchy.current().name());
+    this.classes = new Classes(hierarchy, classFile.pool(), types, budget);
+  }
+
+  /**
+   * Checks every method, in the order of the class file. Classes are loaded only where
+   * assignability depends on them.
+   *
+   * @throws LinkageFailure a VerifyError, or a ClassFormatError for a malformed table inside the
+   *     code
+   */
+  public static void verify(ClassFile classFile, ClassHierarchy hierarchy) {
+    Verifier verifier = new Verifier(classFile, hierarchy);
+    int version = classFile.majorVersion();
+    Rejection rejection = verifier.firstRejection(version >= Opcodes.V1_6);
+    // Tools of the Java 6 era changed code without updating its stack maps (JVMS 4.10).
+    if (rejection != null && version == Opcodes.V1_6) {
+      rejection = verifier.firstRejection(false);
+    }
+    if (rejection != null) {
+      throw rejection.failure();
+    }
+  }
+
+  private @Nullable Rejection firstRejection(boolean useStackMaps) {
+    try {
+      for (MethodInfo method : classFile.methods()) {
+        CodeAttribute code = method.code();
+        if (code == null) {
+          continue;
+        }
+        MethodContext context = new MethodContext(classFile, types, classes, budget, method, code);
+        if (useStackMaps) {
+          new TypeChecker(context).check();
+        } else {
+          new TypeInference(context).check();
+        }
+      }
+      return null;
+    } catch (Rejection rejection) {
+      return rejection;
+    }
+  }
+}
