@@ -12,21 +12,30 @@ import dev.belljar.vm.memory.Ref;
  */
 final class Compactor extends SlotVisitor {
   private final LiveMap live;
+  private final Space target;
+  private final long targetStart;
   private final CrossingMap crossings;
 
   /** Objects below this address stay where they are. */
   private final long firstGap;
 
-  Compactor(Spaces spaces, LiveMap live) {
+  /**
+   * @param target old space, or frozen space to add the objects to it
+   */
+  Compactor(Spaces spaces, LiveMap live, Space target) {
     super(spaces);
     this.live = live;
-    crossings = spaces.oldCrossings;
-    firstGap = live.nextDead(live.segments().getFirst(), spaces.old.start());
+    this.target = target;
+    crossings = spaces.crossingsOf(target);
+    long oldStart = spaces.old.start();
+    targetStart = target == spaces.old ? oldStart : target.top();
+    firstGap =
+        targetStart == oldStart ? live.nextDead(live.segments().getFirst(), oldStart) : oldStart;
   }
 
   void compact(Roots roots) {
-    long newTop = live.assignDestinations();
-    if (newTop > spaces.old.end()) throw new CorruptGuestError("objects overlap in the heap");
+    long newTop = live.assignDestinations(targetStart);
+    if (newTop > target.end()) throw new CorruptGuestError("objects overlap in the heap");
     visitFrozenCards();
     visitClassSlots();
     visitRoots(roots);
@@ -36,7 +45,7 @@ final class Compactor extends SlotVisitor {
       while ((next = live.nextLive(segment, next)) < segment.end()) next = moveRun(segment, next);
     }
     spaces.cards.clean(spaces.old.start(), spaces.old.top());
-    spaces.old.setTop(newTop);
+    target.setTop(newTop);
   }
 
   private boolean isAlive(long object) {

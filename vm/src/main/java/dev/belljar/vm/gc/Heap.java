@@ -1,6 +1,8 @@
 package dev.belljar.vm.gc;
 
 import dev.belljar.vm.classes.ClassTable;
+import dev.belljar.vm.gc.HeapUsage.Pool;
+import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Mutator;
@@ -12,9 +14,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * need all other threads stopped.
  */
 public final class Heap {
-  private static final int SMALLEST_BUFFER = 1 << 10;
-  private static final int LARGEST_BUFFER = 32 << 10;
-
   /** Under stress, one collection in this many is a full one. */
   private static final int STRESS_FULL_INTERVAL = 16;
 
@@ -24,13 +23,13 @@ public final class Heap {
   private static final byte POISON = (byte) 0xbd;
 
   private final HeapOptions options;
-  private final Memory memory;
   private final Geometry geometry;
   private final Spaces spaces;
+  private final Allocator allocator;
   private final SizingPolicy policy;
   private final RawMemory rawMemory;
+  private final PauseHistory history = new PauseHistory();
   private final AtomicLong stressedAllocations = new AtomicLong();
-  private long collections;
 
   /** The size of the block that a heap with these options needs. */
   public static long blockSize(HeapOptions options) {
@@ -39,16 +38,32 @@ public final class Heap {
 
   /** An empty heap in a zeroed block. */
   public Heap(HeapOptions options, Memory memory, ClassTable classes) {
+    this(options, memory, classes, HeapImage.EMPTY);
+  }
+
+  /**
+   * A heap in a block that starts with the bytes of a frozen one. Touches no page of the block.
+   *
+   * @throws IllegalArgumentException if the frozen objects exceed the maximum heap size
+   */
+  public Heap(HeapOptions options, Memory memory, ClassTable classes, HeapImage image) {
     this.options = options;
-    this.memory = memory;
     geometry = Geometry.of(options);
     if (memory.size() < geometry.blockSize()) {
       throw new IllegalArgumentException(
           "the heap needs a block of " + geometry.blockSize() + " bytes");
     }
-    spaces = new Spaces(memory, geometry, classes, Geometry.HEAP_START, new int[0]);
+    if (image.frozenBytes() >= geometry.maxHeap()) {
+      throw new IllegalArgumentException(
+          "the snapshot holds "
+              + image.frozenBytes()
+              + " bytes of objects, but the heap is limited to "
+              + geometry.maxHeap());
+    }
+    spaces = new Spaces(memory, geometry, classes, image);
+    allocator = new Allocator(spaces);
     policy = new SizingPolicy(geometry, options, spaces.tenured());
-    rawMemory = new RawMemory(memory, geometry);
+    rawMemory = new RawMemory(memory, geometry, image.rawAllocations);
     openEden(0);
   }
 
@@ -59,42 +74,14 @@ public final class Heap {
    * @return null if a collection is needed
    */
   public @Ref int tryAllocate(Mutator mutator, int classId, long size) {
-    int interval = options.collectEvery();
-    if (interval != 0 && stressedAllocations.incrementAndGet() % interval == 0) return 0;
+    if (isStressed() && stressedAllocations.incrementAndGet() % options.collectEvery() == 0)
+      return 0;
     if (policy.isLarge(size, spaces.eden.capacity())) {
-      return spaces.tenured() > policy.oldLimit() ? 0 : allocateOld(classId, size);
+      return spaces.tenured() > policy.oldLimit() ? 0 : allocator.allocateOld(classId, size);
     }
-    // A buffer is not given up for an object that would waste much of the next one.
-    if (interval == 0 && size <= LARGEST_BUFFER / 8 && refill(mutator, size)) {
-      return mutator.tryAllocate(classId, size);
-    }
-    return allocateIn(spaces.eden, classId, size);
-  }
-
-  private boolean refill(Mutator mutator, long atLeast) {
-    int wanted = Math.clamp(2L * mutator.bufferSize, SMALLEST_BUFFER, LARGEST_BUFFER);
-    long size = Math.max(wanted, atLeast);
-    long address = spaces.eden.claim(size);
-    if (address == 0) return false;
-    spaces.eden.zero(memory, address, size);
-    mutator.bufferTop = address;
-    mutator.bufferEnd = address + size;
-    mutator.bufferSize = wanted;
-    return true;
-  }
-
-  private @Ref int allocateIn(Space space, int classId, long size) {
-    long address = space.claim(size);
-    if (address == 0) return 0;
-    space.zero(memory, address, size);
-    memory.putInt(address + Layout.CLASS_ID, classId);
-    return Layout.reference(address);
-  }
-
-  private synchronized @Ref int allocateOld(int classId, long size) {
-    if (size > spaces.room() - spaces.eden.capacity()) return 0;
-    spaces.oldCrossings.record(spaces.old.top(), size);
-    return allocateIn(spaces.old, classId, size);
+    return isStressed()
+        ? allocator.allocateYoung(classId, size)
+        : allocator.allocateBuffered(mutator, classId, size);
   }
 
   /**
@@ -104,14 +91,17 @@ public final class Heap {
    */
   public @Ref int collectAndAllocate(Roots roots, Mutator mutator, int classId, long size) {
     policy.accommodate(size);
-    boolean stressed = options.collectEvery() != 0 && (collections + 1) % STRESS_FULL_INTERVAL == 0;
-    if (!stressed && !policy.promotionMayNotFit(spaces.tenured())) {
-      collectYoung(roots);
-      if (hasRoomFor(size)) return allocateAfterCollection(classId, size);
-    }
-    collectFull(roots, false);
-    if (!hasRoomFor(size)) collectFull(roots, true);
-    return hasRoomFor(size) ? allocateAfterCollection(classId, size) : 0;
+    boolean fullIsDue =
+        policy.promotionMayNotFit(spaces.tenured())
+            || (isStressed() && (history.count() + 1) % STRESS_FULL_INTERVAL == 0);
+    if (!fullIsDue) collectYoung(roots);
+    if (fullIsDue || !hasRoomFor(size)) collectFull(roots, Cause.ALLOCATION_FAILURE, false);
+    if (!hasRoomFor(size)) collectFull(roots, Cause.ALLOCATION_FAILURE, true);
+    if (!hasRoomFor(size)) return 0;
+    if (!policy.isLarge(size, spaces.eden.capacity()))
+      return allocator.allocateYoung(classId, size);
+    openEden(size);
+    return allocator.allocateOld(classId, size);
   }
 
   /**
@@ -122,50 +112,63 @@ public final class Heap {
     return size <= spaces.room() - geometry.maxHeap() / 64;
   }
 
-  private @Ref int allocateAfterCollection(int classId, long size) {
-    if (!policy.isLarge(size, spaces.eden.capacity()))
-      return allocateIn(spaces.eden, classId, size);
-    openEden(size);
-    return allocateOld(classId, size);
-  }
-
   void collectYoung(Roots roots) {
     long start = System.nanoTime();
-    long tenured = spaces.tenured();
-    roots.forEachMutator(Heap::retireBuffer);
+    HeapUsage before = usage();
     long[] bytesByAge =
         new Scavenger(spaces, policy.tenuringThreshold(), policy.survivorSize()).collect(roots);
-    policy.afterMinor(start, spaces.tenured() - tenured, bytesByAge);
-    finishCollection(roots);
+    policy.afterMinor(start, spaces.tenured() - before.old().used(), bytesByAge);
+    finishPause(roots, false, Cause.ALLOCATION_FAILURE, start, before);
   }
 
   public void collectFull(Roots roots) {
-    collectFull(roots, false);
+    collectFull(roots, Cause.REQUESTED, false);
   }
 
-  public void collectFull(Roots roots, boolean clearSoftReferences) {
-    roots.forEachMutator(Heap::retireBuffer);
-    LiveMap live = new LiveMap(spaces);
-    new Marker(spaces, live, clearSoftReferences).mark(roots);
-    new Compactor(spaces, live).compact(roots);
+  public void collectFull(Roots roots, Cause cause, boolean clearSoftReferences) {
+    long start = System.nanoTime();
+    HeapUsage before = usage();
+    LiveMap live = new Marker(spaces, clearSoftReferences).mark(roots);
+    new Compactor(spaces, live, spaces.old).compact(roots);
     policy.afterFull(spaces.tenured());
-    finishCollection(roots);
+    finishPause(roots, true, cause, start, before);
   }
 
-  private static void retireBuffer(Mutator mutator) {
-    mutator.bufferTop = 0;
-    mutator.bufferEnd = 0;
-    mutator.bufferSize /= 4;
+  /**
+   * Moves all live objects into frozen space. The heap remains usable, but the bytes that belong to
+   * the image must be saved before any thread goes on.
+   *
+   * @throws IllegalStateException if raw memory is in use that an image cannot hold
+   */
+  public HeapImage freeze(Roots roots) {
+    long[] rawAllocations = rawMemory.allocationsToFreeze();
+    long start = System.nanoTime();
+    HeapUsage before = usage();
+    LiveMap live = new Marker(spaces, false).mark(roots);
+    new Compactor(spaces, live, spaces.frozen).compact(roots);
+    spaces.restartOldSpace();
+    policy.afterFull(spaces.tenured());
+    finishPause(roots, true, Cause.INSPECTION, start, before);
+    long top = spaces.frozen.top();
+    return new HeapImage(
+        top, spaces.pendingReferences, spaces.frozenCrossings.entriesBelow(top), rawAllocations);
   }
 
-  private void finishCollection(Roots roots) {
-    collections++;
-    if (options.collectEvery() != 0) {
-      memory.fill(spaces.eden.start(), spaces.eden.used(), POISON);
-      memory.fill(spaces.survivors.start(), spaces.survivors.used(), POISON);
+  /** Whether the object is part of a snapshot, and so will never move or die. */
+  public boolean isFrozen(@Ref int object) {
+    return spaces.frozen.contains(Layout.address(object));
+  }
+
+  private void finishPause(Roots roots, boolean full, Cause cause, long start, HeapUsage before) {
+    roots.forEachMutator(Allocator::retireBuffer);
+    if (isStressed()) {
+      spaces.memory.fill(spaces.eden.start(), spaces.eden.used(), POISON);
+      spaces.memory.fill(spaces.survivors.start(), spaces.survivors.used(), POISON);
     }
     spaces.swapSurvivors();
     openEden(0);
+    long duration = System.nanoTime() - start;
+    history.add(new Pause(history.count(), full, cause, start, duration, before, usage()));
     if (options.verifyAfterCollection()) new HeapVerifier(spaces).verify(roots);
   }
 
@@ -174,11 +177,15 @@ public final class Heap {
     long capacity = Math.clamp(spaces.room() - reserved, 0, policy.edenSize());
     long start = geometry.edenStart();
     // Under stress a new object must not take the place of one that has just moved.
-    if (options.collectEvery() != 0 && spaces.eden.top() < start + capacity / 8) {
+    if (isStressed() && spaces.eden.top() < start + capacity / 8) {
       capacity -= spaces.eden.top() - start;
       start = spaces.eden.top();
     }
     spaces.eden.reset(start, start + capacity);
+  }
+
+  private boolean isStressed() {
+    return options.collectEvery() != 0;
   }
 
   /** The first of the references that await the guest's reference handler, or null. */
@@ -193,18 +200,37 @@ public final class Heap {
   }
 
   /** Threads' buffers count as used. */
-  public long used() {
-    return spaces.tenured() + spaces.survivors.used() + spaces.eden.used();
+  public HeapUsage usage() {
+    long eden = spaces.eden.capacity();
+    long survivors = spaces.survivors.used();
+    long tenured = spaces.tenured();
+    long survivorSpace =
+        Math.max(survivors, Math.min(policy.survivorSize(), max() - eden - tenured));
+    long oldSpace = Math.max(tenured, Math.min(policy.oldLimit(), max() - eden - survivorSpace));
+    return new HeapUsage(
+        new Pool(spaces.eden.used(), eden, geometry.maxEden()),
+        new Pool(survivors, survivorSpace, geometry.maxSurvivor()),
+        new Pool(tenured, oldSpace, max()));
   }
 
-  /** What the heap may come to hold before it next grows. */
+  public long used() {
+    return usage().used();
+  }
+
+  public long peakUsed() {
+    return Math.max(history.peakUsed(), used());
+  }
+
   public long committed() {
-    long old = Math.max(policy.oldLimit(), spaces.tenured());
-    return Math.min(old + policy.edenSize() + policy.survivorSize(), max());
+    return usage().committed();
   }
 
   public long max() {
     return geometry.maxHeap();
+  }
+
+  public PauseHistory history() {
+    return history;
   }
 
   public RawMemory rawMemory() {

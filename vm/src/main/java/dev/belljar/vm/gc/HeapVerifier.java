@@ -37,7 +37,7 @@ final class HeapVerifier extends SlotVisitor {
   }
 
   private void findObjects(Space space, BitSet found) {
-    CrossingMap crossings = space == spaces.old ? spaces.oldCrossings : spaces.frozenCrossings;
+    CrossingMap crossings = spaces.crossingsOf(space);
     long card = space == spaces.survivors ? Long.MAX_VALUE : space.start();
     for (long object = space.start(); object < space.top(); ) {
       found.set(wordIndex(space, object));

@@ -100,9 +100,9 @@ final class LiveMap {
     return Math.min(segment.address(found), segment.end);
   }
 
-  /** Gives every live word a place in old space, and returns the address after the last. */
-  long assignDestinations() {
-    long next = old.start >>> Layout.WORD_SHIFT;
+  /** Gives every live word a place from the start on, and returns the address after the last. */
+  long assignDestinations(long start) {
+    long next = start >>> Layout.WORD_SHIFT;
     for (int i = 0; i < bits.length; i++) {
       destinations[i] = (int) next;
       next += Long.bitCount(bits[i]);

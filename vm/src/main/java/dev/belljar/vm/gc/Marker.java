@@ -20,18 +20,19 @@ final class Marker extends Tracer {
 
   private record Slots(long start, long end) {}
 
-  Marker(Spaces spaces, LiveMap live, boolean clearsSoftReferences) {
+  Marker(Spaces spaces, boolean clearsSoftReferences) {
     super(spaces, clearsSoftReferences);
-    this.live = live;
+    live = new LiveMap(spaces);
     frozenStart = spaces.frozen.start();
     oldStart = spaces.old.start();
   }
 
-  void mark(Roots roots) {
+  LiveMap mark(Roots roots) {
     visitFrozenCards();
     visitClassSlots();
     visitRoots(roots);
     finishTrace();
+    return live;
   }
 
   @Override

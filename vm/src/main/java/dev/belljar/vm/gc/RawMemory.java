@@ -28,10 +28,34 @@ public final class RawMemory {
   private final Arena large;
   private long used;
 
-  RawMemory(Memory memory, Geometry geometry) {
+  RawMemory(Memory memory, Geometry geometry, long[] frozenAllocations) {
     this.memory = memory;
     limit = geometry.maxRaw();
     large = new Arena(geometry.youngEnd(), memory.size());
+    for (int i = 0; i < frozenAllocations.length; i += 2) {
+      small.takeAt(frozenAllocations[i], frozenAllocations[i + 1]);
+      sizes.put(frozenAllocations[i], frozenAllocations[i + 1]);
+      used += frozenAllocations[i + 1];
+    }
+  }
+
+  /** See {@link HeapImage#rawAllocations}. The large arena's place depends on the heap's size. */
+  synchronized long[] allocationsToFreeze() {
+    long[] pairs = new long[2 * sizes.size()];
+    int next = 0;
+    for (Map.Entry<Long, Long> allocation : new TreeMap<>(sizes).entrySet()) {
+      if (allocation.getKey() >= Geometry.HEAP_START) {
+        throw new IllegalStateException(
+            "a snapshot has room for "
+                + (Geometry.HEAP_START - Layout.FIRST_FREE)
+                + " bytes of direct memory, which the "
+                + used
+                + " in use do not fit into");
+      }
+      pairs[next++] = allocation.getKey();
+      pairs[next++] = allocation.getValue();
+    }
+    return pairs;
   }
 
   /** Returns the address of bytes with any content, or zero if there are not that many left. */
@@ -108,6 +132,12 @@ public final class RawMemory {
       remove(gap);
       if (gap.size > size) add(new Gap(gap.start + size, gap.size - size));
       return gap.start;
+    }
+
+    /** For an address that lies past all that has been taken. */
+    void takeAt(long address, long size) {
+      if (address > top) add(new Gap(top, address - top));
+      top = address + size;
     }
 
     void give(long address, long size) {

@@ -58,8 +58,8 @@ final class Scavenger extends Tracer {
 
   /** Returns how many bytes of each age are left in the young generation. */
   long[] collect(Roots roots) {
-    visitDirtyCards(spaces.frozen, spaces.frozenCrossings, CardTable.REMEMBERED);
-    visitDirtyCards(spaces.old, crossings, CardTable.CLEAN);
+    visitDirtyCards(spaces.frozen, CardTable.REMEMBERED);
+    visitDirtyCards(spaces.old, CardTable.CLEAN);
     visitClassSlots();
     visitRoots(roots);
     finishTrace();
@@ -69,12 +69,12 @@ final class Scavenger extends Tracer {
     return bytesByAge;
   }
 
-  private void visitDirtyCards(Space space, CrossingMap map, byte afterwards) {
+  private void visitDirtyCards(Space space, byte afterwards) {
     long top = space.top();
     long card = space.start();
     while ((card = cards.next(card, top, CardTable.ANY_DIRTY)) < top) {
       cards.set(card, afterwards);
-      visitCard(card, map, top);
+      visitCard(space, card);
       card += Memory.CARD_SIZE;
     }
   }

@@ -16,7 +16,7 @@ final class SizingPolicy {
   private static final int TIME_PER_PAUSE = 32;
 
   /** About what it costs to commit a byte of fresh memory. */
-  private static final double NANOS_PER_FRESH_BYTE = 0.5;
+  private static final double NANOS_PER_FRESH_BYTE = 1;
 
   private final Geometry geometry;
   private final HeapOptions options;

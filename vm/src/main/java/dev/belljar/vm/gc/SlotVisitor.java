@@ -61,9 +61,10 @@ abstract class SlotVisitor implements IntUnaryOperator {
   }
 
   /** Visits the slots of a space's objects that lie on one card. Referents count as strong. */
-  final void visitCard(long card, CrossingMap crossings, long top) {
+  final void visitCard(Space space, long card) {
+    long top = space.top();
     long end = Math.min(card + Memory.CARD_SIZE, top);
-    for (long object = crossings.objectCovering(card); object < end; ) {
+    for (long object = spaces.crossingsOf(space).objectCovering(card); object < end; ) {
       long map = objects.map(objects.classId(object));
       long next = object + objects.size(object, map, top);
       visitPart(object, map, Math.max(object, card), Math.min(next, end), false);
@@ -76,7 +77,7 @@ abstract class SlotVisitor implements IntUnaryOperator {
     long top = spaces.frozen.top();
     long card = spaces.frozen.start();
     while ((card = spaces.cards.next(card, top, CardTable.ANY_MARK)) < top) {
-      visitCard(card, spaces.frozenCrossings, top);
+      visitCard(spaces.frozen, card);
       card += Memory.CARD_SIZE;
     }
   }

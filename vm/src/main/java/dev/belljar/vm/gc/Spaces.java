@@ -23,7 +23,7 @@ final class Spaces {
 
   final Space old;
   final Space eden;
-  CrossingMap frozenCrossings;
+  final CrossingMap frozenCrossings;
   CrossingMap oldCrossings;
 
   /** Holds the objects that survived the last minor collection. */
@@ -35,25 +35,39 @@ final class Spaces {
   /** References that the guest has yet to enqueue, linked through {@code discovered}. A root. */
   volatile @Ref int pendingReferences;
 
-  Spaces(Memory memory, Geometry geometry, ClassTable classes, long frozenTop, int[] crossings) {
+  Spaces(Memory memory, Geometry geometry, ClassTable classes, HeapImage image) {
     this.memory = memory;
     this.geometry = geometry;
     this.classes = classes;
     objects = new ObjectModel(memory, classes);
     cards = new CardTable(memory.cards());
     frozen = new Space(Geometry.HEAP_START, geometry.youngStart());
-    frozen.setTop(frozenTop);
-    frozenCrossings = new CrossingMap(frozen.start(), crossings);
-    old = new Space(oldStartAfter(frozenTop), geometry.youngStart());
+    frozen.setTop(image.frozenTop);
+    frozenCrossings = new CrossingMap(frozen.start(), image.crossings);
+    old = new Space(image.end(), geometry.youngStart());
     oldCrossings = new CrossingMap(old.start(), new int[0]);
     eden = new Space(geometry.edenStart(), geometry.edenStart());
     survivors = new Space(geometry.youngStart(), geometry.edenStart());
     spareSurvivors = new Space(geometry.edenEnd(), geometry.youngEnd());
+    pendingReferences = image.pendingReferences;
   }
 
   /** The two spaces share no card and no page. */
   static long oldStartAfter(long frozenTop) {
     return Geometry.pageAligned(frozenTop + Geometry.PAGE - 1);
+  }
+
+  /** Starts an empty old space behind frozen space, which has just taken over every object. */
+  void restartOldSpace() {
+    long start = oldStartAfter(frozen.top());
+    memory.fill(frozen.top(), start - frozen.top(), (byte) 0);
+    cards.clean(frozen.start(), start);
+    old.reset(start, old.end());
+    oldCrossings = new CrossingMap(start, new int[0]);
+  }
+
+  CrossingMap crossingsOf(Space space) {
+    return space == frozen ? frozenCrossings : oldCrossings;
   }
 
   /** The bytes in frozen and old space. */

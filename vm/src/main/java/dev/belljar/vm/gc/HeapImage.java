@@ -1,0 +1,61 @@
+package dev.belljar.vm.gc;
+
+import dev.belljar.vm.memory.Ref;
+import java.nio.ByteBuffer;
+
+/**
+ * What a frozen heap holds on the host side. With the first {@link #end} bytes of its block, this
+ * is enough to make any number of heaps like it. Immutable.
+ */
+public final class HeapImage {
+  static final HeapImage EMPTY = new HeapImage(Geometry.HEAP_START, 0, new int[0], new long[0]);
+
+  final long frozenTop;
+  final @Ref int pendingReferences;
+  final int[] crossings;
+
+  /** The address and then the size of each raw allocation, in ascending order. */
+  final long[] rawAllocations;
+
+  HeapImage(long frozenTop, @Ref int pendingReferences, int[] crossings, long[] rawAllocations) {
+    this.frozenTop = frozenTop;
+    this.pendingReferences = pendingReferences;
+    this.crossings = crossings;
+    this.rawAllocations = rawAllocations;
+  }
+
+  /**
+   * The length of the block's prefix that belongs to the image: whole pages, most of the first 16
+   * MiB of which are zero. A block that is restored must be zero from here on.
+   */
+  public long end() {
+    return Spaces.oldStartAfter(frozenTop);
+  }
+
+  /** The bytes of a restored heap that are taken from the start. */
+  public long frozenBytes() {
+    return end() - Geometry.HEAP_START;
+  }
+
+  public byte[] toBytes() {
+    int head = Long.BYTES + 3 * Integer.BYTES;
+    int rawStart = head + crossings.length * Integer.BYTES;
+    ByteBuffer out = ByteBuffer.allocate(rawStart + rawAllocations.length * Long.BYTES);
+    out.putLong(frozenTop).putInt(pendingReferences);
+    out.putInt(crossings.length).putInt(rawAllocations.length);
+    out.asIntBuffer().put(crossings);
+    out.position(rawStart).asLongBuffer().put(rawAllocations);
+    return out.array();
+  }
+
+  /** The bytes must be intact: unlike the block's, they are trusted. */
+  public static HeapImage fromBytes(byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    HeapImage image =
+        new HeapImage(in.getLong(), in.getInt(), new int[in.getInt()], new long[in.getInt()]);
+    in.asIntBuffer().get(image.crossings);
+    in.position(in.position() + image.crossings.length * Integer.BYTES);
+    in.asLongBuffer().get(image.rawAllocations);
+    return image;
+  }
+}
