@@ -1,0 +1,69 @@
+package dev.belljar.benchmarks;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A way to start a Java program. */
+record Jvm(String name, List<String> command) {
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+  static final Jvm HOTSPOT = new Jvm("HotSpot", List.of(JAVA));
+  static final Jvm HOTSPOT_INTERPRETER = new Jvm("java -Xint", List.of(JAVA, "-Xint"));
+
+  /** What a process printed, and how long it lived. */
+  record Output(String text, Duration wallTime) {}
+
+  /** The process failed or overran; the message says how. */
+  static final class Failure extends Exception {
+    Failure(String message) {
+      super(message);
+    }
+  }
+
+  static Jvm belljar(Path repository, List<String> options) {
+    List<String> command =
+        new ArrayList<>(List.of(repository.resolve("belljar").toString(), "run", "--allow-all"));
+    command.addAll(options);
+    return new Jvm("Belljar", command);
+  }
+
+  Output run(Path classes, List<String> mainAndArguments, Duration patience)
+      throws IOException, InterruptedException, Failure {
+    ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
+    builder.command().addAll(List.of("-cp", classes.toString()));
+    builder.command().addAll(mainAndArguments);
+    Path stdout = classes.resolve("stdout");
+    Path stderr = classes.resolve("stderr");
+    builder.redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
+
+    long start = System.nanoTime();
+    Process process = builder.start();
+    try {
+      process.getOutputStream().close();
+      if (!process.waitFor(patience)) {
+        throw new Failure("still running after " + patience.toSeconds() + " s");
+      }
+      Duration wallTime = Duration.ofNanos(System.nanoTime() - start);
+      if (process.exitValue() != 0) {
+        throw new Failure(
+            "exit status "
+                + process.exitValue()
+                + ": "
+                + read(stderr).lines().findFirst().orElse(""));
+      }
+      return new Output(read(stdout), wallTime);
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  private static String read(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8).strip();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.belljar.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One row of the table.
+ *
+ * @param name what the row is called
+ * @param kind how it is timed
+ * @param command the main class and its arguments, less the number of seconds
+ */
+record Workload(String name, Kind kind, List<String> command) {
+  private static final int STARTS = 10;
+
+  /** For start-up and the last round, on top of the time that was asked for. */
+  private static final Duration GRACE = Duration.ofMinutes(2);
+
+  enum Kind {
+    /** Times its own rounds, and counts towards the mean. */
+    KERNEL,
+    /** Times its own rounds, but is too unlike the kernels to share a mean with them. */
+    PROGRAM,
+    /** The whole process is timed, and its output is the checksum. */
+    START
+  }
+
+  Result measure(Jvm jvm, Path classes, double seconds) throws IOException, InterruptedException {
+    try {
+      if (kind == Kind.START) {
+        return measureStarts(jvm, classes);
+      }
+      List<String> arguments = new ArrayList<>(command);
+      arguments.add(Double.toString(seconds));
+      return Result.parse(jvm.run(classes, arguments, GRACE.plusSeconds((long) seconds)).text());
+    } catch (Jvm.Failure failure) {
+      return new Result.Failed(String.valueOf(failure.getMessage()));
+    }
+  }
+
+  private Result measureStarts(Jvm jvm, Path classes)
+      throws IOException, InterruptedException, Jvm.Failure {
+    Jvm.Output first = jvm.run(classes, command, GRACE);
+    long best = first.wallTime().toNanos();
+    for (int i = 1; i < STARTS; i++) {
+      best = Math.min(best, jvm.run(classes, command, GRACE).wallTime().toNanos());
+    }
+    return new Result.Timed(first.text(), first.wallTime().toNanos() / 1e6, best / 1e6);
+  }
+}
