@@ -135,6 +135,7 @@ public final class FrameStates {
                 case STARTING -> kinds.length;
                 case CALLING -> kinds.length - body.callSignature(pc).slots();
                 case UNWINDING -> body.maxLocals();
+                case HANDED_OVER -> 0;
               };
           int[] slots = new int[top];
           int count = 0;

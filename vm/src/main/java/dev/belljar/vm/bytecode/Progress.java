@@ -9,5 +9,7 @@ public enum Progress {
   /** Its arguments now belong to the callee. */
   CALLING,
   /** It has thrown, and only the locals matter. */
-  UNWINDING
+  UNWINDING,
+  /** Compiled code is running the activation, and nothing in this frame matters. */
+  HANDED_OVER
 }

@@ -30,13 +30,10 @@ public record StackEffect(int taken, Kind result) {
       return new StackEffect(2, kindInFamily(opcode, IALOAD).onStack());
     if (opcode >= IASTORE && opcode <= SASTORE)
       return new StackEffect(2 + kindInFamily(opcode, IASTORE).slots(), Kind.VOID);
-    if (opcode >= IADD && opcode <= DNEG) {
-      Kind kind = TYPED[(opcode - IADD) % 4];
-      return new StackEffect(opcode >= INEG ? kind.slots() : 2 * kind.slots(), kind);
-    }
-    if (opcode >= ISHL && opcode <= LXOR) {
-      Kind kind = TYPED[(opcode - ISHL) % 2];
-      return new StackEffect(kind.slots() + (opcode < IAND ? 1 : kind.slots()), kind);
+    if (Arithmetic.handles(opcode)) {
+      return new StackEffect(
+          Arithmetic.firstOperand(opcode).slots() + Arithmetic.secondOperand(opcode).slots(),
+          Arithmetic.result(opcode));
     }
     if (Instruction.isInvoke(opcode)) {
       Signature signature = body.callSignature(pc);
@@ -56,15 +53,7 @@ public record StackEffect(int taken, Kind result) {
       case FCONST_0, FCONST_1, FCONST_2 -> new StackEffect(0, Kind.FLOAT);
       case DCONST_0, DCONST_1 -> new StackEffect(0, Kind.DOUBLE);
       case LDC -> new StackEffect(0, constantKind(body.pool(), body.poolIndex(pc)).onStack());
-      case F2I, I2B, I2C, I2S, ARRAYLENGTH, INSTANCEOF -> new StackEffect(1, Kind.INT);
-      case I2L, F2L -> new StackEffect(1, Kind.LONG);
-      case I2F -> new StackEffect(1, Kind.FLOAT);
-      case I2D, F2D -> new StackEffect(1, Kind.DOUBLE);
-      case L2I, D2I, FCMPL, FCMPG -> new StackEffect(2, Kind.INT);
-      case D2L -> new StackEffect(2, Kind.LONG);
-      case L2F, D2F -> new StackEffect(2, Kind.FLOAT);
-      case L2D -> new StackEffect(2, Kind.DOUBLE);
-      case LCMP, DCMPL, DCMPG -> new StackEffect(4, Kind.INT);
+      case ARRAYLENGTH, INSTANCEOF -> new StackEffect(1, Kind.INT);
       case NEWARRAY, ANEWARRAY, CHECKCAST -> new StackEffect(1, Kind.REFERENCE);
       case MULTIANEWARRAY ->
           new StackEffect(Instruction.dimensions(body.instruction(pc)), Kind.REFERENCE);
@@ -119,10 +108,22 @@ public record StackEffect(int taken, Kind result) {
     return opcode >= DUP && opcode <= SWAP;
   }
 
-  /** Applies a {@code dup} or {@code swap} to a model of a frame, and returns the new top. */
+  /** How many of the top slots a {@code dup} or {@code swap} copies. */
+  public static int copiedSlots(int opcode) {
+    return opcode >= DUP2 && opcode != SWAP ? 2 : 1;
+  }
+
+  /** How many slots, those included, it puts the copy under. */
+  public static int movedSlots(int opcode) {
+    return copiedSlots(opcode) + (opcode == SWAP ? 1 : (opcode - DUP) % 3);
+  }
+
+  /**
+   * Applies a {@code dup} or {@code swap} to an array that models a frame, and returns the new top.
+   */
   public static int shuffle(int opcode, Object slots, int top) {
-    int copied = opcode >= DUP2 && opcode != SWAP ? 2 : 1;
-    int under = copied + (opcode == SWAP ? 1 : (opcode - DUP) % 3);
+    int copied = copiedSlots(opcode);
+    int under = movedSlots(opcode);
     System.arraycopy(slots, top - under, slots, top - under + copied, under);
     System.arraycopy(slots, top, slots, top - under, copied);
     return opcode == SWAP ? top : top + copied;

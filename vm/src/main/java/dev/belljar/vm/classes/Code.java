@@ -19,7 +19,8 @@ public abstract class Code {
 
   private static final int SLOT = 4;
 
-  protected final VmMethod method;
+  /** Not final, because generated subclasses are allocated without a constructor. */
+  protected VmMethod method;
 
   protected Code(VmMethod method) {
     this.method = method;

@@ -10,6 +10,7 @@ final class InjectedFields {
 
   static List<Injected> of(String className) {
     return switch (className) {
+      case "java/lang/Class" -> List.of(new Injected("initializationError", "Ljava/lang/Object;"));
       case "java/lang/ClassLoader" -> List.of(new Injected("loaderId", "I"));
       case "java/lang/Module" -> List.of(new Injected("moduleId", "I"));
       // The VmMethod.id() or field offset that a resolved MemberName stands for.

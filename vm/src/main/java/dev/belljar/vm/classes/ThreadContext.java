@@ -4,6 +4,7 @@ import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.memory.Status;
 
 /** What running code keeps at hand about its thread, as a native JVM would in registers. */
 public abstract class ThreadContext extends Mutator {
@@ -21,13 +22,22 @@ public abstract class ThreadContext extends Mutator {
    */
   public volatile long limit;
 
-  protected ThreadContext(Memory memory, ClassTable classes) {
+  /** The status bits of a thin lock that this thread holds once. */
+  public final int thinLock;
+
+  protected ThreadContext(Memory memory, ClassTable classes, int lockId) {
     super(memory);
+    this.thinLock = lockId << Status.OWNER_SHIFT | Status.THIN;
     this.classes = classes;
   }
 
   public final VmClass classOf(@Ref int object) {
     return classes.get(Raw.UNSAFE.getInt(null, pointer(object)));
+  }
+
+  /** JVMS 6.5, aastore. */
+  public final boolean canStore(@Ref int array, @Ref int value) {
+    return value == 0 || classOf(value).isSubtypeOf(classOf(array).component());
   }
 
   /** Chooses a method's first code. It must not collect, because the arguments are in flight. */

@@ -52,6 +52,7 @@ public final class VmClass {
   private volatile @Nullable Map<String, VmMethod> methodsByName;
   private volatile @Nullable VmClass nestHost;
   private volatile boolean verified;
+  private volatile boolean weak;
 
   /** A class or interface. A hidden one has a name that differs from its file's. */
   VmClass(
@@ -313,6 +314,19 @@ public final class VmClass {
   /** What constant pool entries have resolved to, where all who share this class agree. */
   public @Nullable Object[] links() {
     return links;
+  }
+
+  /** Whether this is a hidden class that may be unloaded before its loader is. */
+  public boolean isWeak() {
+    return weak;
+  }
+
+  /**
+   * The compiler clears this when code that it inlines into another class comes to depend on this
+   * one.
+   */
+  public void setWeak(boolean weak) {
+    this.weak = weak;
   }
 
   public boolean isVerified() {

@@ -25,9 +25,16 @@ public final class VmMethod {
   /** Replaced as the method warms up. Every version is correct, so a stale read only costs time. */
   public Code code;
 
+  /**
+   * The first code that the method had, which for bytecode keeps the profile. Null until it is
+   * prepared.
+   */
+  public @Nullable Code baseline;
+
   /** Set, and never cleared, before any instance of a class that overrides this method exists. */
   public boolean overridden;
 
+  private @Nullable Boolean hidden;
   private @Nullable Signature signature;
   private volatile @Nullable MethodBody body;
   private volatile CompiledSite[] sites = {};
@@ -138,6 +145,13 @@ public final class VmMethod {
   /** Whether the method carries one of the JDK's internal annotations, and is entitled to. */
   public boolean hasJdkAnnotation(String descriptor) {
     return holder.origin().isPrivileged() && info.attributes().hasAnnotation(descriptor);
+  }
+
+  /** Whether stack traces leave out this method's frames. */
+  public boolean isHidden() {
+    if (hidden == null)
+      hidden = holder.isHidden() || hasJdkAnnotation("Ljdk/internal/vm/annotation/Hidden;");
+    return hidden;
   }
 
   public Signature signature() {

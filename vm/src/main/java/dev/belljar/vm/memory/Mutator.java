@@ -8,6 +8,8 @@ public class Mutator {
   /** Keeps a reference, as a count of words, within the block. */
   public final long wordMask;
 
+  public final long addressMask;
+
   public final long cardBias;
 
   /**
@@ -25,12 +27,27 @@ public class Mutator {
     this.memory = memory;
     this.base = memory.base();
     this.wordMask = (memory.size() >>> Layout.WORD_SHIFT) - 1;
+    this.addressMask = memory.size() - 1;
     this.cardBias = memory.cardBias();
   }
 
   /** The pointer to an object. Up to {@link Layout#MAX_FIELD_OFFSET} may be added to it. */
   public final long pointer(@Ref int object) {
     return base + ((object & wordMask) << Layout.WORD_SHIFT);
+  }
+
+  /**
+   * The pointer to an object plus an offset of any size, to which a small constant may be added.
+   */
+  public final long elementPointer(@Ref int array, long offset) {
+    return base + (((long) array << Layout.WORD_SHIFT) + offset & addressMask);
+  }
+
+  /** Like {@link #tryAllocate}. A negative length does not fit. */
+  public final @Ref int tryAllocateArray(int classId, int length, int elementShift) {
+    int array = length < 0 ? 0 : tryAllocate(classId, Layout.arraySize(length, elementShift));
+    if (array != 0) Raw.UNSAFE.putInt(null, pointer(array) + Layout.ARRAY_LENGTH, length);
+    return array;
   }
 
   /** Takes an object from the buffer, or returns null if it does not fit. */

@@ -1,0 +1,189 @@
+package dev.belljar.vm.interpreter;
+
+import dev.belljar.vm.bytecode.Signature;
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.linker.CallTarget;
+import dev.belljar.vm.linker.Callees;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Initialization;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/** A resolved invoke instruction, and the classes of the receivers that it has seen. */
+public final class InvokeSite {
+  /** A receiver class, and about how often it has come. */
+  public static final class Receiver {
+    private final VmClass type;
+    private final VmMethod selected;
+    private final @Nullable Receiver next;
+    private final int rank;
+    private int count;
+
+    Receiver(VmClass type, VmMethod selected, @Nullable Receiver next) {
+      this.type = type;
+      this.selected = selected;
+      this.next = next;
+      this.rank = next == null ? 1 : next.rank + 1;
+    }
+
+    public VmClass type() {
+      return type;
+    }
+
+    public VmMethod selected() {
+      return selected;
+    }
+
+    public int count() {
+      return count;
+    }
+  }
+
+  private static final int MAX_RECEIVERS = 8;
+
+  private final InterpretedCode caller;
+  private final int pc;
+  private final CallTarget target;
+  private final boolean hasReceiver;
+
+  /** The callee, when a non-null receiver or an initialised class is all that it takes. */
+  private final @Nullable VmMethod plainCallee;
+
+  final int argumentsSize;
+  final int resultSize;
+  private int count;
+  private @Nullable Receiver receivers;
+
+  InvokeSite(InterpretedCode caller, int pc, CallTarget target) {
+    this.caller = caller;
+    this.pc = pc;
+    this.target = target;
+    int opcode = caller.body.opcode(pc);
+    this.hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
+    this.plainCallee =
+        target instanceof CallTarget.Direct direct && direct.requiredInterface() == null
+            ? direct.method()
+            : null;
+    Signature signature = caller.body.callSignature(pc);
+    this.argumentsSize = signature.slots() * Frames.SLOT;
+    this.resultSize = Operands.size(signature.result());
+  }
+
+  public CallTarget target() {
+    return target;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  /**
+   * The commonest first. Their counts fall short of {@link #count} by the calls on other classes.
+   */
+  public List<Receiver> receivers() {
+    List<Receiver> all = new ArrayList<>();
+    for (Receiver each = receivers; each != null; each = each.next) {
+      int at = 0;
+      while (at < all.size() && all.get(at).count >= each.count) at++;
+      all.add(at, each);
+    }
+    return all;
+  }
+
+  boolean isShareable(GuestThread thread) {
+    if (target instanceof CallTarget.Direct(VmMethod method, VmClass required))
+      return mayLink(thread, method.holder()) && mayLink(thread, required);
+    if (target instanceof CallTarget.Virtual(VmMethod method, VmClass required))
+      return mayLink(thread, method.holder()) && mayLink(thread, required);
+    return true;
+  }
+
+  private boolean mayLink(GuestThread thread, @Nullable VmClass other) {
+    return other == null || thread.engine().mayLink(caller.method().holder(), other);
+  }
+
+  /** Chooses the callee, moves the arguments to where its frame will be, and returns its code. */
+  Code begin(GuestThread thread, long arguments, long calleeFp) {
+    count++;
+    VmMethod callee = knownCallee(thread, arguments);
+    if (callee == null) callee = findCallee(thread, arguments, calleeFp);
+    for (int offset = 0; offset < argumentsSize; offset += Frames.SLOT)
+      Raw.putInt(calleeFp + offset, Raw.getInt(arguments + offset));
+    Raw.putLong(calleeFp - Frames.MARKER_SIZE, caller.marker + pc + Frames.CALLING);
+    return callee.code;
+  }
+
+  private @Nullable VmMethod knownCallee(GuestThread thread, long arguments) {
+    VmMethod callee = plainCallee;
+    if (!hasReceiver)
+      return callee != null && Initialization.isDone(thread, callee.holder()) ? callee : null;
+    int receiver = Raw.getInt(arguments);
+    if (receiver == 0) return null;
+    if (callee != null) return callee;
+    int classId = Raw.getInt(thread.pointer(receiver));
+    for (Receiver each = receivers; each != null; each = each.next) {
+      if (each.type.id() == classId) {
+        each.count++;
+        return each.selected;
+      }
+    }
+    return null;
+  }
+
+  private VmMethod findCallee(GuestThread thread, long arguments, long calleeFp) {
+    caller.mark(calleeFp - caller.frameSize, pc);
+    thread.top = calleeFp;
+    int handles = thread.handleMark();
+    try {
+      if (hasReceiver && Raw.getInt(arguments) == 0)
+        throw thread.raise(Exceptions.NULL_POINTER, null);
+      if (target instanceof CallTarget.Virtual virtual)
+        return remember(thread, arguments, Callees.virtual(thread, Raw.getInt(arguments), virtual));
+      if (target instanceof CallTarget.Direct direct) {
+        if (!hasReceiver) Initialization.ensure(thread, direct.method().holder());
+        else
+          Callees.checkReceiver(
+              thread, thread.classOf(Raw.getInt(arguments)), direct.requiredInterface());
+        return hasReceiver ? remember(thread, arguments, direct.method()) : direct.method();
+      }
+      return calleeOfHandle(thread, arguments, calleeFp);
+    } finally {
+      thread.releaseHandles(handles);
+    }
+  }
+
+  private VmMethod calleeOfHandle(GuestThread thread, long arguments, long calleeFp) {
+    int slots = argumentsSize / Frames.SLOT;
+    if (target instanceof CallTarget.Linked linked) {
+      long site = Callees.linkedSite(thread, caller.method(), pc, linked);
+      Raw.putInt(calleeFp + argumentsSize, thread.memory.getInt(site + Layout.REFERENCE_SIZE));
+      return Callees.exact(thread, thread.memory.getInt(site), slots + 1);
+    }
+    if (target == CallTarget.Intrinsic.INVOKE_BASIC)
+      return Callees.basic(thread, Raw.getInt(arguments), slots);
+    int member = Raw.getInt(arguments + argumentsSize - Frames.SLOT);
+    return target == CallTarget.Intrinsic.LINK_TO_EXACT
+        ? Callees.exact(thread, member, slots - 1)
+        : Callees.selected(thread, Raw.getInt(arguments), member, slots - 1);
+  }
+
+  private VmMethod remember(GuestThread thread, long arguments, VmMethod selected) {
+    Receiver first = receivers;
+    VmClass type = thread.classOf(Raw.getInt(arguments));
+    if ((first == null || first.rank < MAX_RECEIVERS)
+        && thread.engine().mayRemember(caller.method().holder(), type)) {
+      Receiver added = new Receiver(type, selected, first);
+      added.count = 1;
+      receivers = added;
+    }
+    return selected;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.belljar.vm.interpreter;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.belljar.vm.bytecode.Instruction;
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.bytecode.StackEffect;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.ConstantPool;
+import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.linker.CallTarget;
+import dev.belljar.vm.linker.Resolver;
+import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+
+/**
+ * Resolves instructions, and rewrites them to their quick forms. One that resolves to a class that
+ * not all who share the method have stays as it is, and is resolved each time it runs.
+ */
+public final class Linking {
+  private Linking() {}
+
+  /** Returns false if the instruction needs the slow path for its first run. */
+  static boolean quickenPlain(InterpretedCode code, int pc) {
+    int quick = Quick.ofPlain(code.body, pc);
+    if (quick != Quick.UNLINKED) code.quick[pc] = quick;
+    return quick != Quick.UNLINKED;
+  }
+
+  /**
+   * Links an instruction that has not run, if the guest cannot tell: no loader is asked, and no
+   * error is thrown.
+   */
+  public static void quietly(GuestThread thread, InterpretedCode code, int pc) {
+    int opcode = code.body.opcode(pc);
+    if (code.isLinked(pc)) return;
+    ConstantPool pool = code.body.pool();
+    int index = code.body.poolIndex(pc);
+    try (var _ = thread.scope()) {
+      switch (opcode) {
+        case LDC -> {
+          if (pool.tag(index) == ConstantPool.STRING
+              || (pool.tag(index) == ConstantPool.CLASS && isLoaded(thread, code, index)))
+            constant(thread, code, pc);
+        }
+        case GETSTATIC, PUTSTATIC, GETFIELD, PUTFIELD -> {
+          if (isLoaded(thread, code, pool.memberClassIndex(index))) field(thread, code, pc);
+        }
+        case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC, INVOKEINTERFACE -> {
+          int owner = pool.memberClassIndex(index);
+          if (isLoaded(thread, code, owner)
+              && !VmMethod.declaresPolymorphicMethods(pool.className(owner)))
+            call(thread, code, pc);
+        }
+        case NEW, ANEWARRAY, MULTIANEWARRAY, CHECKCAST, INSTANCEOF -> {
+          if (isLoaded(thread, code, index)) type(thread, code, pc);
+        }
+        case NEWARRAY -> type(thread, code, pc);
+        default -> {}
+      }
+    } catch (GuestException failsAgainWhenItRuns) {
+      thread.takeException();
+    }
+  }
+
+  private static boolean isLoaded(GuestThread thread, InterpretedCode code, int classIndex) {
+    return ClassLoading.findLoaded(
+            thread, code.method().holder(), code.body.pool().className(classIndex))
+        != null;
+  }
+
+  static void constant(GuestThread thread, InterpretedCode code, int pc) {
+    VmClass holder = code.method().holder();
+    int index = code.body.poolIndex(pc);
+    if (holder.pool().tag(index) == ConstantPool.CLASS) {
+      VmClass type = Resolver.resolveClass(thread, holder, index);
+      link(thread, code, pc, type, type, Instruction.of(Quick.PUSH_MIRROR, type.id()));
+    } else {
+      boolean inSlot = StackEffect.constantKind(holder.pool(), index) == Kind.REFERENCE;
+      link(
+          thread,
+          code,
+          pc,
+          holder,
+          holder,
+          inSlot
+              ? Instruction.of(Quick.PUSH_OBJECT, holder.layout().constantOffset(index))
+              : Quick.SLOW);
+    }
+  }
+
+  static VmField field(GuestThread thread, InterpretedCode code, int pc) {
+    VmField field = code.field(pc);
+    if (field != null) return field;
+    field = Resolver.resolveField(thread, code.method(), pc);
+    link(thread, code, pc, field, field.holder(), Quick.ofField(code.body.opcode(pc), field));
+    Quick.fuse(code.quick, pc);
+    return field;
+  }
+
+  /** The class that the instruction tests for or makes an object of. */
+  static VmClass type(GuestThread thread, InterpretedCode code, int pc) {
+    VmClass type = code.type(pc);
+    if (type != null) return type;
+    int opcode = code.body.opcode(pc);
+    int index = code.body.poolIndex(pc);
+    if (opcode == NEWARRAY)
+      type = thread.engine().image().arrayOf(Kind.of("ZCFDBSIJ".charAt(index - T_BOOLEAN)));
+    else type = Resolver.resolveClass(thread, code.method().holder(), index);
+    if (opcode == ANEWARRAY) type = thread.classes.arrayOf(type);
+    boolean rare = opcode == MULTIANEWARRAY || (opcode == NEW && !Allocation.isPlain(type));
+    link(
+        thread,
+        code,
+        pc,
+        type,
+        type,
+        rare ? Quick.SLOW : Instruction.of(opcode == ANEWARRAY ? NEWARRAY : opcode, type.id()));
+    return type;
+  }
+
+  static InvokeSite invoke(GuestThread thread, InterpretedCode code, long fp, int pc) {
+    try (var _ = code.enterVm(thread, fp, pc)) {
+      return call(thread, code, pc);
+    } catch (LinkageFailure failure) {
+      throw thread.raise(failure);
+    }
+  }
+
+  private static InvokeSite call(GuestThread thread, InterpretedCode code, int pc) {
+    CallTarget target = Resolver.resolveCall(thread, code.method(), pc);
+    InvokeSite site = new InvokeSite(code, pc, target);
+    if (site.isShareable(thread)) {
+      code.sites[pc] = site;
+      code.quick[pc] = Quick.INVOKE;
+    }
+    return site;
+  }
+
+  private static void link(
+      GuestThread thread, InterpretedCode code, int pc, Object link, VmClass owner, int quick) {
+    if (!thread.engine().mayLink(code.method().holder(), owner)) return;
+    code.links[pc] = link;
+    code.quick[pc] = quick;
+  }
+}

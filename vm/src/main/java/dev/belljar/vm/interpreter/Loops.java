@@ -1,0 +1,31 @@
+package dev.belljar.vm.interpreter;
+
+import dev.belljar.vm.bytecode.Progress;
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.runtime.GuestThread;
+import org.jspecify.annotations.Nullable;
+
+/** What happens at a back edge, now and then: a safepoint, or a move into compiled code. */
+final class Loops {
+  private Loops() {}
+
+  /** Returns the code to hand the activation over to, if any. */
+  static @Nullable Code attend(GuestThread thread, InterpretedCode code, long fp, int header) {
+    Code entry = null;
+    try (var _ = code.enterVm(thread, fp, header)) {
+      thread.poll();
+      if (code.optimizer != null && code.loopCounts[header] > code.loopThreshold)
+        entry = code.optimizer.loopIsHot(thread, code, header);
+    }
+    if (entry != null) code.mark(fp, Frames.HANDED_OVER);
+    return entry;
+  }
+
+  /** Where compiled code has handed the activation back, or -1 if it finished it. */
+  static int resumePoint(InterpretedCode code, long fp) {
+    long marker = Raw.getLong(fp + code.frameSize - Frames.MARKER_SIZE);
+    return Frames.progress(marker) == Progress.HANDED_OVER ? -1 : Frames.pc(marker);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.belljar.vm.launch;
+
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.jdk.NativeRegistry;
+import dev.belljar.vm.loading.Verification;
+import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.runtime.EngineOptions;
+
+/** Assembles an engine from the layers above the runtime. */
+public final class Engines {
+  private Engines() {}
+
+  public static Engine create(EngineOptions options) {
+    NativeRegistry natives = new NativeRegistry();
+    return new Engine(
+        options,
+        method -> {
+          Code code = natives.codeFor(method);
+          return code != null ? code : new InterpretedCode(method, null);
+        },
+        new Verification());
+  }
+}

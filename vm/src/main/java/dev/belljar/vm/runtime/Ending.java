@@ -1,0 +1,15 @@
+package dev.belljar.vm.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/** How an isolate ended. */
+public sealed interface Ending {
+  /** The guest halted, or its last thread that was not a daemon returned. */
+  record Exited(int status) implements Ending {}
+
+  /** The host or a limit ended it. */
+  record Killed(String reason) implements Ending {}
+
+  /** The guest corrupted its own memory, or Belljar has a fault. */
+  record Crashed(String reason, @Nullable Throwable cause) implements Ending {}
+}

@@ -1,0 +1,84 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.host.JdkImage;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * What the isolates of one host application share: the JDK's classes, their profiles and their
+ * code.
+ */
+public final class Engine implements AutoCloseable {
+  private final EngineOptions options;
+  private final ImageClasses image;
+  private final WellKnown known;
+  private final CodeProvider codeProvider;
+  private final ClassLinker linker;
+  private final Set<Isolate> isolates = ConcurrentHashMap.newKeySet();
+  private boolean hasRunIsolate;
+
+  public Engine(EngineOptions options, CodeProvider codeProvider, ClassLinker linker) {
+    this.options = options;
+    this.image = new ImageClasses(new JdkImage());
+    this.known = new WellKnown(image);
+    this.codeProvider = codeProvider;
+    this.linker = linker;
+  }
+
+  public EngineOptions options() {
+    return options;
+  }
+
+  public ImageClasses image() {
+    return image;
+  }
+
+  public WellKnown known() {
+    return known;
+  }
+
+  CodeProvider codeProvider() {
+    return codeProvider;
+  }
+
+  public ClassLinker linker() {
+    return linker;
+  }
+
+  /** Whether code of one class may hold on to another that it has resolved. */
+  public boolean mayLink(VmClass from, VmClass to) {
+    return options.singleIsolate() || from.realm().sees(to.realm());
+  }
+
+  /**
+   * Whether it may hold on to one that it merely came across: that one must also stay loaded as
+   * long.
+   */
+  public boolean mayRemember(VmClass from, VmClass to) {
+    boolean outlives =
+        to == from
+            || (!to.elementType().isWeak()
+                && (to.loaderId() <= Origin.APP_LOADER || to.loaderId() == from.loaderId()));
+    return outlives && mayLink(from, to);
+  }
+
+  synchronized void add(Isolate isolate) {
+    // Its compiled code has taken one isolate's state for constant.
+    if (options.singleIsolate() && hasRunIsolate)
+      throw new IllegalStateException("This engine was made for a single isolate");
+    hasRunIsolate = true;
+    isolates.add(isolate);
+  }
+
+  void remove(Isolate isolate) {
+    isolates.remove(isolate);
+  }
+
+  /** Closes every isolate that is still open. */
+  @Override
+  public void close() {
+    for (Isolate isolate : isolates) isolate.close();
+  }
+}

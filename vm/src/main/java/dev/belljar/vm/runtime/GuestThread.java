@@ -1,0 +1,244 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.memory.Status;
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A guest thread, and the VM's way to act on it. Only its own host thread uses it, except where a
+ * method says otherwise.
+ *
+ * <p>Invariant: the thread touches guest memory only while it is running, and a collection starts
+ * only when no other thread is. It stops running at a {@link #poll} and inside {@link #blocking}.
+ */
+public final class GuestThread extends ThreadContext {
+  /**
+   * Room past the limit for a frame that is written before it is checked, and for its arguments.
+   */
+  private static final int STACK_SLACK = 4 * Frames.MAX_COMPILED_SIZE;
+
+  /** Ends a region in which the thread was blocked, or in which it made handles. */
+  public interface Region extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  private final Isolate isolate;
+  private final int id;
+  private final GuestException carrier = new GuestException();
+  private final Region endBlocking = this::resume;
+  final long stackBase;
+  private final long stackLimit;
+
+  /** The end of the newest frame, set whenever guest code calls into the VM. */
+  public long top;
+
+  /** The guest's {@code Thread}. */
+  public @Ref int threadObject;
+
+  public @Ref int scopedValueCache;
+
+  private @Ref int pendingException;
+  private Handle[] handles = new Handle[32];
+  private int handleCount;
+  private int hashSeed = ThreadLocalRandom.current().nextInt() | 1;
+
+  volatile boolean running;
+  volatile @Nullable Thread hostThread;
+
+  /** The monitor that the thread waits to enter or to be notified on. */
+  volatile @Nullable Monitor awaitedMonitor;
+
+  /** The permit of {@code Unsafe.park}. Any thread may grant it. */
+  public final AtomicBoolean permit = new AtomicBoolean();
+
+  GuestThread(Isolate isolate, int id, long stackSize) {
+    super(isolate.memory(), isolate.classes(), id);
+    this.isolate = isolate;
+    this.id = id;
+    this.stackBase = Raw.UNSAFE.allocateMemory(stackSize + STACK_SLACK);
+    this.stackLimit = stackBase + stackSize;
+    this.top = stackBase;
+    this.limit = stackLimit;
+  }
+
+  public Isolate isolate() {
+    return isolate;
+  }
+
+  public Engine engine() {
+    return isolate.engine();
+  }
+
+  public WellKnown known() {
+    return isolate.engine().known();
+  }
+
+  /** Positive, and unique among the isolate's live threads. */
+  public int id() {
+    return id;
+  }
+
+  public @Nullable Thread hostThread() {
+    return hostThread;
+  }
+
+  /** A class of the JDK image that the VM relies on. */
+  public VmClass jdkClass(String name) {
+    return engine().image().require(name);
+  }
+
+  @Override
+  public Code prepare(VmMethod method) {
+    try {
+      synchronized (method) {
+        if (method.code instanceof Code.Unprepared) {
+          method.baseline = engine().codeProvider().initialCode(method);
+          method.code = method.baseline;
+        }
+        return method.code;
+      }
+    } catch (LinkageFailure failure) {
+      throw raise(failure);
+    }
+  }
+
+  /** Keeps track of a reference until the current native returns or the enclosing scope ends. */
+  public Handle handle(@Ref int reference) {
+    if (handleCount == handles.length) handles = Arrays.copyOf(handles, 2 * handleCount);
+    return handles[handleCount++] = new Handle(this, reference);
+  }
+
+  /** Releases, when it is closed, the handles that were made meanwhile. */
+  public Region scope() {
+    int mark = handleCount;
+    return () -> releaseHandles(mark);
+  }
+
+  /** Lets the VM work for guest code whose newest frame ends here and has its marker written. */
+  public Region enterVm(long frameEnd) {
+    top = frameEnd;
+    return scope();
+  }
+
+  public int handleMark() {
+    return handleCount;
+  }
+
+  public void releaseHandles(int mark) {
+    handleCount = mark;
+  }
+
+  /**
+   * Lets collections go ahead while the thread waits. Until it is closed, guest memory is off
+   * limits.
+   */
+  public Region blocking() {
+    running = false;
+    return endBlocking;
+  }
+
+  void resume() {
+    isolate.safepoints().resume(this);
+    if (isolate.hasEnded()) {
+      limit = 0;
+      throw new IsolateEndedError();
+    }
+  }
+
+  /**
+   * A safepoint: objects may move, and a kill takes effect. Long natives call it between chunks.
+   */
+  public void poll() {
+    if (limit != 0) return;
+    limit = stackLimit; // Before the request is read, so that a new one is not lost.
+    resume();
+  }
+
+  /** Throws the guest's {@code StackOverflowError} if a frame that ends here does not fit. */
+  public void checkStack(long frameEnd) {
+    if (frameEnd > stackLimit) throw Exceptions.stackOverflow(this);
+  }
+
+  /** Blocks until {@link #wake}, for so many nanoseconds if positive, or spuriously. */
+  public void sleep(long nanos) {
+    try (var _ = blocking()) {
+      if (isolate.hasEnded()) return;
+      Thread.interrupted(); // Only a kill interrupts, but a stale flag would turn this into a spin.
+      if (isolate.hasEnded()) return;
+      if (nanos > 0) LockSupport.parkNanos(nanos);
+      else LockSupport.park();
+    }
+  }
+
+  /** Any thread may call this. */
+  public void wake() {
+    LockSupport.unpark(hostThread);
+  }
+
+  /** Makes the throwable pending. Use as {@code throw thread.raise(...)}. */
+  public GuestException raise(@Ref int throwable) {
+    pendingException = throwable;
+    return carrier;
+  }
+
+  public GuestException raise(Handle throwable) {
+    return raise(throwable.ref());
+  }
+
+  /** Raises a new exception of a JDK class, given by its internal name. */
+  public GuestException raise(String className, @Nullable String message) {
+    return raise(Exceptions.create(this, className, message));
+  }
+
+  public GuestException raise(LinkageFailure failure) {
+    return raise(failure.errorClass(), failure.getMessage());
+  }
+
+  /** The throwable of the {@link GuestException} in flight. */
+  public @Ref int pendingException() {
+    return pendingException;
+  }
+
+  /** Ends the flight of the {@link GuestException} that was just caught. */
+  public @Ref int takeException() {
+    int throwable = pendingException;
+    pendingException = 0;
+    return throwable;
+  }
+
+  int nextHash() {
+    hashSeed ^= hashSeed << 13;
+    hashSeed ^= hashSeed >>> 17;
+    hashSeed ^= hashSeed << 5;
+    return Math.max(1, hashSeed & Status.MAX_PAYLOAD);
+  }
+
+  /** The collector calls this while the thread is stopped. */
+  void updateRoots(IntUnaryOperator update) {
+    threadObject = update.applyAsInt(threadObject);
+    scopedValueCache = update.applyAsInt(scopedValueCache);
+    pendingException = update.applyAsInt(pendingException);
+    for (int i = 0; i < handleCount; i++) handles[i].set(update.applyAsInt(handles[i].ref()));
+    new StackCursor(this).updateReferences(update);
+  }
+
+  long stackSize() {
+    return stackLimit - stackBase;
+  }
+
+  void releaseStack() {
+    Raw.UNSAFE.freeMemory(stackBase);
+  }
+}

@@ -1,0 +1,166 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.ConstantPool;
+import dev.belljar.vm.classfile.FieldInfo;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Mutator;
+import dev.belljar.vm.memory.Ref;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Initialises classes by the procedure of JVMS 5.5. An initialised class has its mirror in {@link
+ * Layout#initializedSlot}, and an erroneous one has the error in its mirror, so only those under
+ * way are recorded here.
+ */
+public final class Initialization {
+  private final Map<VmClass, GuestThread> underWay = new ConcurrentHashMap<>();
+
+  Initialization() {}
+
+  public static boolean isDone(Mutator thread, VmClass type) {
+    return thread.memory.getIntVolatile(Layout.initializedSlot(type.id())) != 0;
+  }
+
+  /**
+   * Returns the mirror, once the class is initialised or this thread is the one initialising it.
+   */
+  public static @Ref int ensure(GuestThread thread, VmClass type) {
+    int mirror = thread.memory.getIntVolatile(Layout.initializedSlot(type.id()));
+    if (mirror != 0) return mirror;
+    Initialization state = thread.isolate().initialization();
+    if (state.underWay.get(type) != thread) {
+      try (var _ = thread.scope()) {
+        state.initialize(thread, type);
+      }
+    }
+    return Mirrors.of(thread, type);
+  }
+
+  private void initialize(GuestThread thread, VmClass type) {
+    if (!type.isVerified()) thread.engine().linker().link(thread, type);
+    Handle mirror = thread.handle(Mirrors.of(thread, type));
+    claim(thread, type);
+    try {
+      if (isDone(thread, type)) return;
+      Handle earlier = mirror.getObject("initializationError");
+      if (!earlier.isNull()) {
+        // The mirror stands in for an error that could not be recorded.
+        if (earlier.ref() == mirror.ref()) earlier.set(0);
+        throw Exceptions.withCause(
+            thread, Exceptions.NO_CLASS_DEF_FOUND, "Could not initialize class " + type, earlier);
+      }
+      runInitializers(thread, type, mirror);
+      thread.memory.putIntVolatile(Layout.initializedSlot(type.id()), mirror.ref());
+    } finally {
+      underWay.remove(type);
+      synchronized (this) {
+        notifyAll();
+      }
+    }
+  }
+
+  /** Step 2: waits for any other thread that is initialising the class. */
+  private void claim(GuestThread thread, VmClass type) {
+    while (underWay.putIfAbsent(type, thread) != null) {
+      try (var _ = thread.blocking()) {
+        synchronized (this) {
+          while (underWay.containsKey(type)) wait();
+        }
+      } catch (InterruptedException e) {
+        thread.poll(); // Only a kill interrupts.
+      }
+    }
+  }
+
+  private static void runInitializers(GuestThread thread, VmClass type, Handle mirror) {
+    boolean inOwnCode = false;
+    try {
+      if (type.hasFile()) setConstantValues(thread, type, mirror);
+      if (!type.isInterface() && type.superclass() != null) {
+        thread.checkStack(thread.top);
+        ensure(thread, type.superclass());
+        initializeInterfaces(thread, type);
+      }
+      inOwnCode = true;
+      VmMethod initializer = type.declaredMethod("<clinit>", "()V");
+      if (initializer != null && initializer.isStatic()) Calls.exact(thread, initializer);
+    } catch (GuestException e) {
+      Handle failure = thread.handle(thread.takeException());
+      recordFailure(thread, mirror, failure);
+      if (!inOwnCode || failure.isInstanceOf(thread.jdkClass("java/lang/Error")))
+        throw thread.raise(failure);
+      throw thread.raise(
+          Calls.construct(
+              thread,
+              "java/lang/ExceptionInInitializerError",
+              "(Ljava/lang/Throwable;)V",
+              failure));
+    }
+  }
+
+  /** Step 6. */
+  private static void setConstantValues(GuestThread thread, VmClass type, Handle mirror) {
+    ConstantPool pool = type.pool();
+    for (VmField field : type.fields()) {
+      FieldInfo info = field.info();
+      int index = info == null || !field.isStatic() ? 0 : info.constantValueIndex();
+      if (index == 0) continue;
+      if (field.kind() == Kind.REFERENCE)
+        mirror.put(field, Strings.intern(thread, pool.string(index)));
+      else mirror.put(field, field.kind().isWide() ? pool.longBits(index) : pool.intBits(index));
+    }
+  }
+
+  /** Step 7: those that declare a default method, each after its own superinterfaces. */
+  private static void initializeInterfaces(GuestThread thread, VmClass type) {
+    Set<VmClass> seen = new HashSet<>();
+    for (VmClass each : type.interfaces()) initializeInterface(thread, each, seen);
+  }
+
+  private static void initializeInterface(GuestThread thread, VmClass type, Set<VmClass> seen) {
+    if (!seen.add(type)) return;
+    for (VmClass each : type.interfaces()) initializeInterface(thread, each, seen);
+    for (VmMethod method : type.methods()) {
+      if (!method.isAbstract() && !method.isStatic()) {
+        ensure(thread, type);
+        return;
+      }
+    }
+  }
+
+  /**
+   * Keeps a summary as the cause of later errors, as HotSpot does: the failure itself could pin
+   * anything.
+   */
+  private static void recordFailure(GuestThread thread, Handle mirror, Handle failure) {
+    mirror.put("initializationError", mirror);
+    try {
+      String message = failure.getString("detailMessage");
+      String threadName =
+          thread.threadObject == 0 ? "main" : thread.handle(thread.threadObject).getString("name");
+      Handle summary =
+          Exceptions.create(
+              thread,
+              "java/lang/ExceptionInInitializerError",
+              "Exception "
+                  + failure.type()
+                  + (message == null ? "" : ": " + message)
+                  + " [in thread \""
+                  + threadName
+                  + "\"]");
+      summary.put(
+          "stackTrace", failure.callObject("getStackTrace", "()[Ljava/lang/StackTraceElement;"));
+      summary.put("backtrace", 0);
+      mirror.put("initializationError", summary);
+    } catch (GuestException outOfMemoryOrStack) {
+      thread.takeException();
+    }
+  }
+}

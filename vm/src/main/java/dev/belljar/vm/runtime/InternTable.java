@@ -1,0 +1,65 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.memory.Ref;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * An isolate's interned strings, held weakly. It keeps only references and hashes, so it is small
+ * beside the strings themselves and cheap to copy from a snapshot.
+ */
+public final class InternTable {
+  // Open addressing. A slot with a hash but no string is one whose string has died.
+  private int[] hashes = new int[4096];
+  private int[] strings = new int[hashes.length];
+  private int occupied;
+
+  synchronized @Ref int find(GuestThread thread, String text) {
+    int hash = hashOf(text);
+    int mask = hashes.length - 1;
+    for (int i = hash & mask; hashes[i] != 0; i = (i + 1) & mask) {
+      if (hashes[i] == hash && strings[i] != 0 && Strings.hasContent(thread, strings[i], text))
+        return strings[i];
+    }
+    return 0;
+  }
+
+  /** Interns a string that has the given content, unless an equal one got there first. */
+  public synchronized @Ref int add(GuestThread thread, String text, @Ref int string) {
+    int known = find(thread, text);
+    if (known != 0) return known;
+    if (2 * occupied >= hashes.length) rebuild();
+    insert(hashOf(text), string);
+    return string;
+  }
+
+  private void insert(int hash, @Ref int string) {
+    int mask = hashes.length - 1;
+    int i = hash & mask;
+    while (hashes[i] != 0) i = (i + 1) & mask;
+    hashes[i] = hash;
+    strings[i] = string;
+    occupied++;
+  }
+
+  private void rebuild() {
+    int[] oldHashes = hashes;
+    int[] oldStrings = strings;
+    int live = 0;
+    for (int string : oldStrings) if (string != 0) live++;
+    hashes = new int[Math.max(1024, Integer.highestOneBit(live + live / 2) * 4)];
+    strings = new int[hashes.length];
+    occupied = 0;
+    for (int i = 0; i < oldStrings.length; i++)
+      if (oldStrings[i] != 0) insert(oldHashes[i], oldStrings[i]);
+  }
+
+  private static int hashOf(String text) {
+    int mixed = text.hashCode() * 0x9E3779B1;
+    return mixed ^ mixed >>> 15 | Integer.MIN_VALUE;
+  }
+
+  void updateReferences(IntUnaryOperator update) {
+    for (int i = 0; i < strings.length; i++)
+      if (strings[i] != 0) strings[i] = update.applyAsInt(strings[i]);
+  }
+}

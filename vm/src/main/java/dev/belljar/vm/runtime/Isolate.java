@@ -1,0 +1,187 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.classes.ClassTable;
+import dev.belljar.vm.gc.Heap;
+import dev.belljar.vm.host.Host;
+import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.memory.Block;
+import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.memory.Ref;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One guest JVM: its memory, threads, classes and way out to the host. */
+public final class Isolate implements AutoCloseable {
+  private final Engine engine;
+  private final IsolateOptions options;
+  private final Block block;
+  private final ClassTable classes;
+  private final Heap heap;
+  private final Host host;
+  private final Threads threads = new Threads(this);
+  private final Safepoints safepoints = new Safepoints(threads);
+  private final Collector collector = new Collector(this);
+  private final Monitors monitors = new Monitors();
+  private final Initialization initialization = new Initialization();
+  private final InternTable interned = new InternTable();
+  private final Loaders loaders = new Loaders();
+  private final Modules modules = new Modules();
+  private final int[] globals = new int[Global.values().length];
+  private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
+  private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private boolean closed;
+
+  /** An isolate with an empty heap, in which the JDK has yet to boot. */
+  public Isolate(Engine engine, IsolateOptions options, HostAccess access) {
+    this.engine = engine;
+    this.options = options;
+    long size = Heap.blockSize(options.heap());
+    try {
+      this.block = Block.zeroed(size);
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "Could not reserve " + (size >> 20) + " MiB for the guest's memory: " + e.getMessage(),
+          e);
+    }
+    this.classes = new ClassTable(engine.image().table());
+    this.heap = new Heap(options.heap(), block.memory(), classes);
+    this.host = new Host(access, this::kill);
+    engine.add(this);
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public IsolateOptions options() {
+    return options;
+  }
+
+  public Memory memory() {
+    return block.memory();
+  }
+
+  public ClassTable classes() {
+    return classes;
+  }
+
+  public Heap heap() {
+    return heap;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public Threads threads() {
+    return threads;
+  }
+
+  public Safepoints safepoints() {
+    return safepoints;
+  }
+
+  public Collector collector() {
+    return collector;
+  }
+
+  public Monitors monitors() {
+    return monitors;
+  }
+
+  Initialization initialization() {
+    return initialization;
+  }
+
+  public InternTable interned() {
+    return interned;
+  }
+
+  public Loaders loaders() {
+    return loaders;
+  }
+
+  public Modules modules() {
+    return modules;
+  }
+
+  public @Ref int global(Global which) {
+    return globals[which.ordinal()];
+  }
+
+  public void setGlobal(Global which, @Ref int object) {
+    globals[which.ordinal()] = object;
+  }
+
+  void updateGlobals(IntUnaryOperator update) {
+    for (int i = 0; i < globals.length; i++) globals[i] = update.applyAsInt(globals[i]);
+  }
+
+  /**
+   * State that natives keep for this isolate, made on first use. It holds no guest reference, is
+   * not part of a snapshot, and is closed with the isolate if it is {@link AutoCloseable}.
+   */
+  public <T> T attachment(Class<T> type, Supplier<T> create) {
+    Object state = attachments.get(type);
+    return type.cast(state != null ? state : attachments.computeIfAbsent(type, _ -> create.get()));
+  }
+
+  public void kill(String reason) {
+    end(new Ending.Killed(reason));
+  }
+
+  /**
+   * Makes every guest thread unwind, without running any more guest code. The first ending counts.
+   */
+  public void end(Ending how) {
+    if (!ending.compareAndSet(null, how)) return;
+    threads.stopAll();
+    host.abort();
+    ended.countDown();
+  }
+
+  public boolean hasEnded() {
+    return ending.get() != null;
+  }
+
+  public Ending awaitEnd() throws InterruptedException {
+    ended.await();
+    return Objects.requireNonNull(ending.get());
+  }
+
+  /** Returns null if the isolate is still running when the time is up. */
+  public @Nullable Ending awaitEnd(Duration timeout) throws InterruptedException {
+    return ended.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)
+        ? ending.get()
+        : null;
+  }
+
+  /** Kills the guest if need be, waits for its threads to leave, and releases all that it held. */
+  @Override
+  public synchronized void close() {
+    if (closed) return;
+    closed = true;
+    kill("the isolate was closed");
+    threads.awaitNone();
+    try (block;
+        host) {
+      for (Object state : attachments.values())
+        if (state instanceof AutoCloseable resource) resource.close();
+    } catch (Exception e) {
+      throw new IllegalStateException("Could not release the isolate's resources", e);
+    } finally {
+      engine.remove(this);
+    }
+  }
+}

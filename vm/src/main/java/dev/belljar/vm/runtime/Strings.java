@@ -1,0 +1,84 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Ref;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** Copies text between the host's strings and the guest's. */
+public final class Strings {
+  private static final byte LATIN1 = 0;
+  private static final byte UTF16 = 1;
+
+  private Strings() {}
+
+  public static @Ref int create(GuestThread thread, String text) {
+    boolean wide = false;
+    for (int i = 0; i < text.length() && !wide; i++) wide = text.charAt(i) > 0xff;
+    WellKnown known = thread.known();
+    int mark = thread.handleMark();
+    Handle value =
+        thread.handle(
+            wide
+                ? utf16(thread, text)
+                : Allocation.bytes(thread, text.getBytes(StandardCharsets.ISO_8859_1)));
+    int string = Allocation.instance(thread, known.string);
+    thread.memory.putReference(Layout.address(string) + known.stringValue, value.ref());
+    thread.memory.putByte(Layout.address(string) + known.stringCoder, wide ? UTF16 : LATIN1);
+    thread.releaseHandles(mark);
+    return string;
+  }
+
+  // Char by char, because a charset would replace unpaired surrogates.
+  private static @Ref int utf16(GuestThread thread, String text) {
+    int value = Allocation.array(thread, thread.known().byteArray, 2 * text.length());
+    for (int i = 0; i < text.length(); i++)
+      thread.memory.putShort(Layout.element(value, i, 1), (short) text.charAt(i));
+    return value;
+  }
+
+  /** The isolate's one string with this content, as a literal gives it. */
+  public static @Ref int intern(GuestThread thread, String text) {
+    InternTable table = thread.isolate().interned();
+    int known = table.find(thread, text);
+    return known != 0 ? known : table.add(thread, text, create(thread, text));
+  }
+
+  public static @Nullable String readNullable(GuestThread thread, @Ref int string) {
+    return string == 0 ? null : read(thread, string);
+  }
+
+  public static String read(GuestThread thread, @Ref int string) {
+    int value = valueOf(thread, string);
+    int length = thread.memory.arrayLength(value);
+    if (length > thread.isolate().heap().max())
+      throw new CorruptGuestError("a string is longer than the heap");
+    byte[] bytes = thread.memory.read(Layout.element(value, 0, 0), length);
+    if (isLatin1(thread, string)) return new String(bytes, StandardCharsets.ISO_8859_1);
+    return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asCharBuffer().toString();
+  }
+
+  /** Compares without copying. */
+  static boolean hasContent(GuestThread thread, @Ref int string, String text) {
+    int value = valueOf(thread, string);
+    int shift = isLatin1(thread, string) ? 0 : 1;
+    if (thread.memory.arrayLength(value) >> shift != text.length()) return false;
+    for (int i = 0; i < text.length(); i++) {
+      long address = Layout.element(value, i, shift);
+      if ((shift == 0 ? thread.memory.getByte(address) & 0xff : thread.memory.getChar(address))
+          != text.charAt(i)) return false;
+    }
+    return true;
+  }
+
+  private static @Ref int valueOf(GuestThread thread, @Ref int string) {
+    return thread.memory.getInt(Layout.address(string) + thread.known().stringValue);
+  }
+
+  private static boolean isLatin1(GuestThread thread, @Ref int string) {
+    return thread.memory.getByte(Layout.address(string) + thread.known().stringCoder) == LATIN1;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.memory.Layout;
+
+/** What {@code Thread.getState} reports, as the JVMTI bits that the JDK decodes. */
+public enum ThreadStatus {
+  RUNNABLE(0x5),
+  SLEEPING(0xe1),
+  WAITING(0x191),
+  TIMED_WAITING(0x1a1),
+  PARKED(0x291),
+  TIMED_PARKED(0x2a1),
+  BLOCKED(0x401),
+  TERMINATED(0x2);
+
+  private final int bits;
+
+  ThreadStatus(int bits) {
+    this.bits = bits;
+  }
+
+  public void applyTo(GuestThread thread) {
+    int holder =
+        thread.threadObject == 0
+            ? 0
+            : thread.memory.getInt(
+                Layout.address(thread.threadObject) + thread.known().threadHolder);
+    if (holder != 0)
+      thread.memory.putIntVolatile(Layout.address(holder) + thread.known().holderStatus, bits);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.memory.Status;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** An isolate's live threads, each of which is a host thread. */
+public final class Threads {
+  /**
+   * HotSpot's compiled frames are small. Programs tuned to its {@code -Xss} need this much more
+   * here.
+   */
+  private static final int STACK_SCALE = 2;
+
+  private static final long MIN_STACK = 128 << 10;
+  private static final long MAX_STACK = 768 << 20;
+
+  /** For the VM's own recursion above the newest guest frame: parsing, verifying, compiling. */
+  private static final long HOST_STACK_RESERVE = 1 << 20;
+
+  private final Isolate isolate;
+  private final Map<Integer, GuestThread> live = new ConcurrentHashMap<>();
+  private final BitSet usedIds = new BitSet();
+
+  Threads(Isolate isolate) {
+    this.isolate = isolate;
+  }
+
+  public List<GuestThread> all() {
+    return new ArrayList<>(live.values());
+  }
+
+  public @Nullable GuestThread find(int id) {
+    return live.get(id);
+  }
+
+  /**
+   * Registers a thread that is not running yet; {@link #start} must follow. Returns null if the
+   * isolate has ended or may have no more.
+   *
+   * @param stackSize as {@code -Xss} means it
+   */
+  public synchronized @Nullable GuestThread create(long stackSize) {
+    int id = usedIds.nextClearBit(1);
+    if (isolate.hasEnded()
+        || id > Status.MAX_OWNER
+        || live.size() >= isolate.options().maxThreads()) return null;
+    GuestThread thread =
+        new GuestThread(
+            isolate,
+            id,
+            Math.clamp(Math.min(stackSize, MAX_STACK) * STACK_SCALE, MIN_STACK, MAX_STACK));
+    usedIds.set(id);
+    live.put(id, thread);
+    return thread;
+  }
+
+  /**
+   * Runs the body on a new host thread. Returns false, and forgets the thread, if the host has none
+   * to give.
+   */
+  public boolean start(GuestThread thread, Consumer<GuestThread> body) {
+    long hostStack = thread.stackSize() * Frames.HOST_BYTES_PER_BYTE + HOST_STACK_RESERVE;
+    Thread host =
+        new Thread(null, () -> run(thread, body), "belljar-guest-" + thread.id(), hostStack, false);
+    host.setDaemon(true);
+    thread.hostThread = host;
+    try {
+      host.start();
+      return true;
+    } catch (OutOfMemoryError noThread) {
+      remove(thread);
+      return false;
+    }
+  }
+
+  private void run(GuestThread thread, Consumer<GuestThread> body) {
+    try {
+      thread.resume();
+      body.accept(thread);
+    } catch (IsolateEndedError ended) {
+      // Unwinding was all that was left to do.
+    } catch (CorruptGuestError corruption) {
+      isolate.end(
+          new Ending.Crashed(
+              "the guest corrupted its memory: " + corruption.getMessage(), corruption));
+    } catch (Throwable fault) {
+      isolate.end(new Ending.Crashed(fault.toString(), fault));
+    } finally {
+      // No collection may be walking the stack when it is freed.
+      if (thread.running) thread.top = thread.stackBase;
+      isolate.safepoints().resume(thread);
+      remove(thread);
+      thread.running = false;
+    }
+  }
+
+  private synchronized void remove(GuestThread thread) {
+    live.remove(thread.id());
+    usedIds.clear(thread.id());
+    thread.releaseStack();
+    notifyAll();
+  }
+
+  /** Gets each thread out of whatever it is doing, to find that the isolate has ended. */
+  synchronized void stopAll() {
+    for (GuestThread thread : live.values()) {
+      thread.limit = 0;
+      Thread host = thread.hostThread;
+      if (host != null && host != Thread.currentThread()) host.interrupt();
+    }
+  }
+
+  /** Waits, through interrupts, until every thread has left the isolate's memory. */
+  synchronized void awaitNone() {
+    boolean interrupted = false;
+    while (!live.isEmpty()) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) Thread.currentThread().interrupt();
+  }
+}
