@@ -7,6 +7,7 @@ import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.ExceptionHandler;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.MethodInfo;
+import dev.belljar.vm.classfile.RawCode;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,17 +16,6 @@ import java.util.Objects;
 
 /** Turns verified bytecode into a {@link MethodBody}. */
 public final class Decoder {
-  // Opcodes that ASM does not name, because it too folds them into others.
-  private static final int LDC_W = 19;
-  private static final int LDC2_W = 20;
-  private static final int ILOAD_0 = 26;
-  private static final int ALOAD_3 = 45;
-  private static final int ISTORE_0 = 59;
-  private static final int ASTORE_3 = 78;
-  private static final int WIDE = 196;
-  private static final int GOTO_W = 200;
-  private static final int JSR_W = 201;
-
   /**
    * Bounds what {@link FrameStates} can make the host hold. Real methods stay below a hundredth of
    * it.
@@ -33,7 +23,7 @@ public final class Decoder {
   private static final long MAX_ANALYSIS_BYTES = 64 << 20;
 
   private final MethodInfo method;
-  private final byte[] code;
+  private final RawCode code;
   private final Kind narrowedResult;
   private final int lockLocal;
   private final int[] pcOfBci;
@@ -48,13 +38,13 @@ public final class Decoder {
 
   private Decoder(MethodInfo method, CodeAttribute attribute, Kind narrowedResult) {
     this.method = method;
-    this.code = attribute.code();
+    this.code = new RawCode(attribute.code());
     this.narrowedResult = narrowedResult;
     boolean locks =
         Modifier.isSynchronized(method.accessFlags()) && !method.name().equals("<clinit>");
     this.lockLocal = locks ? attribute.maxLocals() : -1;
-    this.pcOfBci = new int[code.length + 1];
-    this.instructions = new int[code.length + 8];
+    this.pcOfBci = new int[code.size() + 1];
+    this.instructions = new int[code.size() + 8];
     this.bcis = new char[instructions.length];
   }
 
@@ -69,10 +59,11 @@ public final class Decoder {
   }
 
   /** Counts {@code invokedynamic} instructions in code that may not have been verified yet. */
-  public static int countDynamicCalls(byte[] code) {
+  public static int countDynamicCalls(byte[] bytes) {
+    RawCode code = new RawCode(bytes);
     int count = 0;
-    for (long bci = 0; bci < code.length; bci += Math.max(1, lengthAt(code, (int) bci))) {
-      if (code[(int) bci] == (byte) INVOKEDYNAMIC) count++;
+    for (int bci = 0; bci < code.size(); bci += Math.max(1, code.length(bci))) {
+      if (code.byteAt(bci) == INVOKEDYNAMIC) count++;
     }
     return count;
   }
@@ -85,11 +76,11 @@ public final class Decoder {
       add(ASTORE, lockLocal);
       add(MONITORENTER, 0);
     }
-    for (; bci < code.length; bci += (int) lengthAt(code, bci)) {
+    for (; bci < code.size(); bci += code.length(bci)) {
       pcOfBci[bci] = length;
-      decodeInstruction(code[bci] & 0xff);
+      decodeInstruction(code.opcode(bci));
     }
-    pcOfBci[code.length] = length;
+    pcOfBci[code.size()] = length;
     translateTargets();
 
     List<Handler> handlers = new ArrayList<>();
@@ -131,32 +122,11 @@ public final class Decoder {
 
   private void decodeInstruction(int opcode) {
     switch (opcode) {
-      case ICONST_M1, ICONST_0, ICONST_1, ICONST_2, ICONST_3, ICONST_4, ICONST_5 ->
-          add(SIPUSH, opcode - ICONST_0);
-      case BIPUSH -> add(SIPUSH, code[bci + 1]);
-      case SIPUSH -> add(SIPUSH, (short) u2(bci + 1));
-      case LDC_W, LDC2_W -> add(LDC, u2(bci + 1));
-      case LDC,
-          ILOAD,
-          LLOAD,
-          FLOAD,
-          DLOAD,
-          ALOAD,
-          ISTORE,
-          LSTORE,
-          FSTORE,
-          DSTORE,
-          ASTORE,
-          RET,
-          NEWARRAY ->
-          add(opcode, code[bci + 1] & 0xff);
-      case IINC -> increment(code[bci + 1] & 0xff, code[bci + 2]);
-      case WIDE -> {
-        int widened = code[bci + 1] & 0xff;
-        if (widened == IINC) increment(u2(bci + 2), (short) u2(bci + 4));
-        else add(widened, u2(bci + 2));
-      }
-      case GOTO_W, JSR_W -> add(opcode == GOTO_W ? GOTO : JSR, bci + s4(code, bci + 1));
+      case ICONST_M1, ICONST_0, ICONST_1, ICONST_2, ICONST_3, ICONST_4, ICONST_5, BIPUSH, SIPUSH ->
+          add(SIPUSH, code.intConstant(bci));
+      case LDC, RawCode.LDC2_W -> add(LDC, code.poolIndex(bci));
+      case NEWARRAY -> add(opcode, code.byteAt(bci + 1));
+      case IINC -> increment(code.local(bci), code.increment(bci));
       case TABLESWITCH, LOOKUPSWITCH -> decodeSwitch(opcode);
       case GETSTATIC,
           PUTSTATIC,
@@ -170,12 +140,12 @@ public final class Decoder {
           ANEWARRAY,
           CHECKCAST,
           INSTANCEOF ->
-          add(opcode, u2(bci + 1));
-      case MULTIANEWARRAY -> add(opcode, code[bci + 3] << 16 | u2(bci + 1));
+          add(opcode, code.poolIndex(bci));
+      case MULTIANEWARRAY -> add(opcode, code.byteAt(bci + 3) << 16 | code.poolIndex(bci));
       case INVOKEDYNAMIC -> {
         int ordinal = dynamicCalls.length;
         dynamicCalls = Arrays.copyOf(dynamicCalls, ordinal + 1);
-        dynamicCalls[ordinal] = u2(bci + 1);
+        dynamicCalls[ordinal] = code.poolIndex(bci);
         add(opcode, ordinal);
       }
       case IRETURN, LRETURN, FRETURN, DRETURN, ARETURN, RETURN -> {
@@ -184,11 +154,8 @@ public final class Decoder {
         add(opcode, 0);
       }
       default -> {
-        if (opcode >= ILOAD_0 && opcode <= ALOAD_3)
-          add(ILOAD + (opcode - ILOAD_0) / 4, (opcode - ILOAD_0) % 4);
-        else if (opcode >= ISTORE_0 && opcode <= ASTORE_3)
-          add(ISTORE + (opcode - ISTORE_0) / 4, (opcode - ISTORE_0) % 4);
-        else add(opcode, Instruction.isBranch(opcode) ? bci + (short) u2(bci + 1) : 0);
+        if (RawCode.usesLocal(opcode)) add(opcode, code.local(bci));
+        else add(opcode, Instruction.isBranch(opcode) ? bci + code.jumps(bci)[0] : 0);
       }
     }
   }
@@ -224,18 +191,16 @@ public final class Decoder {
   }
 
   private void decodeSwitch(int opcode) {
-    int table = (bci + 4) & -4;
-    int low = s4(code, table + 4);
-    int count = opcode == TABLESWITCH ? s4(code, table + 8) - low + 1 : low;
-    int[] keys = new int[count];
-    int[] targets = new int[count];
-    for (int i = 0; i < count; i++) {
-      keys[i] = opcode == TABLESWITCH ? low + i : s4(code, table + 8 + 8 * i);
-      targets[i] = bci + s4(code, table + 12 + (opcode == TABLESWITCH ? 4 : 8) * i);
+    int[] jumps = code.jumps(bci);
+    int[] keys = new int[jumps.length - 1];
+    int[] targets = new int[keys.length];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = code.switchKey(bci, i);
+      targets[i] = bci + jumps[i + 1];
     }
     add(opcode, switches.size());
-    switches.add(new Switch(keys, targets, bci + s4(code, table)));
-    branchCount += count;
+    switches.add(new Switch(keys, targets, bci + jumps[0]));
+    branchCount += keys.length;
   }
 
   private void translateTargets() {
@@ -261,63 +226,5 @@ public final class Decoder {
     }
     bcis[length] = (char) bci;
     instructions[length++] = Instruction.of(opcode, operand);
-  }
-
-  private static long lengthAt(byte[] code, int bci) {
-    int opcode = code[bci] & 0xff;
-    int table = (bci + 4) & -4;
-    return switch (opcode) {
-      case BIPUSH,
-          LDC,
-          ILOAD,
-          LLOAD,
-          FLOAD,
-          DLOAD,
-          ALOAD,
-          ISTORE,
-          LSTORE,
-          FSTORE,
-          DSTORE,
-          ASTORE,
-          RET,
-          NEWARRAY ->
-          2;
-      case SIPUSH,
-          LDC_W,
-          LDC2_W,
-          IINC,
-          GETSTATIC,
-          PUTSTATIC,
-          GETFIELD,
-          PUTFIELD,
-          INVOKEVIRTUAL,
-          INVOKESPECIAL,
-          INVOKESTATIC,
-          NEW,
-          ANEWARRAY,
-          CHECKCAST,
-          INSTANCEOF ->
-          3;
-      case MULTIANEWARRAY -> 4;
-      case INVOKEINTERFACE, INVOKEDYNAMIC, GOTO_W, JSR_W -> 5;
-      case WIDE -> bci + 1 < code.length && code[bci + 1] == (byte) IINC ? 6 : 4;
-      case TABLESWITCH ->
-          table - bci + 12 + 4 * ((long) s4(code, table + 8) - s4(code, table + 4) + 1);
-      case LOOKUPSWITCH -> table - bci + 8 + 8L * s4(code, table + 4);
-      default -> Instruction.isBranch(opcode) ? 3 : 1;
-    };
-  }
-
-  private int u2(int at) {
-    return (code[at] & 0xff) << 8 | code[at + 1] & 0xff;
-  }
-
-  /** Reads zero past the end, which only code that will fail verification can cause. */
-  private static int s4(byte[] code, int at) {
-    if (at + 4 > code.length) return 0;
-    return code[at] << 24
-        | (code[at + 1] & 0xff) << 16
-        | (code[at + 2] & 0xff) << 8
-        | code[at + 3] & 0xff;
   }
 }

@@ -122,6 +122,11 @@ public final class RawCode {
     };
   }
 
+  /** What an {@code iinc} adds. */
+  public int increment(int bci) {
+    return isWide(bci) ? s2(code, bci + 4) : code[bci + 2];
+  }
+
   /** How far an instruction may jump, relative to itself. A switch's default comes first. */
   public int[] jumps(int bci) {
     int opcode = byteAt(bci);
@@ -140,6 +145,14 @@ public final class RawCode {
     return isBranch(opcode) ? new int[] {s2(code, bci + 1)} : NO_TARGETS;
   }
 
+  /** The value that selects one of a switch's cases, counted from 0. */
+  public int switchKey(int bci, int index) {
+    int operands = switchOperands(bci);
+    return byteAt(bci) == TABLESWITCH
+        ? s4(code, operands + 4) + index
+        : s4(code, operands + 8 + 8 * index);
+  }
+
   public boolean hasZeroPadding(int switchBci) {
     for (int at = switchBci + 1; at < switchOperands(switchBci); at++) {
       if (code[at] != 0) {
@@ -150,9 +163,8 @@ public final class RawCode {
   }
 
   public boolean hasAscendingKeys(int switchBci) {
-    int keys = switchOperands(switchBci) + 8;
-    for (int i = 1; byteAt(switchBci) == LOOKUPSWITCH && i < caseCount(switchBci); i++) {
-      if (s4(code, keys + 8 * (i - 1)) >= s4(code, keys + 8 * i)) {
+    for (int i = 1; i < caseCount(switchBci); i++) {
+      if (switchKey(switchBci, i - 1) >= switchKey(switchBci, i)) {
         return false;
       }
     }
