@@ -1,0 +1,163 @@
+package dev.belljar.vm.gc;
+
+import static dev.belljar.vm.gc.Geometry.MEBIBYTE;
+import static dev.belljar.vm.gc.Harness.CLASSES;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.memory.Layout;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HeapTest {
+  private Harness harness;
+  private Heap heap;
+  private Harness.Actor actor;
+  private int[] roots;
+
+  private void start(HeapOptions.Builder options) {
+    harness = new Harness(options);
+    heap = harness.heap;
+    actor = harness.enter();
+    roots = actor.roots;
+  }
+
+  @AfterEach
+  void close() {
+    harness.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 5, 15})
+  void objectIsPromotedAtTheTenuringThreshold(int threshold) {
+    start(Harness.checkedHeap(16).maxTenuringThreshold(threshold));
+    roots[0] = actor.newInstance(CLASSES.pair);
+    for (int age = 0; age < threshold; age++) harness.collect(false);
+    assertEquals(0, heap.usage().old().used());
+    harness.collect(false);
+    assertEquals(CLASSES.pair.instanceSize(), heap.usage().old().used());
+  }
+
+  @Test
+  void survivorsThatFillHalfTheirSpaceArePromotedEarly() {
+    start(Harness.checkedHeap(32).youngSize(10 * MEBIBYTE));
+    roots[0] = actor.newArray(CLASSES.byteArray, 600_000);
+    harness.collect(false);
+    assertEquals(0, heap.usage().old().used());
+    harness.collect(false);
+    assertEquals(0, heap.usage().survivors().used());
+  }
+
+  @Test
+  void flagsSizeTheGenerations() {
+    start(Harness.checkedHeap(32).newRatio(3).survivorRatio(6));
+    assertEquals(6 * MEBIBYTE, heap.usage().eden().committed());
+    assertEquals(MEBIBYTE, heap.usage().survivors().committed());
+  }
+
+  @Test
+  void objectsOverThePretenureThresholdStartOutOld() {
+    start(Harness.checkedHeap(16).pretenureSizeThreshold(100_000));
+    actor.newArray(CLASSES.byteArray, 90_000);
+    assertEquals(0, heap.usage().old().used());
+    actor.newArray(CLASSES.byteArray, 110_000);
+    assertEquals(110_000 + Layout.ARRAY_ELEMENTS, heap.usage().old().used());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1000, 300_000})
+  void nineTenthsOfTheHeapCanBeLiveAndIsUsableAgainOnceDropped(int ballast) {
+    start(Harness.checkedHeap(8));
+    long live = 0;
+    while ((roots[1] = actor.newArray(CLASSES.byteArray, ballast)) != 0) {
+      int link = actor.newInstance(CLASSES.pair);
+      if (link == 0) break;
+      actor.set(link, "f0", roots[0]);
+      actor.set(link, "f1", roots[1]);
+      roots[0] = link;
+      live += CLASSES.pair.instanceSize() + Layout.arraySize(ballast, 0);
+    }
+    assertTrue(live > heap.max() * 0.9 && live <= heap.max(), live + " bytes were live");
+    roots[0] = 0;
+    assertNotEquals(0, actor.newArray(CLASSES.byteArray, 7 << 20));
+  }
+
+  private void newReference(int root, VmClass type, int referentRoot) {
+    roots[root] = actor.newInstance(type);
+    actor.set(roots[root], "referent", roots[referentRoot]);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void weakIsClearedBeforeFinalizationAndPhantomAfter(boolean full) {
+    start(Harness.checkedHeap(8));
+    roots[0] = actor.newInstance(CLASSES.pair);
+    newReference(1, CLASSES.weak, 0);
+    newReference(2, CLASSES.finalizer, 0);
+    newReference(3, CLASSES.phantom, 0);
+    harness.weakRoots[0] = roots[0];
+    harness.collect(full);
+    assertEquals(0, heap.pendingReferences());
+    assertEquals(roots[0], actor.get(roots[1], "referent"));
+    assertEquals(roots[0], harness.weakRoots[0]);
+
+    roots[0] = 0;
+    harness.collect(full);
+    assertEquals(0, actor.get(roots[1], "referent"));
+    assertEquals(roots[2], heap.takePendingReferences());
+    assertEquals(roots[1], actor.get(roots[2], "discovered"));
+    harness.collect(full);
+    assertEquals(0, heap.pendingReferences(), "an object is finalized once");
+    assertNotEquals(0, actor.get(roots[3], "referent"));
+
+    actor.set(roots[2], "referent", 0);
+    harness.collect(full);
+    assertEquals(roots[3], heap.takePendingReferences());
+    assertEquals(0, harness.weakRoots[0]);
+  }
+
+  @Test
+  void softReferenceIsClearedOnlyWhenMemoryRunsOut() {
+    start(Harness.checkedHeap(8));
+    roots[0] = actor.newArray(CLASSES.byteArray, 5 << 20);
+    newReference(1, CLASSES.soft, 0);
+    roots[0] = 0;
+    harness.collect(true);
+    assertNotEquals(0, actor.get(roots[1], "referent"));
+    assertNotEquals(0, actor.newArray(CLASSES.byteArray, 5 << 20));
+    assertEquals(0, actor.get(roots[1], "referent"));
+  }
+
+  @Test
+  void frozenObjectStaysPutAndKeepsWhatItIsGiven() {
+    start(Harness.checkedHeap(8).maxTenuringThreshold(0));
+    roots[0] = actor.newInstance(CLASSES.pair);
+    assertFalse(heap.isFrozen(roots[0]));
+    heap.freeze(harness);
+    int frozen = roots[0];
+    roots[0] = 0;
+    actor.set(frozen, "f0", actor.newInstance(CLASSES.derived));
+    harness.collect(false);
+    harness.collect(false);
+    harness.collect(true);
+    assertTrue(heap.isFrozen(frozen));
+    assertEquals(CLASSES.derived.id(), harness.memory.classId(actor.get(frozen, "f0")));
+  }
+
+  @Test
+  void verifierFindsAStoreWithoutABarrier() {
+    start(Harness.checkedHeap(8));
+    roots[0] = actor.newInstance(CLASSES.pair);
+    harness.collect(true);
+    int young = actor.newInstance(CLASSES.pair);
+    harness.memory.putInt(Layout.address(roots[0]) + Layout.FIRST_FIELD, young);
+    assertThrows(CorruptGuestError.class, () -> harness.collect(false));
+  }
+}
