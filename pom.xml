@@ -22,6 +22,7 @@
     <maven.compiler.source>25</maven.compiler.source>
     <maven.compiler.target>25</maven.compiler.target>
     <build.folder>target</build.folder>
+    <lint.severity>-Werror</lint.severity>
     <excludedGroups>long</excludedGroups>
     <repository.root>${maven.multiModuleProjectDirectory}</repository.root>
 
@@ -220,7 +221,7 @@
                 </path>
               </annotationProcessorPaths>
               <compilerArgs combine.children="append">
-                <arg>-Werror</arg>
+                <arg>${lint.severity}</arg>
                 <arg>-Xlint:all,-classfile,-processing,-restricted,-serial,-this-escape,-try</arg>
                 <arg>-Xmaxerrs</arg>
                 <arg>1000</arg>
