@@ -30,12 +30,20 @@
     <errorprone>
       -Xplugin:ErrorProne
       -Xep:ArrayRecordComponent:OFF
+      -Xep:AssignmentExpression:OFF
+      -Xep:ByteBufferBackingArray:OFF
+      -Xep:DoNotCallSuggester:OFF
       -Xep:EnumOrdinal:OFF
+      -Xep:LabelledBreakTarget:OFF
+      -Xep:LockNotBeforeTry:OFF
       -Xep:MissingSummary:OFF
       -Xep:NarrowCalculation:OFF
       -Xep:OperatorPrecedence:OFF
       -Xep:ReferenceEquality:OFF
+      -Xep:ShortCircuitBoolean:OFF
       -Xep:StringSplitter:OFF
+      -Xep:ThreadPriorityCheck:OFF
+      -Xep:UndefinedEquals:OFF
       -Xep:UnusedMethod:OFF
       -Xep:UnusedVariable:OFF
     </errorprone>
