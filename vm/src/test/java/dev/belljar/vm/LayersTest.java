@@ -47,6 +47,7 @@ class LayersTest {
           List.of("classes", "verifier"),
           List.of("gc", "host"),
           List.of("runtime"),
+          List.of("loading"),
           List.of("linker"),
           List.of("interpreter"),
           List.of("compiler"),

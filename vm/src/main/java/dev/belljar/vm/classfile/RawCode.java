@@ -74,7 +74,7 @@ public final class RawCode {
 
   private int switchLength(int bci) {
     boolean isTable = byteAt(bci) == TABLESWITCH;
-    long cases = switchOperands(bci) + (isTable ? 12 : 8);
+    long cases = switchOperands(bci) + (isTable ? 12L : 8L);
     if (cases > code.length) {
       return 0;
     }
