@@ -34,6 +34,7 @@
       -Xep:ByteBufferBackingArray:OFF
       -Xep:DoNotCallSuggester:OFF
       -Xep:EnumOrdinal:OFF
+      -Xep:IdentityHashMapUsage:OFF
       -Xep:LabelledBreakTarget:OFF
       -Xep:LockNotBeforeTry:OFF
       -Xep:MissingSummary:OFF
