@@ -6,6 +6,7 @@ import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.jdk.memory.MemoryNatives;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
@@ -28,6 +29,7 @@ public final class NativeRegistry {
 
   public NativeRegistry() {
     // One line for each subpackage, which lists its own classes.
+    register(MemoryNatives.classes());
   }
 
   private void register(List<Class<?>> classes) {

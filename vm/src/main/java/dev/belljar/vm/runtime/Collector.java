@@ -1,41 +1,124 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.gc.Heap;
+import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Runs an isolate's collections: stops its threads and shows the heap their roots. */
 public final class Collector implements Roots {
   private final Isolate isolate;
+  private final Metaspace metaspace = new Metaspace();
+  private final ReentrantLock turnToCollect = new ReentrantLock();
+
+  /** The threads that are making an {@code OutOfMemoryError}, and may run out again. */
+  private final Set<GuestThread> reporting = ConcurrentHashMap.newKeySet();
+
+  private volatile @Nullable GuestThread referenceHandler;
 
   Collector(Isolate isolate) {
     this.isolate = isolate;
+  }
+
+  public Metaspace metaspace() {
+    return metaspace;
   }
 
   /** The slow path, for when the thread's buffer is used up. */
   @Ref
   int allocate(GuestThread thread, int classId, long size) {
     Heap heap = isolate.heap();
+    long collections = heap.history().count();
     int object = heap.tryAllocate(thread, classId, size);
     if (object != 0) return object;
-    try (var _ = isolate.safepoints().stopOthers(thread)) {
-      object =
-          heap.tryAllocate(thread, classId, size); // Another thread may have collected meanwhile.
-      if (object == 0) object = heap.collectAndAllocate(this, thread, classId, size);
+    try {
+      try (var _ = thread.blocking()) {
+        turnToCollect.lock();
+      }
+      // Threads tend to run out together, and one collection serves them all.
+      if (heap.history().count() != collections) object = heap.tryAllocate(thread, classId, size);
+      if (object != 0) return object;
+      try (var _ = stopTheWorld(thread)) {
+        object = collect(() -> heap.collectAndAllocate(this, thread, classId, size));
+      }
+    } finally {
+      turnToCollect.unlock();
     }
     if (object != 0) return object;
-    int error = isolate.global(Global.OUT_OF_MEMORY_ERROR);
-    if (error != 0) throw thread.raise(error);
-    isolate.kill("the heap is too small to boot the JDK");
-    throw new IsolateEndedError();
+    throw outOfMemory(thread, "Java heap space");
   }
 
   public void collectFull(GuestThread thread) {
-    try (var _ = isolate.safepoints().stopOthers(thread)) {
-      isolate.heap().collectFull(this);
+    collectFull(thread, Cause.REQUESTED);
+  }
+
+  public void collectFull(GuestThread thread, Cause cause) {
+    try (var _ = stopTheWorld(thread)) {
+      collect(
+          () -> {
+            isolate.heap().collectFull(this, cause, cause == Cause.METASPACE_EXHAUSTED);
+            return 0;
+          });
+    }
+  }
+
+  /** Frees the host memory of idle monitors, without waiting for the next collection to. */
+  void deflateMonitors(GuestThread thread) {
+    try (var _ = stopTheWorld(thread)) {
+      isolate.monitors().deflateIdle(isolate);
+    }
+  }
+
+  private GuestThread.Region stopTheWorld(GuestThread thread) {
+    GuestThread.Region stopped = isolate.safepoints().stopOthers(thread);
+    if (!isolate.hasEnded()) return stopped;
+    stopped.close();
+    throw new IsolateEndedError();
+  }
+
+  private @Ref int collect(IntSupplier collection) {
+    try {
+      isolate.monitors().deflateIdle(isolate);
+      int object = collection.getAsInt();
+      GuestThread handler = referenceHandler;
+      if (handler != null && isolate.heap().pendingReferences() != 0) handler.wake();
+      return object;
+    } catch (RuntimeException | Error fault) {
+      // The heap is half collected, so the other threads must not go on.
+      isolate.crash(fault);
+      throw new IsolateEndedError();
+    }
+  }
+
+  /** For the guest's one reference handler. */
+  public void awaitPendingReferences(GuestThread thread) {
+    referenceHandler = thread;
+    while (isolate.heap().pendingReferences() == 0) thread.sleep(0);
+  }
+
+  /** Runs no guest code. The error has a stack trace if the heap has room left for one. */
+  GuestException outOfMemory(GuestThread thread, String area) {
+    if (isolate.global(Global.OUT_OF_MEMORY_ERROR) == 0) {
+      isolate.kill("there is too little memory to boot the JDK (" + area + ")");
+      throw new IsolateEndedError();
+    }
+    if (!reporting.add(thread)) return thread.raise(isolate.global(Global.OUT_OF_MEMORY_ERROR));
+    try (var _ = thread.scope()) {
+      Handle error =
+          thread.handle(Allocation.instance(thread, thread.jdkClass(Exceptions.OUT_OF_MEMORY)));
+      error.putString("detailMessage", area);
+      Backtrace.fill(thread, error);
+      return thread.raise(error);
+    } finally {
+      reporting.remove(thread);
     }
   }
 

@@ -164,6 +164,7 @@ public final class GuestThread extends ThreadContext {
     if (limit != 0) return;
     limit = stackLimit; // Before the request is read, so that a new one is not lost.
     resume();
+    if (isolate.monitors().isCrowded()) isolate.collector().deflateMonitors(this);
   }
 
   /** Throws the guest's {@code StackOverflowError} if a frame that ends here does not fit. */

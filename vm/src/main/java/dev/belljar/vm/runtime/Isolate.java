@@ -5,6 +5,7 @@ import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.memory.Block;
+import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import java.io.IOException;
@@ -135,6 +136,14 @@ public final class Isolate implements AutoCloseable {
   public <T> T attachment(Class<T> type, Supplier<T> create) {
     Object state = attachments.get(type);
     return type.cast(state != null ? state : attachments.computeIfAbsent(type, _ -> create.get()));
+  }
+
+  void crash(Throwable fault) {
+    String reason =
+        fault instanceof CorruptGuestError
+            ? "the guest corrupted its memory: " + fault.getMessage()
+            : fault.toString();
+    end(new Ending.Crashed(reason, fault));
   }
 
   public void kill(String reason) {

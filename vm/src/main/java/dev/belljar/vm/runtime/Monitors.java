@@ -5,11 +5,14 @@ import static dev.belljar.vm.memory.Raw.UNSAFE;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +22,14 @@ import org.jspecify.annotations.Nullable;
  * until it is contended, waited on, or on an object that also has a hash.
  */
 public final class Monitors {
+  /** So many monitors are worth a safepoint to deflate: each takes ten times a small object. */
+  private static final int SMALLEST_CROWD = 1 << 14;
+
   private volatile @Nullable Monitor[] table = new Monitor[16];
   private final BitSet used = new BitSet();
+  private int count;
+  private int crowd = SMALLEST_CROWD;
+  private volatile boolean crowded;
 
   /** Takes the lock if that needs no waiting and no inflating. */
   public static boolean tryEnter(ThreadContext thread, @Ref int object) {
@@ -131,6 +140,7 @@ public final class Monitors {
                   0)
               : new Monitor(object, 0, 0, Status.payload(status));
       int index = monitors.add(monitor);
+      if (monitors.crowded) thread.limit = 0; // Its next poll deflates.
       if (thread.memory.compareAndSetInt(
           statusAddress(object), status, Status.with(status, Status.INFLATED, index)))
         return monitor;
@@ -153,12 +163,39 @@ public final class Monitors {
     if (index == table.length) table = Arrays.copyOf(table, 2 * index);
     table[index] = monitor;
     used.set(index);
+    if (++count > crowd) crowded = true;
     return index;
   }
 
   private synchronized void remove(int index) {
     table[index] = null;
     used.clear(index);
+    count--;
+  }
+
+  boolean isCrowded() {
+    return crowded;
+  }
+
+  /**
+   * Puts the hash back into the header of each object whose monitor nobody holds or waits for. The
+   * world must be stopped.
+   */
+  public void deflateIdle(Isolate isolate) {
+    if (count == 0) return;
+    // A thread that is not running can take a monitor, but only the one that it has named.
+    Set<@Nullable Monitor> awaited = new HashSet<>();
+    for (GuestThread thread : isolate.threads().all()) awaited.add(thread.awaitedMonitor);
+    Memory memory = isolate.memory();
+    for (int index = used.nextSetBit(0); index >= 0; index = used.nextSetBit(index + 1)) {
+      Monitor monitor = Objects.requireNonNull(table[index]);
+      if (awaited.contains(monitor) || monitor.ownerId() != 0) continue;
+      long word = statusAddress(monitor.object);
+      memory.putInt(word, Status.with(memory.getInt(word), Status.UNLOCKED, monitor.hash.get()));
+      remove(index);
+    }
+    crowd = Math.max(SMALLEST_CROWD, 2 * count);
+    crowded = false;
   }
 
   /** Follows moved objects, and drops the monitors of dead ones. */

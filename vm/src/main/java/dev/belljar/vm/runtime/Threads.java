@@ -1,6 +1,5 @@
 package dev.belljar.vm.runtime;
 
-import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Status;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -86,12 +85,8 @@ public final class Threads {
       body.accept(thread);
     } catch (IsolateEndedError ended) {
       // Unwinding was all that was left to do.
-    } catch (CorruptGuestError corruption) {
-      isolate.end(
-          new Ending.Crashed(
-              "the guest corrupted its memory: " + corruption.getMessage(), corruption));
     } catch (Throwable fault) {
-      isolate.end(new Ending.Crashed(fault.toString(), fault));
+      isolate.crash(fault);
     } finally {
       // No collection may be walking the stack when it is freed.
       if (thread.running) thread.top = thread.stackBase;

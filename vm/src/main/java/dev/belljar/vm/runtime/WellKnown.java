@@ -22,6 +22,7 @@ public final class WellKnown {
   public final int handleForm;
   public final int formEntry;
   public final int memberTarget;
+  public final int referent;
 
   WellKnown(ImageClasses image) {
     object = image.require("java/lang/Object");
@@ -41,5 +42,6 @@ public final class WellKnown {
     handleForm = image.require("java/lang/invoke/MethodHandle").field("form").offset();
     formEntry = image.require("java/lang/invoke/LambdaForm").field("vmentry").offset();
     memberTarget = memberName.field("vmtarget").offset();
+    referent = image.require("java/lang/ref/Reference").field("referent").offset();
   }
 }

@@ -1,0 +1,18 @@
+package dev.belljar.vm.jdk.memory;
+
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+
+@NativesOf("java/lang/ref/Finalizer")
+final class FinalizerNatives {
+  private FinalizerNatives() {}
+
+  @Native
+  static boolean isFinalizationEnabled() {
+    return true;
+  }
+
+  /** Feeds the flight recorder's statistics on HotSpot. There is no recorder here. */
+  @Native
+  static void reportComplete() {}
+}

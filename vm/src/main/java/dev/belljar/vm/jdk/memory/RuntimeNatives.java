@@ -1,0 +1,32 @@
+package dev.belljar.vm.jdk.memory;
+
+import dev.belljar.vm.gc.HeapUsage;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+
+@NativesOf("java/lang/Runtime")
+final class RuntimeNatives {
+  private RuntimeNatives() {}
+
+  @Native
+  static void gc(GuestThread thread) {
+    thread.isolate().collector().collectFull(thread);
+  }
+
+  @Native
+  static long freeMemory(GuestThread thread) {
+    HeapUsage usage = thread.isolate().heap().usage();
+    return usage.committed() - usage.used();
+  }
+
+  @Native
+  static long totalMemory(GuestThread thread) {
+    return thread.isolate().heap().committed();
+  }
+
+  @Native
+  static long maxMemory(GuestThread thread) {
+    return thread.isolate().heap().max();
+  }
+}
