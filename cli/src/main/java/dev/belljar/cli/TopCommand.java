@@ -32,7 +32,7 @@ final class TopCommand implements Callable<Integer> {
 
     CommandLine commandLine = new CommandLine(new TopCommand()).addSubcommand("run", run);
     commandLine.getCommandSpec().version(About.version());
-    commandLine.setExpandAtFiles(false).setStopAtUnmatched(true);
+    commandLine.setExpandAtFiles(false);
     commandLine.setParameterExceptionHandler((problem, arguments) -> report(problem));
     return commandLine.execute(args);
   }
