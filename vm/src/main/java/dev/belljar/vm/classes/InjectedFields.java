@@ -10,9 +10,15 @@ final class InjectedFields {
 
   static List<Injected> of(String className) {
     return switch (className) {
-      case "java/lang/Class" -> List.of(new Injected("initializationError", "Ljava/lang/Object;"));
-      case "java/lang/ClassLoader" -> List.of(new Injected("loaderId", "I"));
-      case "java/lang/Module" -> List.of(new Injected("moduleId", "I"));
+      case "java/lang/Class" ->
+          List.of(
+              new Injected("initializationError", "Ljava/lang/Object;"),
+              new Injected("hiddenNestHost", "Ljava/lang/Object;"));
+      case "java/lang/ClassLoader" ->
+          List.of(new Injected("loaderId", "I"), new Injected("firstModule", "Ljava/lang/Object;"));
+      case "java/lang/Module" ->
+          List.of(
+              new Injected("moduleId", "I"), new Injected("nextOfLoader", "Ljava/lang/Object;"));
       // The VmMethod.id() or field offset that a resolved MemberName stands for.
       case "java/lang/invoke/MemberName" -> List.of(new Injected("vmtarget", "J"));
       case "java/lang/invoke/ResolvedMethodName" -> List.of(new Injected("vmtarget", "J"));

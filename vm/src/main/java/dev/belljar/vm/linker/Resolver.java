@@ -3,21 +3,166 @@ package dev.belljar.vm.linker;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.ConstantPool;
+import dev.belljar.vm.loading.Access;
+import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
+import org.objectweb.asm.Opcodes;
 
-/** Resolves the symbolic references of a constant pool. Not implemented yet. */
+/**
+ * Resolves the references that instructions make, with the checks that each opcode adds (JVMS 6.5).
+ * It initialises no class, but any method may run guest code. A repeated call is cheap.
+ */
 public final class Resolver {
+  /** From this version on, only an initialiser may assign a final field. */
+  private static final int STRICT_FINALS_VERSION = Opcodes.V9;
+
   private Resolver() {}
 
   public static VmClass resolveClass(GuestThread thread, VmClass from, int index) {
-    throw new UnsupportedOperationException("resolveClass");
+    if (Links.get(thread, from, index) instanceof VmClass known) return known;
+    try (var _ = thread.scope()) {
+      // Its own entry is the only way to name a hidden class.
+      VmClass type =
+          index == from.pool().thisClassIndex()
+              ? from
+              : ClassLoading.resolve(thread, from, from.pool().className(index));
+      Access.check(thread, from, type);
+      Links.put(thread, from, index, type, type);
+      return type;
+    } catch (GuestException e) {
+      if (from.links()[index] instanceof VmClass winner) {
+        thread.takeException();
+        return winner;
+      }
+      Links.putFailure(thread, from, index);
+      throw e;
+    }
   }
 
+  public static VmClass nestHost(GuestThread thread, VmClass type) {
+    return Nests.hostOf(thread, type);
+  }
+
+  /** The field that the instruction at this pc reads or writes. */
   public static VmField resolveField(GuestThread thread, VmMethod from, int pc) {
-    throw new UnsupportedOperationException("resolveField");
+    int opcode = from.body().opcode(pc);
+    int index = from.body().poolIndex(pc);
+    VmField field = field(thread, from.holder(), index);
+    boolean expectsStatic = opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC;
+    if (field.isStatic() != expectsStatic) {
+      throw MemberResolution.incompatible(
+          thread,
+          "Expected " + describeField(thread, from.holder(), index, expectsStatic, " field "));
+    }
+    if (field.isFinal() && (opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC))
+      checkFinalUpdate(thread, from, index, field);
+    return field;
   }
 
+  private static void checkFinalUpdate(
+      GuestThread thread, VmMethod from, int index, VmField field) {
+    VmClass type = from.holder();
+    String initializer = field.isStatic() ? "<clinit>" : "<init>";
+    String culprit;
+    if (field.holder() != type) culprit = "class (" + type + ") than the field's declaring class";
+    else if (type.file().majorVersion() >= STRICT_FINALS_VERSION
+        && !from.name().equals(initializer))
+      culprit = "method (" + from.name() + ") than the initializer method " + initializer + " ";
+    else return;
+    throw thread.raise(
+        Access.ILLEGAL_ACCESS,
+        "Update to "
+            + describeField(thread, type, index, field.isStatic(), " final field ")
+            + " attempted from a different "
+            + culprit);
+  }
+
+  private static String describeField(
+      GuestThread thread, VmClass from, int index, boolean isStatic, String noun) {
+    return (isStatic ? "static" : "non-static")
+        + noun
+        + ownerOf(thread, from, index)
+        + "."
+        + from.pool().memberName(index);
+  }
+
+  static VmField field(GuestThread thread, VmClass from, int index) {
+    if (Links.get(thread, from, index) instanceof VmField known) return known;
+    VmClass owner = ownerOf(thread, from, index);
+    try (var _ = thread.scope()) {
+      VmField field =
+          MemberResolution.field(
+              thread,
+              from,
+              owner,
+              from.pool().memberName(index),
+              from.pool().memberDescriptor(index));
+      Links.put(thread, from, index, field, owner);
+      return field;
+    }
+  }
+
+  /**
+   * What the invoke instruction at this pc calls. For a {@link CallTarget.Linked}, this isolate's
+   * slots are filled.
+   */
   public static CallTarget resolveCall(GuestThread thread, VmMethod from, int pc) {
-    throw new UnsupportedOperationException("resolveCall");
+    int opcode = from.body().opcode(pc);
+    if (opcode == Opcodes.INVOKEDYNAMIC) return CallSites.linkDynamic(thread, from, pc);
+    VmClass caller = from.holder();
+    int index = from.body().poolIndex(pc);
+    VmClass owner = ownerOf(thread, caller, index);
+    VmMethod method = method(thread, caller, index, opcode);
+    if (method.isSignaturePolymorphic() && method.holder().realm().isEngineWide())
+      return CallSites.linkPolymorphic(thread, caller, index, method);
+    if (opcode == Opcodes.INVOKESPECIAL) {
+      boolean checksReceiver = caller.isInterface() && !method.isConstructor();
+      return new CallTarget.Direct(
+          MemberResolution.selectSpecial(thread, caller, owner, method),
+          checksReceiver ? caller : null);
+    }
+    VmClass required = opcode == Opcodes.INVOKEINTERFACE ? owner : null;
+    return method.needsNoSelection()
+        ? new CallTarget.Direct(method, required)
+        : new CallTarget.Virtual(method, required);
+  }
+
+  /** Resolves a method reference for use by this opcode. */
+  static VmMethod method(GuestThread thread, VmClass from, int index, int opcode) {
+    VmClass owner = ownerOf(thread, from, index);
+    MemberResolution.checkOwnerKind(thread, owner, opcode);
+    VmMethod method =
+        Links.get(thread, from, index) instanceof VmMethod known
+            ? known
+            : linkMethod(thread, from, index, owner);
+    MemberResolution.checkStaticness(thread, owner, method, opcode);
+    return method;
+  }
+
+  private static VmMethod linkMethod(GuestThread thread, VmClass from, int index, VmClass owner) {
+    ConstantPool pool = from.pool();
+    String name = pool.memberName(index);
+    String descriptor = pool.memberDescriptor(index);
+    if (owner.isInterface() != (pool.tag(index) == ConstantPool.INTERFACE_METHOD_REF)) {
+      throw MemberResolution.incompatible(
+          thread,
+          "Method "
+              + MemberResolution.quote(owner, name, descriptor)
+              + " must be "
+              + (owner.isInterface() ? "Interface" : "")
+              + "Methodref constant");
+    }
+    try (var _ = thread.scope()) {
+      VmMethod method = MemberResolution.method(thread, from, owner, name, descriptor);
+      Links.put(thread, from, index, method, owner);
+      return method;
+    }
+  }
+
+  /** The class that a field or method reference names. */
+  static VmClass ownerOf(GuestThread thread, VmClass from, int memberIndex) {
+    return resolveClass(thread, from, from.pool().memberClassIndex(memberIndex));
   }
 }

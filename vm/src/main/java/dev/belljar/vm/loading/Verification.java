@@ -1,13 +1,104 @@
 package dev.belljar.vm.loading;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.runtime.ClassLinker;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.verifier.ClassHierarchy;
+import dev.belljar.vm.verifier.Verifier;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Verifies classes. Not implemented yet. */
+/**
+ * Links a class: its supertypes, then its code, then the constraints of its overriding methods.
+ * Even a class that the guest defines in the boot loader is verified, because the interpreter and
+ * the compiler trust all code that they are given.
+ */
 public final class Verification implements ClassLinker {
   @Override
   public void link(GuestThread thread, VmClass type) {
-    throw new UnsupportedOperationException("link");
+    if (type.isVerified()) return;
+    // A chain of supertypes can be as long as the guest likes, so the host's stack must not follow
+    // it.
+    Deque<VmClass> pending = new ArrayDeque<>(List.of(type));
+    while (!pending.isEmpty()) {
+      VmClass supertype = unlinkedSupertype(pending.getFirst());
+      if (supertype != null) pending.push(supertype);
+      else linkAlone(thread, pending.pop());
+    }
+  }
+
+  private static @Nullable VmClass unlinkedSupertype(VmClass type) {
+    VmClass superclass = type.superclass();
+    if (superclass != null && !superclass.isVerified()) return superclass;
+    for (VmClass each : type.interfaces()) if (!each.isVerified()) return each;
+    return null;
+  }
+
+  private static void linkAlone(GuestThread thread, VmClass type) {
+    if (type.isVerified()) return;
+    try (var _ = thread.scope()) {
+      Verifier.verify(type.file(), new Hierarchy(thread, type));
+      Constraints.imposeForOverrides(thread, type);
+      type.markVerified();
+    } catch (LinkageFailure failure) {
+      throw thread.raise(failure);
+    }
+  }
+
+  private record Hierarchy(GuestThread thread, VmClass type) implements ClassHierarchy {
+    @Override
+    public LoadedClass current() {
+      return new View(type);
+    }
+
+    @Override
+    public LoadedClass load(String name) {
+      return new View(ClassLoading.resolve(thread, type, name));
+    }
+
+    @Override
+    public boolean isInCurrentPackage(LoadedClass other) {
+      return type.isInSameRuntimePackage(((View) other).type());
+    }
+  }
+
+  private record View(VmClass type) implements ClassHierarchy.LoadedClass {
+    @Override
+    public ClassFile classFile() {
+      return type.file();
+    }
+
+    @Override
+    public String name() {
+      return type.name();
+    }
+
+    @Override
+    public @Nullable View superclass() {
+      return type.superclass() == null ? null : new View(type.superclass());
+    }
+
+    @Override
+    public List<View> interfaces() {
+      List<View> views = new ArrayList<>();
+      for (VmClass each : type.interfaces()) views.add(new View(each));
+      return views;
+    }
+
+    // By hand, because linking a record's own would slow every start.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof View view && view.type == type;
+    }
+
+    @Override
+    public int hashCode() {
+      return type.id();
+    }
   }
 }

@@ -97,6 +97,15 @@ public final class Calls {
     }
   }
 
+  /** Charges the guest's stack for one level of a recursion within the VM, until it is closed. */
+  public static GuestThread.Region nested(GuestThread thread) {
+    long callerTop = thread.top;
+    thread.checkStack(callerTop + Frames.ENTRY_SIZE);
+    thread.top += Frames.ENTRY_SIZE;
+    Raw.putLong(thread.top - Frames.MARKER_SIZE, Frames.entryMarker());
+    return () -> thread.top = callerTop;
+  }
+
   private static long bits(@Nullable Object value) {
     if (value instanceof Handle handle) return handle.ref();
     if (value instanceof Boolean flag) return flag ? 1 : 0;

@@ -36,7 +36,7 @@ public final class Isolate implements AutoCloseable {
   private final Initialization initialization = new Initialization();
   private final InternTable interned = new InternTable();
   private final Loaders loaders = new Loaders();
-  private final Modules modules = new Modules();
+  private final Modules modules = new Modules(loaders);
   private final int[] globals = new int[Global.values().length];
   private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();

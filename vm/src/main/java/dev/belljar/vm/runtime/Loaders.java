@@ -1,19 +1,179 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Ref;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** An isolate's class loaders, by the ids that classes carry. */
+/**
+ * An isolate's class loaders, by the ids that classes carry, and the classes that they defined.
+ *
+ * <p>Its monitor makes a loader's records and the constraints on them change together. Nothing
+ * reaches a safepoint while holding it.
+ */
 public final class Loaders {
-  private int[] objects = new int[Origin.APP_LOADER + 1];
+  private volatile @Nullable Loader[] table = new Loader[8];
+  private final BitSet usedIds = new BitSet();
+
+  /** The metaspace that is charged for each class. */
+  private final Map<VmClass, Long> definitions = new HashMap<>();
+
+  private final LoaderConstraints constraints = new LoaderConstraints();
+  private final PrivateLinks links = new PrivateLinks();
+  private long metaspaceUsed;
+  private long unloadedCount;
+
+  Loaders() {
+    for (int id = Origin.BOOT_LOADER; id <= Origin.APP_LOADER; id++) {
+      table[id] = new Loader(id);
+      usedIds.set(id);
+    }
+  }
+
+  public Loader get(int loaderId) {
+    return Objects.requireNonNull(table[loaderId]);
+  }
 
   /** The guest's {@code ClassLoader}; null for the boot loader. */
-  public synchronized @Ref int objectOf(int loaderId) {
-    return objects[loaderId];
+  public @Ref int objectOf(int loaderId) {
+    return get(loaderId).object;
+  }
+
+  /** The record of a guest's {@code ClassLoader}, made on first use. Null is the boot loader. */
+  public Loader of(Handle object) {
+    if (object.isNull()) return get(Origin.BOOT_LOADER);
+    Loader known = registered(object);
+    return known != null ? known : register(object);
+  }
+
+  private @Nullable Loader registered(Handle object) {
+    int id = object.getInt("loaderId");
+    @Nullable Loader[] all = table;
+    Loader loader = id > 0 && id < all.length ? all[id] : null;
+    return loader != null && loader.object == object.ref() ? loader : null;
+  }
+
+  private synchronized Loader register(Handle object) {
+    Loader loader = registered(object);
+    if (loader != null) return loader;
+    int id =
+        switch (object.type().realm().isEngineWide() ? object.type().name() : "") {
+          case "jdk/internal/loader/ClassLoaders$PlatformClassLoader" -> Origin.PLATFORM_LOADER;
+          case "jdk/internal/loader/ClassLoaders$AppClassLoader" -> Origin.APP_LOADER;
+          default -> Origin.BOOT_LOADER;
+        };
+    if (id == Origin.BOOT_LOADER || get(id).object != 0) {
+      id = usedIds.nextClearBit(0);
+      usedIds.set(id);
+      if (id == table.length) table = Arrays.copyOf(table, 2 * id);
+      table[id] = new Loader(id);
+    }
+    loader = get(id);
+    loader.object = object.ref();
+    object.put("loaderId", id);
+    return loader;
+  }
+
+  /**
+   * Records the loader as initiating the class, unless it must agree on another, which is returned.
+   */
+  public synchronized VmClass record(Loader loader, VmClass type) {
+    VmClass required = loader.classes.get(type.name());
+    if (required == null) required = constraints.settle(loader, type);
+    if (required == type) loader.classes.put(type.name(), type);
+    return required;
+  }
+
+  /**
+   * JVMS 5.3.4: makes two loaders agree on a name from now on. Returns false if they differ
+   * already.
+   *
+   * @param loaded the class that a loader has for the name
+   */
+  public synchronized boolean constrain(
+      String name, Loader first, Loader second, Function<Loader, @Nullable VmClass> loaded) {
+    return constraints.add(name, first, loaded.apply(first), second, loaded.apply(second));
+  }
+
+  public PrivateLinks links() {
+    return links;
+  }
+
+  public synchronized void addDefinition(VmClass type, long metaspace) {
+    definitions.put(type, metaspace);
+    metaspaceUsed += metaspace;
+  }
+
+  /** The classes, arrays aside, that are not the engine's. */
+  public synchronized List<VmClass> definedClasses() {
+    return new ArrayList<>(definitions.keySet());
+  }
+
+  public synchronized int definedCount() {
+    return definitions.size();
+  }
+
+  public synchronized long unloadedCount() {
+    return unloadedCount;
+  }
+
+  public synchronized long metaspaceUsed() {
+    return metaspaceUsed;
+  }
+
+  /** Visits the loaders that never die. */
+  void updateBuiltIn(IntUnaryOperator update) {
+    for (int id = Origin.PLATFORM_LOADER; id <= Origin.APP_LOADER; id++)
+      get(id).object = update.applyAsInt(get(id).object);
+  }
+
+  /**
+   * Visits the other loaders. In the guest's heap, each refers to its classes and modules and to
+   * the classes that it initiated.
+   */
+  void updateOthers(IntUnaryOperator update) {
+    for (int id = usedIds.nextSetBit(Origin.APP_LOADER + 1);
+        id >= 0;
+        id = usedIds.nextSetBit(id + 1)) get(id).object = update.applyAsInt(get(id).object);
   }
 
   void updateReferences(IntUnaryOperator update) {
-    for (int i = 0; i < objects.length; i++) objects[i] = update.applyAsInt(objects[i]);
+    updateBuiltIn(update);
+    updateOthers(update);
+  }
+
+  /**
+   * Drops all records of unloaded classes, and of the loaders whose objects have become null.
+   * Returns the ids of those.
+   */
+  synchronized BitSet forget(Set<VmClass> unloaded) {
+    for (VmClass type : unloaded) {
+      Long metaspace = definitions.remove(type);
+      if (metaspace == null) continue;
+      metaspaceUsed -= metaspace;
+      unloadedCount++;
+    }
+    BitSet dead = new BitSet();
+    for (int id = usedIds.nextSetBit(Origin.APP_LOADER + 1);
+        id >= 0;
+        id = usedIds.nextSetBit(id + 1)) {
+      if (get(id).object != 0) continue;
+      table[id] = null;
+      dead.set(id);
+    }
+    usedIds.andNot(dead);
+    constraints.forget(dead, unloaded);
+    links.forget(unloaded);
+    return dead;
   }
 }

@@ -1,0 +1,109 @@
+package dev.belljar.vm.linker;
+
+import dev.belljar.vm.bytecode.Instruction;
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Mirrors;
+import dev.belljar.vm.runtime.Strings;
+import org.objectweb.asm.Opcodes;
+
+/** Has the JDK's code link {@code invokedynamic} instructions and signature-polymorphic calls. */
+final class CallSites {
+  private CallSites() {}
+
+  static CallTarget linkDynamic(GuestThread thread, VmMethod from, int pc) {
+    VmClass caller = from.holder();
+    int offset =
+        caller
+            .layout()
+            .callSiteOffset(from.index(), Instruction.index(from.body().instruction(pc)));
+    if (isLinked(thread, caller, offset)) return new CallTarget.Linked(offset);
+    try (var _ = thread.scope()) {
+      Links.getPrivate(thread, caller, -offset);
+      Bootstrap bootstrap = Bootstrap.resolve(thread, caller, from.body().poolIndex(pc));
+      Handle appendix = thread.handle(Allocation.array(thread, Kind.REFERENCE, 1));
+      long invoker =
+          Calls.jdkStatic(
+              thread,
+              Constants.NATIVES,
+              "linkCallSite",
+              "("
+                  + "Ljava/lang/Object;".repeat(5)
+                  + "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+              caller,
+              bootstrap.method(),
+              bootstrap.name(),
+              bootstrap.type(),
+              bootstrap.arguments(),
+              appendix);
+      return publish(thread, caller, offset, thread.handle((int) invoker), appendix);
+    } catch (GuestException e) {
+      Links.putFailure(thread, caller, -offset);
+      throw e;
+    }
+  }
+
+  static CallTarget linkPolymorphic(
+      GuestThread thread, VmClass caller, int index, VmMethod method) {
+    return switch (method.name()) {
+      case "invokeBasic" -> CallTarget.Intrinsic.INVOKE_BASIC;
+      case "linkToStatic", "linkToSpecial" -> CallTarget.Intrinsic.LINK_TO_EXACT;
+      case "linkToVirtual", "linkToInterface" -> CallTarget.Intrinsic.LINK_TO_SELECTED;
+      case "linkToNative" ->
+          throw thread.raise("java/lang/UnsatisfiedLinkError", "Belljar does not call native code");
+      default -> linkInvoker(thread, caller, index, method);
+    };
+  }
+
+  private static CallTarget linkInvoker(
+      GuestThread thread, VmClass caller, int index, VmMethod method) {
+    int offset = caller.layout().constantOffset(index);
+    if (isLinked(thread, caller, offset)) return new CallTarget.Linked(offset);
+    try (var _ = thread.scope()) {
+      Handle type = Constants.methodType(thread, caller, caller.pool().memberDescriptor(index));
+      Handle appendix = thread.handle(Allocation.array(thread, Kind.REFERENCE, 1));
+      long invoker =
+          Calls.jdkStatic(
+              thread,
+              Constants.NATIVES,
+              "linkMethod",
+              "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+              caller,
+              Opcodes.H_INVOKEVIRTUAL,
+              method.holder(),
+              thread.handle(Strings.intern(thread, method.name())),
+              type,
+              appendix);
+      return publish(thread, caller, offset, thread.handle((int) invoker), appendix);
+    }
+  }
+
+  private static boolean isLinked(GuestThread thread, VmClass caller, int offset) {
+    return thread.memory.getIntVolatile(Layout.address(Mirrors.of(thread, caller)) + offset) != 0;
+  }
+
+  /**
+   * The first linker wins. The invoker is stored last, since a reader that sees it goes on to the
+   * appendix.
+   */
+  private static CallTarget publish(
+      GuestThread thread, VmClass caller, int offset, Handle invoker, Handle appendixBox) {
+    Initialization.ensure(thread, thread.classes.method(invoker.getLong("vmtarget")).holder());
+    long slot = Layout.address(Mirrors.of(thread, caller)) + offset;
+    synchronized (thread.isolate().loaders().links()) {
+      if (thread.memory.getInt(slot) == 0) {
+        Constants.publish(thread, slot + Layout.REFERENCE_SIZE, appendixBox.objectElement(0));
+        Constants.publish(thread, slot, invoker);
+      }
+    }
+    return new CallTarget.Linked(offset);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.belljar.vm.linker;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.loading.Constraints;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers what a class's references have resolved to: in the class itself if all who share it can
+ * see the target, and otherwise in the isolate. Failures always stay in the isolate.
+ */
+final class Links {
+  /**
+   * JVMS 5.4.3: a reference that failed with a {@code LinkageError} fails in the same way ever
+   * after.
+   */
+  record Failure(
+      String errorClass,
+      @Nullable String message,
+      @Nullable String causeClass,
+      @Nullable String causeMessage) {}
+
+  private Links() {}
+
+  /** What a pool entry has resolved to, if anything. A failure is thrown again. */
+  static @Nullable Object get(GuestThread thread, VmClass from, int index) {
+    Object shared = from.links()[index];
+    return shared != null ? shared : getPrivate(thread, from, index);
+  }
+
+  /**
+   * @param key a pool index, or the negated mirror offset of a call site
+   */
+  static @Nullable Object getPrivate(GuestThread thread, VmClass from, int key) {
+    Object link = thread.isolate().loaders().links().get(from, key);
+    if (link instanceof Failure failure) throw repeat(thread, from, failure);
+    return link;
+  }
+
+  /**
+   * @param targets the classes on which the link depends
+   */
+  static void put(GuestThread thread, VmClass from, int index, Object link, VmClass... targets) {
+    getPrivate(thread, from, index); // Another thread may have failed first.
+    boolean shareable = true;
+    for (VmClass target : targets) shareable &= from.realm().sees(target.realm());
+    if (shareable) from.links()[index] = link;
+    else putPrivate(thread, from, index, link);
+  }
+
+  static Object putPrivate(GuestThread thread, VmClass from, int key, Object link) {
+    return thread.isolate().loaders().links().putIfAbsent(from, key, link);
+  }
+
+  /** Records the exception in flight, if it is a {@code LinkageError}. */
+  static void putFailure(GuestThread thread, VmClass from, int key) {
+    if (!Exceptions.isPending(thread, Constraints.LINKAGE_ERROR)) return;
+    Handle error = thread.handle(thread.pendingException());
+    Handle cause = error.getObject("cause");
+    boolean hasCause = !cause.isNull() && cause.ref() != error.ref();
+    putPrivate(
+        thread,
+        from,
+        key,
+        new Failure(
+            error.type().name(),
+            error.getString("detailMessage"),
+            hasCause ? cause.type().name() : null,
+            hasCause ? cause.getString("detailMessage") : null));
+  }
+
+  private static GuestException repeat(GuestThread thread, VmClass from, Failure failure) {
+    Handle cause =
+        failure.causeClass() == null
+            ? null
+            : recreate(thread, from, failure.causeClass(), failure.causeMessage());
+    Handle error = recreate(thread, from, failure.errorClass(), failure.message());
+    if (cause != null) error.put("cause", cause);
+    return thread.raise(error);
+  }
+
+  private static Handle recreate(
+      GuestThread thread, VmClass from, String className, @Nullable String message) {
+    VmClass type = thread.engine().image().find(className);
+    if (type == null) type = ClassLoading.resolve(thread, from, className);
+    Initialization.ensure(thread, type);
+    Handle throwable = thread.handle(Allocation.instance(thread, type));
+    // Not every throwable has a constructor that takes only a message.
+    Calls.exact(
+        thread,
+        thread.known().throwable.method("<init>", "(Ljava/lang/String;)V"),
+        throwable,
+        message);
+    return throwable;
+  }
+}

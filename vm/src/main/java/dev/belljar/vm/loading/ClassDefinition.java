@@ -1,0 +1,192 @@
+package dev.belljar.vm.loading;
+
+import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Loader;
+import dev.belljar.vm.runtime.Loaders;
+import dev.belljar.vm.runtime.Mirrors;
+import dev.belljar.vm.runtime.Modules;
+import dev.belljar.vm.runtime.Whereabouts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Derives classes from class files (JVMS 5.3.5), and charges them to the isolate's metaspace. */
+public final class ClassDefinition {
+  /** What a class costs beyond the size of its file; about what HotSpot's {@code Klass} does. */
+  private static final int CLASS_OVERHEAD = 512;
+
+  private ClassDefinition() {}
+
+  /**
+   * Defines a class that its loader can find by name.
+   *
+   * @param name the name that the file must have, if the caller knows it
+   * @param source where the bytes came from, for the log
+   */
+  public static VmClass define(
+      GuestThread thread,
+      Handle loaderObject,
+      @Nullable String name,
+      byte[] bytes,
+      Handle protectionDomain,
+      @Nullable String source) {
+    Loaders loaders = thread.isolate().loaders();
+    Loader loader = loaders.of(loaderObject);
+    try (var _ = ClassLoading.lockUnlessParallel(thread, loaderObject)) {
+      ClassFile file = parse(thread, bytes, name);
+      if (name != null && !name.equals(file.name()))
+        throw thread.raise(
+            Exceptions.NO_CLASS_DEF_FOUND, name + " (wrong name: " + file.name() + ")");
+      Supertypes supertypes;
+      try (var _ = Circularity.of(thread).deriving(thread, loader, file.name())) {
+        supertypes = Supertypes.load(thread, loader, file);
+      }
+      VmClass type = derive(thread, loader, file, supertypes, false);
+      thread.handle(Mirrors.of(thread, type)).put("protectionDomain", protectionDomain);
+      VmClass existing = ClassLoading.findInitiated(thread, loader, type.name());
+      if (existing == null) existing = loaders.record(loader, type);
+      if (existing != type) {
+        boolean duplicate = ClassLoading.findInitiated(thread, loader, type.name()) == existing;
+        GuestException refusal =
+            duplicate
+                ? duplicate(thread, loader, type, existing)
+                : Constraints.violatedByLoading(thread, loader, type, existing);
+        type.setWeak(true);
+        throw refusal;
+      }
+      attach(thread, loader, type);
+      return type;
+    }
+  }
+
+  /**
+   * Defines a hidden class beside a lookup class.
+   *
+   * @param nestHost the nest to join, or null to start one
+   * @param weak whether it may be unloaded before its loader
+   */
+  public static VmClass defineHidden(
+      GuestThread thread,
+      Handle loaderObject,
+      ClassFile file,
+      @Nullable VmClass nestHost,
+      boolean weak) {
+    Loader loader = thread.isolate().loaders().of(loaderObject);
+    VmClass type = derive(thread, loader, file, Supertypes.load(thread, loader, file), true);
+    type.setNestHost(nestHost != null ? nestHost : type);
+    Handle mirror = thread.handle(Mirrors.of(thread, type));
+    if (nestHost != null) mirror.put("hiddenNestHost", Mirrors.of(thread, nestHost));
+    if (weak) type.setWeak(true);
+    else attach(thread, loader, type);
+    return type;
+  }
+
+  /**
+   * Defines a hidden class that the VM has spun for a caller. It has the image's rights and the
+   * caller's lifetime.
+   */
+  public static VmClass defineTrusted(GuestThread thread, VmClass caller, ClassFile file) {
+    if (caller.realm().isEngineWide())
+      return thread.engine().image().define(file, true, Modules.JAVA_BASE);
+    VmClass type =
+        create(
+            thread,
+            file,
+            true,
+            caller.loaderId(),
+            Modules.JAVA_BASE,
+            new Supertypes(thread.known().object, List.of()));
+    type.markVerified();
+    attach(thread, ClassLoading.loaderOf(thread, caller), type);
+    return type;
+  }
+
+  public static ClassFile parse(GuestThread thread, byte[] bytes, @Nullable String name) {
+    try {
+      return ClassFileParser.parse(bytes, name, thread.isolate().options().enablePreview());
+    } catch (LinkageFailure failure) {
+      throw thread.raise(failure);
+    }
+  }
+
+  private static VmClass derive(
+      GuestThread thread, Loader loader, ClassFile file, Supertypes supertypes, boolean hidden) {
+    VmClass type = create(thread, file, hidden, loader.id(), null, supertypes);
+    try {
+      Supertypes.check(thread, type);
+      return type;
+    } catch (GuestException e) {
+      type.setWeak(true); // Nothing refers to it, so the next full collection reclaims it.
+      throw e;
+    }
+  }
+
+  private static VmClass create(
+      GuestThread thread,
+      ClassFile file,
+      boolean hidden,
+      int loaderId,
+      @Nullable String imageModule,
+      Supertypes supertypes) {
+    long cost = (long) file.bytes().length + CLASS_OVERHEAD;
+    reserveMetaspace(thread, cost);
+    try {
+      VmClass type =
+          thread.classes.define(
+              file,
+              hidden,
+              loaderId,
+              imageModule,
+              supertypes.superclass(),
+              supertypes.interfaces());
+      thread.isolate().loaders().addDefinition(type, cost);
+      return type;
+    } catch (LinkageFailure failure) {
+      throw thread.raise(failure);
+    }
+  }
+
+  private static void reserveMetaspace(GuestThread thread, long cost) {
+    Isolate isolate = thread.isolate();
+    long limit = isolate.options().maxMetaspace() - cost;
+    if (isolate.loaders().metaspaceUsed() <= limit) return;
+    isolate.collector().collectFull(thread);
+    if (isolate.loaders().metaspaceUsed() > limit)
+      throw thread.raise(Exceptions.OUT_OF_MEMORY, "Metaspace");
+  }
+
+  /** Makes a loader keep a class alive. */
+  static void attach(GuestThread thread, Loader loader, VmClass type) {
+    if (loader.id() == Origin.BOOT_LOADER) return;
+    Handle object = thread.handle(thread.isolate().loaders().objectOf(loader.id()));
+    Calls.exact(
+        thread,
+        thread.jdkClass("java/lang/ClassLoader").method("addClass", "(Ljava/lang/Class;)V"),
+        object,
+        type);
+  }
+
+  private static GuestException duplicate(
+      GuestThread thread, Loader loader, VmClass type, VmClass existing) {
+    return thread.raise(
+        Constraints.LINKAGE_ERROR,
+        "loader "
+            + Whereabouts.loaderName(thread, loader.id())
+            + " attempted duplicate "
+            + Whereabouts.kindOf(type)
+            + " definition for "
+            + type
+            + ". ("
+            + Whereabouts.withParentLoader(thread, existing)
+            + ")");
+  }
+}
