@@ -33,7 +33,7 @@ final class TopCommand implements Callable<Integer> {
     CommandLine commandLine = new CommandLine(new TopCommand()).addSubcommand("run", run);
     commandLine.getCommandSpec().version(About.version());
     commandLine.setExpandAtFiles(false);
-    commandLine.setParameterExceptionHandler((problem, arguments) -> report(problem));
+    commandLine.setParameterExceptionHandler((problem, arguments) -> report(problem, arguments[0]));
     return commandLine.execute(args);
   }
 
@@ -43,10 +43,10 @@ final class TopCommand implements Callable<Integer> {
     return ExitStatus.BAD_USAGE;
   }
 
-  private static int report(ParameterException problem) {
+  private static int report(ParameterException problem, String firstWord) {
     String message =
-        problem instanceof UnmatchedArgumentException unmatched
-            ? "unknown command '" + unmatched.getUnmatched().getFirst() + "'"
+        problem instanceof UnmatchedArgumentException
+            ? "unknown command '" + firstWord + "'"
             : problem.getMessage();
     System.err.println("belljar: " + message + " (try 'belljar run ...' or 'belljar --help')");
     return ExitStatus.BAD_USAGE;
