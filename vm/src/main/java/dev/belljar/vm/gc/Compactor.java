@@ -37,7 +37,7 @@ final class Compactor extends SlotVisitor {
     long newTop = live.assignDestinations(targetStart);
     if (newTop > target.end()) throw new CorruptGuestError("objects overlap in the heap");
     visitFrozenCards();
-    visitClassSlots();
+    visitClassRoots(roots);
     visitRoots(roots);
     roots.updateWeak(reference -> isAlive(Layout.address(reference)) ? applyAsInt(reference) : 0);
     for (LiveMap.Segment segment : live.segments()) {

@@ -23,7 +23,7 @@ final class HeapVerifier extends SlotVisitor {
 
   void verify(Roots roots) {
     for (int i = 0; i < filled.length; i++) findObjects(filled[i], starts[i]);
-    visitClassSlots();
+    visitClassRoots(roots);
     visitRoots(roots);
     roots.updateWeak(this);
     for (Space space : filled) {

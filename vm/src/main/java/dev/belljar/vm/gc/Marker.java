@@ -6,6 +6,7 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** The first half of a full collection: records every reachable object in a {@link LiveMap}. */
 final class Marker extends Tracer {
@@ -18,6 +19,8 @@ final class Marker extends Tracer {
   private final IntStack unscanned = new IntStack();
   private final Deque<Slots> postponed = new ArrayDeque<>();
 
+  private @Nullable ClassMarks classMarks;
+
   private record Slots(long start, long end) {}
 
   Marker(Spaces spaces, boolean clearsSoftReferences) {
@@ -28,10 +31,14 @@ final class Marker extends Tracer {
   }
 
   LiveMap mark(Roots roots) {
+    ClassGraph graph = roots.classGraph();
+    classMarks = graph == null ? null : new ClassMarks(spaces, this, graph);
+    if (classMarks == null) visitClassRoots(roots);
+    else classMarks.traceRoots();
     visitFrozenCards();
-    visitClassSlots();
     visitRoots(roots);
     finishTrace();
+    if (classMarks != null) classMarks.sweep();
     return live;
   }
 
@@ -66,7 +73,9 @@ final class Marker extends Tracer {
     LiveMap.Segment segment = live.segmentOf(object);
     long bit = segment.bit(object);
     if (live.isSet(bit)) return;
-    long map = objects.map(UNSAFE.getInt(null, base + object));
+    int classId = UNSAFE.getInt(null, base + object);
+    long map = objects.map(classId);
+    if (classMarks != null) classMarks.keepClass(classId);
     live.set(bit, objects.size(object, map, segment.end()) >>> Layout.WORD_SHIFT);
     if (ObjectModel.needsScan(map)) unscanned.push(Layout.reference(object));
   }
@@ -76,8 +85,8 @@ final class Marker extends Tracer {
     while (true) {
       while (!unscanned.isEmpty()) scan(Layout.address(unscanned.pop()));
       Slots rest = postponed.poll();
-      if (rest == null) return;
-      visitSlots(rest.start, rest.end);
+      if (rest != null) visitSlots(rest.start, rest.end);
+      else if ((classMarks == null || !classMarks.trace()) && unscanned.isEmpty()) return;
     }
   }
 
@@ -90,6 +99,9 @@ final class Marker extends Tracer {
         slot += Layout.REFERENCE_SIZE;
       }
     } else {
+      if (classMarks != null && ObjectModel.form(map) == ObjectModel.MIRROR) {
+        classMarks.keepClass(UNSAFE.getInt(null, base + object + Layout.MIRRORED_CLASS_ID));
+      }
       visitObject(object, map, objects.size(object, map, live.segmentOf(object).end()));
     }
   }

@@ -79,6 +79,11 @@ final class ObjectModel {
     return map != 0 ? map : describe(classId);
   }
 
+  /** The id of an unloaded class will be given to another. */
+  void forget(int classId) {
+    if (classId < maps.length) maps[classId] = 0;
+  }
+
   /** The size of the object, which must end within its space. */
   long size(long object, long map, long spaceEnd) {
     long size =

@@ -60,7 +60,7 @@ final class Scavenger extends Tracer {
   long[] collect(Roots roots) {
     visitDirtyCards(spaces.frozen, CardTable.REMEMBERED);
     visitDirtyCards(spaces.old, CardTable.CLEAN);
-    visitClassSlots();
+    visitClassRoots(roots);
     visitRoots(roots);
     finishTrace();
     roots.updateWeak(reference -> isAlive(Layout.address(reference)) ? applyAsInt(reference) : 0);

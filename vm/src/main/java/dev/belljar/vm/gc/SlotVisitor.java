@@ -52,7 +52,8 @@ abstract class SlotVisitor implements IntUnaryOperator {
     spaces.pendingReferences = applyAsInt(spaces.pendingReferences);
   }
 
-  final void visitClassSlots() {
+  final void visitClassRoots(Roots roots) {
+    roots.updateClassOwners(this);
     visitSlots(Layout.CLASS_SLOTS, spaces.classSlotsEnd());
   }
 

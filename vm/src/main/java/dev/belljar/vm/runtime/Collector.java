@@ -1,5 +1,6 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.gc.ClassGraph;
 import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.gc.Roots;
@@ -131,6 +132,15 @@ public final class Collector implements Roots {
   public void updateStrong(IntUnaryOperator update) {
     for (GuestThread thread : isolate.threads().all()) thread.updateRoots(update);
     isolate.updateGlobals(update);
+  }
+
+  @Override
+  public @Nullable ClassGraph classGraph() {
+    return null;
+  }
+
+  @Override
+  public void updateClassOwners(IntUnaryOperator update) {
     isolate.loaders().updateReferences(update);
     isolate.modules().updateReferences(update);
   }

@@ -100,6 +100,14 @@ final class Harness implements Roots, AutoCloseable {
     updateAll(weakRoots, update);
   }
 
+  @Override
+  public void updateClassOwners(IntUnaryOperator update) {}
+
+  @Override
+  public ClassGraph classGraph() {
+    return null;
+  }
+
   private static void updateAll(int[] roots, IntUnaryOperator update) {
     for (int i = 0; i < roots.length; i++) roots[i] = update.applyAsInt(roots[i]);
   }
