@@ -1,23 +1,89 @@
 package dev.belljar.cli;
 
+import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.launch.Engines;
+import dev.belljar.vm.launch.Launcher;
+import dev.belljar.vm.launch.Program;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.runtime.Isolate;
+import java.nio.file.Path;
 import java.util.List;
 
-/** {@code belljar run}. */
+/** {@code belljar run}: one guest that has the process and its standard streams to itself. */
 final class RunCommand {
+  /** The launcher renames these, or the host JVM would obey them. */
+  private static final List<String> HIDDEN_VARIABLES =
+      List.of("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS");
+
   private RunCommand() {}
 
   /** Returns the exit status. */
   static int execute(List<String> words) {
     try {
-      if (RunParser.parse(words, System.getenv("CLASSPATH")) instanceof Request.Print print) {
+      Request request = RunParser.parse(words, System.getenv("CLASSPATH"));
+      if (request instanceof Request.Print print) {
         (print.toStandardError() ? System.err : System.out).println(print.text());
         return 0;
       }
-      System.err.println("belljar: this build cannot run guests yet");
-      return ExitStatus.CRASHED;
+      return run((Request.Run) request);
     } catch (UsageException e) {
       System.err.println("belljar: " + e.getMessage());
       return ExitStatus.BAD_USAGE;
+    } catch (InterruptedException | RuntimeException | Error e) {
+      return reportCrash(new Ending.Crashed("cannot run the guest: " + e, e));
     }
+  }
+
+  private static int run(Request.Run request) throws InterruptedException {
+    if (request.showVersion()) {
+      System.err.println(About.version());
+    }
+    Ending ending;
+    try (Engine engine = Engines.create(request.engine());
+        Isolate isolate =
+            Launcher.start(engine, request.isolate(), accessFor(request), request.program())) {
+      Launcher.forwardSignals(isolate);
+      ending = isolate.awaitEnd();
+    }
+
+    // Not a pattern switch, whose linking would add to the time of every run.
+    if (ending instanceof Ending.Exited exited) {
+      return exited.status();
+    }
+    if (ending instanceof Ending.Killed killed) {
+      System.err.println("belljar: killed: " + killed.reason());
+      return ExitStatus.KILLED;
+    }
+    return reportCrash((Ending.Crashed) ending);
+  }
+
+  private static HostAccess accessFor(Request.Run request) {
+    HostAccess.Builder access = HostAccess.builder().inheritStreams().unlimited();
+    if (request.allowAll()) {
+      access.allowAll();
+      for (String name : HIDDEN_VARIABLES) {
+        String value = System.getenv("BELLJAR_HIDDEN_" + name);
+        if (value != null) {
+          access.variable(name, value);
+        }
+      }
+    } else if (request.program().mode() == Program.Mode.SOURCE) {
+      // The folder is to a source file what the class path is to a class.
+      Path source = Path.of(request.program().arguments().getFirst()).toAbsolutePath();
+      access.allowRead(source).allowRead(source.resolveSibling("."));
+    }
+    return access.build();
+  }
+
+  private static int reportCrash(Ending.Crashed crash) {
+    System.err.println("belljar: crashed: " + crash.reason());
+    Throwable cause = crash.cause();
+    if (cause != null && Boolean.getBoolean("belljar.debug")) {
+      cause.printStackTrace();
+    } else if (cause != null) {
+      System.err.println("belljar: for details, set BELLJAR_HOST_OPTIONS=-Dbelljar.debug=true");
+    }
+    return ExitStatus.CRASHED;
   }
 }

@@ -6,7 +6,10 @@ import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.jdk.lang.LangNatives;
 import dev.belljar.vm.jdk.memory.MemoryNatives;
+import dev.belljar.vm.jdk.misc.MiscNatives;
+import dev.belljar.vm.jdk.reflect.ReflectNatives;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
@@ -29,6 +32,9 @@ public final class NativeRegistry {
 
   public NativeRegistry() {
     // One line for each subpackage, which lists its own classes.
+    register(LangNatives.CLASSES);
+    register(MiscNatives.CLASSES);
+    register(ReflectNatives.CLASSES);
     register(MemoryNatives.classes());
   }
 

@@ -9,11 +9,11 @@ import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.PrivateLinks;
 import dev.belljar.vm.runtime.Strings;
@@ -55,21 +55,13 @@ public final class Constants {
   /** Any loadable constant as an object. */
   static @Ref int boxed(GuestThread thread, VmClass from, int index) {
     return switch (from.pool().tag(index)) {
-      case ConstantPool.INTEGER -> box(thread, "java/lang/Integer", load(thread, from, index));
-      case ConstantPool.FLOAT -> box(thread, "java/lang/Float", load(thread, from, index));
-      case ConstantPool.LONG -> box(thread, "java/lang/Long", load(thread, from, index));
-      case ConstantPool.DOUBLE -> box(thread, "java/lang/Double", load(thread, from, index));
+      case ConstantPool.INTEGER -> Boxes.box(thread, Kind.INT, load(thread, from, index));
+      case ConstantPool.FLOAT -> Boxes.box(thread, Kind.FLOAT, load(thread, from, index));
+      case ConstantPool.LONG -> Boxes.box(thread, Kind.LONG, load(thread, from, index));
+      case ConstantPool.DOUBLE -> Boxes.box(thread, Kind.DOUBLE, load(thread, from, index));
       case ConstantPool.CLASS -> (int) load(thread, from, index);
       default -> object(thread, from, index);
     };
-  }
-
-  private static @Ref int box(GuestThread thread, String className, long bits) {
-    VmClass type = thread.jdkClass(className);
-    Initialization.ensure(thread, type);
-    Handle box = thread.handle(Allocation.instance(thread, type));
-    box.put("value", bits);
-    return box.ref();
   }
 
   private static @Ref int object(GuestThread thread, VmClass from, int index) {

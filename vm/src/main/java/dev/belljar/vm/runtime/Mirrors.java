@@ -10,6 +10,7 @@ import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import java.lang.reflect.Modifier;
+import java.util.List;
 import org.objectweb.asm.Opcodes;
 
 /**
@@ -22,6 +23,12 @@ public final class Mirrors {
   public static @Ref int of(GuestThread thread, VmClass type) {
     int mirror = existing(thread, type);
     return mirror != 0 ? mirror : create(thread, type);
+  }
+
+  /** A {@code Class[]}. */
+  public static Handle arrayOf(GuestThread thread, List<VmClass> types) {
+    return Allocation.arrayOf(
+        thread, thread.known().mirror, types.size(), i -> of(thread, types.get(i)));
   }
 
   /** Null if the isolate has not needed the mirror yet. */

@@ -18,6 +18,7 @@ public final class WellKnown {
   public final int stringCoder;
   public final int threadHolder;
   public final int threadInterrupted;
+  public final int threadRunner;
   public final int holderStatus;
   public final int handleForm;
   public final int formEntry;
@@ -37,6 +38,7 @@ public final class WellKnown {
     stringValue = string.field("value").offset();
     stringCoder = string.field("coder").offset();
     threadHolder = thread.field("holder").offset();
+    threadRunner = thread.field("eetop").offset();
     threadInterrupted = thread.field("interrupted").offset();
     holderStatus = image.require("java/lang/Thread$FieldHolder").field("threadStatus").offset();
     handleForm = image.require("java/lang/invoke/MethodHandle").field("form").offset();

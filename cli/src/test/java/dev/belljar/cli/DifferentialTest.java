@@ -1,0 +1,120 @@
+package dev.belljar.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertIterableEquals;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.belljar.testing.Guest;
+import dev.belljar.testing.Outcome;
+import dev.belljar.vm.launch.Engines;
+import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.runtime.EngineOptions;
+import dev.belljar.vm.runtime.ExecutionMode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Every program in vm/src/test/programs must print and exit as it does on HotSpot.
+ *
+ * <p>The programs of one mode share an engine. That is much cheaper than a process each, and it
+ * shows whether an isolate leaves something behind for the next. The test is in this module because
+ * a program's flags are a command line.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class DifferentialTest {
+  private List<GuestProgram> programs = List.of();
+
+  @BeforeAll
+  void findPrograms(@TempDir Path scratch) throws IOException {
+    programs = GuestProgram.find(Pattern.compile(System.getProperty("programs", "")), scratch);
+    assertFalse(programs.isEmpty(), "no program matches -Dprograms");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> interpreted() {
+    return suite(ExecutionMode.INTERPRET, program -> true, program -> List.of());
+  }
+
+  @TestFactory
+  Stream<DynamicTest> mixed() {
+    return suite(ExecutionMode.MIXED, program -> true, program -> List.of());
+  }
+
+  @TestFactory
+  Stream<DynamicTest> compiled() {
+    return suite(ExecutionMode.COMPILE_ALL, program -> true, program -> List.of());
+  }
+
+  @TestFactory
+  Stream<DynamicTest> stressed() {
+    return stressSuite(ExecutionMode.MIXED, 1);
+  }
+
+  @TestFactory
+  @Tag("long")
+  Stream<DynamicTest> stressedHarder() {
+    return Stream.of(ExecutionMode.values()).flatMap(mode -> stressSuite(mode, 20));
+  }
+
+  private Stream<DynamicTest> stressSuite(ExecutionMode mode, int intensity) {
+    return suite(
+        mode,
+        program -> !program.directive("stress").isEmpty(),
+        program -> {
+          int period =
+              Math.ceilDiv(Integer.parseInt(program.directive("stress").getFirst()), intensity);
+          return List.of("-XX:CollectEvery=" + period, "-XX:+VerifyAfterGC");
+        });
+  }
+
+  private Stream<DynamicTest> suite(
+      ExecutionMode mode,
+      Predicate<GuestProgram> selection,
+      Function<GuestProgram, List<String>> options) {
+    Engine engine = Engines.create(EngineOptions.of(mode));
+    return programs.stream()
+        .filter(selection)
+        .map(
+            program ->
+                dynamicTest(program.name(), () -> compare(program, engine, options.apply(program))))
+        .onClose(engine::close);
+  }
+
+  private static void compare(GuestProgram program, Engine engine, List<String> options)
+      throws InterruptedException {
+    Outcome expected = program.onHotSpot();
+    assertFalse(
+        expected.stdout().isEmpty(), program.name() + " prints nothing on HotSpot: " + expected);
+
+    List<String> words = new ArrayList<>(options);
+    words.addAll(program.commandLine());
+    Request.Run request = (Request.Run) RunParser.parse(words, null);
+    Outcome actual;
+    try (Guest guest = Guest.start(engine, request.isolate(), request.program())) {
+      actual = guest.awaitOutcome();
+    } catch (AssertionError e) {
+      throw new AssertionError(program.name() + ": " + e.getMessage(), e);
+    }
+    String context =
+        program.name() + (actual.stderr().isEmpty() ? "" : ", stderr:\n" + actual.stderr());
+    assertIterableEquals(linesOf(expected), linesOf(actual), context);
+    assertEquals(expected.status(), actual.status(), context);
+  }
+
+  private static List<String> linesOf(Outcome outcome) {
+    return List.of(outcome.stdout().split("\n", -1));
+  }
+}

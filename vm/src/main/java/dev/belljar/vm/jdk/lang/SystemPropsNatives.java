@@ -1,0 +1,117 @@
+package dev.belljar.vm.jdk.lang;
+
+import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.host.Host;
+import dev.belljar.vm.runtime.ExecutionMode;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Mirrors;
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The system properties that a guest starts with. Of the host's own, only those named here reach
+ * it.
+ */
+@NativesOf("jdk/internal/util/SystemProps$Raw")
+final class SystemPropsNatives {
+  private static final String RAW = "jdk/internal/util/SystemProps$Raw";
+  private static final String INDEX_SUFFIX = "_NDX";
+
+  /** Facts about the JDK, which host and guest share. */
+  private static final List<String> SAME_AS_HOST =
+      List.of(
+          "java.home",
+          "sun.boot.library.path",
+          "java.vm.specification.name",
+          "java.vm.specification.vendor",
+          "java.vm.specification.version",
+          "java.vm.version",
+          "jdk.debug");
+
+  private SystemPropsNatives() {}
+
+  /** Names and values in turn. */
+  @Native
+  static String[] vmProperties(GuestThread thread) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    for (String name : SAME_AS_HOST) properties.put(name, System.getProperty(name, ""));
+    properties.put("java.vm.name", "Belljar 64-Bit VM");
+    properties.put("java.vm.vendor", "Belljar");
+    properties.put(
+        "java.vm.info",
+        switch (thread.engine().options().mode()) {
+          case MIXED -> "mixed mode";
+          case INTERPRET -> "interpreted mode";
+          case COMPILE_ALL -> "compiled mode";
+        });
+    if (thread.engine().options().mode() != ExecutionMode.INTERPRET)
+      properties.put("sun.management.compiler", "Belljar bytecode compiler");
+    properties.put("java.library.path", "");
+    properties.put("java.class.path", "");
+    properties.putAll(thread.isolate().options().properties());
+    List<String> flat = new ArrayList<>();
+    for (var property : properties.entrySet()) {
+      flat.add(property.getKey());
+      flat.add(property.getValue());
+    }
+    return flat.toArray(new String[0]);
+  }
+
+  /**
+   * The array is positional, and the JDK's constants such as {@code _os_name_NDX} give the
+   * positions.
+   */
+  @Native
+  static @Nullable String[] platformProperties(GuestThread thread) {
+    @Nullable String[] values = new String[(int) Mirrors.getStatic(thread, RAW, "FIXED_LENGTH")];
+    for (VmField field : thread.jdkClass(RAW).fields()) {
+      String name = field.name();
+      if (!name.endsWith(INDEX_SUFFIX)) continue;
+      String key = name.substring(1, name.length() - INDEX_SUFFIX.length()).replace('_', '.');
+      values[(int) Mirrors.getStatic(thread, RAW, name)] =
+          platformValue(thread.isolate().host(), key);
+    }
+    return values;
+  }
+
+  private static @Nullable String platformValue(Host host, String key) {
+    return switch (key) {
+      case "user.dir" -> host.workingDirectory().toString();
+      case "java.io.tmpdir" -> host.temporaryDirectory();
+      case "display.country",
+          "display.language",
+          "display.script",
+          "display.variant",
+          "format.country",
+          "format.language",
+          "format.script",
+          "format.variant" -> {
+        int dot = key.indexOf('.');
+        String base = "user" + key.substring(dot);
+        yield System.getProperty(base + "." + key.substring(0, dot), System.getProperty(base));
+      }
+      case "stdin.encoding", "stdout.encoding", "stderr.encoding" ->
+          host.access().inheritsStreams() ? System.getProperty(key) : "UTF-8";
+      case "file.separator",
+          "line.separator",
+          "path.separator",
+          "native.encoding",
+          "os.arch",
+          "os.name",
+          "os.version",
+          "sun.arch.data.model",
+          "sun.cpu.endian",
+          "sun.io.unicode.encoding",
+          "sun.jnu.encoding",
+          "user.home",
+          "user.name" ->
+          System.getProperty(key);
+      default -> null;
+    };
+  }
+}

@@ -1,0 +1,141 @@
+package dev.belljar.vm.jdk.lang;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.Global;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Monitors;
+import dev.belljar.vm.runtime.ThreadStatus;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of a {@code java.lang.Thread}, from start to exit. While it is alive, its {@code eetop}
+ * field holds the id of the {@link GuestThread} that runs it.
+ */
+public final class ThreadLife {
+  private static final String EETOP = "eetop";
+
+  private ThreadLife() {}
+
+  /** Runs the object's {@code run} method on a new thread. */
+  public static void start(GuestThread parent, Handle object) {
+    Isolate isolate = parent.isolate();
+    Handle holder = object.getObject("holder");
+    long requested = holder.getLong("stackSize");
+    boolean daemon = holder.getBoolean("daemon");
+    GuestThread child =
+        isolate.threads().create(requested > 0 ? requested : isolate.options().stackSize());
+    if (child != null) {
+      child.threadObject = object.ref();
+      register(child, object, daemon);
+      if (isolate.threads().start(child, thread -> run(thread, daemon))) return;
+      object.put(EETOP, 0);
+      holder.put("threadStatus", 0);
+      ThreadCensus.of(isolate).remove(daemon);
+    }
+    parent.poll(); // The reason may be that the isolate has ended.
+    throw parent.raise(
+        Exceptions.OUT_OF_MEMORY,
+        "unable to create native thread: possibly out of memory or process/resource limits reached");
+  }
+
+  /** Gives a thread that the VM started a {@code Thread} of its own. It is not a daemon. */
+  public static void attach(GuestThread thread, String name, Global group) {
+    try (var _ = thread.scope()) {
+      VmClass type = thread.known().thread;
+      Initialization.ensure(thread, type);
+      Handle object = thread.handle(Allocation.instance(thread, type));
+      // The constructor takes being the current thread already as the sign of an attach.
+      thread.threadObject = object.ref();
+      Calls.exact(
+          thread,
+          type.method("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"),
+          object,
+          thread.handle(thread.isolate().global(group)),
+          name);
+      register(thread, object, false);
+    }
+  }
+
+  /** Ends the life of a thread that is not a daemon and was attached. */
+  public static void detach(GuestThread thread) {
+    exit(thread, false);
+  }
+
+  /** Hands the exception that was just caught to the thread's handler. */
+  public static void reportUncaught(GuestThread thread) {
+    Handle exception = thread.handle(thread.takeException());
+    Handle object = thread.handle(thread.threadObject);
+    try {
+      object.call("dispatchUncaughtException", "(Ljava/lang/Throwable;)V", exception);
+    } catch (GuestException e) {
+      VmClass second = thread.classOf(thread.takeException());
+      Console.printError(
+          thread,
+          "\nException: "
+              + second
+              + " thrown from the UncaughtExceptionHandler in thread \""
+              + object.getString("name")
+              + "\"\n");
+    }
+  }
+
+  /** The thread that runs this {@code Thread}, or null if it is not alive. It does not allocate. */
+  public static @Nullable GuestThread runnerOf(GuestThread current, @Ref int object) {
+    if (object == 0) return null;
+    long id = current.memory.getLongVolatile(Layout.address(object) + current.known().threadRunner);
+    GuestThread runner = current.isolate().threads().find((int) id);
+    return runner != null && runner.threadObject == object ? runner : null;
+  }
+
+  /** The {@code Thread} of every live thread. */
+  public static List<Handle> liveObjects(GuestThread current) {
+    List<Handle> objects = new ArrayList<>();
+    for (GuestThread each : current.isolate().threads().all()) {
+      int object = each.threadObject;
+      if (runnerOf(current, object) != null) objects.add(current.handle(object));
+    }
+    return objects;
+  }
+
+  private static void register(GuestThread thread, Handle object, boolean daemon) {
+    ThreadStatus.RUNNABLE.applyTo(thread);
+    thread.memory.putLongVolatile(object.address() + thread.known().threadRunner, thread.id());
+    ThreadCensus.of(thread.isolate()).add(daemon);
+  }
+
+  private static void run(GuestThread thread, boolean daemon) {
+    try {
+      thread.handle(thread.threadObject).call("run", "()V");
+    } catch (GuestException e) {
+      reportUncaught(thread);
+    }
+    exit(thread, daemon);
+  }
+
+  private static void exit(GuestThread thread, boolean daemon) {
+    Handle object = thread.handle(thread.threadObject);
+    try {
+      Calls.exact(thread, thread.known().thread.method("exit", "()V"), object);
+    } catch (GuestException e) {
+      thread.takeException(); // Nobody is left to tell, and those who join must still be woken.
+    }
+    try (var _ = Monitors.holding(thread, object)) {
+      ThreadCensus.of(thread.isolate()).remove(daemon);
+      ThreadStatus.TERMINATED.applyTo(thread);
+      thread.memory.putLongVolatile(object.address() + thread.known().threadRunner, 0);
+      Monitors.wake(thread, object.ref(), true);
+    }
+    thread.scopedValueCache = 0;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.belljar.vm.jdk.misc;
+
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+
+/** Features that a VM may lack. The JDK asks, and takes another path when it hears no. */
+@NativesOf({
+  "jdk/internal/misc/CDS",
+  "jdk/internal/vm/ContinuationSupport",
+  "jdk/internal/vm/ForeignLinkerSupport"
+})
+final class AbsentFeatures {
+  private AbsentFeatures() {}
+
+  /**
+   * Without continuations, each virtual thread has a thread of its own. Without a linker, foreign
+   * calls are unsupported.
+   */
+  @Native
+  static boolean isSupported0() {
+    return false;
+  }
+
+  /** No class data archive is in use or being dumped. */
+  @Native
+  static int getCDSConfigStatus() {
+    return 0;
+  }
+
+  /** The class finds its archived fields null, and computes them. */
+  @Native
+  static void initializeFromArchive() {}
+
+  /** Zero tells the JDK to pick a seed itself. */
+  @Native
+  static long getRandomSeedForDumping() {
+    return 0;
+  }
+
+  @Native
+  static boolean needsClassInitBarrier0() {
+    return false;
+  }
+}

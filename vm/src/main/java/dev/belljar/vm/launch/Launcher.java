@@ -1,0 +1,109 @@
+package dev.belljar.vm.launch;
+
+import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.jdk.misc.Signals;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateOptions;
+import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import jdk.internal.misc.Signal;
+
+/** Starts a program in a new isolate. */
+public final class Launcher {
+  /** The reason of the kill when an isolate has run for longer than it may. */
+  public static final String TIME_LIMIT = "time";
+
+  private static final String CLASS_PATH = "java.class.path";
+
+  private Launcher() {}
+
+  /** Returns at once. The caller awaits the isolate's end, and closes it. */
+  public static Isolate start(
+      Engine engine, IsolateOptions options, HostAccess access, Program program) {
+    Isolate isolate = new Isolate(engine, options, withCodeReadable(access, options, program));
+    enforceTimeLimit(isolate);
+    startMainThread(
+        isolate,
+        thread -> {
+          if (Boot.run(thread)) MainThread.run(thread, program);
+          else isolate.end(new Ending.Exited(MainThread.FAILURE));
+        });
+    return isolate;
+  }
+
+  /**
+   * For a guest that has the process to itself: the signals that would end the host go to it
+   * instead.
+   */
+  public static void forwardSignals(Isolate isolate) {
+    for (String name : List.of("HUP", "INT", "TERM")) {
+      try {
+        Signal.handle(new Signal(name), signal -> Signals.deliver(isolate, signal.getName()));
+      } catch (IllegalArgumentException unavailable) {
+        // The system has no such signal, or the host was told to leave signals alone.
+      }
+    }
+  }
+
+  static void startMainThread(Isolate isolate, Consumer<GuestThread> body) {
+    GuestThread main = isolate.threads().create(isolate.options().stackSize());
+    if (main == null || !isolate.threads().start(main, body))
+      isolate.kill("the main thread could not be started");
+  }
+
+  static void enforceTimeLimit(Isolate isolate) {
+    Duration limit = isolate.options().maxTime();
+    if (limit == null) return;
+    Thread.ofPlatform()
+        .name("belljar-timer")
+        .daemon()
+        .start(
+            () -> {
+              try {
+                if (isolate.awaitEnd(limit) == null) isolate.kill(TIME_LIMIT);
+              } catch (InterruptedException e) {
+                isolate.kill("the timer was interrupted");
+              }
+            });
+  }
+
+  /** Naming code to run grants reading it: the class path, the module paths and a source file. */
+  static HostAccess withCodeReadable(HostAccess access, IsolateOptions options, Program program) {
+    if (access.grants().all()) return access;
+    List<String> paths = new ArrayList<>();
+    for (var property : options.properties().entrySet()) {
+      String name = property.getKey();
+      String value = property.getValue();
+      if (name.startsWith("jdk.module.patch."))
+        addEntries(paths, value.substring(value.indexOf('=') + 1));
+      else if (name.equals("jdk.module.path") || name.equals("jdk.module.upgrade.path"))
+        addEntries(paths, value);
+      // An empty class path stands for the working directory, but only a main class can need it.
+      else if (name.equals(CLASS_PATH)
+          && (!value.isEmpty() || program.mode() == Program.Mode.CLASS)) addEntries(paths, value);
+    }
+    if (program.mode() == Program.Mode.JAR) paths.add(program.what());
+    if (program.mode() == Program.Mode.SOURCE) paths.add(program.arguments().getFirst());
+    HostAccess.Builder builder = access.toBuilder();
+    for (String path : paths) {
+      try {
+        builder.allowRead(access.workingDirectory().resolve(path));
+      } catch (InvalidPathException namesNoFile) {
+        // The JDK skips such an entry too.
+      }
+    }
+    return builder.build();
+  }
+
+  private static void addEntries(List<String> paths, String list) {
+    Collections.addAll(paths, list.split(File.pathSeparator, -1));
+  }
+}

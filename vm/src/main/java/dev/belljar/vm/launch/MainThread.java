@@ -1,0 +1,95 @@
+package dev.belljar.vm.launch;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.jdk.lang.ThreadCensus;
+import dev.belljar.vm.jdk.lang.ThreadLife;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.Global;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Mirrors;
+import dev.belljar.vm.runtime.Strings;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs a program in a booted isolate as the {@code java} launcher does, from loading it to shutting
+ * down.
+ */
+public final class MainThread {
+  /** The exit status when the JDK does not boot or {@code main} throws. */
+  static final int FAILURE = 1;
+
+  private static final String HELPER = "sun/launcher/LauncherHelper";
+
+  private MainThread() {}
+
+  /** Returns once the isolate has ended. The thread must be the guest's main thread. */
+  public static void run(GuestThread thread, Program program) {
+    int status = 0;
+    try (var _ = thread.scope()) {
+      callMain(thread, program);
+    } catch (GuestException e) {
+      status = FAILURE;
+      try (var _ = thread.scope()) {
+        ThreadLife.reportUncaught(thread);
+      }
+    }
+    shutDown(thread);
+    thread.isolate().end(new Ending.Exited(status));
+  }
+
+  /**
+   * JLS 12.1.4. The helper chooses among the four forms of {@code main}, or exits with a message.
+   */
+  private static void callMain(GuestThread thread, Program program) {
+    int mirror =
+        (int)
+            Calls.jdkStatic(
+                thread,
+                HELPER,
+                "checkAndLoadMain",
+                "(ZILjava/lang/String;)Ljava/lang/Class;",
+                true,
+                program.mode().launcherCode(),
+                program.what());
+    VmClass mainClass = Mirrors.classOf(thread, thread.handle(mirror).nonNull());
+    boolean takesArguments = Mirrors.getStatic(thread, HELPER, "noArgMain") == 0;
+    VmMethod main = mainClass.method("main", takesArguments ? "([Ljava/lang/String;)V" : "()V");
+    Initialization.ensure(thread, mainClass);
+    List<Handle> values = new ArrayList<>();
+    if (!main.isStatic()) {
+      values.add(thread.handle(Allocation.instance(thread, mainClass)));
+      Calls.exact(thread, mainClass.method("<init>", "()V"), values.getFirst());
+    }
+    List<String> arguments = program.arguments();
+    if (takesArguments)
+      values.add(
+          Allocation.arrayOf(
+              thread,
+              thread.known().string,
+              arguments.size(),
+              i -> Strings.create(thread, arguments.get(i))));
+    Calls.exact(thread, main, values.toArray());
+  }
+
+  /**
+   * The main thread ends, so that others can join it, and returns under a new name to wait for
+   * them.
+   */
+  private static void shutDown(GuestThread thread) {
+    ThreadLife.detach(thread);
+    ThreadCensus.of(thread.isolate()).awaitNoNonDaemons(thread);
+    try {
+      ThreadLife.attach(thread, "DestroyJavaVM", Global.MAIN_THREAD_GROUP);
+      Calls.jdkStatic(thread, "java/lang/Shutdown", "shutdown", "()V");
+    } catch (GuestException outOfMemory) {
+      thread.takeException();
+    }
+  }
+}
