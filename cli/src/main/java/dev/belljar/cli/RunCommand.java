@@ -43,7 +43,6 @@ final class RunCommand {
     try (Engine engine = Engines.create(request.engine());
         Isolate isolate =
             Launcher.start(engine, request.isolate(), accessFor(request), request.program())) {
-      Launcher.forwardSignals(isolate);
       ending = isolate.awaitEnd();
     }
 
