@@ -75,10 +75,11 @@ public final class Boot {
         Calls.construct(
             thread,
             THREAD_GROUP,
-            "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-            null,
+            "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V",
             system,
-            "main");
+            "main",
+            Thread.MAX_PRIORITY,
+            false);
     thread.isolate().setGlobal(Global.SYSTEM_THREAD_GROUP, system.ref());
     thread.isolate().setGlobal(Global.MAIN_THREAD_GROUP, main.ref());
     ThreadLife.attach(thread, "main", Global.MAIN_THREAD_GROUP);
