@@ -7,6 +7,7 @@ public final class LangNatives {
   public static final List<Class<?>> CLASSES =
       List.of(
           ObjectNatives.class,
+          FloatingPointBits.class,
           ClassNatives.class,
           NestingNatives.class,
           AssertionNatives.class,

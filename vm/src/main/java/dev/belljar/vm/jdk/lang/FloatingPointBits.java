@@ -1,0 +1,30 @@
+package dev.belljar.vm.jdk.lang;
+
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+
+/** Converts between floating-point values and their bits. */
+@NativesOf({"java/lang/Float", "java/lang/Double"})
+public final class FloatingPointBits {
+  private FloatingPointBits() {}
+
+  @Native(leaf = true)
+  public static int floatToRawIntBits(float value) {
+    return Float.floatToRawIntBits(value);
+  }
+
+  @Native(leaf = true)
+  public static float intBitsToFloat(int bits) {
+    return Float.intBitsToFloat(bits);
+  }
+
+  @Native(leaf = true)
+  public static long doubleToRawLongBits(double value) {
+    return Double.doubleToRawLongBits(value);
+  }
+
+  @Native(leaf = true)
+  public static double longBitsToDouble(long bits) {
+    return Double.longBitsToDouble(bits);
+  }
+}
