@@ -43,6 +43,7 @@ final class RunCommand {
     try (Engine engine = Engines.create(request.engine());
         Isolate isolate =
             Launcher.start(engine, request.isolate(), accessFor(request), request.program())) {
+      Launcher.forwardSignals(isolate);
       ending = isolate.awaitEnd();
     }
 
@@ -51,7 +52,9 @@ final class RunCommand {
       return exited.status();
     }
     if (ending instanceof Ending.Killed killed) {
-      System.err.println("belljar: killed: " + killed.reason());
+      boolean timedOut = killed.reason().equals(Launcher.TIME_LIMIT);
+      System.err.println(
+          "belljar: killed: " + (timedOut ? "ran for longer than --max-time" : killed.reason()));
       return ExitStatus.KILLED;
     }
     return reportCrash((Ending.Crashed) ending);
