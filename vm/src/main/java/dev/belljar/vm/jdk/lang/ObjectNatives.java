@@ -60,7 +60,7 @@ public final class ObjectNatives {
     if (!type.implementsInterface(thread.jdkClass("java/lang/Cloneable")))
       throw thread.raise("java/lang/CloneNotSupportedException", type.binaryName());
     int copy = Allocation.instance(thread, type);
-    long size = type.instanceSize() - Layout.FIRST_FIELD;
+    long size = (long) type.instanceSize() - Layout.FIRST_FIELD;
     thread.memory.copy(
         self.address() + Layout.FIRST_FIELD, Layout.address(copy) + Layout.FIRST_FIELD, size);
     thread.memory.markCards(Layout.address(copy), type.instanceSize());
