@@ -158,12 +158,19 @@ final class Scavenger extends Tracer {
   }
 
   private static void copyWords(long from, long to, long size) {
-    // Counting down with != keeps the host from unrolling a loop that runs two or three times.
-    long offset = size;
-    do {
-      offset -= Long.BYTES;
-      UNSAFE.putLong(null, to + offset, UNSAFE.getLong(null, from + offset));
-    } while (offset != 0);
+    // Most objects have two to four words. Overlapping copies from both ends spare them a loop.
+    copyWord(from, to, 0);
+    if (size == Long.BYTES) return;
+    copyWord(from, to, Long.BYTES);
+    copyWord(from, to, size - 2 * Long.BYTES);
+    copyWord(from, to, size - Long.BYTES);
+    for (long offset = size - 3 * Long.BYTES; offset > Long.BYTES; offset -= Long.BYTES) {
+      copyWord(from, to, offset);
+    }
+  }
+
+  private static void copyWord(long from, long to, long offset) {
+    UNSAFE.putLong(null, to + offset, UNSAFE.getLong(null, from + offset));
   }
 
   private long promote(long object, long size) {
