@@ -291,6 +291,11 @@ public final class VmClass {
     return allInterfaces;
   }
 
+  /** The class of arrays of this class, if this class's realm has needed it. */
+  public @Nullable VmClass existingArrayClass() {
+    return arrayClass;
+  }
+
   /** Only for array classes. */
   public VmClass component() {
     return Objects.requireNonNull(component, name);

@@ -10,7 +10,6 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Loader;
 import dev.belljar.vm.runtime.Loaders;
 import dev.belljar.vm.runtime.Mirrors;
@@ -138,7 +137,11 @@ public final class ClassDefinition {
       @Nullable String imageModule,
       Supertypes supertypes) {
     long cost = (long) file.bytes().length + CLASS_OVERHEAD;
-    reserveMetaspace(thread, cost);
+    thread
+        .isolate()
+        .collector()
+        .metaspace()
+        .reserve(thread, cost, hidden || loaderId > Origin.APP_LOADER);
     try {
       VmClass type =
           thread.classes.define(
@@ -153,15 +156,6 @@ public final class ClassDefinition {
     } catch (LinkageFailure failure) {
       throw thread.raise(failure);
     }
-  }
-
-  private static void reserveMetaspace(GuestThread thread, long cost) {
-    Isolate isolate = thread.isolate();
-    long limit = isolate.options().maxMetaspace() - cost;
-    if (isolate.loaders().metaspaceUsed() <= limit) return;
-    isolate.collector().collectFull(thread);
-    if (isolate.loaders().metaspaceUsed() > limit)
-      throw thread.raise(Exceptions.OUT_OF_MEMORY, "Metaspace");
   }
 
   /** Makes a loader keep a class alive. */

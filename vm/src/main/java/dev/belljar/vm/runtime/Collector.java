@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs an isolate's collections: stops its threads and shows the heap their roots. */
 public final class Collector implements Roots {
   private final Isolate isolate;
-  private final Metaspace metaspace = new Metaspace();
+  private final Metaspace metaspace;
   private final ReentrantLock turnToCollect = new ReentrantLock();
 
   /** The threads that are making an {@code OutOfMemoryError}, and may run out again. */
@@ -27,6 +27,7 @@ public final class Collector implements Roots {
 
   Collector(Isolate isolate) {
     this.isolate = isolate;
+    metaspace = new Metaspace(isolate);
   }
 
   public Metaspace metaspace() {
@@ -40,21 +41,32 @@ public final class Collector implements Roots {
     long collections = heap.history().count();
     int object = heap.tryAllocate(thread, classId, size);
     if (object != 0) return object;
+    try (var _ = thread.scope()) {
+      // The caller may have let go of the last reference to the class.
+      thread.handle(Mirrors.existing(thread, thread.classes.get(classId).elementType()));
+      object = collectAndAllocate(thread, classId, size, collections);
+    }
+    if (object == 0) throw outOfMemory(thread, "Java heap space");
+    return object;
+  }
+
+  private @Ref int collectAndAllocate(
+      GuestThread thread, int classId, long size, long collectionsSeen) {
+    Heap heap = isolate.heap();
     try {
       try (var _ = thread.blocking()) {
         turnToCollect.lock();
       }
       // Threads tend to run out together, and one collection serves them all.
-      if (heap.history().count() != collections) object = heap.tryAllocate(thread, classId, size);
+      int object =
+          heap.history().count() == collectionsSeen ? 0 : heap.tryAllocate(thread, classId, size);
       if (object != 0) return object;
       try (var _ = stopTheWorld(thread)) {
-        object = collect(() -> heap.collectAndAllocate(this, thread, classId, size));
+        return collect(() -> heap.collectAndAllocate(this, thread, classId, size));
       }
     } finally {
       turnToCollect.unlock();
     }
-    if (object != 0) return object;
-    throw outOfMemory(thread, "Java heap space");
   }
 
   public void collectFull(GuestThread thread) {
@@ -88,7 +100,10 @@ public final class Collector implements Roots {
   private @Ref int collect(IntSupplier collection) {
     try {
       isolate.monitors().deflateIdle(isolate);
+      long fullCollections = isolate.heap().history().full().count();
       int object = collection.getAsInt();
+      if (isolate.heap().history().full().count() != fullCollections)
+        metaspace.afterFullCollection();
       GuestThread handler = referenceHandler;
       if (handler != null && isolate.heap().pendingReferences() != 0) handler.wake();
       return object;
@@ -136,7 +151,7 @@ public final class Collector implements Roots {
 
   @Override
   public @Nullable ClassGraph classGraph() {
-    return null;
+    return Unloading.start(isolate);
   }
 
   @Override

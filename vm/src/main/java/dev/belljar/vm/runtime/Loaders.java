@@ -131,49 +131,28 @@ public final class Loaders {
     return metaspaceUsed;
   }
 
-  /** Visits the loaders that never die. */
-  void updateBuiltIn(IntUnaryOperator update) {
-    for (int id = Origin.PLATFORM_LOADER; id <= Origin.APP_LOADER; id++)
-      get(id).object = update.applyAsInt(get(id).object);
-  }
-
-  /**
-   * Visits the other loaders. In the guest's heap, each refers to its classes and modules and to
-   * the classes that it initiated.
-   */
-  void updateOthers(IntUnaryOperator update) {
-    for (int id = usedIds.nextSetBit(Origin.APP_LOADER + 1);
-        id >= 0;
-        id = usedIds.nextSetBit(id + 1)) get(id).object = update.applyAsInt(get(id).object);
+  /** A copy. */
+  synchronized BitSet ids() {
+    return (BitSet) usedIds.clone();
   }
 
   void updateReferences(IntUnaryOperator update) {
-    updateBuiltIn(update);
-    updateOthers(update);
+    for (int id = usedIds.nextSetBit(0); id >= 0; id = usedIds.nextSetBit(id + 1)) {
+      get(id).object = update.applyAsInt(get(id).object);
+    }
   }
 
-  /**
-   * Drops all records of unloaded classes, and of the loaders whose objects have become null.
-   * Returns the ids of those.
-   */
-  synchronized BitSet forget(Set<VmClass> unloaded) {
+  /** Drops all records of unloaded classes and of dead loaders. */
+  synchronized void forget(Set<VmClass> unloaded, BitSet dead) {
     for (VmClass type : unloaded) {
       Long metaspace = definitions.remove(type);
       if (metaspace == null) continue;
       metaspaceUsed -= metaspace;
       unloadedCount++;
     }
-    BitSet dead = new BitSet();
-    for (int id = usedIds.nextSetBit(Origin.APP_LOADER + 1);
-        id >= 0;
-        id = usedIds.nextSetBit(id + 1)) {
-      if (get(id).object != 0) continue;
-      table[id] = null;
-      dead.set(id);
-    }
+    for (int id = dead.nextSetBit(0); id >= 0; id = dead.nextSetBit(id + 1)) table[id] = null;
     usedIds.andNot(dead);
     constraints.forget(dead, unloaded);
     links.forget(unloaded);
-    return dead;
   }
 }

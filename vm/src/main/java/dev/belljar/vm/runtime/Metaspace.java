@@ -1,61 +1,42 @@
 package dev.belljar.vm.runtime;
 
-import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.gc.Pause.Cause;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Counts the host memory that an isolate's own classes take. A guest can drop classes far faster
- * than it fills its heap, so their growth has to start full collections too.
+ * Keeps an isolate's own classes within their limit. A guest can drop classes far faster than it
+ * fills its heap, so their growth has to start full collections too.
  */
 public final class Metaspace {
-  private static final long LEAST_GROWTH = 24 << 20;
+  private static final long LEAST_GROWTH = 8 << 20;
 
-  // Estimates of the parsed form, the link tables and the decoded code.
-  private static final int PER_CLASS = 1024;
-  private static final int PER_CONSTANT = 24;
-  private static final int PER_MEMBER = 192;
-  private static final int PER_FILE_BYTE = 2;
+  private final Isolate isolate;
+  private volatile long usedAfterCollection;
 
-  private final AtomicLong used = new AtomicLong();
-  private volatile long threshold = LEAST_GROWTH;
-
-  Metaspace() {}
-
-  public long used() {
-    return used.get();
-  }
-
-  /** What may be used before the next collection for the sake of classes. */
-  public long threshold() {
-    return threshold;
+  Metaspace(Isolate isolate) {
+    this.isolate = isolate;
   }
 
   /**
-   * Charges a class that is about to be defined. May collect, or throw the guest's {@code
+   * Makes room for a class that is about to be defined, or throws the guest's {@code
    * OutOfMemoryError}.
+   *
+   * @param unloadable whether it is of a kind that a collection can free
    */
-  public void reserve(GuestThread thread, ClassFile file) {
-    long size = sizeOf(file);
-    long limit = thread.isolate().options().maxMetaspace();
-    Collector collector = thread.isolate().collector();
-    if (used() + size > Math.min(threshold, limit))
+  public void reserve(GuestThread thread, long cost, boolean unloadable) {
+    long threshold = usedAfterCollection + Math.max(usedAfterCollection, LEAST_GROWTH);
+    long limit = isolate.options().maxMetaspace() - cost;
+    Collector collector = isolate.collector();
+    if (used() > limit || (unloadable && used() > threshold))
       collector.collectFull(thread, Cause.METASPACE_THRESHOLD);
-    if (used() + size > limit) collector.collectFull(thread, Cause.METASPACE_EXHAUSTED);
-    if (used() + size > limit) throw collector.outOfMemory(thread, "Metaspace");
-    used.addAndGet(size);
-    if (used() > threshold) restartFrom(used());
+    if (used() > limit) collector.collectFull(thread, Cause.METASPACE_EXHAUSTED);
+    if (used() > limit) throw collector.outOfMemory(thread, "Metaspace");
   }
 
-  void restartFrom(long live) {
-    used.set(live);
-    threshold = live + Math.max(live, LEAST_GROWTH);
+  void afterFullCollection() {
+    usedAfterCollection = used();
   }
 
-  static long sizeOf(ClassFile file) {
-    return PER_CLASS
-        + (long) PER_FILE_BYTE * file.bytes().length
-        + (long) PER_CONSTANT * file.pool().size()
-        + (long) PER_MEMBER * (file.fields().size() + file.methods().size());
+  private long used() {
+    return isolate.loaders().metaspaceUsed();
   }
 }

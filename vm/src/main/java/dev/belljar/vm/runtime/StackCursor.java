@@ -3,8 +3,10 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.bytecode.Progress;
 import dev.belljar.vm.classes.CompiledSite;
 import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Raw;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,17 @@ public final class StackCursor {
       for (int slot : referenceSlots()) {
         long pointer = fp + (long) slot * Frames.SLOT;
         Raw.putInt(pointer, update.applyAsInt(Raw.getInt(pointer)));
+      }
+    }
+  }
+
+  /** Presents the classes whose methods run in the remaining frames, some more than once. */
+  void forEachClass(Consumer<VmClass> action) {
+    while (nextFrame()) {
+      if (Frames.kind(marker) == Frames.ENTRY) continue;
+      action.accept(method().holder());
+      for (Position each = positionOfFrame(); each != null; each = each.caller()) {
+        action.accept(each.method().holder());
       }
     }
   }
