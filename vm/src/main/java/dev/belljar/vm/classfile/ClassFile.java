@@ -19,4 +19,20 @@ public record ClassFile(
     List<String> interfaces,
     List<FieldInfo> fields,
     List<MethodInfo> methods,
-    ClassAttributes attributes) {}
+    ClassAttributes attributes) {
+  /** The same file under the name that the definer of a hidden class gives it. */
+  public ClassFile renamed(String newName) {
+    return new ClassFile(
+        bytes,
+        minorVersion,
+        majorVersion,
+        pool,
+        accessFlags,
+        newName,
+        superName,
+        interfaces,
+        fields,
+        methods,
+        attributes);
+  }
+}

@@ -6,7 +6,9 @@ import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.jdk.invoke.InvokeNatives;
 import dev.belljar.vm.jdk.lang.LangNatives;
+import dev.belljar.vm.jdk.loading.LoadingNatives;
 import dev.belljar.vm.jdk.memory.MemoryNatives;
 import dev.belljar.vm.jdk.misc.MiscNatives;
 import dev.belljar.vm.jdk.reflect.ReflectNatives;
@@ -35,6 +37,8 @@ public final class NativeRegistry {
     register(LangNatives.CLASSES);
     register(MiscNatives.CLASSES);
     register(ReflectNatives.CLASSES);
+    register(LoadingNatives.CLASSES);
+    register(InvokeNatives.CLASSES);
     register(MemoryNatives.classes());
   }
 

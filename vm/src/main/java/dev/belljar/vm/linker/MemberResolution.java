@@ -8,8 +8,6 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.loading.Access;
-import dev.belljar.vm.loading.ClassLoading;
-import dev.belljar.vm.loading.Constraints;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -21,8 +19,8 @@ import org.objectweb.asm.Opcodes;
 
 /**
  * Resolves fields and methods by name, for instructions and method handles alike (JVMS 5.4.3.2 to
- * 5.4.3.4). Here {@code from} is the class that asks, or null to skip access checks and
- * constraints, and {@code owner} is the class that it names.
+ * 5.4.3.4). Here {@code from} is the class that asks, or null to skip access checks, and {@code
+ * owner} is the class that it names. Loader constraints are left to the caller.
  */
 public final class MemberResolution {
   private static final String NO_SUCH_METHOD = "java/lang/NoSuchMethodError";
@@ -43,10 +41,9 @@ public final class MemberResolution {
               + name
               + "'");
     }
-    if (from == null || ClassLoading.isTrusted(from)) return field;
-    if (!canAccess(thread, from, owner, field.holder(), field.accessFlags()))
+    if (from != null && !canAccess(thread, from, owner, field.holder(), field.accessFlags()))
       throw refused(thread, from, field.holder(), field.accessFlags(), "field " + field);
-    Constraints.imposeForField(thread, from, field);
+
     return field;
   }
 
@@ -55,13 +52,12 @@ public final class MemberResolution {
     VmMethod method = polymorphicMethod(owner, name);
     if (method == null) method = Members.findMethod(owner, name, descriptor);
     if (method == null) throw thread.raise(NO_SUCH_METHOD, quote(owner, name, descriptor));
-    if (from != null && !ClassLoading.isTrusted(from)) {
+    if (from != null) {
       boolean clonesArray = owner.isArray() && name.equals("clone");
       if (!clonesArray && !canAccess(thread, from, owner, method.holder(), method.accessFlags())) {
         throw refused(
             thread, from, method.holder(), method.accessFlags(), "method '" + method + "'");
       }
-      Constraints.imposeForMethod(thread, from, owner, method);
     }
     if (method.isConstructor() && method.holder() != owner) {
       throw thread.raise(
@@ -179,6 +175,16 @@ public final class MemberResolution {
           default -> "Expected instance not static method ";
         };
     throw incompatible(thread, expectation + quote(owner, method.name(), method.descriptor()));
+  }
+
+  /** The instruction that a method handle of this kind stands for (JVMS table 5.4.3.5-A). */
+  public static int opcodeOf(int referenceKind) {
+    return switch (referenceKind) {
+      case Opcodes.H_INVOKEVIRTUAL -> Opcodes.INVOKEVIRTUAL;
+      case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
+      case Opcodes.H_INVOKEINTERFACE -> Opcodes.INVOKEINTERFACE;
+      default -> Opcodes.INVOKESPECIAL;
+    };
   }
 
   static String quote(VmClass owner, String name, String descriptor) {

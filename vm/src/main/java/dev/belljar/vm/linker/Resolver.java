@@ -6,8 +6,10 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.loading.Access;
 import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.loading.Constraints;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /**
@@ -95,10 +97,11 @@ public final class Resolver {
       VmField field =
           MemberResolution.field(
               thread,
-              from,
+              checked(from),
               owner,
               from.pool().memberName(index),
               from.pool().memberDescriptor(index));
+      Constraints.imposeForField(thread, from, field);
       Links.put(thread, from, index, field, owner);
       return field;
     }
@@ -155,10 +158,15 @@ public final class Resolver {
               + "Methodref constant");
     }
     try (var _ = thread.scope()) {
-      VmMethod method = MemberResolution.method(thread, from, owner, name, descriptor);
+      VmMethod method = MemberResolution.method(thread, checked(from), owner, name, descriptor);
+      Constraints.imposeForMethod(thread, from, owner, method);
       Links.put(thread, from, index, method, owner);
       return method;
     }
+  }
+
+  private static @Nullable VmClass checked(VmClass from) {
+    return ClassLoading.isTrusted(from) ? null : from;
   }
 
   /** The class that a field or method reference names. */

@@ -6,6 +6,7 @@ import dev.belljar.vm.memory.Ref;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,8 @@ public final class Loader {
 
   /** The packages of its named modules. */
   final Map<String, ModulePackage> packages = new ConcurrentHashMap<>();
+
+  final Set<String> moduleNames = ConcurrentHashMap.newKeySet();
 
   Loader(int id) {
     this.id = id;

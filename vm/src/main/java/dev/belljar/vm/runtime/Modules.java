@@ -88,6 +88,10 @@ public final class Modules {
     return imageModule.equals(JAVA_BASE) || ofImage.containsKey(imageModule);
   }
 
+  public boolean isDefined(Loader loader, String name) {
+    return loader.moduleNames.contains(name);
+  }
+
   public int keyOf(VmClass type) {
     NamedModule module = of(type);
     return module != null ? module.id : ~type.loaderId();
@@ -124,6 +128,7 @@ public final class Modules {
       loaderObject.put("firstModule", object);
     }
     byId.put(module.id, module);
+    loader.moduleNames.add(name);
     ModulePackage concealed = new ModulePackage(module.id, Set.of());
     for (String each : packages) loader.packages.put(each, concealed);
     if (loader.id == ImageClasses.loaderOf(name) && location != null && location.startsWith("jrt:"))

@@ -1,0 +1,78 @@
+package dev.belljar.vm.jdk.loading;
+
+import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Mirrors;
+import dev.belljar.vm.runtime.NamedModule;
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+
+/** The methods of {@code Class} that depend on how classes are loaded. */
+@NativesOf("java/lang/Class")
+final class ClassLookupNatives {
+  private ClassLookupNatives() {}
+
+  @Native
+  static VmClass forName0(GuestThread thread, String name, boolean initialize, Handle loader) {
+    if (name.indexOf('/') >= 0) throw thread.raise(ClassLoading.CLASS_NOT_FOUND, name);
+    String internal = ClassLoaderNatives.internal(name);
+    boolean wellFormed =
+        internal.startsWith("[")
+            || !(internal.startsWith("/")
+                || internal.endsWith("/")
+                || internal.contains("//")
+                || internal.contains(";")
+                || internal.contains("[")
+                || internal.isEmpty());
+    VmClass type =
+        wellFormed
+            ? ClassLoading.load(thread, thread.isolate().loaders().of(loader), internal)
+            : null;
+    if (type == null) throw thread.raise(ClassLoading.CLASS_NOT_FOUND, internal);
+    if (initialize) Initialization.ensure(thread, type);
+    return type;
+  }
+
+  /**
+   * No loader has defined a class of the image, so it gets the domain that its loader would have
+   * given it on first use.
+   */
+  @Native
+  static Handle getProtectionDomain(GuestThread thread, Handle mirror) {
+    Handle domain = mirror.getObject("protectionDomain");
+    if (!domain.isNull()) return domain;
+    VmClass type = Mirrors.classOf(thread, mirror.ref());
+    NamedModule module = thread.isolate().modules().of(type);
+    if (type.loaderId() == Origin.BOOT_LOADER
+        || !type.hasFile()
+        || !type.realm().isEngineWide()
+        || module == null) {
+      Initialization.ensure(thread, thread.jdkClass("java/lang/Class$Holder"));
+      return thread.handle(
+          (int) Mirrors.getStatic(thread, "java/lang/Class$Holder", "allPermDomain"));
+    }
+    Handle location =
+        Calls.construct(thread, "java/net/URL", "(Ljava/lang/String;)V", module.location());
+    Handle source =
+        Calls.construct(
+            thread,
+            "java/security/CodeSource",
+            "(Ljava/net/URL;[Ljava/security/CodeSigner;)V",
+            location,
+            null);
+    domain =
+        mirror
+            .getObject("classLoader")
+            .callObject(
+                "getProtectionDomain",
+                "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;",
+                source);
+    mirror.put("protectionDomain", domain);
+    return domain;
+  }
+}
