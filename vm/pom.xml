@@ -53,6 +53,48 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- Real class files, old and new, for the verifier's tests. None is on a class path. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.9.0</version>
+        <executions>
+          <execution>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <silent>true</silent>
+              <outputDirectory>${project.basedir}/target/sample-jars</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>junit</groupId><artifactId>junit</artifactId><version>3.8.1</version></artifactItem>
+                <artifactItem><groupId>commons-collections</groupId><artifactId>commons-collections</artifactId><version>2.1</version></artifactItem>
+                <artifactItem><groupId>commons-lang</groupId><artifactId>commons-lang</artifactId><version>2.1</version></artifactItem>
+                <artifactItem><groupId>commons-pool</groupId><artifactId>commons-pool</artifactId><version>1.2</version></artifactItem>
+                <artifactItem><groupId>commons-digester</groupId><artifactId>commons-digester</artifactId><version>1.6</version></artifactItem>
+                <artifactItem><groupId>log4j</groupId><artifactId>log4j</artifactId><version>1.2.8</version></artifactItem>
+                <artifactItem><groupId>oro</groupId><artifactId>oro</artifactId><version>2.0.8</version></artifactItem>
+                <artifactItem><groupId>antlr</groupId><artifactId>antlr</artifactId><version>2.7.2</version></artifactItem>
+                <artifactItem><groupId>dom4j</groupId><artifactId>dom4j</artifactId><version>1.6.1</version></artifactItem>
+                <artifactItem><groupId>xerces</groupId><artifactId>xercesImpl</artifactId><version>2.6.2</version></artifactItem>
+                <artifactItem><groupId>hsqldb</groupId><artifactId>hsqldb</artifactId><version>1.8.0.7</version></artifactItem>
+                <artifactItem><groupId>rhino</groupId><artifactId>js</artifactId><version>1.6R7</version></artifactItem>
+                <artifactItem><groupId>org.beanshell</groupId><artifactId>bsh</artifactId><version>2.0b4</version></artifactItem>
+                <artifactItem><groupId>org.apache.ant</groupId><artifactId>ant</artifactId><version>1.7.0</version></artifactItem>
+                <artifactItem><groupId>cglib</groupId><artifactId>cglib-nodep</artifactId><version>2.2</version></artifactItem>
+                <artifactItem><groupId>joda-time</groupId><artifactId>joda-time</artifactId><version>2.1</version></artifactItem>
+                <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>18.0</version></artifactItem>
+                <artifactItem><groupId>org.clojure</groupId><artifactId>clojure</artifactId><version>1.8.0</version></artifactItem>
+                <artifactItem><groupId>org.scala-lang</groupId><artifactId>scala-library</artifactId><version>2.11.12</version></artifactItem>
+                <artifactItem><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-stdlib</artifactId><version>1.9.24</version></artifactItem>
+                <artifactItem><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId><version>2.11.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.17.0</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

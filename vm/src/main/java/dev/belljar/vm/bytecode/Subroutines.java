@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -32,17 +34,28 @@ final class Subroutines {
   private static final int MAX_LENGTH = Character.MAX_VALUE;
   private static final long MAX_WORK = 20_000_000;
 
-  /**
-   * @param addresses return addresses by slot, where the operands come after the locals
-   */
-  private record Point(int pc, Map<Integer, Integer> addresses) {}
+  /** The instructions that are reached with one arrangement of return addresses. */
+  private static final class Copy {
+    /** Return addresses by slot, where the operands come after the locals. */
+    final Map<Integer, Integer> addresses;
+
+    final BitSet pcs = new BitSet();
+
+    Copy(Map<Integer, Integer> addresses) {
+      this.addresses = addresses;
+    }
+  }
+
+  private record Point(int pc, Copy copy) {}
 
   private final MethodBody body;
 
   /** For each instruction, the locals that a later {@code ret} may read. */
   private final BitSet[] liveAddresses;
 
-  private final Map<Map<Integer, Integer>, BitSet> copies = new LinkedHashMap<>();
+  /** Keyed by text, because maps of small numbers hash badly and text stays fast even so. */
+  private final Map<String, Copy> copies = new LinkedHashMap<>();
+
   private final Deque<Point> pending = new ArrayDeque<>();
 
   /** For each instruction, the first free slot. The verifier has made it the same in all copies. */
@@ -117,12 +130,12 @@ final class Subroutines {
   }
 
   private void explore() {
-    reach(new Point(0, Map.of()), body.maxLocals());
+    reach(pointAt(0, new TreeMap<>(), 0), body.maxLocals());
     while (!pending.isEmpty()) {
       Point point = pending.remove();
       int top = topAfter(point.pc);
       forEachHandler(
-          point.pc, target -> reach(handlerPoint(point.addresses, target), body.maxLocals() + 1));
+          point.pc, target -> reach(handlerPoint(point.copy, target), body.maxLocals() + 1));
       if (isCallOrReturn(point.pc)) {
         reach(jumpTarget(point), top);
       } else {
@@ -132,7 +145,7 @@ final class Subroutines {
   }
 
   private void reach(Point point, int top) {
-    BitSet reached = copies.computeIfAbsent(point.addresses, _ -> new BitSet());
+    BitSet reached = point.copy.pcs;
     if (!reached.get(point.pc)) {
       requireSmall(++pointCount <= MAX_LENGTH);
       spend(reached.isEmpty() ? body.length() / Integer.SIZE + body.handlers().size() : 1);
@@ -158,19 +171,19 @@ final class Subroutines {
   private Point successor(Point from, int next) {
     int opcode = body.opcode(from.pc);
     int top = tops[from.pc];
-    Map<Integer, Integer> addresses = new HashMap<>(from.addresses);
+    SortedMap<Integer, Integer> addresses = new TreeMap<>(from.copy.addresses);
     if (opcode == JSR) {
       addresses.put(top, from.pc + 1);
     } else if (opcode == RET) {
       addresses.values().removeIf(address -> address == next);
     } else if (Instruction.isStore(opcode)) {
-      put(addresses, local(from.pc), from.addresses.get(top - 1));
+      put(addresses, local(from.pc), from.copy.addresses.get(top - 1));
     } else if (StackEffect.isShuffle(opcode)) {
       // No shuffle reaches more than four slots down or two up.
       int[] sources = {top - 4, top - 3, top - 2, top - 1, top, top + 1};
       int end = StackEffect.shuffle(opcode, sources, 4);
       for (int i = 0; i < end; i++) {
-        put(addresses, top - 4 + i, from.addresses.get(sources[i]));
+        put(addresses, top - 4 + i, from.copy.addresses.get(sources[i]));
       }
     }
     return pointAt(next, addresses, topAfter(from.pc));
@@ -185,7 +198,7 @@ final class Subroutines {
     Integer next =
         body.opcode(point.pc) == JSR
             ? Integer.valueOf(Instruction.operand(instruction))
-            : point.addresses.get(local(point.pc));
+            : point.copy.addresses.get(local(point.pc));
     if (next == null) {
       throw new LinkageFailure(
           LinkageFailure.VERIFY_ERROR,
@@ -194,16 +207,16 @@ final class Subroutines {
     return successor(point, next);
   }
 
-  private Point handlerPoint(Map<Integer, Integer> addresses, int target) {
-    return pointAt(target, new HashMap<>(addresses), body.maxLocals());
+  private Point handlerPoint(Copy copy, int target) {
+    return pointAt(target, new TreeMap<>(copy.addresses), body.maxLocals());
   }
 
-  private Point pointAt(int pc, Map<Integer, Integer> addresses, int top) {
-    spend(4 + 4 * addresses.size());
+  private Point pointAt(int pc, SortedMap<Integer, Integer> addresses, int top) {
+    spend(4 + 16 * addresses.size());
     addresses
         .keySet()
         .removeIf(slot -> slot < body.maxLocals() ? !liveAddresses[pc].get(slot) : slot >= top);
-    return new Point(pc, Map.copyOf(addresses));
+    return new Point(pc, copies.computeIfAbsent(addresses.toString(), _ -> new Copy(addresses)));
   }
 
   /** Gives each point its place, copy by copy, and returns the total length. */
@@ -220,8 +233,9 @@ final class Subroutines {
 
   private List<Point> points() {
     List<Point> points = new ArrayList<>();
-    copies.forEach(
-        (addresses, pcs) -> pcs.stream().forEach(pc -> points.add(new Point(pc, addresses))));
+    for (Copy copy : copies.values()) {
+      copy.pcs.stream().forEach(pc -> points.add(new Point(pc, copy)));
+    }
     return points;
   }
 
@@ -231,7 +245,7 @@ final class Subroutines {
       return null;
     }
     Point next = successor(point, point.pc + 1);
-    return next.addresses.equals(point.addresses) ? null : next;
+    return next.copy == point.copy ? null : next;
   }
 
   private MethodBody emit(int length) {
@@ -274,23 +288,18 @@ final class Subroutines {
 
   private List<Handler> copyHandlers() {
     List<Handler> handlers = new ArrayList<>();
-    copies.forEach(
-        (addresses, pcs) -> {
-          for (Handler handler : body.handlers()) {
-            int first = pcs.nextSetBit(handler.start());
-            if (handler.covers(first)) {
-              int start = newPc(new Point(first, addresses));
-              int last = newPc(new Point(pcs.previousSetBit(handler.end() - 1), addresses));
-              handlers.add(
-                  new Handler(
-                      start,
-                      last + 1,
-                      newPc(handlerPoint(addresses, handler.target())),
-                      handler.catchTypeIndex()));
-            }
-          }
-          requireSmall(handlers.size() <= MAX_LENGTH);
-        });
+    for (Copy copy : copies.values()) {
+      for (Handler handler : body.handlers()) {
+        int first = copy.pcs.nextSetBit(handler.start());
+        if (handler.covers(first)) {
+          int start = newPc(new Point(first, copy));
+          int last = newPc(new Point(copy.pcs.previousSetBit(handler.end() - 1), copy));
+          int target = newPc(handlerPoint(copy, handler.target()));
+          handlers.add(new Handler(start, last + 1, target, handler.catchTypeIndex()));
+        }
+      }
+      requireSmall(handlers.size() <= MAX_LENGTH);
+    }
     return List.copyOf(handlers);
   }
 

@@ -24,7 +24,7 @@ sealed class AttributeTable permits Attributes, CodeAttribute {
 
   final ConstantPool pool;
   final byte[] bytes;
-  private final int start;
+  final int start;
 
   AttributeTable(ConstantPool pool, int start) {
     this.pool = pool;

@@ -40,8 +40,8 @@ final class ClassAttributeChecker extends AttributeChecker {
     while (table.advance()) {
       switch (table.name()) {
         case "SourceFile" -> {
-          table.requireFirst();
           reader.require(table.length() == 2, "Wrong SourceFile attribute length");
+          table.requireFirst();
           nextIndex(UTF8, "Invalid SourceFile attribute at constant pool index %s");
         }
         case "SourceDebugExtension" -> table.requireFirst();

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
  * A parsed class file (JVMS 4.1). Names are in internal form. Access flags, here and in members,
  * hold only the bits that mean something in the file's version.
  */
-@SuppressWarnings("ArrayRecordComponent") // The bytes are shared, never compared or changed.
 public record ClassFile(
     byte[] bytes,
     int minorVersion,

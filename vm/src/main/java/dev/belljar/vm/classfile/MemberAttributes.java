@@ -12,6 +12,11 @@ public final class MemberAttributes extends Attributes {
     super(pool, start);
   }
 
+  /** Every kind of member has its name and its descriptor just before its attributes. */
+  int memberNameIndex() {
+    return u2(bytes, start - 4);
+  }
+
   public byte @Nullable [] parameterAnnotations() {
     return copyOf("RuntimeVisibleParameterAnnotations");
   }

@@ -51,14 +51,9 @@ final class MemberChecker extends AttributeChecker {
 
   private void declare(String kind, Key key) {
     if (!declared.add(key)) {
+      String descriptor = key.descriptor.replace('/', '.');
       throw reader.error(
-          "Duplicate "
-              + kind
-              + " name \""
-              + key.name
-              + "\" with signature \""
-              + key.descriptor
-              + "\"");
+          "Duplicate " + kind + " name \"" + key.name + "\" with signature \"" + descriptor + "\"");
     }
   }
 
@@ -118,7 +113,7 @@ final class MemberChecker extends AttributeChecker {
     int descriptorIndex = nextIndex(UTF8, "Illegal constant pool index %s for method signature");
     Key key = new Key(pool.utf8(nameIndex), pool.utf8(descriptorIndex));
     int flags = AccessFlags.ofMethod(writtenFlags, key.name, version);
-    checkMethodFlags(flags, key.name);
+    checkMethodFlags(writtenFlags, key.name);
     boolean takesNothing = version >= V1_7 && key.name.equals("<clinit>");
     if (key.name.startsWith("<")
         && !(takesNothing ? key.descriptor.equals("()V") : key.descriptor.endsWith("V"))) {
@@ -133,7 +128,7 @@ final class MemberChecker extends AttributeChecker {
 
   private void checkMethodFlags(int flags, String name) {
     if (name.equals("<clinit>")) {
-      reader.require(Modifier.isStatic(flags), "Method <clinit> is not static");
+      reader.require(version < V1_7 || Modifier.isStatic(flags), "Method <clinit> is not static");
     } else if (!(inInterface
         ? AccessFlags.areLegalForInterfaceMethod(flags, version)
         : AccessFlags.areLegalForClassMethod(flags, name, version))) {

@@ -12,4 +12,9 @@ public record MethodInfo(
     String name,
     String descriptor,
     @Nullable CodeAttribute code,
-    MemberAttributes attributes) {}
+    MemberAttributes attributes) {
+  /** The Utf8 entry that holds the name. */
+  public int nameIndex() {
+    return attributes.memberNameIndex();
+  }
+}

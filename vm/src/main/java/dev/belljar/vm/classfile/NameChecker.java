@@ -43,7 +43,7 @@ final class NameChecker {
     if (isFirstCheck(index, Kind.CLASS.ordinal())
         && !(name.startsWith("[")
             ? endOfType(name, 0) == name.length()
-            : isName(name, Kind.CLASS))) {
+            : isName(name, Kind.CLASS) && !name.endsWith("/"))) {
       throw reader.error("Illegal class name \"" + name + "\"");
     }
   }

@@ -243,7 +243,7 @@ final class PoolChecker {
               namesConstructor(target),
               "Bad constructor name at constant pool index %s",
               nameIndex(target));
-      case H_INVOKEVIRTUAL, H_INVOKESTATIC, H_INVOKESPECIAL, H_INVOKEINTERFACE ->
+      case H_INVOKEVIRTUAL, H_INVOKESTATIC, H_INVOKESPECIAL ->
           reader.require(!namesConstructor(target), BAD_METHOD_NAME, nameIndex(target));
       default -> {}
     }

@@ -10,6 +10,7 @@ import static org.objectweb.asm.Opcodes.*;
  * malformed code; the rest expects the offset of an instruction that lies wholly within it.
  */
 public final class RawCode {
+  public static final int OPCODE_COUNT = 202;
   public static final int LDC2_W = 20;
   private static final int LDC_W = 19;
   private static final int ILOAD_0 = 26;
@@ -68,7 +69,7 @@ public final class RawCode {
           bci + 1 == code.length || !usesLocal(byteAt(bci + 1))
               ? 0
               : byteAt(bci + 1) == IINC ? 6 : 4;
-      default -> opcode > JSR_W ? 0 : usesLocal(opcode) ? 2 : isBranch(opcode) ? 3 : 1;
+      default -> opcode >= OPCODE_COUNT ? 0 : usesLocal(opcode) ? 2 : isBranch(opcode) ? 3 : 1;
     };
   }
 

@@ -19,7 +19,6 @@ final class ValueOrigins {
    * @param origins an offset for each stack slot, deepest first
    * @param written one bit for each of the first 64 locals that has been stored to
    */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record State(int[] origins, long written) {}
 
   private final ConstantPool pool;

@@ -8,7 +8,6 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.verifier.ClassHierarchy;
 import dev.belljar.vm.verifier.Verifier;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -81,13 +80,6 @@ public final class Verification implements ClassLinker {
     @Override
     public @Nullable View superclass() {
       return type.superclass() == null ? null : new View(type.superclass());
-    }
-
-    @Override
-    public List<View> interfaces() {
-      List<View> views = new ArrayList<>();
-      for (VmClass each : type.interfaces()) views.add(new View(each));
-      return views;
     }
 
     // By hand, because linking a record's own would slow every start.

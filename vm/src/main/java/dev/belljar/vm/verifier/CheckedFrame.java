@@ -1,10 +1,12 @@
 package dev.belljar.vm.verifier;
 
+import dev.belljar.vm.classfile.Descriptors;
 import org.jspecify.annotations.Nullable;
 
 /** The type checker's view of the current frame: each access makes its checks (JVMS 4.10.1). */
 final class CheckedFrame {
   static final String BAD_OPERAND = "Bad type on operand stack";
+  private static final String NO_SUCH_LOCAL = "Local variable table overflow";
   private static final String ANY_REFERENCE = "reference type";
 
   private final MethodContext context;
@@ -94,6 +96,7 @@ final class CheckedFrame {
   /** Pops a value of a kind in {@link OperandKinds}. A reference may be uninitialised. */
   Type pop(char kind) {
     if (kind != 'A') {
+      indexUnder(Descriptors.slots(kind) - 1); // Too few slots outrank a wrong type.
       return pop(Type.primitive(kind));
     }
     Type found = top();
@@ -119,9 +122,7 @@ final class CheckedFrame {
     Type found = frame.local(index);
     Type expected = Type.primitive(kind);
     if (expected.isWide() ? index + 1 >= frame.locals().length : index >= maxLocals) {
-      throw badIndex(
-          expected.isWide() ? "get long/double overflows locals" : "Illegal local variable number",
-          index);
+      throw badIndex(expected.isWide() ? "get long/double overflows locals" : NO_SUCH_LOCAL, index);
     }
     if (kind == 'A' ? !found.isReference() : found != expected) {
       throw context.reject(
@@ -134,7 +135,7 @@ final class CheckedFrame {
 
   void store(int index, Type type) {
     if (index + (type.isWide() ? 2 : 1) > maxLocals) {
-      throw badIndex("Local variable table overflow", index);
+      throw badIndex(NO_SUCH_LOCAL, index);
     }
     frame.store(index, type);
   }

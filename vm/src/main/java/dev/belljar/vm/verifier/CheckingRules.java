@@ -37,8 +37,11 @@ final class CheckingRules {
       case IALOAD, LALOAD, FALOAD, DALOAD, AALOAD, BALOAD, CALOAD, SALOAD ->
           frame.push(types.componentOf(popArrayAndIndex(opcode)));
       case IASTORE, LASTORE, FASTORE, DASTORE, AASTORE, BASTORE, CASTORE, SASTORE -> {
-        frame.pop(
-            opcode == AASTORE ? types.object : Type.primitive(OperandKinds.arrayElement(opcode)));
+        if (opcode == AASTORE) {
+          frame.pop(types.object);
+        } else {
+          frame.pop(kinds.pops().charAt(2));
+        }
         popArrayAndIndex(opcode);
       }
       case POP, POP2, DUP, DUP_X1, DUP_X2, DUP2, DUP2_X1, DUP2_X2, SWAP -> shuffle(opcode);
@@ -76,12 +79,6 @@ final class CheckingRules {
         frame.pop(types.object);
         frame.push(opcode == CHECKCAST ? target : Type.INT);
       }
-      case JSR, RET ->
-          throw context.reject(
-              code.isWide(bci)
-                  ? "Bad wide instruction"
-                  : "Bad instruction: " + Integer.toHexString(code.byteAt(bci)),
-              "Subroutines cannot be described by stack maps");
       default -> {
         for (int i = kinds.pops().length() - 1; i >= 0; i--) {
           frame.pop(kinds.pops().charAt(i));

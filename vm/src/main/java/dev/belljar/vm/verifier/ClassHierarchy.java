@@ -1,7 +1,6 @@
 package dev.belljar.vm.verifier;
 
 import dev.belljar.vm.classfile.ClassFile;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime, as seen from the class that is being verified. */
@@ -24,9 +23,6 @@ public interface ClassHierarchy {
 
     /** Null for {@code Object} alone: the superclass of an interface is {@code Object}. */
     @Nullable LoadedClass superclass();
-
-    /** The direct superinterfaces. */
-    List<? extends LoadedClass> interfaces();
 
     /** The internal name. That of a hidden class differs from the one in its class file. */
     default String name() {

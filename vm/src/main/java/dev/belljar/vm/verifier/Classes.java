@@ -22,6 +22,9 @@ final class Classes {
   private final Map<LoadedClass, Type> unnamed = new HashMap<>();
   private final Set<Type> superclasses = new HashSet<>();
 
+  /** The names of classes that were reached through others, and not through the current loader. */
+  private final Set<Type> met = new HashSet<>();
+
   Classes(ClassHierarchy hierarchy, ConstantPool pool, Types types, Budget budget) {
     this.hierarchy = hierarchy;
     this.pool = pool;
@@ -33,6 +36,7 @@ final class Classes {
         each = each.superclass()) {
       superclasses.add(types.named(each.name()));
     }
+    met.addAll(superclasses);
   }
 
   LoadedClass load(Type type) {
@@ -42,6 +46,22 @@ final class Classes {
       loaded.put(type, known);
     }
     return known;
+  }
+
+  /**
+   * Notes that old code names a type. If a class of that name has been met already, HotSpot asks
+   * the loader whether it means the same one, and loaders can see that.
+   */
+  Type mention(Type type) {
+    Type element = type;
+    while (element.isArray()) {
+      budget.spend(8);
+      element = types.componentOf(element);
+    }
+    if (met.contains(element)) {
+      load(element);
+    }
+    return type;
   }
 
   boolean isInterface(Type type) {
@@ -73,7 +93,12 @@ final class Classes {
     if (common == null || common.superclass() == null) {
       return types.object;
     }
+    boolean mentioned = types.isKnown(common.name());
     Type named = types.named(common.name());
+    met.add(named);
+    if (mentioned && !namesSuperclass(named) && !unnamed.containsKey(common)) {
+      load(named);
+    }
     if (common.equals(loaded.get(named))) {
       return named;
     }

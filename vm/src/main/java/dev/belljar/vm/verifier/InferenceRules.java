@@ -217,7 +217,7 @@ final class InferenceRules {
   }
 
   private void accessField(int opcode, int index) {
-    Type declared = types.ofDescriptor(pool.memberDescriptor(index));
+    Type declared = context.classes.mention(types.ofDescriptor(pool.memberDescriptor(index)));
     boolean stores = opcode == PUTSTATIC || opcode == PUTFIELD;
     Type value = stores ? popFieldOperand(opcode, index, declared) : declared;
     if (opcode >= GETFIELD) {
@@ -277,11 +277,14 @@ final class InferenceRules {
     }
     for (int i = 0; i < arguments.length; i++) {
       errors.requireAssignable(
-          lattice, arguments[i], call.parameters().get(i), "Incompatible argument to function");
+          lattice,
+          arguments[i],
+          context.classes.mention(call.parameters().get(i)),
+          "Incompatible argument to function");
     }
     Type result = call.result();
     if (result != null) {
-      frame.push(result);
+      frame.push(context.classes.mention(result));
     }
   }
 

@@ -15,6 +15,13 @@ final class MethodContext {
   static final int MAX_DIMENSIONS = 255;
   private static final int MAX_SLOTS_SHOWN = 64;
 
+  /**
+   * The lengths of the opcodes that HotSpot keeps for itself. Its type checker steps over them at
+   * first and rejects them only when it gets there, so a fault in the method's tables comes first.
+   */
+  private static final String INTERNAL_LENGTHS =
+      "1" + "33333333" + "333333333" + "14442433" + "00" + "231333121";
+
   final ClassFile classFile;
   final ConstantPool pool;
   final Types types;
@@ -69,9 +76,11 @@ final class MethodContext {
   }
 
   /** Finds where instructions start. On failure, {@link #bci} is at the one that is malformed. */
-  boolean findInstructions() {
+  boolean findInstructions(boolean skipInternal) {
     while (bci < code.size()) {
-      int length = code.length(bci);
+      int internal = code.byteAt(bci) - RawCode.OPCODE_COUNT;
+      boolean skip = skipInternal && internal >= 0 && internal < INTERNAL_LENGTHS.length();
+      int length = skip ? INTERNAL_LENGTHS.charAt(internal) - '0' : code.length(bci);
       if (length == 0 || length > code.size() - bci) {
         return false;
       }

@@ -13,6 +13,10 @@ final class Rejection extends RuntimeException {
     this.failure = new LinkageFailure(errorClass, message);
   }
 
+  Rejection withMessageOf(Rejection other) {
+    return new Rejection(failure.errorClass(), other.failure.getMessage());
+  }
+
   LinkageFailure failure() {
     return failure;
   }

@@ -18,7 +18,6 @@ final class StackMap {
   /**
    * @param thisUninitialized whether a constructor has yet to call another (flagThisUninit)
    */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Entry(int offset, Type[] locals, Type[] stack, boolean thisUninitialized) {}
 
   private final MethodContext context;
@@ -46,7 +45,7 @@ final class StackMap {
   }
 
   @Nullable Entry at(int offset) {
-    return offset < byOffset.length ? byOffset[offset] : null;
+    return offset >= 0 && offset < byOffset.length ? byOffset[offset] : null;
   }
 
   private Entry next(Entry previous) {

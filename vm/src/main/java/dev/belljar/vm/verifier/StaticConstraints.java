@@ -27,7 +27,7 @@ final class StaticConstraints {
   }
 
   void check(TypeLattice lattice) {
-    if (!context.findInstructions()) {
+    if (!context.findInstructions(false)) {
       throw errors.reject(
           (code.length(context.bci) == 0
                   ? "Illegal instruction found"
@@ -51,7 +51,7 @@ final class StaticConstraints {
       }
       errors.requireAssignable(
           lattice,
-          context.caughtBy(handler),
+          context.classes.mention(context.caughtBy(handler)),
           types.throwable,
           "catch_type not a subclass of Throwable");
     }
@@ -148,6 +148,8 @@ final class StaticConstraints {
   private int entryOf(int tag) {
     int index = code.poolIndex(context.bci);
     requireEntry(index, pool.tag(index) == tag);
+    context.classes.mention(
+        tag == ConstantPool.CLASS ? types.ofClassEntry(index) : types.holderOf(index));
     return index;
   }
 

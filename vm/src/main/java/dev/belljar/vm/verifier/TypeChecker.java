@@ -43,7 +43,7 @@ final class TypeChecker {
   }
 
   void check() {
-    if (!context.findInstructions()) {
+    if (!context.findInstructions(true)) {
       throw context.reject("Bad instruction");
     }
     checkHandlerTable();
@@ -64,6 +64,12 @@ final class TypeChecker {
       context.bci = bci;
       enter(stackMap.at(bci), reachable);
       int opcode = code.opcode(bci);
+      if (opcode >= RawCode.OPCODE_COUNT || opcode == JSR || opcode == RET) {
+        throw context.reject(
+            code.isWide(bci)
+                ? "Bad wide instruction"
+                : "Bad instruction: " + Integer.toHexString(code.byteAt(bci)));
+      }
       Type[] localsBefore = context.frame.locals();
       boolean uninitializedBefore = frame.thisUninitialized;
       // A handler sees the locals as they were before a store, and both ways around a constructor.
@@ -100,6 +106,9 @@ final class TypeChecker {
           "exception table handler_pc",
           handler.handlerPc());
       Type caught = context.caughtBy(handler);
+      if (handler.catchTypeIndex() != 0) {
+        context.classes.load(context.types.throwable); // Even if that is the very class caught.
+      }
       if (!frame.isAssignable(caught, context.types.throwable)) {
         context.bci = handler.handlerPc();
         throw context.reject(
@@ -139,7 +148,7 @@ final class TypeChecker {
 
   private void checkJump(StackMap stackMap, int jump) {
     long target = (long) context.bci + jump;
-    if (target < 0 || target >= code.size()) {
+    if (Math.abs((long) jump) > Character.MAX_VALUE) {
       throw context.reject(
           "Illegal target of jump or branch (bci " + context.bci + " + offset " + jump + ")");
     }

@@ -27,7 +27,6 @@ final class TypeInference {
   /** What a state costs, in references, apart from the arrays and sets that it may share. */
   private static final int STATE_SIZE = 12;
 
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record State(Type[] locals, Type[] stack, int flags, ActiveSubroutines subroutines) {}
 
   private final MethodContext context;
@@ -66,6 +65,12 @@ final class TypeInference {
       if (code.opcode(bci) == JSR) {
         callers.computeIfAbsent(bci + code.jumps(bci)[0], _ -> new ArrayList<>()).add(bci);
       }
+    }
+    for (Type argument : frame.locals()) {
+      context.classes.mention(argument);
+    }
+    if (context.resultType != null) {
+      context.classes.mention(context.resultType);
     }
     int flags = context.startsUninitialized() ? MAYBE_UNCONSTRUCTED : 0;
     mergeInto(0, new State(frame.locals(), Frame.EMPTY, flags, ActiveSubroutines.NONE));
@@ -265,7 +270,11 @@ final class TypeInference {
     for (int i = first; i < merged.length; i++) {
       merged[i] = lattice.merge(known[i], Frame.localIn(incoming, i));
     }
-    return merged;
+    int used = merged.length;
+    while (used > 0 && merged[used - 1] == Type.TOP) {
+      used--;
+    }
+    return Arrays.copyOf(merged, used);
   }
 
   /**

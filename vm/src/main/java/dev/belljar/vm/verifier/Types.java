@@ -53,6 +53,10 @@ final class Types {
     return type;
   }
 
+  boolean isKnown(String name) {
+    return byName.containsKey(name);
+  }
+
   Type ofClassEntry(int index) {
     Type type = byClassIndex[index];
     if (type == null) {

@@ -21,8 +21,7 @@ public final class Verifier {
   }
 
   /**
-   * Checks every method, in the order of the class file. Classes are loaded only where
-   * assignability depends on them.
+   * Checks every method. Classes are loaded only where HotSpot would load them.
    *
    * @throws LinkageFailure a VerifyError, or a ClassFormatError for a malformed table inside the
    *     code
@@ -33,7 +32,9 @@ public final class Verifier {
     Rejection rejection = verifier.firstRejection(version >= Opcodes.V1_6);
     // Tools of the Java 6 era changed code without updating its stack maps (JVMS 4.10).
     if (rejection != null && version == Opcodes.V1_6) {
-      rejection = verifier.firstRejection(false);
+      Rejection second = verifier.firstRejection(false);
+      // If that fails too, HotSpot keeps the first explanation.
+      rejection = second == null ? null : second.withMessageOf(rejection);
     }
     if (rejection != null) {
       throw rejection.failure();
@@ -41,8 +42,11 @@ public final class Verifier {
   }
 
   private @Nullable Rejection firstRejection(boolean useStackMaps) {
+    if (!useStackMaps) {
+      classes.mention(types.object);
+    }
     try {
-      for (MethodInfo method : classFile.methods()) {
+      for (MethodInfo method : MethodOrder.sort(classFile.methods())) {
         CodeAttribute code = method.code();
         if (code == null) {
           continue;
