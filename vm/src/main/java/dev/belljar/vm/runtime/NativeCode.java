@@ -60,7 +60,10 @@ public abstract class NativeCode extends Code {
   }
 
   protected static VmClass toVmClass(@Ref int mirror, GuestThread thread) {
-    return Mirrors.classOf(thread, nonNull(mirror, thread));
+    VmClass type = Mirrors.classOf(thread, nonNull(mirror, thread));
+    // The argument may be all that keeps the class loaded.
+    if (!type.realm().isEngineWide()) thread.handle(mirror);
+    return type;
   }
 
   protected static @Nullable VmClass toNullableVmClass(@Ref int mirror, GuestThread thread) {
