@@ -24,7 +24,7 @@ final class Allocator {
     // A buffer is not given up for an object that would waste much of the next one.
     if (size <= LARGEST_BUFFER / 8 && refill(mutator, size))
       return mutator.tryAllocate(classId, size);
-    return allocateYoung(classId, size);
+    return allocateYoung(mutator, classId, size);
   }
 
   private boolean refill(Mutator mutator, long atLeast) {
@@ -33,6 +33,7 @@ final class Allocator {
     long address = spaces.eden.claim(size);
     if (address == 0) return false;
     spaces.eden.zero(spaces.memory, address, size);
+    mutator.claimedBytes = mutator.allocatedBytes() + size;
     mutator.bufferTop = address;
     mutator.bufferEnd = address + size;
     mutator.bufferSize = wanted;
@@ -41,25 +42,27 @@ final class Allocator {
 
   /** Eden is never walked, so the rest of the buffer needs no filler. */
   static void retireBuffer(Mutator mutator) {
+    mutator.claimedBytes = mutator.allocatedBytes();
     mutator.bufferTop = 0;
     mutator.bufferEnd = 0;
     mutator.bufferSize /= 4;
   }
 
   @Ref
-  int allocateYoung(int classId, long size) {
-    return allocateIn(spaces.eden, classId, size);
+  int allocateYoung(Mutator mutator, int classId, long size) {
+    return allocateIn(mutator, spaces.eden, classId, size);
   }
 
-  synchronized @Ref int allocateOld(int classId, long size) {
+  synchronized @Ref int allocateOld(Mutator mutator, int classId, long size) {
     if (size > spaces.room() - spaces.eden.capacity()) return 0;
     spaces.oldCrossings.record(spaces.old.top(), size);
-    return allocateIn(spaces.old, classId, size);
+    return allocateIn(mutator, spaces.old, classId, size);
   }
 
-  private @Ref int allocateIn(Space space, int classId, long size) {
+  private @Ref int allocateIn(Mutator mutator, Space space, int classId, long size) {
     long address = space.claim(size);
     if (address == 0) return 0;
+    mutator.claimedBytes += size;
     space.zero(spaces.memory, address, size);
     spaces.memory.putInt(address + Layout.CLASS_ID, classId);
     return Layout.reference(address);

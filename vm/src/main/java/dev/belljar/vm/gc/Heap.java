@@ -7,7 +7,9 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntConsumer;
 
 /**
  * One isolate's heap. Threads allocate from it in parallel; the methods that take {@link Roots}
@@ -77,10 +79,12 @@ public final class Heap {
     if (isStressed() && stressedAllocations.incrementAndGet() % options.collectEvery() == 0)
       return 0;
     if (policy.isLarge(size, spaces.eden.capacity())) {
-      return spaces.tenured() > policy.oldLimit() ? 0 : allocator.allocateOld(classId, size);
+      return spaces.tenured() > policy.oldLimit()
+          ? 0
+          : allocator.allocateOld(mutator, classId, size);
     }
     return isStressed()
-        ? allocator.allocateYoung(classId, size)
+        ? allocator.allocateYoung(mutator, classId, size)
         : allocator.allocateBuffered(mutator, classId, size);
   }
 
@@ -99,9 +103,9 @@ public final class Heap {
     if (!hasRoomFor(size)) collectFull(roots, Cause.ALLOCATION_FAILURE, true);
     if (!hasRoomFor(size)) return 0;
     if (!policy.isLarge(size, spaces.eden.capacity()))
-      return allocator.allocateYoung(classId, size);
+      return allocator.allocateYoung(mutator, classId, size);
     openEden(size);
-    return allocator.allocateOld(classId, size);
+    return allocator.allocateOld(mutator, classId, size);
   }
 
   /**
@@ -227,6 +231,23 @@ public final class Heap {
 
   public long max() {
     return geometry.maxHeap();
+  }
+
+  /** Visits every object, dead or alive. All other threads must be stopped. */
+  public void forEachObject(IntConsumer action) {
+    ObjectModel objects = spaces.objects;
+    for (Space space : List.of(spaces.frozen, spaces.old, spaces.survivors, spaces.eden)) {
+      for (long object = space.start(); object < space.top(); ) {
+        int classId = objects.classId(object);
+        // The unused ends of buffers are zero, which is no class's id.
+        long size =
+            classId == 0
+                ? 1 << Layout.WORD_SHIFT
+                : objects.size(object, objects.map(classId), space.top());
+        if (classId != 0) action.accept(Layout.reference(object));
+        object += size;
+      }
+    }
   }
 
   public PauseHistory history() {

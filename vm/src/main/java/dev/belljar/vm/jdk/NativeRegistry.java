@@ -9,6 +9,7 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.jdk.invoke.InvokeNatives;
 import dev.belljar.vm.jdk.lang.LangNatives;
 import dev.belljar.vm.jdk.loading.LoadingNatives;
+import dev.belljar.vm.jdk.management.ManagementNatives;
 import dev.belljar.vm.jdk.memory.MemoryNatives;
 import dev.belljar.vm.jdk.misc.MiscNatives;
 import dev.belljar.vm.jdk.reflect.ReflectNatives;
@@ -36,6 +37,7 @@ public final class NativeRegistry {
     // One line for each subpackage, which lists its own classes.
     register(LangNatives.CLASSES);
     register(MiscNatives.CLASSES);
+    register(ManagementNatives.CLASSES);
     register(ReflectNatives.CLASSES);
     register(LoadingNatives.CLASSES);
     register(InvokeNatives.CLASSES);

@@ -23,6 +23,9 @@ public class Mutator {
   /** The size of the last buffer. The heap gives larger ones to threads that allocate much. */
   public int bufferSize;
 
+  /** The bytes of heap that the thread has used or holds in its buffer. */
+  public long claimedBytes;
+
   public Mutator(Memory memory) {
     this.memory = memory;
     this.base = memory.base();
@@ -58,5 +61,10 @@ public class Mutator {
     bufferTop = next;
     Raw.UNSAFE.putInt(null, base + address, classId);
     return (int) (address >>> Layout.WORD_SHIFT);
+  }
+
+  /** Exact on the thread itself, and at a safepoint. */
+  public final long allocatedBytes() {
+    return claimedBytes - (bufferEnd - bufferTop);
   }
 }

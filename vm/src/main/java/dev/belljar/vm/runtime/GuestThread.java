@@ -63,6 +63,8 @@ public final class GuestThread extends ThreadContext {
   /** The permit of {@code Unsafe.park}. Any thread may grant it. */
   public final AtomicBoolean permit = new AtomicBoolean();
 
+  public final WaitStatistics waits = new WaitStatistics();
+
   GuestThread(Isolate isolate, int id, long stackSize) {
     super(isolate.memory(), isolate.classes(), id);
     this.isolate = isolate;
@@ -88,6 +90,10 @@ public final class GuestThread extends ThreadContext {
   /** Positive, and unique among the isolate's live threads. */
   public int id() {
     return id;
+  }
+
+  public @Nullable Monitor awaitedMonitor() {
+    return awaitedMonitor;
   }
 
   public @Nullable Thread hostThread() {

@@ -41,6 +41,8 @@ public final class Isolate implements AutoCloseable {
   private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
   private final CountDownLatch ended = new CountDownLatch(1);
+  private final long startMillis = System.currentTimeMillis();
+  private final long startNanos = System.nanoTime();
   private boolean closed;
 
   /** An isolate with an empty heap, in which the JDK has yet to boot. */
@@ -67,6 +69,16 @@ public final class Isolate implements AutoCloseable {
 
   public IsolateOptions options() {
     return options;
+  }
+
+  /** When the isolate was made, by {@link System#currentTimeMillis}. */
+  public long startMillis() {
+    return startMillis;
+  }
+
+  /** When the isolate was made, by {@link System#nanoTime}. */
+  public long startNanos() {
+    return startNanos;
   }
 
   public Memory memory() {

@@ -35,6 +35,14 @@ public final class StackCursor {
     return position;
   }
 
+  /** The references in the current activation's frame, which inlined ones share. */
+  public int[] references() {
+    int[] references = referenceSlots().clone();
+    for (int i = 0; i < references.length; i++)
+      references[i] = Raw.getInt(fp + (long) references[i] * Frames.SLOT);
+    return references;
+  }
+
   /** Replaces each reference in the remaining frames. */
   void updateReferences(IntUnaryOperator update) {
     while (nextFrame()) {

@@ -20,6 +20,7 @@ public enum ThreadStatus {
   }
 
   public void applyTo(GuestThread thread) {
+    thread.waits.enter(this);
     int holder =
         thread.threadObject == 0
             ? 0

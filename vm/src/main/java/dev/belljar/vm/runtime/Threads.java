@@ -27,12 +27,21 @@ public final class Threads {
   private final Map<Integer, GuestThread> live = new ConcurrentHashMap<>();
   private final BitSet usedIds = new BitSet();
 
+  private long allocatedByEnded;
+
   Threads(Isolate isolate) {
     this.isolate = isolate;
   }
 
   public List<GuestThread> all() {
     return new ArrayList<>(live.values());
+  }
+
+  /** What all threads, living and ended, have allocated in the heap. */
+  public synchronized long allocatedBytes() {
+    long bytes = allocatedByEnded;
+    for (GuestThread thread : live.values()) bytes += thread.allocatedBytes();
+    return bytes;
   }
 
   public @Nullable GuestThread find(int id) {
@@ -98,6 +107,7 @@ public final class Threads {
 
   private synchronized void remove(GuestThread thread) {
     live.remove(thread.id());
+    allocatedByEnded += thread.allocatedBytes();
     usedIds.clear(thread.id());
     thread.releaseStack();
     notifyAll();

@@ -15,7 +15,9 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Monitors;
 import dev.belljar.vm.runtime.ThreadStatus;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,27 @@ public final class ThreadLife {
 
   /** Runs the object's {@code run} method on a new thread. */
   public static void start(GuestThread parent, Handle object) {
+    start(parent, object, thread -> thread.handle(thread.threadObject).call("run", "()V"));
+  }
+
+  /** Runs the VM's own code on a new daemon thread of the system group. */
+  public static void startService(GuestThread parent, String name, Consumer<GuestThread> body) {
+    Handle group = parent.handle(parent.isolate().global(Global.SYSTEM_THREAD_GROUP));
+    Handle object =
+        Calls.construct(
+            parent,
+            "java/lang/Thread",
+            "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;Ljava/lang/String;JZ)V",
+            group,
+            null,
+            name,
+            0,
+            false);
+    object.call("setDaemon", "(Z)V", true);
+    start(parent, object, body);
+  }
+
+  private static void start(GuestThread parent, Handle object, Consumer<GuestThread> body) {
     Isolate isolate = parent.isolate();
     Handle holder = object.getObject("holder");
     long requested = holder.getLong("stackSize");
@@ -38,7 +61,7 @@ public final class ThreadLife {
     if (child != null) {
       child.threadObject = object.ref();
       register(child, object, daemon);
-      if (isolate.threads().start(child, thread -> run(thread, daemon))) return;
+      if (isolate.threads().start(child, thread -> run(thread, daemon, body))) return;
       object.put(EETOP, 0);
       holder.put("threadStatus", 0);
       ThreadCensus.of(isolate).remove(daemon);
@@ -98,13 +121,16 @@ public final class ThreadLife {
     return runner != null && runner.threadObject == object ? runner : null;
   }
 
-  /** The {@code Thread} of every live thread. */
-  public static List<Handle> liveObjects(GuestThread current) {
+  /** The {@code Thread} of every live thread that is not virtual, oldest first. */
+  public static List<Handle> platformThreads(GuestThread current) {
+    VmClass virtual = current.jdkClass("java/lang/BaseVirtualThread");
     List<Handle> objects = new ArrayList<>();
     for (GuestThread each : current.isolate().threads().all()) {
       int object = each.threadObject;
-      if (runnerOf(current, object) != null) objects.add(current.handle(object));
+      if (runnerOf(current, object) != null && !current.classOf(object).isSubtypeOf(virtual))
+        objects.add(current.handle(object));
     }
+    objects.sort(Comparator.comparingLong(object -> object.getLong("tid")));
     return objects;
   }
 
@@ -114,9 +140,9 @@ public final class ThreadLife {
     ThreadCensus.of(thread.isolate()).add(daemon);
   }
 
-  private static void run(GuestThread thread, boolean daemon) {
+  private static void run(GuestThread thread, boolean daemon, Consumer<GuestThread> body) {
     try {
-      thread.handle(thread.threadObject).call("run", "()V");
+      body.accept(thread);
     } catch (GuestException e) {
       reportUncaught(thread);
     }

@@ -1,7 +1,6 @@
 package dev.belljar.vm.jdk.lang;
 
 import dev.belljar.vm.classes.ThreadContext;
-import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Exceptions;
@@ -105,12 +104,9 @@ public final class ThreadNatives {
     runner.wake();
   }
 
-  /** The live platform threads. */
   @Native
   static Handle getThreads(GuestThread thread) {
-    List<Handle> all = ThreadLife.liveObjects(thread);
-    VmClass virtual = thread.jdkClass("java/lang/BaseVirtualThread");
-    all.removeIf(each -> each.isInstanceOf(virtual));
+    List<Handle> all = ThreadLife.platformThreads(thread);
     return Allocation.arrayOf(thread, thread.known().thread, all.size(), i -> all.get(i).ref());
   }
 

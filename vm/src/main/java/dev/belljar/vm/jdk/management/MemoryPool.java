@@ -1,0 +1,72 @@
+package dev.belljar.vm.jdk.management;
+
+import dev.belljar.vm.gc.HeapUsage;
+import dev.belljar.vm.gc.HeapUsage.Pool;
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Isolate;
+
+/** The memory pools. They work like those of HotSpot's serial collector, whose names tools know. */
+enum MemoryPool {
+  METASPACE("Metaspace"),
+  TENURED("Tenured Gen"),
+  EDEN("Eden Space"),
+  SURVIVOR("Survivor Space");
+
+  static final String USAGE = "java/lang/management/MemoryUsage";
+  static final long UNDEFINED = -1;
+
+  final String label;
+
+  MemoryPool(String label) {
+    this.label = label;
+  }
+
+  static MemoryPool of(Handle bean) {
+    String name = bean.getString("name");
+    for (MemoryPool pool : values()) if (pool.label.equals(name)) return pool;
+    throw new CorruptGuestError("no memory pool is named " + name);
+  }
+
+  boolean isHeap() {
+    return this != METASPACE;
+  }
+
+  /** The young pools fill and empty by design, so a threshold on their use would mean nothing. */
+  boolean isYoung() {
+    return this == EDEN || this == SURVIVOR;
+  }
+
+  Pool now(Isolate isolate) {
+    return in(isolate.heap().usage(), isolate);
+  }
+
+  /** Pauses keep no record of the metaspace, so it is always given as it is now. */
+  Pool in(HeapUsage usage, Isolate isolate) {
+    return switch (this) {
+      case TENURED -> usage.old();
+      case EDEN -> usage.eden();
+      case SURVIVOR -> usage.survivors();
+      case METASPACE -> {
+        long used = isolate.loaders().metaspaceUsed();
+        long limit = isolate.options().maxMetaspace();
+        yield new Pool(used, used, limit == Long.MAX_VALUE ? UNDEFINED : limit);
+      }
+    };
+  }
+
+  /** A guest's {@code MemoryUsage}, whose constructor insists that the figures are in order. */
+  static Handle toUsage(GuestThread thread, long initial, Pool pool) {
+    long committed = Math.max(pool.used(), pool.committed());
+    return Calls.construct(
+        thread,
+        USAGE,
+        "(JJJJ)V",
+        initial,
+        pool.used(),
+        committed,
+        pool.max() == UNDEFINED ? UNDEFINED : Math.max(committed, pool.max()));
+  }
+}
