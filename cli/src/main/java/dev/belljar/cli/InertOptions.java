@@ -16,7 +16,6 @@ final class InertOptions {
           "-Xdiag",
           "-Xdebug",
           "-Xcheck:jni",
-          "-Xlog:disable",
           "-Xshare:auto",
           "-Xshare:on",
           "-Xshare:off",

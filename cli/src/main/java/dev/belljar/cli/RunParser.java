@@ -17,6 +17,7 @@ final class RunParser {
   private final IsolateOptions.Builder isolate = IsolateOptions.builder();
   private final TuningOptions tuning = new TuningOptions(isolate);
   private final ModuleOptions modules = new ModuleOptions(isolate);
+  private final LogOptions logs = new LogOptions();
   private @Nullable String classPath;
   private Mode mode = Mode.CLASS;
   private boolean allowAll;
@@ -97,7 +98,9 @@ final class RunParser {
       default -> {
         if (option.startsWith("-D")) {
           defineProperty(option);
-        } else if (!Assertions.accept(option, isolate) && !tuning.accept(option)) {
+        } else if (!Assertions.accept(option, isolate)
+            && !logs.accept(option)
+            && !tuning.accept(option)) {
           throw UsageException.unknown(option);
         }
         isolate.addVmArgument(option);
@@ -136,6 +139,7 @@ final class RunParser {
     isolate.property("java.class.path", classPath == null ? defaultClassPath : classPath);
     isolate.property("sun.java.command", commandOf(program));
     isolate.property("sun.java.launcher", "SUN_STANDARD");
+    logs.applyTo(isolate);
     return new Request.Run(engine, isolate.build(), program, allowAll, showVersion);
   }
 

@@ -29,6 +29,7 @@ public final class Isolate implements AutoCloseable {
   private final ClassTable classes;
   private final Heap heap;
   private final Host host;
+  private final Log log;
   private final Threads threads = new Threads(this);
   private final Safepoints safepoints = new Safepoints(threads);
   private final Collector collector = new Collector(this);
@@ -60,6 +61,8 @@ public final class Isolate implements AutoCloseable {
     this.classes = new ClassTable(engine.image().table());
     this.heap = new Heap(options.heap(), block.memory(), classes);
     this.host = new Host(access, this::kill);
+    this.log = new Log(options.logs());
+    PauseLog.attach(log, heap);
     engine.add(this);
   }
 
@@ -95,6 +98,10 @@ public final class Isolate implements AutoCloseable {
 
   public Host host() {
     return host;
+  }
+
+  public Log log() {
+    return log;
   }
 
   public Threads threads() {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param vmArguments the options as the guest sees them in {@code VM.getRuntimeArguments}
  * @param maxTime wall time after which the isolate is killed, or null for no limit
  * @param enablePreview whether class files may depend on preview features
+ * @param logs {@code -Xlog}
  */
 public record IsolateOptions(
     HeapOptions heap,
@@ -34,7 +35,8 @@ public record IsolateOptions(
     boolean systemAssertions,
     List<String> vmArguments,
     @Nullable Duration maxTime,
-    boolean enablePreview) {
+    boolean enablePreview,
+    List<LogOutput> logs) {
 
   /** HotSpot's default on 64-bit Linux. */
   public static final long DEFAULT_STACK_SIZE = 1L << 20;
@@ -43,6 +45,7 @@ public record IsolateOptions(
     properties = Collections.unmodifiableMap(new LinkedHashMap<>(properties));
     assertions = List.copyOf(assertions);
     vmArguments = List.copyOf(vmArguments);
+    logs = List.copyOf(logs);
   }
 
   /** The settings of a {@code java} command without options. */
@@ -66,6 +69,7 @@ public record IsolateOptions(
     private final List<String> vmArguments = new ArrayList<>();
     private @Nullable Duration maxTime;
     private boolean enablePreview;
+    private final List<LogOutput> logs = new ArrayList<>();
 
     private Builder() {}
 
@@ -120,6 +124,11 @@ public record IsolateOptions(
       return this;
     }
 
+    public Builder addLog(LogOutput output) {
+      logs.add(output);
+      return this;
+    }
+
     public IsolateOptions build() {
       return new IsolateOptions(
           heap,
@@ -131,7 +140,8 @@ public record IsolateOptions(
           systemAssertions,
           vmArguments,
           maxTime,
-          enablePreview);
+          enablePreview,
+          logs);
     }
   }
 }

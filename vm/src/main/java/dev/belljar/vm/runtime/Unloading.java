@@ -113,7 +113,17 @@ final class Unloading implements ClassGraph {
     Set<VmClass> dead = new HashSet<>();
     for (VmClass type : unloadable) if (!trace.isKept(type)) dead.add(type);
     if (dead.isEmpty() && doubtful.isEmpty()) return;
+    if (isolate.log().isEnabled(LogTopic.CLASS_UNLOAD)) {
+      for (VmClass type : unloadable) if (type.hasFile() && dead.contains(type)) log(type);
+    }
     loaders.forget(dead, doubtful);
     isolate.modules().forget(doubtful);
+  }
+
+  /** Where HotSpot gives the address of its record of the class, we give the id. */
+  private void log(VmClass type) {
+    isolate
+        .log()
+        .write(LogTopic.CLASS_UNLOAD, String.format("unloading class %s 0x%016x", type, type.id()));
   }
 }

@@ -1,0 +1,129 @@
+package dev.belljar.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belljar.vm.runtime.IsolateOptions;
+import dev.belljar.vm.runtime.LogOutput;
+import dev.belljar.vm.runtime.LogOutput.Decorator;
+import dev.belljar.vm.runtime.LogTopic;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** {@code -Xlog:SELECTORS:OUTPUT:DECORATORS}, and the older options that stand for one of those. */
+final class LogOptions {
+  /** Options that name the same output add up. */
+  private final Map<String, Set<LogTopic>> topicsByOutput = new LinkedHashMap<>();
+
+  private final Map<String, Set<Decorator>> decoratorsByOutput = new LinkedHashMap<>();
+
+  /** Takes the option, or returns false if it is not one of these. */
+  boolean accept(String option) {
+    switch (option) {
+      case "-verbose:gc", "-XX:+PrintGC" -> configure(option, "gc");
+      case "-XX:+PrintGCDetails" -> configure(option, "gc*");
+      case "-Xlog" -> configure(option, "all");
+      case "-Xlog:disable" -> topicsByOutput.clear();
+      default -> {
+        if (!option.startsWith("-Xlog:")) return false;
+        configure(option, option.substring("-Xlog:".length()));
+      }
+    }
+    return true;
+  }
+
+  /** Creates the files that the options name. */
+  void applyTo(IsolateOptions.Builder isolate) {
+    for (Map.Entry<String, Set<LogTopic>> entry : topicsByOutput.entrySet()) {
+      Set<Decorator> decorators =
+          decoratorsByOutput.getOrDefault(entry.getKey(), LogOutput.DEFAULT_DECORATORS);
+      isolate.addLog(new LogOutput(entry.getValue(), decorators, open(entry.getKey())::println));
+    }
+  }
+
+  private void configure(String option, String configuration) {
+    // A fourth part says how to rotate the file. Belljar writes one file, however long.
+    String[] parts = (configuration + ":::").split(":", -1);
+    String output = parts[1].isEmpty() ? "stdout" : parts[1];
+    Set<LogTopic> topics =
+        topicsByOutput.computeIfAbsent(output, _ -> EnumSet.noneOf(LogTopic.class));
+    for (String selector : (parts[0].isEmpty() ? "all" : parts[0]).split(",", -1)) {
+      select(option, selector.toLowerCase(Locale.ROOT), topics);
+    }
+    if (!parts[2].isEmpty()) decoratorsByOutput.put(output, decorators(option, parts[2]));
+  }
+
+  private static void select(String option, String selector, Set<LogTopic> topics) {
+    String[] tagsAndLevel = (selector + "=info").split("=", -1);
+    List<LogTopic> matching = matching(tagsAndLevel[0]);
+    switch (tagsAndLevel[1]) {
+      case "off", "error", "warning" -> topics.removeAll(matching);
+      case "info", "debug", "trace" -> {
+        if (matching.isEmpty()) {
+          throw UsageException.invalid(option, "the tags that can be logged are " + knownTags());
+        }
+        topics.addAll(matching);
+      }
+      default -> throw UsageException.invalid(option, "'" + tagsAndLevel[1] + "' is not a level");
+    }
+  }
+
+  private static List<LogTopic> matching(String selector) {
+    boolean wildcard = selector.endsWith("*");
+    List<String> tags = List.of(selector.replace("*", "").split("\\+", -1));
+    List<LogTopic> matching = new ArrayList<>();
+    for (LogTopic topic : LogTopic.values()) {
+      boolean fits = topic.tags().containsAll(tags) && (wildcard || tags.containsAll(topic.tags()));
+      if (fits || selector.equals("all")) matching.add(topic);
+    }
+    return matching;
+  }
+
+  private static Set<String> knownTags() {
+    Set<String> known = new TreeSet<>();
+    for (LogTopic topic : LogTopic.values()) known.add(String.join("+", topic.tags()));
+    return known;
+  }
+
+  private static Set<Decorator> decorators(String option, String names) {
+    Set<Decorator> decorators = EnumSet.noneOf(Decorator.class);
+    if (names.equals("none")) return decorators;
+    for (String name : names.split(",", -1)) {
+      decorators.add(
+          switch (name) {
+            case "time", "t" -> Decorator.TIME;
+            case "utctime", "utc" -> Decorator.UTCTIME;
+            case "uptime", "u" -> Decorator.UPTIME;
+            case "timemillis", "tm" -> Decorator.TIMEMILLIS;
+            case "uptimemillis", "um" -> Decorator.UPTIMEMILLIS;
+            case "timenanos", "tn" -> Decorator.TIMENANOS;
+            case "uptimenanos", "un" -> Decorator.UPTIMENANOS;
+            case "pid", "p" -> Decorator.PID;
+            case "level", "l" -> Decorator.LEVEL;
+            case "tags", "tg" -> Decorator.TAGS;
+            default -> throw UsageException.invalid(option, "there is no decorator '" + name + "'");
+          });
+    }
+    return decorators;
+  }
+
+  private static PrintStream open(String output) {
+    if (output.equals("stdout")) return System.out;
+    if (output.equals("stderr")) return System.err;
+    String path = output.startsWith("file=") ? output.substring("file=".length()) : output;
+    path = path.replace("\"", "").replace("%p", Long.toString(ProcessHandle.current().pid()));
+    try {
+      return new PrintStream(new FileOutputStream(path), true, UTF_8);
+    } catch (FileNotFoundException e) {
+      throw new UsageException("cannot write the log file " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.belljar.vm.runtime;
+
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * One destination of {@code -Xlog}.
+ *
+ * @param lines takes each line without its terminator, perhaps while all guest threads are stopped
+ */
+public record LogOutput(Set<LogTopic> topics, Set<Decorator> decorators, Consumer<String> lines) {
+  public static final Set<Decorator> DEFAULT_DECORATORS =
+      Set.of(Decorator.UPTIME, Decorator.LEVEL, Decorator.TAGS);
+
+  /** What can precede a message in brackets. They appear in this order. */
+  public enum Decorator {
+    TIME,
+    UTCTIME,
+    UPTIME,
+    TIMEMILLIS,
+    UPTIMEMILLIS,
+    TIMENANOS,
+    UPTIMENANOS,
+    PID,
+    LEVEL,
+    TAGS
+  }
+
+  public LogOutput {
+    topics = Set.copyOf(topics);
+    decorators = Set.copyOf(decorators);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.belljar.vm.runtime;
+
+import java.util.List;
+
+/** What the VM can log, named by HotSpot's sets of tags. Every message has the level info. */
+public enum LogTopic {
+  GC("gc"),
+  GC_START("gc", "start"),
+  GC_HEAP("gc", "heap"),
+  CLASS_UNLOAD("class", "unload");
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<String> tags;
+
+  LogTopic(String... tags) {
+    this.tags = List.of(tags);
+  }
+
+  public List<String> tags() {
+    return tags;
+  }
+}

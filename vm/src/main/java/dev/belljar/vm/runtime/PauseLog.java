@@ -1,0 +1,75 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.gc.Heap;
+import dev.belljar.vm.gc.HeapUsage;
+import dev.belljar.vm.gc.HeapUsage.Pool;
+import dev.belljar.vm.gc.Pause;
+import java.util.function.Consumer;
+
+/**
+ * Logs collections in the words of HotSpot's Serial collector, whose spaces are the same as ours.
+ */
+final class PauseLog implements Consumer<Pause> {
+  private final Log log;
+
+  private PauseLog(Log log) {
+    this.log = log;
+  }
+
+  static void attach(Log log, Heap heap) {
+    // Parsers choose their patterns by this line.
+    log.write(LogTopic.GC, "Using Serial");
+    if (log.isEnabled(LogTopic.GC)
+        || log.isEnabled(LogTopic.GC_START)
+        || log.isEnabled(LogTopic.GC_HEAP)) {
+      heap.history().addListener(new PauseLog(log));
+    }
+  }
+
+  @Override
+  public void accept(Pause pause) {
+    HeapUsage before = pause.before();
+    HeapUsage after = pause.after();
+    String id = "GC(" + pause.number() + ") ";
+    String title =
+        id + (pause.full() ? "Pause Full (" : "Pause Young (") + pause.cause().label() + ")";
+    long end = pause.startNanos() + pause.durationNanos();
+    log.write(LogTopic.GC_START, pause.startNanos(), title);
+    String young =
+        String.join(
+            " ",
+            change("DefNew", young(before), young(after)),
+            change("Eden", before.eden(), after.eden()),
+            change("From", before.survivors(), after.survivors()));
+    log.write(LogTopic.GC_HEAP, end, id + young);
+    log.write(LogTopic.GC_HEAP, end, id + change("Tenured", before.old(), after.old()));
+    String sizes =
+        (before.used() >> 20)
+            + "M->"
+            + (after.used() >> 20)
+            + "M("
+            + (after.committed() >> 20)
+            + "M)";
+    log.write(
+        LogTopic.GC,
+        end,
+        title + " " + sizes + " " + Log.thousandths(pause.durationNanos() / 1000) + "ms");
+  }
+
+  private static Pool young(HeapUsage usage) {
+    Pool eden = usage.eden();
+    Pool survivors = usage.survivors();
+    return new Pool(
+        eden.used() + survivors.used(),
+        eden.committed() + survivors.committed(),
+        eden.max() + survivors.max());
+  }
+
+  private static String change(String name, Pool before, Pool after) {
+    return name + ": " + occupancy(before) + "->" + occupancy(after);
+  }
+
+  private static String occupancy(Pool pool) {
+    return (pool.used() >> 10) + "K(" + (pool.committed() >> 10) + "K)";
+  }
+}
