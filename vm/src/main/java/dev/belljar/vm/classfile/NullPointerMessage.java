@@ -108,7 +108,7 @@ public final class NullPointerMessage {
           text.append(code.intConstant(bci));
       case IALOAD, AALOAD -> {
         boolean hasArray = appendExpression(origins, bci, 1, detail - 1);
-        text.append(hasArray ? "[" : "...[");
+        text.append(hasArray ? "[" : "<array>[");
         boolean hasIndex = appendExpression(origins, bci, 0, detail);
         text.append(hasIndex ? "]" : "...]");
       }

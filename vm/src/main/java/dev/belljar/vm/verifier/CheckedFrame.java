@@ -11,7 +11,7 @@ final class CheckedFrame {
 
   private final MethodContext context;
   private final Frame frame;
-  private final Types types;
+  private final TypeLattice lattice;
   private final int maxStack;
   private final int maxLocals;
 
@@ -21,34 +21,14 @@ final class CheckedFrame {
   CheckedFrame(MethodContext context) {
     this.context = context;
     this.frame = context.frame;
-    this.types = context.types;
+    this.lattice = TypeLattice.forChecking(context);
     this.maxStack = context.attribute.maxStack();
     this.maxLocals = context.attribute.maxLocals();
     this.thisUninitialized = context.startsUninitialized();
   }
 
-  /** JVMS 4.10.1.2. Any object passes for an interface: calls check that when they run. */
   boolean isAssignable(Type from, Type to) {
-    if (from == to || to == Type.TOP) {
-      return true;
-    }
-    if (!from.isObject() || !to.isObject() || to == Type.NULL) {
-      return false;
-    }
-    if (from == Type.NULL || to == types.object) {
-      return true;
-    }
-    if (to.isArray()) {
-      context.budget.spend(8);
-      return from.isArray()
-          && from.isArrayOf('A')
-          && to.isArrayOf('A')
-          && isAssignable(types.componentOf(from), types.componentOf(to));
-    }
-    if (context.classes.isInterface(to)) {
-      return !from.isArray() || Types.isArrayInterface(to);
-    }
-    return from.isClass() && context.classes.isSubclass(from, to);
+    return lattice.isAssignable(from, to);
   }
 
   void push(Type type) {

@@ -52,7 +52,7 @@ final class TypeInference {
     this.code = context.code;
     this.frame = context.frame;
     this.budget = context.budget;
-    this.lattice = new TypeLattice(context);
+    this.lattice = TypeLattice.forInference(context);
     this.errors = new InferenceErrors(context);
     this.rules = new InferenceRules(context, lattice, errors);
     this.states = new State[code.size()];

@@ -1,15 +1,27 @@
 package dev.belljar.vm.verifier;
 
 /**
- * Assignability and merging for type inference (JVMS 4.10.2.2). Interfaces count as Object: any
- * reference may be assigned to one, and a merge forgets them.
+ * Assignability (JVMS 4.10.1.2) and merging (JVMS 4.10.2.2). Interfaces count as Object: an
+ * instance of any class may be assigned to one, since calls check that when they run, and a merge
+ * forgets them.
  */
 final class TypeLattice {
   private final Types types;
   private final Classes classes;
   private final Budget budget;
 
-  TypeLattice(MethodContext context) {
+  private final boolean inferring;
+
+  static TypeLattice forChecking(MethodContext context) {
+    return new TypeLattice(context, false);
+  }
+
+  static TypeLattice forInference(MethodContext context) {
+    return new TypeLattice(context, true);
+  }
+
+  private TypeLattice(MethodContext context, boolean inferring) {
+    this.inferring = inferring;
     this.types = context.types;
     this.classes = context.classes;
     this.budget = context.budget;
@@ -32,6 +44,17 @@ final class TypeLattice {
           && to.isArrayOf('A')
           && isAssignable(types.componentOf(from), types.componentOf(to));
     }
+    return inferring ? isInferredInstance(from, to) : isCheckedInstance(from, to);
+  }
+
+  private boolean isCheckedInstance(Type from, Type to) {
+    if (classes.isInterface(to)) {
+      return !from.isArray() || Types.isArrayInterface(to);
+    }
+    return from.isClass() && classes.isSubclass(from, to);
+  }
+
+  private boolean isInferredInstance(Type from, Type to) {
     if (from.isArray()) {
       // HotSpot takes an array of primitives for a plain Object here, and so for any interface.
       return Types.isArrayInterface(to) || (!from.isArrayOf('A') && classes.isInterface(to));

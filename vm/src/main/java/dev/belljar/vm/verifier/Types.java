@@ -22,6 +22,7 @@ final class Types {
   record Call(List<Type> parameters, @Nullable Type result) {}
 
   private final ConstantPool pool;
+  private final Budget budget;
   private final Map<String, Type> byName = new HashMap<>();
   private final Map<String, Type> byDescriptor = new HashMap<>();
   private final Map<String, Call> calls = new HashMap<>();
@@ -31,12 +32,15 @@ final class Types {
   private final Map<Integer, Type> returnAddresses = new HashMap<>();
   private final @Nullable Type[] byClassIndex;
 
-  final Type object = named("java/lang/Object");
-  final Type throwable = named("java/lang/Throwable");
+  final Type object;
+  final Type throwable;
   final Type current;
 
-  Types(ConstantPool pool, String currentName) {
+  Types(ConstantPool pool, String currentName, Budget budget) {
     this.pool = pool;
+    this.budget = budget;
+    this.object = named("java/lang/Object");
+    this.throwable = named("java/lang/Throwable");
     this.current = named(currentName);
     this.byClassIndex = new Type[pool.size()];
     // A hidden class is known by this entry alone: the name in it means some other class.
@@ -47,6 +51,7 @@ final class Types {
   Type named(String name) {
     Type type = byName.get(name);
     if (type == null) {
+      budget.spend(8 * name.length()); // Each dimension of an array type copies its name.
       type = new Type(name.startsWith("[") ? Kind.ARRAY : Kind.CLASS, name, -1);
       byName.put(name, type);
     }

@@ -3,6 +3,7 @@ package dev.belljar.vm.verifier;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.MethodInfo;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -16,7 +17,7 @@ public final class Verifier {
   private Verifier(ClassFile classFile, ClassHierarchy hierarchy) {
     this.classFile = classFile;
     this.budget = new Budget(classFile);
-    this.types = new Types(classFile.pool(), hierarchy.current().name());
+    this.types = new Types(classFile.pool(), hierarchy.current().name(), budget);
     this.classes = new Classes(hierarchy, classFile.pool(), types, budget);
   }
 
@@ -45,8 +46,10 @@ public final class Verifier {
     if (!useStackMaps) {
       classes.mention(types.object);
     }
+    List<MethodInfo> methods = MethodOrder.sort(classFile.methods());
     try {
-      for (MethodInfo method : MethodOrder.sort(classFile.methods())) {
+      // HotSpot's old verifier goes through them backwards.
+      for (MethodInfo method : useStackMaps ? methods : methods.reversed()) {
         CodeAttribute code = method.code();
         if (code == null) {
           continue;

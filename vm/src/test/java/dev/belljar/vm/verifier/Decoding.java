@@ -8,7 +8,7 @@ import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.classfile.NullPointerMessage;
 import java.lang.reflect.Modifier;
-import java.util.Objects;
+import java.util.Arrays;
 
 /** Reads all of an accepted class, as the rest of the VM would. None of it may throw. */
 final class Decoding {
@@ -17,14 +17,15 @@ final class Decoding {
   static void exercise(ClassFile file) {
     ClassAttributes attributes = file.attributes();
     read(attributes);
-    Objects.hash(
-        attributes.sourceFile(),
-        attributes.innerClasses(),
-        attributes.enclosingMethod(),
-        attributes.nestMembers(),
-        attributes.permittedSubclasses(),
-        attributes.recordComponents(),
-        attributes.bootstrapMethods());
+    var _ =
+        Arrays.asList(
+            attributes.sourceFile(),
+            attributes.innerClasses(),
+            attributes.enclosingMethod(),
+            attributes.nestMembers(),
+            attributes.permittedSubclasses(),
+            attributes.recordComponents(),
+            attributes.bootstrapMethods());
     file.fields().forEach(field -> read(field.attributes()));
     for (MethodInfo method : file.methods()) {
       read(method.attributes());
