@@ -26,6 +26,21 @@ public abstract class Code {
     this.method = method;
   }
 
+  /**
+   * Makes an instance of a generated subclass. Calling a constructor reflectively would cost more
+   * than the class.
+   */
+  public static Code allocate(Class<?> generated, VmMethod method) {
+    try {
+      Code code = (Code) Raw.UNSAFE.allocateInstance(generated);
+      code.method = method;
+      Raw.UNSAFE.storeStoreFence();
+      return code;
+    } catch (InstantiationException e) {
+      throw new IllegalArgumentException(e);
+    }
+  }
+
   /** Runs the method on arguments that lie at {@code fp}, as they would in its local variables. */
   public long enter(ThreadContext thread, long fp) {
     Signature signature = method.signature();

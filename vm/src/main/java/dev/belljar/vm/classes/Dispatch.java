@@ -24,9 +24,15 @@ public final class Dispatch {
    * @throws LinkageFailure if the receiver's class has no single fitting method
    */
   public static VmMethod select(VmClass receiver, VmMethod resolved) {
+    VmMethod selected = cached(receiver, resolved);
+    return selected != null ? selected : probe(receiver, resolved);
+  }
+
+  /** The selected method, if it is in the first place that it could be. */
+  public static @Nullable VmMethod cached(VmClass receiver, VmMethod resolved) {
     @Nullable Entry[] table = receiver.selected;
     Entry entry = table[resolved.hash & (table.length - 1)];
-    return entry != null && entry.resolved == resolved ? entry.selected : probe(receiver, resolved);
+    return entry != null && entry.resolved == resolved ? entry.selected : null;
   }
 
   private static VmMethod probe(VmClass receiver, VmMethod resolved) {

@@ -7,8 +7,13 @@ import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.MethodInfo;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -34,7 +39,11 @@ public final class VmMethod {
   /** Set, and never cleared, before any instance of a class that overrides this method exists. */
   public boolean overridden;
 
+  /** The methods whose compiled code takes this one not to be overridden. */
+  private @Nullable Set<VmMethod> dependents;
+
   private @Nullable Boolean hidden;
+  private @Nullable Boolean inliningForced;
   private @Nullable Signature signature;
   private volatile @Nullable MethodBody body;
   private volatile CompiledSite[] sites = {};
@@ -154,6 +163,12 @@ public final class VmMethod {
     return hidden;
   }
 
+  public boolean isInliningForced() {
+    if (inliningForced == null)
+      inliningForced = hasJdkAnnotation("Ljdk/internal/vm/annotation/ForceInline;");
+    return inliningForced;
+  }
+
   public Signature signature() {
     Signature known = signature;
     if (known == null) signature = known = new Signature(descriptor(), !isStatic());
@@ -182,11 +197,39 @@ public final class VmMethod {
     return sites[number];
   }
 
+  /** Makes compiled code current, for as long as none of the given methods is overridden. */
+  public void install(Code compiled, Set<VmMethod> assumedFinal) {
+    for (VmMethod each : assumedFinal) each.addDependent(this);
+    synchronized (this) {
+      for (VmMethod each : assumedFinal) if (each.overridden) return;
+      code = compiled;
+    }
+  }
+
+  private synchronized void addDependent(VmMethod method) {
+    if (dependents == null) dependents = Collections.newSetFromMap(new WeakHashMap<>());
+    dependents.add(method);
+  }
+
+  private void markOverridden() {
+    List<VmMethod> stale;
+    synchronized (this) {
+      overridden = true;
+      stale = dependents == null ? List.of() : new ArrayList<>(dependents);
+      dependents = null;
+    }
+    for (VmMethod each : stale) {
+      synchronized (each) {
+        each.code = Objects.requireNonNull(each.baseline);
+      }
+    }
+  }
+
   void markWhatItOverrides() {
     if (isStatic() || isPrivate() || isConstructor()) return;
     for (VmClass type = holder.superclass(); type != null; type = type.superclass()) {
       VmMethod inherited = type.declaredMethod(name(), descriptor());
-      if (inherited != null) inherited.overridden = true;
+      if (inherited != null && !inherited.overridden) inherited.markOverridden();
     }
   }
 

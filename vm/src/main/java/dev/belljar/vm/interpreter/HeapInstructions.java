@@ -35,6 +35,8 @@ final class HeapInstructions {
       GuestThread thread, InterpretedCode code, int instruction, int pc, long sp) {
     int opcode = Instruction.opcode(instruction);
     int operand = Instruction.operand(instruction);
+    if (opcode == CHECKCAST || opcode == INSTANCEOF || opcode == AASTORE)
+      code.noteClass(thread, pc, Raw.getInt(sp - (opcode == AASTORE ? 3 : 1) * SLOT));
     return switch (opcode) {
       case FCONST_1, FCONST_2, DCONST_1 ->
           Operands.push(sp, opcode == DCONST_1 ? 2 * SLOT : SLOT, Arithmetic.constant(opcode));

@@ -3,6 +3,7 @@ package dev.belljar.vm.interpreter;
 import dev.belljar.vm.bytecode.Handler;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Progress;
+import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
@@ -12,6 +13,7 @@ import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.linker.Resolver;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * A method as the interpreter runs it, with its profile. Counters are racy, which only blurs them.
  */
 public final class InterpretedCode extends Code {
+  private static final int MANY_CLASSES = -1;
+
   final MethodBody body;
   final @Nullable Optimizer optimizer;
   final long marker;
@@ -41,6 +45,13 @@ public final class InterpretedCode extends Code {
 
   /** For each loop header, the jumps back to it. */
   final int[] loopCounts;
+
+  /**
+   * For each type check: zero, the id of the one class that it has seen, or {@link #MANY_CLASSES}.
+   */
+  private final int[] seenClasses;
+
+  private final @Nullable VmClass[] caughtTypes;
 
   int invocations;
   int backEdges;
@@ -69,6 +80,8 @@ public final class InterpretedCode extends Code {
     this.hasHandlers = !body.handlers().isEmpty();
     this.quick = new int[body.length()];
     this.links = new Object[body.length()];
+    this.seenClasses = new int[body.length()];
+    this.caughtTypes = new VmClass[body.handlers().size()];
     this.sites = new InvokeSite[body.length()];
     this.loopCounts = new int[body.length()];
     if (optimizer != null) optimizer.watch(this);
@@ -87,12 +100,35 @@ public final class InterpretedCode extends Code {
     return invocations + (backEdges >> 3);
   }
 
-  public int loopCount(int pc) {
-    return loopCounts[pc];
+  public void setLoopCount(int pc, int count) {
+    loopCounts[pc] = count;
   }
 
-  public void resetLoopCount(int pc) {
-    loopCounts[pc] = 0;
+  public int instructionsRun() {
+    int count = 0;
+    for (int each : quick) if (each != Quick.UNLINKED) count++;
+    return count;
+  }
+
+  /**
+   * The class of every object that a type check has tested, or of every array that an {@code
+   * aastore} has stored to.
+   */
+  public @Nullable VmClass onlyClassSeen(int pc, ClassTable classes) {
+    return seenClasses[pc] > 0 ? classes.get(seenClasses[pc]) : null;
+  }
+
+  void noteClass(GuestThread thread, int pc, @Ref int object) {
+    int seen = seenClasses[pc];
+    if (object == 0 || seen == MANY_CLASSES || seen == thread.memory.classId(object)) return;
+    VmClass type = thread.classOf(object);
+    seenClasses[pc] =
+        seen == 0 && thread.engine().mayRemember(method.holder(), type) ? type.id() : MANY_CLASSES;
+  }
+
+  /** Null until an exception has been matched against the handler. */
+  public @Nullable VmClass caughtType(Handler handler) {
+    return caughtTypes[body.handlers().indexOf(handler)];
   }
 
   public boolean hasRun(int pc) {
@@ -147,7 +183,7 @@ public final class InterpretedCode extends Code {
   }
 
   /** Throws, as if from the caller, unless a frame for this method fits at {@code fp}. */
-  public void checkStack(GuestThread thread, long fp) {
+  private void checkStack(GuestThread thread, long fp) {
     try (var _ = thread.enterVm(fp)) {
       thread.checkStack(fp + frameSize);
     }
@@ -165,6 +201,16 @@ public final class InterpretedCode extends Code {
         sp = fp + localsSize + Frames.SLOT;
       }
     }
+  }
+
+  /**
+   * Runs on from the exception that is pending, and that the frame's marker says was thrown in it.
+   */
+  public long unwind(GuestThread thread, long fp) {
+    int pc = findHandler(thread, fp);
+    if (pc < 0) throw thread.raise(thread.pendingException());
+    Raw.putInt(fp + localsSize, thread.takeException());
+    return run(thread, fp, pc, fp + localsSize + Frames.SLOT);
   }
 
   // JVMS 2.10. Anything that throws has first written its pc into the frame's marker.
@@ -190,6 +236,8 @@ public final class InterpretedCode extends Code {
     Handle throwable = thread.handle(thread.pendingException());
     try {
       VmClass caught = Resolver.resolveClass(thread, method.holder(), handler.catchTypeIndex());
+      if (thread.engine().mayLink(method.holder(), caught))
+        caughtTypes[body.handlers().indexOf(handler)] = caught;
       var _ = thread.raise(throwable);
       return throwable.isInstanceOf(caught);
     } catch (GuestException replacement) {
@@ -200,7 +248,7 @@ public final class InterpretedCode extends Code {
   /**
    * @param detail a pc, plus a constant of {@link Frames} for its progress
    */
-  GuestThread.Region enterVm(GuestThread thread, long fp, int detail) {
+  public GuestThread.Region enterVm(GuestThread thread, long fp, int detail) {
     mark(fp, detail);
     return thread.enterVm(fp + frameSize);
   }

@@ -27,8 +27,12 @@ public final class Linking {
   /** Returns false if the instruction needs the slow path for its first run. */
   static boolean quickenPlain(InterpretedCode code, int pc) {
     int quick = Quick.ofPlain(code.body, pc);
-    if (quick != Quick.UNLINKED) code.quick[pc] = quick;
-    return quick != Quick.UNLINKED;
+    if (quick == Quick.UNLINKED) return false;
+    code.quick[pc] = quick;
+    // The second of a pair is skipped, but must show as having run.
+    if (Instruction.opcode(quick) == Quick.LOAD_TWO)
+      code.quick[pc + 1] = Quick.ofSingleLoad(code.body, pc + 1);
+    return true;
   }
 
   /**
@@ -54,7 +58,7 @@ public final class Linking {
           int owner = pool.memberClassIndex(index);
           if (isLoaded(thread, code, owner)
               && !VmMethod.declaresPolymorphicMethods(pool.className(owner)))
-            call(thread, code, pc);
+            prepareCallee(thread, call(thread, code, pc));
         }
         case NEW, ANEWARRAY, MULTIANEWARRAY, CHECKCAST, INSTANCEOF -> {
           if (isLoaded(thread, code, index)) type(thread, code, pc);
@@ -65,6 +69,12 @@ public final class Linking {
     } catch (GuestException failsAgainWhenItRuns) {
       thread.takeException();
     }
+  }
+
+  /** So that the compiler can tell a leaf native. */
+  private static void prepareCallee(GuestThread thread, InvokeSite site) {
+    if (site.target() instanceof CallTarget.Direct(VmMethod method, var _) && method.isNative())
+      thread.prepare(method);
   }
 
   private static boolean isLoaded(GuestThread thread, InterpretedCode code, int classIndex) {

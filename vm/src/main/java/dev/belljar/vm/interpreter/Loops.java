@@ -19,7 +19,10 @@ final class Loops {
       if (code.optimizer != null && code.loopCounts[header] > code.loopThreshold)
         entry = code.optimizer.loopIsHot(thread, code, header);
     }
-    if (entry != null) code.mark(fp, Frames.HANDED_OVER);
+    // A loop entry has no stack check: an overflow there would pass over the activation's handlers.
+    if (entry == null || !thread.hasStackFor(fp + code.frameSize + Frames.MAX_COMPILED_SIZE))
+      return null;
+    code.mark(fp, Frames.HANDED_OVER);
     return entry;
   }
 

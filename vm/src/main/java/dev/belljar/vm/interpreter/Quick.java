@@ -118,6 +118,10 @@ final class Quick {
     return fuses ? Instruction.of(LOAD_TWO, second << 12 | local) : Instruction.of(ILOAD, local);
   }
 
+  static int ofSingleLoad(MethodBody body, int pc) {
+    return Instruction.of(ILOAD, Instruction.index(body.instruction(pc)) * Frames.SLOT);
+  }
+
   private static int constant(ConstantPool pool, int instruction) {
     int index = Instruction.index(instruction);
     return switch (pool.tag(index)) {

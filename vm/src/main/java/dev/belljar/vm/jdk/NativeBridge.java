@@ -1,5 +1,6 @@
 package dev.belljar.vm.jdk;
 
+
 import static dev.belljar.vm.runtime.CallEmitter.*;
 import static org.objectweb.asm.Opcodes.*;
 
@@ -7,7 +8,6 @@ import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmMethod;
-import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Native;
@@ -67,10 +67,8 @@ final class NativeBridge {
           MethodHandles.privateLookupIn(target.getDeclaringClass(), MethodHandles.lookup())
               .defineHiddenClass(writer.toByteArray(), true)
               .lookupClass();
-      // Calling a constructor reflectively would spin method handles, which costs more than the
-      // class.
-      NativeCode instance = (NativeCode) Raw.UNSAFE.allocateInstance(type);
-      instance.bind(method, target);
+      NativeCode instance = (NativeCode) Code.allocate(type, method);
+      instance.bind(target);
       return instance;
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Could not bind " + target, e);

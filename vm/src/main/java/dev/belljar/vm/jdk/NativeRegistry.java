@@ -6,6 +6,7 @@ import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.jdk.intrinsics.IntrinsicNatives;
 import dev.belljar.vm.jdk.invoke.InvokeNatives;
 import dev.belljar.vm.jdk.lang.LangNatives;
 import dev.belljar.vm.jdk.loading.LoadingNatives;
@@ -35,6 +36,7 @@ public final class NativeRegistry {
 
   public NativeRegistry() {
     // One line for each subpackage, which lists its own classes.
+    register(IntrinsicNatives.CLASSES);
     register(LangNatives.CLASSES);
     register(MiscNatives.CLASSES);
     register(ManagementNatives.CLASSES);

@@ -1,11 +1,13 @@
 package dev.belljar.vm.launch;
 
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.compiler.Tiering;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.jdk.NativeRegistry;
 import dev.belljar.vm.loading.Verification;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.EngineOptions;
+import dev.belljar.vm.runtime.ExecutionMode;
 
 /** Assembles an engine from the layers above the runtime. */
 public final class Engines {
@@ -13,11 +15,12 @@ public final class Engines {
 
   public static Engine create(EngineOptions options) {
     NativeRegistry natives = new NativeRegistry();
+    Tiering tiering = options.mode() == ExecutionMode.INTERPRET ? null : new Tiering(options);
     return new Engine(
         options,
         method -> {
           Code code = natives.codeFor(method);
-          return code != null ? code : new InterpretedCode(method, null);
+          return code != null ? code : new InterpretedCode(method, tiering);
         },
         new Verification());
   }

@@ -3,8 +3,10 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.host.JdkImage;
+import dev.belljar.vm.memory.Memory;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the isolates of one host application share: the JDK's classes, their profiles and their
@@ -18,6 +20,7 @@ public final class Engine implements AutoCloseable {
   private final ClassLinker linker;
   private final Set<Isolate> isolates = ConcurrentHashMap.newKeySet();
   private boolean hasRunIsolate;
+  private volatile @Nullable Memory commonMemory;
 
   public Engine(EngineOptions options, CodeProvider codeProvider, ClassLinker linker) {
     this.options = options;
@@ -45,6 +48,22 @@ public final class Engine implements AutoCloseable {
 
   public ClassLinker linker() {
     return linker;
+  }
+
+  /**
+   * The memory of the snapshot that all isolates start from, or null. Shared code takes constants
+   * from it.
+   */
+  public @Nullable Memory commonMemory() {
+    return commonMemory;
+  }
+
+  /**
+   * A promise that every isolate from now on descends from this snapshot, which stays mapped and
+   * unchanged.
+   */
+  public void setCommonMemory(Memory snapshot) {
+    commonMemory = snapshot;
   }
 
   /** Whether code of one class may hold on to another that it has resolved. */

@@ -175,7 +175,11 @@ public final class GuestThread extends ThreadContext {
 
   /** Throws the guest's {@code StackOverflowError} if a frame that ends here does not fit. */
   public void checkStack(long frameEnd) {
-    if (frameEnd > stackLimit) throw Exceptions.stackOverflow(this);
+    if (!hasStackFor(frameEnd)) throw Exceptions.stackOverflow(this);
+  }
+
+  public boolean hasStackFor(long frameEnd) {
+    return frameEnd <= stackLimit;
   }
 
   /** Blocks until {@link #wake}, for so many nanoseconds if positive, or spuriously. */

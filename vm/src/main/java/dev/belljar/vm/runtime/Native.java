@@ -38,4 +38,10 @@ public @interface Native {
    * ThreadContext}.
    */
   boolean leaf() default false;
+
+  /**
+   * A leaf's promise that it writes nothing and orders nothing, so that compiled code may keep what
+   * it has loaded.
+   */
+  boolean pure() default false;
 }

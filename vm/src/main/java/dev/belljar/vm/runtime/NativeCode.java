@@ -23,8 +23,7 @@ public abstract class NativeCode extends Code {
     this.target = target;
   }
 
-  public final void bind(VmMethod method, Method target) {
-    this.method = method;
+  public final void bind(Method target) {
     this.target = target;
     this.leaf = target.getAnnotation(Native.class).leaf();
     this.marker = Frames.nativeMarker(method);
@@ -38,6 +37,11 @@ public abstract class NativeCode extends Code {
   /** See {@link Native#leaf}. */
   public final boolean isLeaf() {
     return leaf;
+  }
+
+  /** See {@link Native#pure}. */
+  public final boolean isPure() {
+    return target.getAnnotation(Native.class).pure();
   }
 
   /** Pushes the native's frame, and returns the mark to which its handles are released. */

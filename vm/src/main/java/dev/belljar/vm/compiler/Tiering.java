@@ -1,0 +1,214 @@
+package dev.belljar.vm.compiler;
+
+import dev.belljar.vm.bytecode.MethodBody;
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.compiler.History.Series;
+import dev.belljar.vm.compiler.emit.HostClass;
+import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.parse.Parser;
+import dev.belljar.vm.compiler.parse.Plan;
+import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.interpreter.Linking;
+import dev.belljar.vm.interpreter.Optimizer;
+import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.EngineOptions;
+import dev.belljar.vm.runtime.ExecutionMode;
+import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Isolate;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what to compile, and replaces code whose guesses have stopped holding. A hot method is
+ * parsed on the thread that ran it, where the guest's heap holds still, and finished in the
+ * background.
+ */
+public final class Tiering implements Optimizer {
+  // Emitted code starts out in the host's interpreter, which is slower than ours, so it pays to
+  // wait.
+  private static final int METHOD_THRESHOLD = Integer.getInteger("belljar.methodThreshold", 1500);
+  private static final int LOOP_THRESHOLD = Integer.getInteger("belljar.loopThreshold", 20_000);
+  private static final int EAGER_LOOP_THRESHOLD = 100;
+
+  /**
+   * The host compiles no method over 8,000 bytes unless it was started with {@code
+   * -XX:-DontCompileHugeMethods}.
+   */
+  private static final boolean HOST_TAKES_HUGE_METHODS = Boolean.getBoolean("belljar.hugeMethods");
+
+  private static final int MAX_CODE_SIZE = HOST_TAKES_HUGE_METHODS ? Character.MAX_VALUE : 7999;
+  private static final int NODE_BUDGET =
+      Integer.getInteger("belljar.nodeBudget", HOST_TAKES_HUGE_METHODS ? 600 : 300);
+  private static final int MAX_INSTRUCTIONS = 12_000;
+
+  /**
+   * The exits that the first version may take before it is replaced. Each later one may take twice
+   * as many.
+   */
+  private static final int TOLERATED_EXITS = 200;
+
+  /** From this version on, code that has never run is compiled too. */
+  private static final int CAUTIOUS_VERSION = 2;
+
+  private static final int MAX_VERSIONS = 16;
+
+  private final boolean eager;
+  private final boolean reports;
+  private final Executor background;
+
+  public Tiering(EngineOptions options) {
+    eager = options.mode() == ExecutionMode.COMPILE_ALL;
+    reports = options.printCompilation();
+    background =
+        eager
+            ? Runnable::run
+            : new ThreadPoolExecutor(
+                0,
+                1,
+                2,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().name("belljar-compiler").daemon().factory());
+  }
+
+  @Override
+  public void watch(InterpretedCode code) {
+    MethodBody body = code.method().body();
+    code.history = new History(body);
+    if (body.length() > MAX_INSTRUCTIONS || Frames.interpretedSize(body) > Frames.MAX_COMPILED_SIZE)
+      return;
+    code.methodThreshold = eager ? 0 : METHOD_THRESHOLD;
+    code.loopThreshold = eager ? EAGER_LOOP_THRESHOLD : LOOP_THRESHOLD;
+  }
+
+  @Override
+  public void methodIsHot(GuestThread thread, InterpretedCode code) {
+    code.methodThreshold = Integer.MAX_VALUE;
+    compile(thread, code, History.of(code).seriesAt(Graph.WHOLE_METHOD, NODE_BUDGET));
+  }
+
+  @Override
+  public @Nullable Code loopIsHot(GuestThread thread, InterpretedCode code, int pc) {
+    Series series = History.of(code).seriesAt(pc, NODE_BUDGET);
+    if (series.code == null) compile(thread, code, series);
+    if (series.code == null)
+      code.setLoopCount(
+          pc, series.versions < MAX_VERSIONS ? code.loopThreshold * 7 / 8 : Integer.MIN_VALUE / 2);
+    return series.code;
+  }
+
+  private void compile(GuestThread thread, InterpretedCode code, Series series) {
+    if (series.versions >= MAX_VERSIONS || !series.compiling.compareAndSet(false, true)) return;
+    boolean handedOn = false;
+    try {
+      int version = series.versions;
+      boolean includesUnrun = eager || History.of(code).exitsOften;
+      if (includesUnrun) linkQuietly(thread, code);
+      Graph graph =
+          Parser.parse(
+              thread,
+              new Plan(
+                  code,
+                  series.entryPc,
+                  series.nodeBudget,
+                  includesUnrun,
+                  new ExitWatch(code, series, version)));
+      if (series.entryPc == Graph.WHOLE_METHOD) History.of(code).compiledSize = graph.size();
+      Memory only = thread.engine().options().singleIsolate() ? thread.memory : null;
+      Isolate isolate = thread.isolate();
+      series.versions = version + 1;
+      handedOn = true;
+      background.execute(() -> finish(graph, series, only, isolate));
+    } finally {
+      if (!handedOn) series.compiling.set(false);
+    }
+  }
+
+  private static void linkQuietly(GuestThread thread, InterpretedCode code) {
+    for (int pc = 0; pc < code.method().body().length(); pc++) Linking.quietly(thread, code, pc);
+  }
+
+  private void finish(Graph graph, Series series, @Nullable Memory only, Isolate requester) {
+    InterpretedCode code = graph.root;
+    try {
+      HostClass result = Pipeline.compile(graph, only);
+      boolean fits = result != null && result.codeSize() <= MAX_CODE_SIZE;
+      if (reports)
+        report(graph, series, result != null && fits ? result.codeSize() + " bytes" : "too large");
+      if (result != null && fits) {
+        Code compiled = result.load();
+        series.code = compiled;
+        if (series.entryPc == Graph.WHOLE_METHOD)
+          code.method().install(compiled, graph.assumedFinal);
+      } else if (series.nodeBudget == 0) {
+        series.versions = MAX_VERSIONS;
+      } else {
+        series.nodeBudget = series.nodeBudget > NODE_BUDGET / 3 ? NODE_BUDGET / 3 : 0;
+      }
+    } catch (RuntimeException | LinkageError fault) {
+      series.versions = MAX_VERSIONS;
+      requester.end(
+          new Ending.Crashed("the compiler failed on " + code.method() + ": " + fault, fault));
+    } finally {
+      series.compiling.set(false);
+    }
+    // The interpreter is entered again only if there is no valid code, and should then ask at once.
+    if (series.entryPc == Graph.WHOLE_METHOD && series.versions < MAX_VERSIONS)
+      code.methodThreshold = 0;
+  }
+
+  private static void report(Graph graph, Series series, String outcome) {
+    String loop =
+        graph.entryPc == Graph.WHOLE_METHOD
+            ? ""
+            : " @ " + graph.root.method().body().bci(graph.entryPc);
+    String line =
+        "compiled "
+            + graph.root.method()
+            + loop
+            + " (version "
+            + series.versions
+            + ", "
+            + graph.size()
+            + " nodes, "
+            + outcome
+            + ")";
+    System.err.println(line.replaceAll("\\p{Cntrl}", "?"));
+    if (graph.root.method().name().equals(System.getProperty("belljar.printGraph")))
+      System.err.println(graph);
+  }
+
+  /**
+   * Counts one version's exits. The interpreter has been profiling what they led to, so a new
+   * version can include it.
+   */
+  private final class ExitWatch implements BiConsumer<GuestThread, InterpretedCode> {
+    private final InterpretedCode root;
+    private final Series series;
+    private final int version;
+    private int exits;
+
+    ExitWatch(InterpretedCode root, Series series, int version) {
+      this.root = root;
+      this.series = series;
+      this.version = version;
+    }
+
+    @Override
+    public void accept(GuestThread thread, InterpretedCode left) {
+      if (++exits < TOLERATED_EXITS << version) return;
+      exits = 0;
+      if (series.versions == version + 1) {
+        if (version + 1 >= CAUTIOUS_VERSION) History.of(left).exitsOften = true;
+        if (History.of(left).exitsOften) linkQuietly(thread, left);
+        compile(thread, root, series);
+      }
+    }
+  }
+}

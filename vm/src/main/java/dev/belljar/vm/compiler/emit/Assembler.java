@@ -1,0 +1,131 @@
+package dev.belljar.vm.compiler.emit;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.HostMethod;
+import dev.belljar.vm.runtime.CallEmitter;
+import dev.belljar.vm.runtime.GuestException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
+
+/**
+ * Host bytecode for one method. Every local has one type and is set on entry, and the operand stack
+ * is empty at every label, so one stack map frame fits everywhere and none needs computing.
+ */
+final class Assembler extends MethodVisitor {
+  private static final String GUEST_EXCEPTION = Type.getInternalName(GuestException.class);
+
+  private final String className;
+  private final Map<Object, Integer> constants = new LinkedHashMap<>();
+  private Object[] localTypes = {};
+  private boolean hasFullFrame;
+
+  Assembler(MethodVisitor target, String className) {
+    super(ASM9, target);
+    this.className = className;
+  }
+
+  /** The host objects that the code uses, in the order of the fields that must hold them. */
+  List<Object> constants() {
+    return new ArrayList<>(constants.keySet());
+  }
+
+  void declareLocals(List<Object> types) {
+    localTypes = types.toArray();
+  }
+
+  /** Marks a place that is jumped to. Several may coincide. */
+  void target(Label label) {
+    visitLabel(label);
+    if (hasFullFrame) visitFrame(F_SAME, 0, null, 0, null);
+    else visitFrame(F_FULL, localTypes.length, localTypes, 0, null);
+    hasFullFrame = true;
+  }
+
+  /**
+   * Marks a handler, and drops the host's exception. It must not coincide with a {@link #target}.
+   */
+  void handler(Label label) {
+    visitLabel(label);
+    visitFrame(F_SAME1, 0, null, 1, new Object[] {GUEST_EXCEPTION});
+    visitInsn(POP);
+  }
+
+  /** Sends guest exceptions to the handler, from here until the returned label is visited. */
+  Label protect(Label handler) {
+    Label start = new Label();
+    Label end = new Label();
+    visitTryCatchBlock(start, end, handler, GUEST_EXCEPTION);
+    visitLabel(start);
+    return end;
+  }
+
+  void pushInt(int value) {
+    if (value >= -1 && value <= 5) visitInsn(ICONST_0 + value);
+    else if (value == (byte) value) visitIntInsn(BIPUSH, value);
+    else if (value == (short) value) visitIntInsn(SIPUSH, value);
+    else visitLdcInsn(value);
+  }
+
+  void pushLong(long value) {
+    if (value == 0 || value == 1) visitInsn(LCONST_0 + (int) value);
+    else visitLdcInsn(value);
+  }
+
+  void addLong(long value) {
+    if (value == 0) return;
+    pushLong(value);
+    visitInsn(LADD);
+  }
+
+  void pushConstant(Kind kind, long bits) {
+    float asFloat = Float.intBitsToFloat((int) bits);
+    double asDouble = Double.longBitsToDouble(bits);
+    if (kind == Kind.FLOAT && !Float.isNaN(asFloat)) visitLdcInsn(asFloat);
+    else if (kind == Kind.DOUBLE && !Double.isNaN(asDouble)) visitLdcInsn(asDouble);
+    else if (kind == Kind.INT || kind == Kind.REFERENCE) pushInt((int) bits);
+    else {
+      pushLong(bits);
+      CallEmitter.fromBits(this, kind);
+    }
+  }
+
+  /** From a static final field, which the host's compilers fold. */
+  void pushObject(Object value) {
+    int index = constants.computeIfAbsent(value, _ -> constants.size());
+    visitFieldInsn(GETSTATIC, className, fieldName(index), fieldDescriptor(value));
+  }
+
+  static String fieldName(int index) {
+    return "c" + index;
+  }
+
+  static String fieldDescriptor(Object value) {
+    return Type.getDescriptor(value.getClass());
+  }
+
+  void pushThread() {
+    visitVarInsn(ALOAD, CallEmitter.THREAD);
+  }
+
+  void pushThreadField(String name) {
+    pushThread();
+    visitFieldInsn(GETFIELD, CallEmitter.CONTEXT, name, "J");
+  }
+
+  void call(HostMethod method) {
+    visitMethodInsn(INVOKESTATIC, method.owner(), method.name(), method.descriptor(), false);
+  }
+
+  /** Jumps if the condition holds of the two {@code int}s on the stack, or of the one and zero. */
+  void jumpIf(Condition condition, boolean withZero, Label label) {
+    visitJumpInsn((withZero ? IFEQ : IF_ICMPEQ) + condition.ordinal(), label);
+  }
+}

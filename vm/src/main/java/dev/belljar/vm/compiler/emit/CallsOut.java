@@ -1,0 +1,227 @@
+package dev.belljar.vm.compiler.emit;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.CompiledSite;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.Callee;
+import dev.belljar.vm.compiler.ir.Exit;
+import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.ir.HostMethod;
+import dev.belljar.vm.compiler.ir.Node;
+import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.passes.Spills;
+import dev.belljar.vm.compiler.support.Exits;
+import dev.belljar.vm.compiler.support.VmCalls;
+import dev.belljar.vm.runtime.CallEmitter;
+import dev.belljar.vm.runtime.Frames;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Type;
+
+/**
+ * The nodes that call out of compiled code, each with its {@link CompiledSite}. Slow paths go after
+ * all else.
+ */
+final class CallsOut {
+  private static final HostMethod POLL = HostMethod.of(VmCalls.class, "poll");
+  private static final HostMethod ENTER = HostMethod.of(VmCalls.class, "enter");
+  private static final HostMethod INSTANCE = HostMethod.of(VmCalls.class, "instance");
+  private static final HostMethod ARRAY = HostMethod.of(VmCalls.class, "array");
+  private static final HostMethod FINISH = HostMethod.of(Exits.class, "finish");
+  private static final HostMethod HAND_BACK = HostMethod.of(Exits.class, "handBack");
+
+  private record SlowPath(Node node, Label start, Label resume) {}
+
+  private final Assembler code;
+  private final Values values;
+  private final MemoryAccess memory;
+  private final Spills spills;
+  private final Function<Block, Label> labels;
+  private final Map<Node, Long> markers = new HashMap<>();
+  private final List<SlowPath> slowPaths = new ArrayList<>();
+
+  CallsOut(
+      Graph graph,
+      Spills spills,
+      Assembler code,
+      Values values,
+      MemoryAccess memory,
+      Function<Block, Label> labels) {
+    this.code = code;
+    this.values = values;
+    this.memory = memory;
+    this.spills = spills;
+    this.labels = labels;
+    List<Node> nodes = new ArrayList<>();
+    List<CompiledSite> sites = new ArrayList<>();
+    for (Block block : graph.blocks()) {
+      for (Node node : block.nodes) {
+        if (!node.op.isSafepoint()) continue;
+        List<Node> live = spills.at(node).live();
+        int[] slots = new int[live.size()];
+        Arrays.setAll(slots, i -> values.slotOf(live.get(i)));
+        nodes.add(node);
+        sites.add(new CompiledSite(node.position, values.frameSize(), slots));
+      }
+    }
+    VmMethod method = graph.root.method();
+    int first = method.addSites(sites);
+    for (int i = 0; i < nodes.size(); i++)
+      markers.put(nodes.get(i), Frames.compiledMarker(method, first + i));
+  }
+
+  /** Where a check jumps when it fails. */
+  Label slowPathOf(Node node) {
+    SlowPath path = new SlowPath(node, new Label(), new Label());
+    slowPaths.add(path);
+    return path.start();
+  }
+
+  /** A node that {@link Op.Effect#RARELY_CALLS}. */
+  void fastPath(Node node) {
+    Label slow = slowPathOf(node);
+    if (node.op == Op.POLL || node.op == Op.ENTER) {
+      code.pushThreadField("limit");
+      if (node.op == Op.POLL) code.pushLong(0);
+      else values.pushTop();
+      code.visitInsn(LCMP);
+      code.visitJumpInsn(node.op == Op.POLL ? IFEQ : IFLT, slow);
+    } else {
+      if (node.op == Op.OR_ELSE) values.push(node.inputs[0]);
+      else tryAllocate(node, node.subject(VmClass.class));
+      code.visitInsn(DUP);
+      values.store(node);
+      code.visitJumpInsn(IFEQ, slow);
+    }
+    code.target(slowPaths.getLast().resume());
+  }
+
+  private void tryAllocate(Node node, VmClass type) {
+    code.pushThread();
+    code.pushInt(type.id());
+    if (node.op == Op.NEW) {
+      code.pushLong(type.instanceSize());
+      code.visitMethodInsn(INVOKEVIRTUAL, CallEmitter.CONTEXT, "tryAllocate", "(IJ)I", false);
+    } else {
+      values.push(node.inputs[0]);
+      code.pushInt(type.component().kind().shift());
+      code.visitMethodInsn(INVOKEVIRTUAL, CallEmitter.CONTEXT, "tryAllocateArray", "(III)I", false);
+    }
+  }
+
+  void slowPaths() {
+    for (SlowPath path : slowPaths) {
+      Node node = path.node();
+      code.target(path.start());
+      for (Node value : spills.at(node).unsaved())
+        values.storeCompactly(values.offsetOf(value), value);
+      Label end = protect(node);
+      switch (node.op) {
+        case CHECK -> callVm(node, node.subject(HostMethod.class), 2, null);
+        case OR_ELSE -> callVm(node, node.subject(HostMethod.class), 1, null);
+        case NEW, NEW_ARRAY -> callVm(node, node.op == Op.NEW ? INSTANCE : ARRAY, 0, node.subject);
+        default -> callVm(node, node.op == Op.POLL ? POLL : ENTER, 0, null);
+      }
+      if (node.op == Op.CHECK) code.visitInsn(ATHROW);
+      code.visitLabel(end);
+      if (node.op == Op.CHECK) continue;
+      values.store(node);
+      for (Node value : spills.at(node).cached())
+        values.loadCompactly(values.offsetOf(value), value);
+      code.visitJumpInsn(GOTO, path.resume());
+    }
+  }
+
+  /** A node that {@link Op.Effect#CALLS}. */
+  void call(Node node) {
+    Label end = protect(node);
+    if (node.op == Op.VM_CALL) {
+      callVm(node, node.subject(HostMethod.class), 0, null);
+    } else {
+      if (node.op == Op.CALL) {
+        callGuest(node, node.subject(Callee.class));
+      } else {
+        writeInterpretedFrame(node, 0);
+        callVm(node, FINISH, node.inputs.length, node.subject);
+      }
+      CallEmitter.fromBits(code, node.kind);
+    }
+    code.visitLabel(end);
+    values.store(node);
+  }
+
+  void handBack(Node node, int interpretedFrame) {
+    writeInterpretedFrame(node, interpretedFrame);
+    code.pushThread();
+    values.pushTop();
+    code.addLong(-values.frameSize());
+    code.pushObject(node.subject(Exit.class));
+    code.call(HAND_BACK);
+    code.visitInsn(LRETURN);
+  }
+
+  private void writeInterpretedFrame(Node node, int offset) {
+    int[] slots = node.subject(Exit.class).slots();
+    for (int i = 0; i < slots.length; i++)
+      values.storeCompactly(offset + slots[i] * Frames.SLOT, node.inputs[i]);
+  }
+
+  private Label protect(Node node) {
+    return node.landing == null ? new Label() : code.protect(labels.apply(node.landing));
+  }
+
+  private long markerOf(Node node) {
+    return Objects.requireNonNull(markers.get(node));
+  }
+
+  private void callVm(
+      Node node, HostMethod method, int firstArgument, @Nullable Object lastArgument) {
+    code.pushThread();
+    values.pushTop();
+    code.pushLong(markerOf(node));
+    for (int i = firstArgument; i < node.inputs.length; i++) values.push(node.inputs[i]);
+    if (lastArgument != null) code.pushObject(lastArgument);
+    code.call(method);
+  }
+
+  private void callGuest(Node node, Callee callee) {
+    memory.writeMarker(markerOf(node));
+    int count = node.inputs.length;
+    if (callee instanceof Callee.Found found) {
+      code.pushThread();
+      values.pushTop();
+      if (found.byFirst()) values.push(node.inputs[0]);
+      if (found.byLast()) values.push(node.inputs[--count]);
+      code.pushObject(found.constant());
+      code.call(found.finder());
+    } else {
+      code.pushObject(((Callee.Known) callee).method());
+      code.visitFieldInsn(
+          GETFIELD, Type.getInternalName(VmMethod.class), "code", Type.getDescriptor(Code.class));
+    }
+    code.pushThread();
+    values.pushTop();
+    for (int i = 0; i < count; i++) {
+      if (i >= Code.MAX_DIRECT_ARGUMENTS) CallEmitter.loadExtraSlot(code, i);
+      values.pushBits(node.inputs[i]);
+      if (i >= Code.MAX_DIRECT_ARGUMENTS) code.visitInsn(LASTORE);
+    }
+    code.visitMethodInsn(
+        INVOKEVIRTUAL,
+        CallEmitter.CODE,
+        CallEmitter.callName(count),
+        CallEmitter.callDescriptor(count),
+        false);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.belljar.vm.compiler.emit;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.passes.Spills;
+import dev.belljar.vm.compiler.passes.Variables;
+import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.runtime.CallEmitter;
+import dev.belljar.vm.runtime.Frames;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Type;
+
+/**
+ * The host class for one graph: a {@link Code} with one method, and a static final field for each
+ * host object that the method uses. It is hidden, so the host unloads it with the guest's class.
+ *
+ * @param codeSize the bytes of the method
+ */
+public record HostClass(VmMethod method, byte[] bytes, List<Object> constants, int codeSize) {
+  private static final String PACKAGE = "dev/belljar/vm/compiler/emit/";
+
+  /**
+   * Returns null if the method or its frame would be too large.
+   *
+   * @param only the block, if the code will only ever run in one
+   */
+  public static @Nullable HostClass write(
+      Graph graph, Variables variables, Spills spills, @Nullable Memory only) {
+    VmMethod method = graph.root.method();
+    String name = PACKAGE + readableName(method);
+    ClassWriter writer = new ClassWriter(0);
+    writer.visit(V21, ACC_FINAL, name, null, CallEmitter.CODE, null);
+    boolean whole = graph.entryPc == Graph.WHOLE_METHOD;
+    int arguments = whole ? method.signature().count() : 0;
+    Assembler code =
+        new Assembler(
+            writer.visitMethod(
+                ACC_PUBLIC,
+                whole ? CallEmitter.callName(arguments) : "enter",
+                CallEmitter.callDescriptor(arguments),
+                null,
+                null),
+            name);
+    MethodEmitter emitter = new MethodEmitter(graph, variables, spills, code, arguments, only);
+    if (emitter.frameSize() > Frames.MAX_COMPILED_SIZE) return null;
+    int codeSize = emitter.emit().getOffset();
+    writeConstants(writer, name, code.constants());
+    try {
+      return new HostClass(method, writer.toByteArray(), code.constants(), codeSize);
+    } catch (MethodTooLargeException e) {
+      return null;
+    }
+  }
+
+  /** For the host's profilers. Nothing of a guest's name but letters and digits gets through. */
+  private static String readableName(VmMethod method) {
+    String full = method.holder().name() + "$" + method.name();
+    StringBuilder name = new StringBuilder("Guest$");
+    for (int i = Math.max(full.lastIndexOf('/') + 1, full.length() - 100); i < full.length(); i++) {
+      name.append(
+          Character.isJavaIdentifierPart(full.charAt(i))
+                  && full.charAt(i) > ' '
+                  && full.charAt(i) < 0x7f
+              ? full.charAt(i)
+              : '_');
+    }
+    return name.toString();
+  }
+
+  private static void writeConstants(ClassWriter writer, String className, List<Object> constants) {
+    if (constants.isEmpty()) return;
+    Assembler code =
+        new Assembler(writer.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null), className);
+    String lookup = "Ljava/lang/invoke/MethodHandles$Lookup;";
+    code.visitMethodInsn(
+        INVOKESTATIC, "java/lang/invoke/MethodHandles", "lookup", "()" + lookup, false);
+    code.visitLdcInsn("_");
+    code.visitLdcInsn(Type.getType(Object[].class));
+    code.visitMethodInsn(
+        INVOKESTATIC,
+        "java/lang/invoke/MethodHandles",
+        "classData",
+        "(" + lookup + "Ljava/lang/String;Ljava/lang/Class;)Ljava/lang/Object;",
+        false);
+    code.visitTypeInsn(CHECKCAST, "[Ljava/lang/Object;");
+    for (int i = 0; i < constants.size(); i++) {
+      String descriptor = Assembler.fieldDescriptor(constants.get(i));
+      writer.visitField(ACC_STATIC | ACC_FINAL, Assembler.fieldName(i), descriptor, null, null);
+      code.visitInsn(DUP);
+      code.pushInt(i);
+      code.visitInsn(AALOAD);
+      code.visitTypeInsn(CHECKCAST, Type.getInternalName(constants.get(i).getClass()));
+      code.visitFieldInsn(PUTSTATIC, className, Assembler.fieldName(i), descriptor);
+    }
+    code.visitInsn(RETURN);
+    code.visitMaxs(3, 0);
+  }
+
+  public Code load() {
+    try {
+      return Code.allocate(
+          MethodHandles.lookup()
+              .defineHiddenClassWithClassData(bytes, constants.toArray(), true)
+              .lookupClass(),
+          method);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.belljar.vm.compiler.emit;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.compiler.ir.HostMethod;
+import dev.belljar.vm.compiler.ir.Node;
+import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.passes.Variables;
+import dev.belljar.vm.compiler.support.Helpers;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.runtime.CallEmitter;
+import dev.belljar.vm.runtime.Frames;
+import java.util.List;
+
+/**
+ * Where a compiled method keeps its values: in host locals, and for references also in its frame.
+ * The local that brings the frame pointer is turned into the frame's end, which is what calls pass
+ * on.
+ */
+final class Values {
+  private static final Kind[] KINDS = {
+    Kind.REFERENCE, Kind.INT, Kind.LONG, Kind.DOUBLE, Kind.FLOAT
+  };
+  private static final HostMethod PUT_INT = HostMethod.of(Helpers.class, "putInt");
+  private static final HostMethod PUT_LONG = HostMethod.of(Helpers.class, "putLong");
+  private static final HostMethod GET_INT = HostMethod.of(Helpers.class, "getInt");
+  private static final HostMethod GET_LONG = HostMethod.of(Helpers.class, "getLong");
+
+  private final Assembler code;
+  private final Variables variables;
+  private final int[] firstLocal = new int[Kind.values().length];
+  private final int frameSize;
+  private int localCount;
+
+  /**
+   * @param extraSize bytes to add to the frame, to pay for its share of the host's stack
+   */
+  Values(Assembler code, Variables variables, int firstFree, int extraSize) {
+    this.code = code;
+    this.variables = variables;
+    localCount = firstFree;
+    for (Kind kind : KINDS) {
+      firstLocal[kind.ordinal()] = localCount;
+      localCount += variables.count(kind) * kind.slots();
+    }
+    int needed = variables.count(Kind.REFERENCE) * Frames.SLOT + Frames.MARKER_SIZE;
+    frameSize =
+        (int)
+            Layout.align(
+                Math.max(needed, extraSize + localCount * Long.BYTES / Frames.HOST_BYTES_PER_BYTE));
+  }
+
+  int frameSize() {
+    return frameSize;
+  }
+
+  int localCount() {
+    return localCount;
+  }
+
+  /** Sets every local, and adds their types to those of the locals before them. */
+  void initialize(List<Object> types) {
+    pushTop();
+    code.addLong(frameSize);
+    code.visitVarInsn(LSTORE, CallEmitter.FP);
+    for (Kind kind : KINDS) {
+      int family = family(kind);
+      for (int i = 0; i < variables.count(kind); i++) {
+        code.visitInsn(new int[] {ICONST_0, LCONST_0, FCONST_0, DCONST_0}[family]);
+        code.visitVarInsn(ISTORE + family, firstLocal[kind.ordinal()] + i * kind.slots());
+        types.add(new Integer[] {INTEGER, LONG, FLOAT, DOUBLE}[family]);
+      }
+    }
+  }
+
+  /**
+   * The place of a kind among the opcodes of a family. To the host, a reference is an {@code int}.
+   */
+  private static int family(Kind kind) {
+    return kind == Kind.LONG ? 1 : kind == Kind.FLOAT ? 2 : kind == Kind.DOUBLE ? 3 : 0;
+  }
+
+  private int local(Node value) {
+    return firstLocal[value.kind.ordinal()] + variables.numberOf(value) * value.kind.slots();
+  }
+
+  boolean shareLocal(Node a, Node b) {
+    return a.isVariable() && b.isVariable() && local(a) == local(b);
+  }
+
+  void push(Node value) {
+    if (value.op == Op.HOST_CONSTANT) code.pushObject(value.subject(Object.class));
+    else if (value.isConstant()) code.pushConstant(value.kind, value.number);
+    else code.visitVarInsn(ILOAD + family(value.kind), local(value));
+  }
+
+  /** Pushes the value as the {@code long} that calls pass. */
+  void pushBits(Node value) {
+    if (value.isConstant()) {
+      code.pushLong(value.number);
+    } else {
+      push(value);
+      CallEmitter.toBits(code, value.kind);
+    }
+  }
+
+  /** Pops into the value's local; does nothing for {@code void}. */
+  void store(Node value) {
+    if (value.kind != Kind.VOID) code.visitVarInsn(ISTORE + family(value.kind), local(value));
+  }
+
+  void pushTop() {
+    code.visitVarInsn(LLOAD, CallEmitter.FP);
+  }
+
+  int slotOf(Node reference) {
+    return variables.numberOf(reference);
+  }
+
+  /** From the frame's end. */
+  int offsetOf(Node reference) {
+    return slotOf(reference) * Frames.SLOT - frameSize;
+  }
+
+  /** A store near the frame, in few bytes, for paths where speed does not matter. */
+  void storeCompactly(int offset, Node value) {
+    pushTop();
+    code.pushInt(offset);
+    if (value.kind == Kind.INT || value.kind == Kind.REFERENCE) {
+      push(value);
+    } else {
+      pushBits(value);
+      if (!value.kind.isWide()) code.visitInsn(L2I);
+    }
+    code.call(value.kind.isWide() ? PUT_LONG : PUT_INT);
+  }
+
+  void loadCompactly(int offset, Node value) {
+    pushTop();
+    code.pushInt(offset);
+    code.call(value.kind.isWide() ? GET_LONG : GET_INT);
+    if (value.kind == Kind.FLOAT) code.visitInsn(I2L);
+    if (value.kind == Kind.FLOAT || value.kind == Kind.DOUBLE)
+      CallEmitter.fromBits(code, value.kind);
+    store(value);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.belljar.vm.compiler.ir;
+
+import org.objectweb.asm.Opcodes;
+
+/** A comparison of two {@code int}s, in the order of the JVM's branch opcodes. */
+public enum Condition {
+  EQUAL,
+  NOT_EQUAL,
+  LESS,
+  GREATER_OR_EQUAL,
+  GREATER,
+  LESS_OR_EQUAL,
+  /** Unsigned, as for an index. */
+  BELOW,
+  NOT_BELOW;
+
+  private static final Condition[] ALL = values();
+
+  public static Condition ofBranch(int opcode) {
+    if (opcode >= Opcodes.IFNULL) return ALL[opcode - Opcodes.IFNULL];
+    return ALL[
+        opcode >= Opcodes.IF_ACMPEQ
+            ? opcode - Opcodes.IF_ACMPEQ
+            : (opcode - Opcodes.IFEQ) % BELOW.ordinal()];
+  }
+
+  public Condition negate() {
+    return ALL[ordinal() ^ 1];
+  }
+
+  public boolean holds(int left, int right) {
+    return switch (this) {
+      case EQUAL -> left == right;
+      case LESS -> left < right;
+      case GREATER -> left > right;
+      case BELOW -> Integer.compareUnsigned(left, right) < 0;
+      default -> !negate().holds(left, right);
+    };
+  }
+}

@@ -1,0 +1,118 @@
+package dev.belljar.vm.compiler.ir;
+
+/** What a {@link Node} does. Each constant lists the node's inputs, then its other details. */
+public enum Op {
+  /** In no block. {@code number}: its bits. A reference is null or frozen. */
+  CONSTANT(Effect.NONE),
+  /** In no block. {@code subject}: a host object, as an argument for a host method. */
+  HOST_CONSTANT(Effect.NONE),
+  /** {@code number}: its index. */
+  PARAMETER(Effect.NONE),
+  /** {@code number}: a slot of the interpreted frame that a loop entry takes over. */
+  INTERPRETED_SLOT(Effect.NONE),
+  /** One input for each predecessor. */
+  PHI(Effect.NONE),
+  /** One or two operands. {@code number}: an opcode for {@code Arithmetic}. */
+  COMPUTE(Effect.NONE),
+
+  /** object. {@code number}: the offset. */
+  LOAD(Effect.NONE),
+  /** array, index. */
+  LOAD_ELEMENT(Effect.NONE),
+  /** {@code number}: the address of a class slot. */
+  LOAD_ROOT(Effect.NONE),
+  /** object, value. {@code number}: the offset. */
+  STORE(Effect.LOCAL),
+  /** array, index, value. */
+  STORE_ELEMENT(Effect.LOCAL),
+
+  /** arguments. {@code subject}: a {@link HostMethod} that only computes. */
+  HOST_FUNCTION(Effect.NONE),
+  /**
+   * arguments. {@code subject}: a {@link HostMethod} that may read and write memory, but not
+   * collect.
+   */
+  HOST_CALL(Effect.LOCAL),
+  /** Takes the exception in flight. It starts a landing block. */
+  CAUGHT(Effect.LOCAL),
+
+  /**
+   * left, right, arguments. Unless the {@code condition} holds, throws what the {@code subject}
+   * returns.
+   */
+  CHECK(Effect.MAY_THROW),
+  /**
+   * value, arguments. The value if it is not zero, and otherwise the result of the {@code subject}.
+   */
+  OR_ELSE(Effect.RARELY_CALLS),
+  /** {@code subject}: the class. */
+  NEW(Effect.RARELY_CALLS),
+  /** length. {@code subject}: the array class. */
+  NEW_ARRAY(Effect.RARELY_CALLS),
+  /** A safepoint. */
+  POLL(Effect.RARELY_CALLS),
+  /** A safepoint and the stack check. */
+  ENTER(Effect.RARELY_CALLS),
+
+  /** arguments. {@code subject}: a {@link HostMethod} that takes the frame, and may do anything. */
+  VM_CALL(Effect.CALLS),
+  /** arguments. {@code subject}: a {@link Callee}. */
+  CALL(Effect.CALLS),
+  /**
+   * The values of an {@link Exit}, which is the {@code subject}. The interpreter finishes the
+   * activation.
+   */
+  EXIT(Effect.CALLS),
+
+  /** reference. Copies it to its slot in the frame. */
+  SPILL(Effect.LOCAL),
+  /** reference. Copies it back. */
+  RELOAD(Effect.LOCAL),
+
+  // One of these ends each block.
+  GOTO(Effect.LOCAL),
+  /** left, right. Goes to the first successor if the {@code condition} holds. */
+  BRANCH(Effect.LOCAL),
+  /**
+   * key. {@code subject}: the keys in order. There is one successor for each, and then the default.
+   */
+  SWITCH(Effect.LOCAL),
+  /** The result, if there is one. */
+  RETURN(Effect.LOCAL),
+  /** throwable. Leaves the compiled method. */
+  THROW(Effect.LOCAL),
+  /**
+   * The values of an {@link Exit}. Returns a loop entry's activation to the frame that it came
+   * from.
+   */
+  HAND_BACK(Effect.LOCAL),
+  UNREACHABLE(Effect.LOCAL);
+
+  /** What must be kept safe around a node. */
+  public enum Effect {
+    /** It can be dropped if its value is unused. */
+    NONE,
+    LOCAL,
+    /** If it enters the VM, it does not come back. */
+    MAY_THROW,
+    /** It enters the VM on a path of its own, which saves and restores references. */
+    RARELY_CALLS,
+    /** Objects may have moved afterwards. */
+    CALLS
+  }
+
+  private final Effect effect;
+
+  Op(Effect effect) {
+    this.effect = effect;
+  }
+
+  public Effect effect() {
+    return effect;
+  }
+
+  /** Whether the stack may be walked while such a node is under way. */
+  public boolean isSafepoint() {
+    return effect.compareTo(Effect.MAY_THROW) >= 0;
+  }
+}

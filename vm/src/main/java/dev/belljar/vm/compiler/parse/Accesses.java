@@ -1,0 +1,180 @@
+package dev.belljar.vm.compiler.parse;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.classfile.FieldInfo;
+import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.Node;
+import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.runtime.Allocation;
+import org.objectweb.asm.Opcodes;
+
+/** Fields, array elements and allocation. Objects come here checked for null. */
+final class Accesses {
+  private static final String STABLE = "Ljdk/internal/vm/annotation/Stable;";
+
+  private final Parser parser;
+  private final Builder builder;
+
+  Accesses(Parser parser) {
+    this.parser = parser;
+    this.builder = parser.builder;
+  }
+
+  /** A load that is in no block yet. */
+  Node loadOf(Node object, int offset, Kind kind) {
+    Node load = builder.graph.create(Op.LOAD, kind.onStack(), object);
+    load.number = offset;
+    load.stored = kind;
+    load.speculable = kind != Kind.REFERENCE;
+    return load;
+  }
+
+  /** A word of the header. */
+  Node header(Node object, int offset) {
+    Node load = loadOf(object, offset, Kind.INT);
+    load.immutable = true;
+    return builder.placeLoad(load);
+  }
+
+  Node get(Node object, VmField field) {
+    Node load = loadOf(object, field.offset(), field.kind());
+    if (field.isVolatile()) {
+      builder.place(load);
+      builder.add(Op.HOST_CALL, Kind.VOID, Support.LOAD_FENCE);
+      return describe(load, field);
+    }
+    int known = builder.traits(object).object();
+    boolean stable = known != 0 && isStable(field);
+    if (known != 0 && (stable || ConstantFields.neverChanges(field))) {
+      long value = builder.heap.read(field.kind(), known, field.offset());
+      if (value != 0 || (field.isStatic() && field.isFinal()))
+        return folded(load, value, stable ? field.descriptor().lastIndexOf('[') + 1 : 0);
+    }
+    load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
+    VmClass proved = builder.traitsEverywhere(object).type();
+    load.speculable |=
+        (field.isStatic() || (proved != null && proved.isSubtypeOf(field.holder())))
+            && field.offset() < Layout.CLASS_SLOTS;
+    Node result = builder.placeLoad(load);
+    return result == load ? describe(load, field) : result;
+  }
+
+  private static boolean isStable(VmField field) {
+    FieldInfo info = field.info();
+    return info != null
+        && field.holder().origin().isPrivileged()
+        && info.attributes().hasAnnotation(STABLE);
+  }
+
+  private Node folded(Node load, long value, int stableDimensions) {
+    if (load.kind != Kind.REFERENCE || value == 0) return builder.graph.constant(load.kind, value);
+    load.immutable = true;
+    return parser.statics.known(builder.place(load), (int) value, stableDimensions);
+  }
+
+  private Node describe(Node load, VmField field) {
+    return load.kind == Kind.REFERENCE
+        ? builder.describe(load, parser.declared(field.holder(), field.descriptor()))
+        : load;
+  }
+
+  void put(Node object, VmField field, Node value) {
+    Node narrowed =
+        field.kind() == Kind.BOOLEAN
+            ? builder.compute(Opcodes.IAND, value, builder.intConstant(1))
+            : value;
+    Node store = builder.graph.create(Op.STORE, Kind.VOID, object, narrowed);
+    store.number = field.offset();
+    store.stored = field.kind();
+    Node load = loadOf(object, field.offset(), field.kind());
+    load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
+    if (field.isVolatile()) builder.add(Op.HOST_CALL, Kind.VOID, Support.STORE_FENCE);
+    builder.placeStore(store, load, narrowed);
+    if (field.isVolatile()) builder.add(Op.HOST_CALL, Kind.VOID, Support.FULL_FENCE);
+  }
+
+  Node length(Node array) {
+    int known = builder.traits(array).object();
+    if (known != 0)
+      return builder.intConstant((int) builder.heap.read(Kind.INT, known, Layout.ARRAY_LENGTH));
+    return array.op == Op.NEW_ARRAY ? array.inputs[0] : header(array, Layout.ARRAY_LENGTH);
+  }
+
+  void checkIndex(Node array, Node index) {
+    Node length = length(array);
+    builder.check(index, Condition.BELOW, length, Support.INDEX_OUT_OF_BOUNDS, index, length);
+  }
+
+  Node getElement(Node array, Node index, Kind kind) {
+    checkIndex(array, index);
+    Node load = elementOf(array, index, kind);
+    Traits traits = builder.traits(array);
+    if (traits.stableDimensions() > 0
+        && index.isConstant()
+        && Condition.BELOW.holds((int) index.number, (int) length(array).number)) {
+      long value =
+          builder.heap.read(
+              kind, traits.object(), Layout.ARRAY_ELEMENTS + (index.number << kind.shift()));
+      if (value != 0) return folded(load, value, traits.stableDimensions() - 1);
+    }
+    Node result = builder.placeLoad(load);
+    VmClass type = traits.type();
+    return result == load && kind == Kind.REFERENCE && type != null && type.isArray()
+        ? builder.describe(load, Traits.declared(type.component()))
+        : result;
+  }
+
+  /** The index has been checked, and so has the class of a reference. */
+  void putElement(Node array, Node index, Kind kind, Node value) {
+    Node store = builder.graph.create(Op.STORE_ELEMENT, Kind.VOID, array, index, value);
+    store.stored = kind;
+    builder.placeStore(store, elementOf(array, index, kind), value);
+  }
+
+  private Node elementOf(Node array, Node index, Kind kind) {
+    Node load = builder.graph.create(Op.LOAD_ELEMENT, kind.onStack(), array, index);
+    load.stored = kind;
+    return load;
+  }
+
+  Node newInstance(VmClass type) {
+    Node object =
+        Allocation.isPlain(type)
+            ? builder.add(Op.NEW, Kind.REFERENCE, type)
+            : builder.add(Op.VM_CALL, Kind.REFERENCE, Support.INSTANCE, builder.hostConstant(type));
+    return builder.describe(object, Traits.exactly(type));
+  }
+
+  Node newArray(VmClass type, Node... lengths) {
+    Node array;
+    if (lengths.length == 1) {
+      array = builder.add(Op.NEW_ARRAY, Kind.REFERENCE, type, lengths);
+    } else if (lengths.length == 2) {
+      array =
+          builder.add(
+              Op.VM_CALL,
+              Kind.REFERENCE,
+              Support.MATRIX,
+              lengths[0],
+              lengths[1],
+              builder.hostConstant(type));
+    } else {
+      Node count = builder.intConstant(lengths.length);
+      Node all = newArray(parser.thread.engine().image().arrayOf(Kind.INT), count);
+      for (int i = 0; i < lengths.length; i++)
+        putElement(all, builder.intConstant(i), Kind.INT, lengths[i]);
+      array =
+          builder.add(
+              Op.VM_CALL,
+              Kind.REFERENCE,
+              Support.MULTI_ARRAY,
+              all,
+              count,
+              builder.hostConstant(type));
+    }
+    return builder.describe(array, Traits.exactly(type));
+  }
+}

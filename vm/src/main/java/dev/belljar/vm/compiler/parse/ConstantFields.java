@@ -1,0 +1,78 @@
+package dev.belljar.vm.compiler.parse;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.CodeAttribute;
+import dev.belljar.vm.classfile.ConstantPool;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Which final fields the compiler takes at their word. Reflection and the VM can rewrite the
+ * others.
+ */
+final class ConstantFields {
+  /**
+   * JDK classes with static finals that are rewritten, by the JDK or when a snapshot is restored.
+   */
+  private static final Set<String> REWRITTEN_STATICS =
+      Set.of(
+          "java/lang/System", "jdk/internal/util/StaticProperty", "java/lang/ProcessEnvironment");
+
+  /** JDK classes, beyond whole packages, whose final instance fields nothing rewrites. */
+  private static final Set<String> TRUSTED_CLASSES =
+      Set.of(
+          "java/lang/String",
+          "java/lang/Integer",
+          "java/lang/Long",
+          "java/lang/Short",
+          "java/lang/Byte",
+          "java/lang/Character",
+          "java/lang/Boolean",
+          "java/lang/Float",
+          "java/lang/Double",
+          "java/lang/Enum",
+          "java/lang/Class",
+          "java/util/Optional");
+
+  private ConstantFields() {}
+
+  static boolean neverChanges(VmField field) {
+    if (!field.isFinal()) return false;
+    VmClass holder = field.holder();
+    boolean inJdk = holder.realm().isEngineWide();
+    if (field.isStatic()) {
+      // Before Java 9, any method of a class could assign its finals (JVMS 6.5, putstatic).
+      return inJdk
+          ? !REWRITTEN_STATICS.contains(holder.name())
+          : holder.file().majorVersion() >= Opcodes.V9 || !assignsOutsideInitializer(field);
+    }
+    if (holder.isHidden() || holder.file().attributes().recordComponents() != null) return true;
+    if (!inJdk
+        || (holder.name().equals("java/lang/invoke/MethodHandle") && field.name().equals("form")))
+      return false;
+    return holder.packageName().equals("java/lang/invoke")
+        || TRUSTED_CLASSES.contains(holder.name())
+        || holder.name().contains("FieldUpdaterImpl")
+        || holder.name().endsWith("$CASUpdater");
+  }
+
+  private static boolean assignsOutsideInitializer(VmField field) {
+    for (VmMethod method : field.holder().methods()) {
+      CodeAttribute attribute = method.info().code();
+      if (attribute == null || method.name().equals("<clinit>")) continue;
+      // Any bytes that look like such a putstatic count, which errs on the safe side.
+      byte[] code = attribute.code();
+      ConstantPool pool = field.holder().pool();
+      for (int i = 0; i + 2 < code.length; i++) {
+        if (code[i] != (byte) Opcodes.PUTSTATIC) continue;
+        int index = (code[i + 1] & 0xff) << 8 | code[i + 2] & 0xff;
+        if (index < pool.size()
+            && pool.tag(index) == ConstantPool.FIELD_REF
+            && pool.memberName(index).equals(field.name())) return true;
+      }
+    }
+    return false;
+  }
+}

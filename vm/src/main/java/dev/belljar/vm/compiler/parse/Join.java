@@ -1,0 +1,146 @@
+package dev.belljar.vm.compiler.parse;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.Node;
+import dev.belljar.vm.compiler.ir.Op;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A point where paths meet. Each brings values, which get a phi where they differ. */
+final class Join {
+  private record Arrival(Builder.Cursor cursor, @Nullable Node[] values) {}
+
+  private final Builder builder;
+  private final List<Arrival> arrivals = new ArrayList<>(2);
+
+  // For a loop header, once it has been opened.
+  private @Nullable Block header;
+  private @Nullable Node[] headerPhis = {};
+
+  Join(Builder builder) {
+    this.builder = builder;
+  }
+
+  boolean isReached() {
+    return !arrivals.isEmpty();
+  }
+
+  boolean isOpenLoop() {
+    return header != null;
+  }
+
+  /** Ends the path at the cursor here. A null value is one that nothing will read. */
+  void arrive(@Nullable Node... values) {
+    Builder.Cursor cursor = builder.suspend();
+    if (cursor == null) return;
+    if (header == null) {
+      arrivals.add(new Arrival(cursor, values));
+      return;
+    }
+    jump(cursor.block(), header);
+    for (int i = 0; i < headerPhis.length; i++) {
+      Node phi = headerPhis[i];
+      if (phi == null) continue;
+      phi.inputs = Arrays.copyOf(phi.inputs, phi.inputs.length + 1);
+      phi.inputs[phi.inputs.length - 1] = Objects.requireNonNull(values[i]);
+    }
+  }
+
+  /** Moves the cursor here, once all forward paths have arrived, and returns the merged values. */
+  @Nullable Node[] open() {
+    if (arrivals.size() < 2) {
+      builder.resume(arrivals.isEmpty() ? null : arrivals.getFirst().cursor());
+      return arrivals.isEmpty() ? new Node[0] : arrivals.getFirst().values();
+    }
+    Block block = new Block();
+    block.cold = true;
+    Facts facts = arrivals.getFirst().cursor().facts();
+    Facts memory = arrivals.getFirst().cursor().memory();
+    for (Arrival arrival : arrivals) {
+      jump(arrival.cursor().block(), block);
+      block.cold &= arrival.cursor().block().cold;
+      facts = facts.commonWith(arrival.cursor().facts());
+      memory = memory.commonWith(arrival.cursor().memory());
+    }
+    builder.resume(new Builder.Cursor(block, facts, memory));
+    @Nullable Node[] merged = new Node[arrivals.getFirst().values().length];
+    for (int i = 0; i < merged.length; i++) merged[i] = merge(block, i);
+    return merged;
+  }
+
+  /** {@link #open} for paths that bring one value, or none for {@code void}. */
+  Node openWith(Kind kind) {
+    @Nullable Node[] values = open();
+    Node value = values.length == 0 ? null : values[0];
+    return value != null ? value : builder.graph.constant(kind, 0);
+  }
+
+  private @Nullable Node merge(Block block, int index) {
+    Node[] inputs = new Node[arrivals.size()];
+    boolean same = true;
+    for (int i = 0; i < inputs.length; i++) {
+      Node value = arrivals.get(i).values()[index];
+      if (value == null) return null;
+      inputs[i] = value;
+      same &= Facts.sameValue(value, inputs[0]);
+    }
+    Node merged = same ? inputs[0] : builder.graph.create(Op.PHI, inputs[0].kind, inputs);
+    if (!same) block.phis.add(merged);
+    if (merged.isMovable()) {
+      Traits common = commonTraits(inputs);
+      if (!same) builder.describe(merged, common);
+      else if (common.nonNull() && !builder.traits(merged).nonNull())
+        builder.refine(merged, Traits.NON_NULL);
+    }
+    return merged;
+  }
+
+  private Traits commonTraits(Node[] inputs) {
+    Traits common = null;
+    boolean nullable = false;
+    for (int i = 0; i < inputs.length; i++) {
+      nullable |= inputs[i].isZero();
+      if (inputs[i].isZero()) continue;
+      Traits each = builder.traits(inputs[i], arrivals.get(i).cursor().facts());
+      common = each.or(common == null ? each : common);
+    }
+    return common == null
+        ? Traits.UNKNOWN
+        : new Traits(common.nonNull() && !nullable, common.type(), common.exact(), 0, 0);
+  }
+
+  /**
+   * {@link #open} for a loop header, which back edges may still reach afterwards.
+   *
+   * @param changes whether the value at an index may differ on a back edge
+   * @param facts what holds on every iteration, or null for all that holds on entry
+   */
+  @Nullable Node[] openLoop(IntPredicate changes, @Nullable Facts facts) {
+    @Nullable Node[] values = open().clone();
+    Builder.Cursor entry = Objects.requireNonNull(builder.suspend());
+    header = new Block();
+    header.cold = entry.block().cold;
+    jump(entry.block(), header);
+    headerPhis = new Node[values.length];
+    for (int i = 0; i < values.length; i++) {
+      Node value = values[i];
+      if (value == null || !changes.test(i)) continue;
+      Node phi = builder.graph.create(Op.PHI, value.kind, value);
+      header.phis.add(phi);
+      headerPhis[i] = phi;
+      values[i] = phi;
+    }
+    builder.resume(new Builder.Cursor(header, facts == null ? entry.facts() : facts, Facts.NONE));
+    return values;
+  }
+
+  private void jump(Block from, Block to) {
+    from.nodes.add(builder.graph.create(Op.GOTO, Kind.VOID));
+    from.linkTo(to);
+  }
+}

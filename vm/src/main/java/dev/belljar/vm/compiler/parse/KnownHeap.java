@@ -1,0 +1,64 @@
+package dev.belljar.vm.compiler.parse;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.ClassTable;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.GuestThread;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The guest state that a compilation may take for constant. Code that one isolate owns may rely on
+ * that isolate's heap; shared code only on the snapshot from which all its isolates start.
+ */
+public final class KnownHeap {
+  private final @Nullable Memory memory;
+  private final ClassTable classes;
+  private final IntPredicate frozen;
+
+  private KnownHeap(@Nullable Memory memory, ClassTable classes, IntPredicate frozen) {
+    this.memory = memory;
+    this.classes = classes;
+    this.frozen = frozen;
+  }
+
+  public static KnownHeap forCodeOf(GuestThread thread, VmClass holder) {
+    if (thread.engine().options().singleIsolate() || holder.realm() == thread.classes.realm()) {
+      return new KnownHeap(thread.memory, thread.classes, thread.isolate().heap()::isFrozen);
+    }
+    return new KnownHeap(thread.engine().commonMemory(), thread.classes, _ -> true);
+  }
+
+  /** Null unless the class is known to be initialised. */
+  @Ref
+  int initializedMirror(VmClass type) {
+    return memory == null ? 0 : memory.getInt(Layout.initializedSlot(type.id()));
+  }
+
+  @Ref
+  int mirror(VmClass type) {
+    return memory == null ? 0 : memory.getInt(Layout.mirrorSlot(type.id()));
+  }
+
+  /** Only for an object that came from here. */
+  long read(Kind kind, @Ref int object, long offset) {
+    return Objects.requireNonNull(memory).get(kind, Layout.address(object) + offset);
+  }
+
+  VmClass classOf(@Ref int object) {
+    return classes.get((int) read(Kind.INT, object, Layout.CLASS_ID));
+  }
+
+  VmClass mirrored(@Ref int mirror) {
+    return classes.get((int) read(Kind.INT, mirror, Layout.MIRRORED_CLASS_ID));
+  }
+
+  /** Whether the object never moves, so that code may embed its reference. */
+  boolean isFrozen(@Ref int object) {
+    return frozen.test(object);
+  }
+}

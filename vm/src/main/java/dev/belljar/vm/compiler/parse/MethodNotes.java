@@ -1,0 +1,35 @@
+package dev.belljar.vm.compiler.parse;
+
+import dev.belljar.vm.bytecode.MethodBody;
+import dev.belljar.vm.interpreter.InterpretedCode;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the compiler remembers about a method, both as a root and as a callee. */
+public class MethodNotes {
+  private final MethodBody body;
+  private volatile @Nullable ControlFlow flow;
+
+  /** The size of its graph, with all that was inlined, when it was last compiled. */
+  public volatile int compiledSize;
+
+  /**
+   * Whether compiled code has left it to the interpreter so often that its unrun code is worth
+   * compiling.
+   */
+  public volatile boolean exitsOften;
+
+  protected MethodNotes(MethodBody body) {
+    this.body = body;
+  }
+
+  static MethodNotes of(InterpretedCode code) {
+    return (MethodNotes) Objects.requireNonNull(code.history);
+  }
+
+  ControlFlow flow() {
+    ControlFlow known = flow;
+    if (known == null) flow = known = new ControlFlow(body);
+    return known;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.belljar.vm.compiler.passes;
+
+import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.ir.Node;
+import dev.belljar.vm.compiler.ir.Op;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Deque;
+
+/** Removes nodes whose values nothing needs, and the stack check of a method that calls nothing. */
+public final class DeadCode {
+  private DeadCode() {}
+
+  public static void remove(Graph graph) {
+    BitSet needed = new BitSet();
+    Deque<Node> pending = new ArrayDeque<>();
+    boolean calls = false;
+    for (Block block : graph.blocks()) {
+      for (Node node : block.nodes) {
+        calls |= node.op.effect() == Op.Effect.CALLS;
+        if (node.op.effect() != Op.Effect.NONE && node.op != Op.NEW) pending.add(node);
+      }
+    }
+    for (Node node = pending.poll(); node != null; node = pending.poll()) {
+      if (needed.get(node.id) || (node.op == Op.ENTER && !calls)) continue;
+      needed.set(node.id);
+      Collections.addAll(pending, node.inputs);
+    }
+    for (Block block : graph.blocks()) {
+      block.phis.removeIf(phi -> !needed.get(phi.id));
+      block.nodes.removeIf(node -> !needed.get(node.id));
+    }
+    graph.orderBlocks(); // A landing may have lost all that threw to it.
+  }
+}

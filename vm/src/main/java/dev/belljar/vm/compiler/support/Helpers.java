@@ -1,0 +1,82 @@
+package dev.belljar.vm.compiler.support;
+
+import static dev.belljar.vm.memory.Raw.UNSAFE;
+
+import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+
+/** Helpers that need no frame: they never collect, block or throw a guest exception. */
+public final class Helpers {
+  private Helpers() {}
+
+  public static boolean isSubtype(ThreadContext thread, int classId, VmClass type) {
+    return thread.classes.get(classId).isSubtypeOf(type);
+  }
+
+  public static boolean extendsClass(ThreadContext thread, int classId, VmClass type) {
+    return thread.classes.get(classId).extendsClass(type);
+  }
+
+  public static boolean implementsInterface(ThreadContext thread, int classId, VmClass type) {
+    return thread.classes.get(classId).implementsInterface(type);
+  }
+
+  public static boolean canStore(ThreadContext thread, @Ref int array, @Ref int value) {
+    return thread.canStore(array, value);
+  }
+
+  public static boolean isOverridden(VmMethod method) {
+    return method.overridden;
+  }
+
+  /** JVMS 6.5, bastore. */
+  public static int narrowForArray(int value, int arrayClassId, int booleanArrayId) {
+    return arrayClassId == booleanArrayId ? value & 1 : value;
+  }
+
+  public static @Ref int existingMirror(ThreadContext thread, int classId) {
+    return UNSAFE.getInt(null, thread.base + Layout.mirrorSlot(classId & (Layout.MAX_CLASSES - 1)));
+  }
+
+  public static void loadFence() {
+    UNSAFE.loadFence();
+  }
+
+  public static void storeFence() {
+    UNSAFE.storeFence();
+  }
+
+  public static void fullFence() {
+    UNSAFE.fullFence();
+  }
+
+  public static @Ref int takeException(ThreadContext thread) {
+    return ((GuestThread) thread).takeException();
+  }
+
+  public static GuestException raise(ThreadContext thread, @Ref int throwable) {
+    return ((GuestThread) thread).raise(throwable);
+  }
+
+  // For cold paths, where a call is shorter than the access that it stands for.
+  public static void putInt(long frame, int offset, int value) {
+    UNSAFE.putInt(null, frame + offset, value);
+  }
+
+  public static void putLong(long frame, int offset, long value) {
+    UNSAFE.putLong(null, frame + offset, value);
+  }
+
+  public static int getInt(long frame, int offset) {
+    return UNSAFE.getInt(null, frame + offset);
+  }
+
+  public static long getLong(long frame, int offset) {
+    return UNSAFE.getLong(null, frame + offset);
+  }
+}

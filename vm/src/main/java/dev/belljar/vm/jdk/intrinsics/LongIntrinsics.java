@@ -1,0 +1,30 @@
+package dev.belljar.vm.jdk.intrinsics;
+
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+
+/** Bit operations that are one instruction on the host. */
+@NativesOf("java/lang/Long")
+public final class LongIntrinsics {
+  private LongIntrinsics() {}
+
+  @Native(leaf = true, pure = true)
+  public static int bitCount(long x) {
+    return Long.bitCount(x);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static int numberOfLeadingZeros(long x) {
+    return Long.numberOfLeadingZeros(x);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static int numberOfTrailingZeros(long x) {
+    return Long.numberOfTrailingZeros(x);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static long reverseBytes(long x) {
+    return Long.reverseBytes(x);
+  }
+}
