@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import jdk.internal.misc.Signal;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a program in a new isolate. */
 public final class Launcher {
@@ -53,13 +54,13 @@ public final class Launcher {
     }
   }
 
-  static void startMainThread(Isolate isolate, Consumer<GuestThread> body) {
+  public static void startMainThread(Isolate isolate, Consumer<GuestThread> body) {
     GuestThread main = isolate.threads().create(isolate.options().stackSize());
     if (main == null || !isolate.threads().start(main, body))
       isolate.kill("the main thread could not be started");
   }
 
-  static void enforceTimeLimit(Isolate isolate) {
+  public static void enforceTimeLimit(Isolate isolate) {
     Duration limit = isolate.options().maxTime();
     if (limit == null) return;
     Thread.ofPlatform()
@@ -76,9 +77,11 @@ public final class Launcher {
   }
 
   /** Naming code to run grants reading it: the class path, the module paths and a source file. */
-  static HostAccess withCodeReadable(HostAccess access, IsolateOptions options, Program program) {
+  public static HostAccess withCodeReadable(
+      HostAccess access, IsolateOptions options, @Nullable Program program) {
     if (access.grants().all()) return access;
     List<String> paths = new ArrayList<>();
+    Program.Mode mode = program == null ? null : program.mode();
     for (var property : options.properties().entrySet()) {
       String name = property.getKey();
       String value = property.getValue();
@@ -87,11 +90,11 @@ public final class Launcher {
       else if (name.equals("jdk.module.path") || name.equals("jdk.module.upgrade.path"))
         addEntries(paths, value);
       // An empty class path stands for the working directory, but only a main class can need it.
-      else if (name.equals(CLASS_PATH)
-          && (!value.isEmpty() || program.mode() == Program.Mode.CLASS)) addEntries(paths, value);
+      else if (name.equals(CLASS_PATH) && (!value.isEmpty() || mode == Program.Mode.CLASS))
+        addEntries(paths, value);
     }
-    if (program.mode() == Program.Mode.JAR) paths.add(program.what());
-    if (program.mode() == Program.Mode.SOURCE) paths.add(program.arguments().getFirst());
+    if (program != null && mode == Program.Mode.JAR) paths.add(program.what());
+    if (program != null && mode == Program.Mode.SOURCE) paths.add(program.arguments().getFirst());
     HostAccess.Builder builder = access.toBuilder();
     for (String path : paths) {
       try {
