@@ -192,11 +192,12 @@ public final class ConstantPool {
     return u2(bytes, MAJOR_VERSION_OFFSET);
   }
 
-  int firstIndex(int index) {
+  /** The first of the indices that an entry holds. */
+  public int firstIndex(int index) {
     return u2(bytes, offsets[index]);
   }
 
-  int secondIndex(int index) {
+  public int secondIndex(int index) {
     return u2(bytes, offsets[index] + 2);
   }
 

@@ -7,9 +7,8 @@ import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.linker.Resolver;
 import dev.belljar.vm.loading.ClassDefinition;
 import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
-import dev.belljar.vm.runtime.AssertionSwitch;
-import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -17,12 +16,9 @@ import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Native;
 import dev.belljar.vm.runtime.NativesOf;
-import dev.belljar.vm.runtime.Strings;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-@NativesOf("java/lang/ClassLoader")
+@NativesOf({"java/lang/ClassLoader", "jdk/internal/misc/Unsafe"})
 final class ClassLoaderNatives {
   // The flags of defineClass0.
   private static final int NESTMATE = 1;
@@ -43,6 +39,22 @@ final class ClassLoaderNatives {
       @Nullable String source) {
     return ClassDefinition.define(
         thread, loader, internalOrNull(name), copy(thread, bytes, offset, length), domain, source);
+  }
+
+  @Native(
+      name = "defineClass0",
+      descriptor =
+          "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;")
+  static VmClass defineThroughUnsafe(
+      GuestThread thread,
+      @Ref int unsafe,
+      @Nullable String name,
+      Handle bytes,
+      int offset,
+      int length,
+      Handle loader,
+      Handle domain) {
+    return defineClass1(thread, loader, name, bytes, offset, length, domain, null);
   }
 
   @Native
@@ -131,37 +143,6 @@ final class ClassLoaderNatives {
     return name == null
         ? null
         : ClassLoading.findInitiated(thread, thread.isolate().loaders().of(loader), internal(name));
-  }
-
-  @Native
-  static Handle retrieveDirectives(GuestThread thread) {
-    Handle directives = Calls.construct(thread, "java/lang/AssertionStatusDirectives", "()V");
-    putSwitches(thread, directives, AssertionSwitch.Scope.CLASS, "classes", "classEnabled");
-    putSwitches(thread, directives, AssertionSwitch.Scope.PACKAGE, "packages", "packageEnabled");
-    for (AssertionSwitch each : thread.isolate().options().assertions())
-      if (each.scope() == AssertionSwitch.Scope.ALL) directives.put("deflt", each.enabled());
-    return directives;
-  }
-
-  private static void putSwitches(
-      GuestThread thread,
-      Handle directives,
-      AssertionSwitch.Scope scope,
-      String namesField,
-      String flagsField) {
-    List<AssertionSwitch> switches = new ArrayList<>(thread.isolate().options().assertions());
-    switches.removeIf(each -> each.scope() != scope);
-    directives.put(
-        namesField,
-        Allocation.arrayOf(
-            thread,
-            thread.known().string,
-            switches.size(),
-            i -> Strings.create(thread, switches.get(i).name())));
-    Handle flags = thread.handle(Allocation.array(thread, Kind.BOOLEAN, switches.size()));
-    for (int i = 0; i < switches.size(); i++)
-      flags.setElement(i, switches.get(i).enabled() ? 1 : 0);
-    directives.put(flagsField, flags);
   }
 
   static String internal(String binaryName) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * {@code ThreadMXBean}. An id is the guest's {@code Thread.threadId}, and zero stands for the
  * caller.
  */
-@NativesOf("sun/management/ThreadImpl")
+@NativesOf({"sun/management/ThreadImpl", ThreadDump.SNAPSHOT})
 final class ThreadBeanNatives {
   private static final long NO_SUCH_THREAD = -1;
 
@@ -52,6 +52,13 @@ final class ThreadBeanNatives {
         thread.jdkClass(ThreadDump.INFO),
         ids.isNull() ? all.size() : ids.length(),
         i -> infoOf(thread, dumps, ids.isNull() ? all.get(i) : ids.element(i)));
+  }
+
+  /** For {@code HotSpotDiagnosticMXBean.dumpThreads}, which takes virtual threads too. */
+  @Native(name = "create")
+  static @Nullable Handle snapshot(GuestThread thread, Handle target) {
+    ThreadDump dump = ThreadDump.of(thread, target);
+    return dump == null ? null : dump.toSnapshot(thread);
   }
 
   private static @Ref int infoOf(GuestThread thread, Map<Long, ThreadDump> dumps, long id) {

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /**
@@ -31,6 +32,7 @@ import org.objectweb.asm.Opcodes;
  */
 final class ThreadDump {
   static final String INFO = "java/lang/management/ThreadInfo";
+  static final String SNAPSHOT = "jdk/internal/vm/ThreadSnapshot";
   private static final String CONSTRUCTOR =
       "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V";
   private static final long NOT_MONITORED = -1;
@@ -38,10 +40,16 @@ final class ThreadDump {
   /** The bit of the state that says the thread is in a native method. */
   private static final int IN_NATIVE = 0x400000;
 
+  // The ordinals of ThreadSnapshot.BlockerLockType.
+  private static final int PARK_BLOCKER = 0;
+  private static final int WAITING_TO_LOCK = 1;
+  private static final int WAITING_ON = 2;
+
   private record HeldMonitor(Handle object, int depth) {}
 
   private final Handle object;
   private final int state;
+  private final boolean blocked;
   private final AwaitedLock awaited;
   private final long blockedCount;
   private final long blockedMillis;
@@ -64,11 +72,23 @@ final class ThreadDump {
             && top != null
             && top.method().isNative();
     state = object.getObject("holder").getInt("threadStatus") | (inNative ? IN_NATIVE : 0);
+    blocked = waits.status() == ThreadStatus.BLOCKED;
     awaited = AwaitedLock.of(thread, target);
     blockedCount = waits.blockedCount();
     waitedCount = waits.waitedCount();
     blockedMillis = timed ? TimeUnit.NANOSECONDS.toMillis(waits.blockedNanos(now)) : NOT_MONITORED;
     waitedMillis = timed ? TimeUnit.NANOSECONDS.toMillis(waits.waitedNanos(now)) : NOT_MONITORED;
+  }
+
+  /** Dumps one thread with its monitors. Null if it is not alive. */
+  static @Nullable ThreadDump of(GuestThread thread, Handle object) {
+    try (var _ = thread.isolate().safepoints().stopOthers(thread)) {
+      GuestThread target = ThreadLife.runnerOf(thread, object.ref());
+      if (target == null) return null;
+      ThreadDump dump = new ThreadDump(thread, target, Integer.MAX_VALUE);
+      dump.findMonitors(thread, target);
+      return dump;
+    }
   }
 
   /** Dumps the platform threads, by thread id. */
@@ -162,5 +182,30 @@ final class ThreadDump {
         locked,
         depths,
         owned);
+  }
+
+  Handle toSnapshot(GuestThread thread) {
+    Handle snapshot = Calls.construct(thread, SNAPSHOT, "()V");
+    snapshot.put("name", object.getObject("name"));
+    snapshot.put("threadStatus", state & ~IN_NATIVE);
+    snapshot.put("stackTrace", StackTraces.elements(thread, frames));
+    snapshot.put("blockerObject", awaited.object());
+    snapshot.put(
+        "blockerTypeOrdinal",
+        !awaited.isMonitor() ? PARK_BLOCKER : blocked ? WAITING_TO_LOCK : WAITING_ON);
+    String lockClass = SNAPSHOT + "$ThreadLock";
+    snapshot.put(
+        "locks",
+        Allocation.arrayOf(
+            thread,
+            thread.jdkClass(lockClass),
+            monitors.size(),
+            i -> {
+              Handle lock = Calls.construct(thread, lockClass, "()V");
+              lock.put("depth", monitors.get(i).depth());
+              lock.put("obj", monitors.get(i).object());
+              return lock.ref();
+            }));
+    return snapshot;
   }
 }

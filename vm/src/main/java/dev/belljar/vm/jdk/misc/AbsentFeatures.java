@@ -7,7 +7,8 @@ import dev.belljar.vm.runtime.NativesOf;
 @NativesOf({
   "jdk/internal/misc/CDS",
   "jdk/internal/vm/ContinuationSupport",
-  "jdk/internal/vm/ForeignLinkerSupport"
+  "jdk/internal/vm/ForeignLinkerSupport",
+  "jdk/internal/vm/vector/VectorSupport"
 })
 final class AbsentFeatures {
   private AbsentFeatures() {}
@@ -40,5 +41,22 @@ final class AbsentFeatures {
   @Native
   static boolean needsClassInitBarrier0() {
     return false;
+  }
+
+  /** No vector instructions: the Vector API runs its Java loops. */
+  @Native
+  static int getMaxLaneCount() {
+    return -1;
+  }
+
+  @Native
+  static String getCPUFeatures() {
+    return "";
+  }
+
+  /** This one class declares it with a result, which it ignores. */
+  @Native
+  static int registerNatives() {
+    return 0;
   }
 }

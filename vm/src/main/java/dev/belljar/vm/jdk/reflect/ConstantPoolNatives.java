@@ -1,8 +1,12 @@
 package dev.belljar.vm.jdk.reflect;
 
+import dev.belljar.vm.classes.Members;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.linker.Resolver;
+import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
@@ -96,6 +100,80 @@ final class ConstantPoolNatives {
   @Native
   static int getClassRefIndexAt0(GuestThread thread, @Ref int self, VmClass owner, int index) {
     return checkMember(thread, owner.pool(), index).memberClassIndex(index);
+  }
+
+  @Native
+  static @Nullable VmClass getClassAtIfLoaded0(
+      GuestThread thread, @Ref int self, VmClass owner, int index) {
+    return ClassLoading.findLoaded(
+        thread, owner, check(thread, owner.pool(), index, ConstantPool.CLASS).className(index));
+  }
+
+  @Native
+  static Handle getMethodAt0(GuestThread thread, @Ref int self, VmClass owner, int index) {
+    ConstantPool pool = owner.pool();
+    check(
+        thread,
+        pool,
+        index,
+        pool.tag(index) == ConstantPool.INTERFACE_METHOD_REF
+            ? ConstantPool.INTERFACE_METHOD_REF
+            : ConstantPool.METHOD_REF);
+    VmMethod method =
+        Members.findMethod(
+            Resolver.resolveClass(thread, owner, pool.memberClassIndex(index)),
+            pool.memberName(index),
+            pool.memberDescriptor(index));
+    if (method == null)
+      throw thread.raise("java/lang/RuntimeException", "Unable to look up method in target class");
+    return ReflectedMembers.reflect(thread, method);
+  }
+
+  @Native
+  static Handle getFieldAt0(GuestThread thread, @Ref int self, VmClass owner, int index) {
+    ConstantPool pool = check(thread, owner.pool(), index, ConstantPool.FIELD_REF);
+    VmField field =
+        Members.findField(
+            Resolver.resolveClass(thread, owner, pool.memberClassIndex(index)),
+            pool.memberName(index),
+            pool.memberDescriptor(index));
+    if (field == null)
+      throw thread.raise("java/lang/RuntimeException", "Unable to look up field in target class");
+    return ReflectedMembers.reflect(thread, field);
+  }
+
+  @Native
+  static @Nullable Handle getMethodAtIfLoaded0(
+      GuestThread thread, @Ref int self, VmClass owner, int index) {
+    return isHolderLoaded(thread, owner, index) ? getMethodAt0(thread, 0, owner, index) : null;
+  }
+
+  @Native
+  static @Nullable Handle getFieldAtIfLoaded0(
+      GuestThread thread, @Ref int self, VmClass owner, int index) {
+    return isHolderLoaded(thread, owner, index) ? getFieldAt0(thread, 0, owner, index) : null;
+  }
+
+  private static boolean isHolderLoaded(GuestThread thread, VmClass owner, int index) {
+    return getClassAtIfLoaded0(thread, 0, owner, getClassRefIndexAt0(thread, 0, owner, index))
+        != null;
+  }
+
+  @Native
+  static int getNameAndTypeRefIndexAt0(
+      GuestThread thread, @Ref int self, VmClass owner, int index) {
+    ConstantPool pool = owner.pool();
+    return (pool.tag(index) == ConstantPool.INVOKE_DYNAMIC
+            ? pool
+            : checkMember(thread, pool, index))
+        .secondIndex(index);
+  }
+
+  @Native
+  static String[] getNameAndTypeRefInfoAt0(
+      GuestThread thread, @Ref int self, VmClass owner, int index) {
+    ConstantPool pool = check(thread, owner.pool(), index, ConstantPool.NAME_AND_TYPE);
+    return new String[] {pool.utf8(pool.firstIndex(index)), pool.utf8(pool.secondIndex(index))};
   }
 
   private static ConstantPool checkMember(GuestThread thread, ConstantPool pool, int index) {

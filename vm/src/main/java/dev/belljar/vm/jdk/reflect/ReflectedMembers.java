@@ -159,7 +159,7 @@ public final class ReflectedMembers {
         });
   }
 
-  private static Handle reflect(GuestThread thread, VmField field) {
+  static Handle reflect(GuestThread thread, VmField field) {
     VmClass holder = field.holder();
     Handle object =
         member(thread, FIELD, holder, Objects.requireNonNull(field.info()).attributes());
@@ -173,7 +173,7 @@ public final class ReflectedMembers {
     return object;
   }
 
-  private static Handle reflect(GuestThread thread, VmMethod method) {
+  static Handle reflect(GuestThread thread, VmMethod method) {
     VmClass holder = method.holder();
     MemberAttributes attributes = method.info().attributes();
     Handle object =
