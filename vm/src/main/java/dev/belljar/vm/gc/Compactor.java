@@ -2,7 +2,6 @@ package dev.belljar.vm.gc;
 
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
-import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 
@@ -35,7 +34,7 @@ final class Compactor extends SlotVisitor {
 
   void compact(Roots roots) {
     long newTop = live.assignDestinations(targetStart);
-    if (newTop > target.end()) throw new CorruptGuestError("objects overlap in the heap");
+
     visitFrozenCards();
     visitClassRoots(roots);
     visitRoots(roots);

@@ -21,6 +21,9 @@ final class Marker extends Tracer {
 
   private @Nullable ClassMarks classMarks;
 
+  /** Bounds the work: forged objects that overlap could make it the square of the heap's size. */
+  private long unmarkedBytes;
+
   private record Slots(long start, long end) {}
 
   Marker(Spaces spaces, boolean clearsSoftReferences) {
@@ -28,6 +31,7 @@ final class Marker extends Tracer {
     live = new LiveMap(spaces);
     frozenStart = spaces.frozen.start();
     oldStart = spaces.old.start();
+    unmarkedBytes = spaces.old.used() + spaces.survivors.used() + spaces.eden.used();
   }
 
   LiveMap mark(Roots roots) {
@@ -76,7 +80,9 @@ final class Marker extends Tracer {
     int classId = UNSAFE.getInt(null, base + object);
     long map = objects.map(classId);
     if (classMarks != null) classMarks.keepClass(classId);
-    live.set(bit, objects.size(object, map, segment.end()) >>> Layout.WORD_SHIFT);
+    long size = objects.size(object, map, segment.end());
+    if ((unmarkedBytes -= size) < 0) throw ObjectModel.corrupt(object, "overlaps other objects");
+    live.set(bit, size >>> Layout.WORD_SHIFT);
     if (ObjectModel.needsScan(map)) unscanned.push(Layout.reference(object));
   }
 

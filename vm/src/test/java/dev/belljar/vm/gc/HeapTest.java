@@ -152,6 +152,22 @@ class HeapTest {
   }
 
   @Test
+  void forgedArraysInsideEachOtherAreNotScannedOverAndOver() {
+    start(Harness.checkedHeap(64));
+    int arrays = 200_000;
+    roots[0] = actor.newArray(CLASSES.objectArray, arrays);
+    roots[1] = actor.newArray(CLASSES.byteArray, arrays * Layout.ARRAY_ELEMENTS);
+    for (int i = 0; i < arrays; i++) {
+      long forged = Layout.element(roots[1], arrays - 1 - i, 4);
+      harness.memory.putInt(forged, CLASSES.byteArray.id());
+      harness.memory.putInt(forged + Layout.ARRAY_LENGTH, i * Layout.ARRAY_ELEMENTS);
+      harness.memory.putReference(Layout.element(roots[0], i, 2), Layout.reference(forged));
+    }
+    roots[1] = 0;
+    assertThrows(CorruptGuestError.class, () -> harness.collect(true));
+  }
+
+  @Test
   void verifierFindsAStoreWithoutABarrier() {
     start(Harness.checkedHeap(8));
     roots[0] = actor.newInstance(CLASSES.pair);
