@@ -42,6 +42,7 @@ public final class VmClass {
   private final VmMethod[] methods;
   private final ClassLayout layout;
   private final int instanceSize;
+  private final int elementShift;
   private final boolean finalizable;
   private final String packageName;
   private final @Nullable Object[] links;
@@ -111,6 +112,7 @@ public final class VmClass {
     this.superclass = superclass;
     this.interfaces = interfaces;
     this.component = component;
+    this.elementShift = component == null ? 0 : component.kind.shift();
     this.packageName =
         component != null ? component.packageName : file == null ? "java/lang" : packageOf(name);
     this.depth = superclass == null ? 0 : superclass.depth + 1;
@@ -299,6 +301,16 @@ public final class VmClass {
   /** Only for array classes. */
   public VmClass component() {
     return Objects.requireNonNull(component, name);
+  }
+
+  /** For an array class, the base-2 logarithm of an element's size. */
+  public int elementShift() {
+    return elementShift;
+  }
+
+  /** The class of arrays of this one, if it has been made and is shared as widely. */
+  public @Nullable VmClass existingArrayClass() {
+    return arrayClass;
   }
 
   /** The class that is left when all array dimensions are removed. */

@@ -26,6 +26,13 @@ public final class WriteBarrier {
     UNSAFE.putInt(null, slotPointer, value);
   }
 
+  /** After a bulk copy of references. */
+  public static void markRange(long firstSlotPointer, int size, long cardBias) {
+    for (long slot = firstSlotPointer & -Memory.CARD_SIZE;
+        slot < firstSlotPointer + size;
+        slot += Memory.CARD_SIZE) mark(slot, cardBias);
+  }
+
   static void mark(long slotPointer, long cardBias) {
     UNSAFE.putByte(null, cardBias + (slotPointer >>> Memory.CARD_SHIFT), Memory.DIRTY);
   }

@@ -134,6 +134,17 @@ final class Accesses {
     builder.placeStore(store, elementOf(array, index, kind), value);
   }
 
+  /** Reads a byte array as one of wider elements, unchecked. Such a load is never remembered. */
+  Node getWideElement(Node bytes, Node index, Kind kind) {
+    return builder.place(elementOf(bytes, index, kind));
+  }
+
+  void putWideElement(Node bytes, Node index, Kind kind, Node value) {
+    Node store = builder.graph.create(Op.STORE_ELEMENT, Kind.VOID, bytes, index, value);
+    store.stored = kind;
+    builder.placeStore(store, elementOf(bytes, index, Kind.BYTE), value);
+  }
+
   private Node elementOf(Node array, Node index, Kind kind) {
     Node load = builder.graph.create(Op.LOAD_ELEMENT, kind.onStack(), array, index);
     load.stored = kind;

@@ -121,6 +121,7 @@ final class Activation {
     }
     setArguments(arguments);
     builder.add(Op.ENTER, Kind.VOID, null);
+    parser.intrinsics.tryShortcut(method(), arguments, returns);
   }
 
   private void takeOverFrame() {

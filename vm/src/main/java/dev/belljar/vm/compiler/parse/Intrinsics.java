@@ -8,10 +8,14 @@ import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.shortcuts.Shortcut;
+import dev.belljar.vm.compiler.shortcuts.Shortcuts;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.NativeCode;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /**
  * JDK methods that become nodes rather than calls: leaf natives, and those that fold on a known
@@ -44,11 +48,57 @@ final class Intrinsics {
               method.name().equals("isCompileConstant")
                   ? builder.intConstant(builder.traits(arguments[0]).object() != 0 ? 1 : 0)
                   : null;
+          case "java/lang/StringUTF16" -> utf16Access(method, arguments);
           default -> null;
         };
     return result == null && method.baseline instanceof NativeCode code && code.isLeaf()
         ? leaf(method, code, arguments)
         : result;
+  }
+
+  /** The JDK checks the index before it calls these two. */
+  private @Nullable Node utf16Access(VmMethod method, Node[] arguments) {
+    if (method.is("getChar", "([BI)C"))
+      return parser.accesses.getWideElement(arguments[0], arguments[1], Kind.CHAR);
+    if (!method.is("putChar", "([BII)V")) return null;
+    parser.accesses.putWideElement(arguments[0], arguments[1], Kind.CHAR, arguments[2]);
+    return builder.graph.constant(Kind.VOID, 0);
+  }
+
+  /**
+   * If the method has a shortcut, tries it and brings its result to the join. The cursor is then
+   * where it has declined.
+   */
+  boolean tryShortcut(VmMethod method, Node[] arguments, Join done) {
+    Method shortcut = Shortcuts.find(method);
+    if (shortcut == null) return false;
+    HostMethod host = HostMethod.of(shortcut);
+    if (method.name().equals("arraycopy") && isByteArray(arguments[0]) && isByteArray(arguments[2]))
+      host = Support.COPY_BYTES;
+    Node bits =
+        builder.add(
+            shortcut.getAnnotation(Shortcut.class).readsOnly() ? Op.HOST_FUNCTION : Op.HOST_CALL,
+            Kind.LONG,
+            host,
+            arguments);
+    Node declined =
+        builder.compute(Opcodes.LCMP, bits, builder.graph.constant(Kind.LONG, Shortcuts.DECLINED));
+    Builder.Cursor otherwise =
+        builder.branch(declined, Condition.NOT_EQUAL, builder.intConstant(0));
+    Kind kind = method.signature().result().onStack();
+    if (kind == Kind.VOID) {
+      done.arrive();
+    } else {
+      Node result = builder.graph.create(Op.COMPUTE, kind, bits);
+      result.number = Opcodes.L2I;
+      done.arrive(builder.place(result));
+    }
+    builder.resume(otherwise);
+    return true;
+  }
+
+  private boolean isByteArray(Node object) {
+    return builder.traits(object).type() == parser.thread.known().byteArray;
   }
 
   private Node leaf(VmMethod method, NativeCode code, Node[] arguments) {

@@ -47,12 +47,10 @@ final class Invocations {
 
   private final Parser parser;
   private final Builder builder;
-  private final Intrinsics intrinsics;
 
   Invocations(Parser parser) {
     this.parser = parser;
     this.builder = parser.builder;
-    this.intrinsics = new Intrinsics(parser);
   }
 
   Node invoke(Activation caller, InvokeSite site, Signature signature, Node[] arguments) {
@@ -76,8 +74,14 @@ final class Invocations {
 
   private Node direct(Call call, VmMethod method) {
     if (!builder.isReachable()) return builder.graph.constant(call.result(), 0);
-    Node result = intrinsics.tryCall(method, call.arguments());
+    Node result = parser.intrinsics.tryCall(method, call.arguments());
     if (result != null) return result;
+    Join done = new Join(builder);
+    if (parser.intrinsics.tryShortcut(method, call.arguments(), done)) {
+      builder.markCold();
+      done.arrive(builder.add(Op.CALL, call.result(), new Callee.Known(method), call.arguments()));
+      return described(done.openWith(call.result()), method);
+    }
     if (method.baseline instanceof InterpretedCode callee
         && InliningPolicy.inlines(call.caller(), callee, call.frequency(), builder)) {
 

@@ -68,7 +68,9 @@ final class Join {
       memory = memory.commonWith(arrival.cursor().memory());
     }
     builder.resume(new Builder.Cursor(block, facts, memory));
-    @Nullable Node[] merged = new Node[arrivals.getFirst().values().length];
+    int count = Integer.MAX_VALUE;
+    for (Arrival arrival : arrivals) count = Math.min(count, arrival.values().length);
+    @Nullable Node[] merged = new Node[count];
     for (int i = 0; i < merged.length; i++) merged[i] = merge(block, i);
     return merged;
   }
@@ -85,7 +87,7 @@ final class Join {
     boolean same = true;
     for (int i = 0; i < inputs.length; i++) {
       Node value = arrivals.get(i).values()[index];
-      if (value == null) return null;
+      if (value == null || value.kind == Kind.VOID) return null;
       inputs[i] = value;
       same &= Facts.sameValue(value, inputs[0]);
     }

@@ -13,6 +13,7 @@ public final class Parser {
   final Statics statics;
   final Accesses accesses;
   final TypeChecks types;
+  final Intrinsics intrinsics;
   final Invocations invocations;
 
   private Parser(GuestThread thread, Plan plan) {
@@ -25,6 +26,7 @@ public final class Parser {
     this.types = new TypeChecks(this);
     this.statics = new Statics(this);
     this.accesses = new Accesses(this);
+    this.intrinsics = new Intrinsics(this);
     this.invocations = new Invocations(this);
   }
 

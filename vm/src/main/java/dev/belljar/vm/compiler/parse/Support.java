@@ -1,6 +1,7 @@
 package dev.belljar.vm.compiler.parse;
 
 import dev.belljar.vm.compiler.ir.HostMethod;
+import dev.belljar.vm.compiler.shortcuts.ArrayShortcuts;
 import dev.belljar.vm.compiler.support.Finders;
 import dev.belljar.vm.compiler.support.Helpers;
 import dev.belljar.vm.compiler.support.VmCalls;
@@ -39,6 +40,7 @@ final class Support {
   static final HostMethod LOAD_FENCE = HostMethod.of(Helpers.class, "loadFence");
   static final HostMethod STORE_FENCE = HostMethod.of(Helpers.class, "storeFence");
   static final HostMethod FULL_FENCE = HostMethod.of(Helpers.class, "fullFence");
+  static final HostMethod COPY_BYTES = HostMethod.of(ArrayShortcuts.class, "copyBytes");
   static final HostMethod FLOAT_FROM_BITS = HostMethod.of(Float.class, "intBitsToFloat");
   static final HostMethod DOUBLE_FROM_BITS = HostMethod.of(Double.class, "longBitsToDouble");
 
