@@ -308,11 +308,6 @@ public final class VmClass {
     return elementShift;
   }
 
-  /** The class of arrays of this one, if it has been made and is shared as widely. */
-  public @Nullable VmClass existingArrayClass() {
-    return arrayClass;
-  }
-
   /** The class that is left when all array dimensions are removed. */
   public VmClass elementType() {
     return component == null ? this : component.elementType();
