@@ -7,6 +7,7 @@ import dev.belljar.vm.compiler.passes.DeadCode;
 import dev.belljar.vm.compiler.passes.Liveness;
 import dev.belljar.vm.compiler.passes.LoopInvariants;
 import dev.belljar.vm.compiler.passes.RedundantPhis;
+import dev.belljar.vm.compiler.passes.ScalarReplacement;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.passes.Variables;
 import dev.belljar.vm.memory.Memory;
@@ -23,6 +24,7 @@ final class Pipeline {
   static @Nullable HostClass compile(Graph graph, @Nullable Memory only) {
     RedundantPhis.remove(graph);
     DeadCode.remove(graph);
+    ScalarReplacement.apply(graph);
     LoopInvariants.hoist(graph);
     CardMarks.elide(graph);
     Liveness liveness = new Liveness(graph);

@@ -61,6 +61,7 @@ public final class InvokeSite {
   final int resultSize;
   private int count;
   private @Nullable Receiver receivers;
+  private boolean hasOtherReceivers;
 
   InvokeSite(InterpretedCode caller, int pc, CallTarget target) {
     this.caller = caller;
@@ -96,6 +97,11 @@ public final class InvokeSite {
       all.add(at, each);
     }
     return all;
+  }
+
+  /** Whether it has seen receivers that it could not record. */
+  public boolean hasOtherReceivers() {
+    return hasOtherReceivers;
   }
 
   boolean isShareable(GuestThread thread) {
@@ -183,6 +189,8 @@ public final class InvokeSite {
       Receiver added = new Receiver(type, selected, first);
       added.count = 1;
       receivers = added;
+    } else {
+      hasOtherReceivers = true;
     }
     return selected;
   }

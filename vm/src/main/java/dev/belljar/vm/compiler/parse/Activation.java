@@ -39,7 +39,12 @@ final class Activation {
   private final @Nullable Join[] joins;
   private final Join returns;
   private final Landings landings;
-  private final boolean includesUnrun;
+
+  /**
+   * Whether it makes no guess that would leave for the interpreter, beyond that unlinked code will
+   * not run.
+   */
+  final boolean includesUnrun;
 
   /** Locals, then operands. A wide value is in the first of its two slots. */
   private @Nullable Node[] slots;
@@ -229,6 +234,14 @@ final class Activation {
   /** Leaves the rest of this activation to the interpreter, from the current instruction on. */
   void exit() {
     exit(flow.liveBefore(pc), false);
+  }
+
+  /** Likewise, for an instruction that has taken these operands already. */
+  void exitBefore(Node[] operands) {
+    @Nullable Node[] after = save();
+    for (Node operand : operands) push(operand);
+    exit();
+    restore(after);
   }
 
   /**

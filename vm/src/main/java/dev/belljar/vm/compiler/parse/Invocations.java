@@ -30,6 +30,9 @@ final class Invocations {
 
   private static final int MAX_TESTED_RECEIVERS = 6;
 
+  /** A profile of fewer calls is no ground for a guess that has no fallback. */
+  private static final int MIN_CALLS_TO_GUESS = 20;
+
   /** One call being parsed. Its frequency is for each run of the root. */
   private record Call(Activation caller, Node[] arguments, Kind result, double frequency) {
     Call with(Node[] others) {
@@ -130,10 +133,11 @@ final class Invocations {
           builder.branch(overridden, Condition.EQUAL, builder.intConstant(0));
       done.arrive(direct(call, nearest));
       builder.resume(otherwise);
-      builder.markCold();
-    } else if (profile != null) {
-      testLikelyReceivers(call, profile, done);
+      guessFailed(call, profile);
+    } else if (profile != null && testLikelyReceivers(call, profile, done)) {
+      guessFailed(call, profile);
     }
+    if (!builder.isReachable()) return done.openWith(call.result());
     if (required != null && required != resolved.holder())
       parser.types.checkImplements(call.receiver(), required);
     done.arrive(
@@ -147,7 +151,18 @@ final class Invocations {
     return done.openWith(call.result());
   }
 
-  private void testLikelyReceivers(Call call, InvokeSite profile, Join done) {
+  /**
+   * Leaving for the interpreter keeps the failure from rejoining the code that follows, which may
+   * then rely on the guess. A method whose guesses keep failing makes the general call instead.
+   */
+  private void guessFailed(Call call, @Nullable InvokeSite profile) {
+    builder.markCold();
+    if (profile != null && profile.count() >= MIN_CALLS_TO_GUESS && !call.caller().includesUnrun)
+      call.caller().exitBefore(call.arguments());
+  }
+
+  /** Returns whether the tests cover every receiver that has been seen. */
+  private boolean testLikelyReceivers(Call call, InvokeSite profile, Join done) {
     double covered = 0;
     int tested = 0;
     for (InvokeSite.Receiver receiver : profile.receivers()) {
@@ -156,13 +171,17 @@ final class Invocations {
           tested == 0
               ? share > 0.25 || call.frequency() > 0.5
               : call.frequency() * share > 0.05 && builder.size() < parser.plan.nodeBudget();
-      if (share < MIN_RECEIVER_SHARE || !worthIt || tested++ == MAX_TESTED_RECEIVERS) break;
+      if ((share < MIN_RECEIVER_SHARE && profile.receivers().size() > 2)
+          || !worthIt
+          || tested == MAX_TESTED_RECEIVERS) break;
+      tested++;
       Builder.Cursor otherwise = parser.types.branchOnExactClass(call.receiver(), receiver.type());
       done.arrive(direct(call.scaled(share), receiver.selected()));
       builder.resume(otherwise);
       covered += share;
     }
-    if (covered > 0.98) builder.markCold();
+    if (covered > 0.95) builder.markCold();
+    return tested > 0 && tested == profile.receivers().size() && !profile.hasOtherReceivers();
   }
 
   private static @Nullable VmMethod select(VmClass receiver, VmMethod resolved) {

@@ -31,7 +31,12 @@ public final class RedundantPhis {
     Node only = null;
     for (Node input : phi.inputs) {
       Node value = input.current();
-      if (value == phi || value == only) continue;
+      if (value == phi
+          || value == only
+          || (only != null
+              && value.isConstant()
+              && only.isConstant()
+              && value.number == only.number)) continue;
       if (only != null) return null;
       only = value;
     }
