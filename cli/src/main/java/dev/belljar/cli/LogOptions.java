@@ -29,6 +29,7 @@ final class LogOptions {
   boolean accept(String option) {
     switch (option) {
       case "-verbose:gc", "-XX:+PrintGC" -> configure(option, "gc");
+      case "-verbose", "-verbose:class" -> configure(option, "class+load,class+unload");
       case "-XX:+PrintGCDetails" -> configure(option, "gc*");
       case "-Xlog" -> configure(option, "all");
       case "-Xlog:disable" -> topicsByOutput.clear();

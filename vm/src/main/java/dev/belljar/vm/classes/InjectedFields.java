@@ -10,10 +10,7 @@ final class InjectedFields {
 
   static List<Injected> of(String className) {
     return switch (className) {
-      case "java/lang/Class" ->
-          List.of(
-              new Injected("initializationError", "Ljava/lang/Object;"),
-              new Injected("hiddenNestHost", "Ljava/lang/Object;"));
+      case "java/lang/Class" -> List.of(new Injected("initializationError", "Ljava/lang/Object;"));
       case "java/lang/ClassLoader" ->
           List.of(new Injected("loaderId", "I"), new Injected("firstModule", "Ljava/lang/Object;"));
       case "java/lang/Module" ->

@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A class, interface, array class or primitive type. Create one through a {@link ClassTable}. */
 public final class VmClass {
+  /**
+   * Starts the names of members that the VM spins for its own use and hides. No class file may use
+   * it.
+   */
+  public static final String INTERNAL_PREFIX = ".";
+
   /** Superclasses up to this depth are found with one load. */
   private static final int DISPLAY_SIZE = 8;
 

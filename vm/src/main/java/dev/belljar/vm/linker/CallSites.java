@@ -25,10 +25,17 @@ final class CallSites {
         caller
             .layout()
             .callSiteOffset(from.index(), Instruction.index(from.body().instruction(pc)));
+    int index = from.body().poolIndex(pc);
+    CallTarget shortcut = Shortcuts.shared(caller, index, offset);
+    if (shortcut != null) return shortcut;
     if (isLinked(thread, caller, offset)) return new CallTarget.Linked(offset);
     try (var _ = thread.scope()) {
-      Links.getPrivate(thread, caller, -offset);
-      Bootstrap bootstrap = Bootstrap.resolve(thread, caller, from.body().poolIndex(pc));
+      shortcut =
+          Links.getPrivate(thread, caller, -offset) instanceof CallTarget known
+              ? known
+              : Shortcuts.link(thread, caller, index, offset);
+      if (shortcut != null) return shortcut;
+      Bootstrap bootstrap = Bootstrap.resolve(thread, caller, index);
       Handle appendix = thread.handle(Allocation.array(thread, Kind.REFERENCE, 1));
       long invoker =
           Calls.jdkStatic(

@@ -8,7 +8,6 @@ import dev.belljar.vm.loading.Access;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
@@ -110,18 +109,10 @@ public final class Constants {
     };
   }
 
-  /** JVMS 5.4.3.5: every class in the descriptor must be accessible. */
   static Handle methodType(GuestThread thread, VmClass from, String descriptor) {
-    List<VmClass> parameters = new ArrayList<>();
-    for (String each : Descriptors.parameters(descriptor))
-      parameters.add(accessibleType(thread, from, each));
-    VmClass result = accessibleType(thread, from, Descriptors.returnType(descriptor));
-    Handle mirrors =
-        Allocation.arrayOf(
-            thread,
-            thread.known().mirror,
-            parameters.size(),
-            i -> Mirrors.of(thread, parameters.get(i)));
+    List<VmClass> types = typesOf(thread, from, descriptor);
+    VmClass result = types.removeLast();
+    Handle mirrors = Mirrors.arrayOf(thread, types);
     return thread.handle(
         (int)
             Calls.jdkStatic(
@@ -131,6 +122,15 @@ public final class Constants {
                 "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
                 result,
                 mirrors));
+  }
+
+  /** The parameter types and then the return type. JVMS 5.4.3.5: each must be accessible. */
+  static List<VmClass> typesOf(GuestThread thread, VmClass from, String descriptor) {
+    List<VmClass> types = new ArrayList<>();
+    for (String each : Descriptors.parameters(descriptor))
+      types.add(accessibleType(thread, from, each));
+    types.add(accessibleType(thread, from, Descriptors.returnType(descriptor)));
+    return types;
   }
 
   static VmClass accessibleType(GuestThread thread, VmClass from, String descriptor) {

@@ -5,17 +5,19 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.classfile.LinkageFailure;
-import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Loader;
 import dev.belljar.vm.runtime.Loaders;
+import dev.belljar.vm.runtime.Log;
+import dev.belljar.vm.runtime.LogTopic;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Modules;
 import dev.belljar.vm.runtime.Whereabouts;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Derives classes from class files (JVMS 5.3.5), and charges them to the isolate's metaspace. */
@@ -62,7 +64,7 @@ public final class ClassDefinition {
         type.setWeak(true);
         throw refusal;
       }
-      attach(thread, loader, type);
+      log(thread, type, source);
       return type;
     }
   }
@@ -82,10 +84,10 @@ public final class ClassDefinition {
     Loader loader = thread.isolate().loaders().of(loaderObject);
     VmClass type = derive(thread, loader, file, Supertypes.load(thread, loader, file), true);
     type.setNestHost(nestHost != null ? nestHost : type);
-    Handle mirror = thread.handle(Mirrors.of(thread, type));
-    if (nestHost != null) mirror.put("hiddenNestHost", Mirrors.of(thread, nestHost));
-    if (weak) type.setWeak(true);
-    else attach(thread, loader, type);
+    log(thread, type, nestHost != null ? nestHost.binaryName() : "__JVM_LookupDefineClass__");
+    // The caller's handle to the mirror is all that keeps a weak class alive.
+    thread.handle(Mirrors.of(thread, type));
+    type.setWeak(weak);
     return type;
   }
 
@@ -105,7 +107,36 @@ public final class ClassDefinition {
             Modules.JAVA_BASE,
             new Supertypes(thread.known().object, List.of()));
     type.markVerified();
-    attach(thread, ClassLoading.loaderOf(thread, caller), type);
+    return type;
+  }
+
+  /**
+   * Defines a hidden class that the VM has spun for a caller. It joins the caller's nest, and is
+   * not verified.
+   */
+  public static VmClass defineNestmate(
+      GuestThread thread, VmClass caller, ClassFile file, VmClass nestHost) {
+    if (caller.realm().isEngineWide()) {
+      VmClass type =
+          thread
+              .engine()
+              .image()
+              .define(file, true, Objects.requireNonNull(caller.origin().imageModule()));
+      type.setNestHost(nestHost);
+      return type;
+    }
+    VmClass type =
+        defineHidden(
+            thread,
+            thread.handle(thread.isolate().loaders().objectOf(caller.loaderId())),
+            file,
+            nestHost,
+            false);
+    Handle domain = thread.handle(Mirrors.of(thread, caller)).getObject("protectionDomain");
+    thread.handle(Mirrors.of(thread, type)).put("protectionDomain", domain);
+    for (VmClass each : type.interfaces()) thread.engine().linker().link(thread, each);
+    Constraints.imposeForOverrides(thread, type);
+    type.markVerified();
     return type;
   }
 
@@ -158,15 +189,17 @@ public final class ClassDefinition {
     }
   }
 
-  /** Makes a loader keep a class alive. */
-  static void attach(GuestThread thread, Loader loader, VmClass type) {
-    if (loader.id() == Origin.BOOT_LOADER) return;
-    Handle object = thread.handle(thread.isolate().loaders().objectOf(loader.id()));
-    Calls.exact(
-        thread,
-        thread.jdkClass("java/lang/ClassLoader").method("addClass", "(Ljava/lang/Class;)V"),
-        object,
-        type);
+  private static void log(GuestThread thread, VmClass type, @Nullable String source) {
+    Log log = thread.isolate().log();
+    if (!log.isEnabled(LogTopic.CLASS_LOAD)) return;
+    Handle loader = thread.handle(thread.isolate().loaders().objectOf(type.loaderId()));
+    log.write(
+        LogTopic.CLASS_LOAD,
+        type
+            + " source: "
+            + (source != null
+                ? source
+                : loader.isNull() ? "__JVM_DefineClass__" : "instance of " + loader.type()));
   }
 
   private static GuestException duplicate(

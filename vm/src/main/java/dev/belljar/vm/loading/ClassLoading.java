@@ -127,8 +127,7 @@ public final class ClassLoading {
 
   private static VmClass recordInitiated(GuestThread thread, Loader loader, VmClass type) {
     if (loader.recorded(type.name()) == type) return type;
-    // A loader keeps the classes that it has handed out alive, since its own classes link to them.
-    if (type.loaderId() > Origin.APP_LOADER) ClassDefinition.attach(thread, loader, type);
+
     VmClass required = thread.isolate().loaders().record(loader, type);
     if (required != type) throw Constraints.violatedByLoading(thread, loader, type, required);
     return type;

@@ -26,9 +26,13 @@ public final class Boxes {
     return type.realm().isEngineWide() && CLASS_NAMES.contains(type.name());
   }
 
+  public static String className(Kind primitive) {
+    return CLASS_NAMES.get(primitive.ordinal());
+  }
+
   /** A new wrapper, never a cached one, of a value in the form that calls pass it. */
   public static @Ref int box(GuestThread thread, Kind kind, long bits) {
-    VmClass type = thread.jdkClass(CLASS_NAMES.get(kind.ordinal()));
+    VmClass type = thread.jdkClass(className(kind));
     Initialization.ensure(thread, type);
     int box = Allocation.instance(thread, type);
     thread.memory.put(kind, Layout.address(box) + type.field("value").offset(), bits);

@@ -7,6 +7,7 @@ public enum LogTopic {
   GC("gc"),
   GC_START("gc", "start"),
   GC_HEAP("gc", "heap"),
+  CLASS_LOAD("class", "load"),
   CLASS_UNLOAD("class", "unload");
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.

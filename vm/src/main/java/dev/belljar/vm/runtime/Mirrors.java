@@ -81,6 +81,13 @@ public final class Mirrors {
       mirror.put("classLoader", thread.isolate().loaders().objectOf(type.loaderId()));
       mirror.put("module", thread.isolate().modules().objectOf(thread, type));
       int winner = memory.compareAndExchangeInt(Layout.mirrorSlot(type.id()), 0, mirror.ref());
+      // Each isolate reports a class of the image when it first uses it.
+      Log log = thread.isolate().log();
+      if (winner == 0
+          && type.realm().isEngineWide()
+          && type.hasFile()
+          && log.isEnabled(LogTopic.CLASS_LOAD))
+        log.write(LogTopic.CLASS_LOAD, type + " source: jrt:/" + type.origin().imageModule());
       return winner == 0 ? mirror.ref() : winner;
     }
   }

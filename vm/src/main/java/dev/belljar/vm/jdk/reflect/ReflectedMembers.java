@@ -67,8 +67,9 @@ public final class ReflectedMembers {
     link(thread, type);
     List<VmField> fields = new ArrayList<>();
     for (VmField field : type.fields())
-      if (field.info() != null && (!publicOnly || Modifier.isPublic(field.accessFlags())))
-        fields.add(field);
+      if (field.info() != null
+          && !field.name().startsWith(VmClass.INTERNAL_PREFIX)
+          && (!publicOnly || Modifier.isPublic(field.accessFlags()))) fields.add(field);
     return Allocation.arrayOf(
         thread, thread.jdkClass(FIELD), fields.size(), i -> reflect(thread, fields.get(i)).ref());
   }
@@ -95,7 +96,9 @@ public final class ReflectedMembers {
       GuestThread thread, VmClass type, String reflectedClass, Predicate<VmMethod> wanted) {
     link(thread, type);
     List<VmMethod> methods = new ArrayList<>();
-    for (VmMethod method : type.methods()) if (wanted.test(method)) methods.add(method);
+    for (VmMethod method : type.methods())
+      if (wanted.test(method) && !method.name().startsWith(VmClass.INTERNAL_PREFIX))
+        methods.add(method);
     return Allocation.arrayOf(
         thread,
         thread.jdkClass(reflectedClass),

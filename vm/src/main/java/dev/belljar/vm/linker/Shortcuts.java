@@ -1,0 +1,107 @@
+package dev.belljar.vm.linker;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.Descriptors;
+import dev.belljar.vm.loading.Constraints;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Initialization;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Links the {@code invokedynamic} sites that javac emits without running their bootstrap methods.
+ * Each becomes a plain call of a static method in a hidden class that is spun here, which saves the
+ * guest from starting {@code java.lang.invoke} and lets the compiler inline the call. Whatever is
+ * unusual or wrong is left to the real bootstrap method, which thus gives every error.
+ */
+final class Shortcuts {
+  /** The host property {@code -Dbelljar.shortcuts=false} leaves all sites to the JDK. */
+  private static final boolean ENABLED = !"false".equals(System.getProperty("belljar.shortcuts"));
+
+  /**
+   * The JDK's own limit for concatenation, which also keeps spun methods within the class file's.
+   */
+  static final int MAX_SLOTS = 200;
+
+  private static final String LOOKUP = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
+  private static final String STANDARD = LOOKUP + "Ljava/lang/invoke/MethodType;";
+  private static final String CALL_SITE = ")Ljava/lang/invoke/CallSite;";
+  private static final String VARARGS = "[Ljava/lang/Object;" + CALL_SITE;
+
+  static final String CONCAT_FACTORY = "java/lang/invoke/StringConcatFactory";
+  static final String CONCAT_WITH_CONSTANTS = STANDARD + "Ljava/lang/String;" + VARARGS;
+
+  /** A list of the linked sites that share a pool entry. Each has a lambda class of its own. */
+  private record Linked(int mirrorOffset, CallTarget target, @Nullable Linked next) {}
+
+  private Shortcuts() {}
+
+  /** What a site has been linked to for all who share its class. */
+  static @Nullable CallTarget shared(VmClass caller, int index, int mirrorOffset) {
+    for (Linked site = (Linked) caller.links()[index]; site != null; site = site.next()) {
+      if (site.mirrorOffset() == mirrorOffset) return site.target();
+    }
+    return null;
+  }
+
+  /** Returns null if the bootstrap method has to run. */
+  static @Nullable CallTarget link(
+      GuestThread thread, VmClass caller, int index, int mirrorOffset) {
+    // A spun class lives as long as its loader, so it would outlive a weak caller.
+    if (!ENABLED || caller.isWeak()) return null;
+    VmMethod method;
+    try {
+      method = spin(new DynamicSite(thread, caller, index));
+    } catch (GuestException e) {
+      if (!Exceptions.isPending(thread, Constraints.LINKAGE_ERROR)) throw e;
+      thread.takeException();
+      return null;
+    }
+    if (method == null) return null;
+    // An interface's initialiser may reach this very site, and must not find it half ready.
+    Initialization.ensure(thread, method.holder());
+    CallTarget target = new CallTarget.Direct(method, null);
+    if (!caller.realm().sees(method.holder().realm())) {
+      return Links.putPrivate(thread, caller, -mirrorOffset, target) instanceof CallTarget winner
+          ? winner
+          : null;
+    }
+    synchronized (caller.links()) {
+      CallTarget earlier = shared(caller, index, mirrorOffset);
+      if (earlier != null) return earlier;
+      caller.links()[index] = new Linked(mirrorOffset, target, (Linked) caller.links()[index]);
+      return target;
+    }
+  }
+
+  private static @Nullable VmMethod spin(DynamicSite site) {
+    if (Descriptors.parameterSlots(site.descriptor()) > MAX_SLOTS) return null;
+    String bootstrap = site.bootstrap();
+    if (bootstrap.equals(CONCAT_FACTORY + ".makeConcat" + STANDARD + CALL_SITE))
+      return ConcatSpinner.plain(site);
+    if (bootstrap.equals(CONCAT_FACTORY + ".makeConcatWithConstants" + CONCAT_WITH_CONSTANTS))
+      return ConcatSpinner.withConstants(site);
+    // The others' code names the caller, which is impossible if that is hidden.
+    if (site.caller().isHidden()) return null;
+    return switch (bootstrap) {
+      case "java/lang/invoke/LambdaMetafactory.metafactory"
+              + STANDARD
+              + "Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;Ljava/lang/invoke/MethodType;"
+              + CALL_SITE ->
+          LambdaSpinner.spin(site, Lambda.read(site, false));
+      case "java/lang/invoke/LambdaMetafactory.altMetafactory" + STANDARD + VARARGS ->
+          LambdaSpinner.spin(site, Lambda.read(site, true));
+      case "java/lang/runtime/ObjectMethods.bootstrap"
+              + LOOKUP
+              + "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;[Ljava/lang/invoke/MethodHandle;)Ljava/lang/Object;" ->
+          RecordSpinner.spin(site);
+      case "java/lang/runtime/SwitchBootstraps.typeSwitch" + STANDARD + VARARGS ->
+          SwitchSpinner.spin(site, false);
+      case "java/lang/runtime/SwitchBootstraps.enumSwitch" + STANDARD + VARARGS ->
+          SwitchSpinner.spin(site, true);
+      default -> null;
+    };
+  }
+}
