@@ -5,6 +5,9 @@ final class ExitStatus {
   /** As {@code java} ends after a bad option. */
   static final int BAD_USAGE = 1;
 
+  /** As {@code java} ends when {@code main} throws. */
+  static final int THREW = 1;
+
   /** {@code EX_SOFTWARE} of sysexits.h. */
   static final int CRASHED = 70;
 

@@ -7,6 +7,7 @@ import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Limit;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -51,13 +52,26 @@ final class RunCommand {
     if (ending instanceof Ending.Exited exited) {
       return exited.status();
     }
-    if (ending instanceof Ending.Killed killed) {
-      boolean timedOut = killed.reason().equals(Launcher.TIME_LIMIT);
-      System.err.println(
-          "belljar: killed: " + (timedOut ? "ran for longer than --max-time" : killed.reason()));
-      return ExitStatus.KILLED;
+    if (ending instanceof Ending.Threw) {
+      return ExitStatus.THREW;
     }
-    return reportCrash((Ending.Crashed) ending);
+    if (ending instanceof Ending.Crashed crash) {
+      return reportCrash(crash);
+    }
+    System.err.println(
+        "belljar: killed: "
+            + (ending instanceof Ending.Exceeded exceeded
+                ? describe(exceeded.limit())
+                : ((Ending.Killed) ending).reason()));
+    return ExitStatus.KILLED;
+  }
+
+  private static String describe(Limit limit) {
+    return switch (limit) {
+      case CPU -> "used more CPU time than --max-cpu";
+      case TIME -> "ran for longer than --max-time";
+      case OUTPUT -> "wrote more than --max-output";
+    };
   }
 
   private static HostAccess accessFor(Request.Run request) {

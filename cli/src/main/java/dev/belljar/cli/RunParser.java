@@ -80,6 +80,10 @@ final class RunParser {
         isolate.property("jdk.internal.javac.source", release);
       }
       case "--max-time" -> isolate.maxTime(Quantities.duration(option, arguments.valueOf(option)));
+      case "--max-cpu" -> isolate.maxCpu(Quantities.duration(option, arguments.valueOf(option)));
+      case "--max-threads" ->
+          isolate.maxThreads(
+              Quantities.integer(option, arguments.valueOf(option), 1, Integer.MAX_VALUE));
       default -> {
         if (!modules.accept(name, option, arguments)) {
           acceptSingleWord(option);

@@ -60,6 +60,8 @@ public final class Guest implements AutoCloseable {
       case null -> throw new AssertionError("still running after " + PATIENCE + transcript());
       case Ending.Exited(int status) ->
           new Outcome(status, stdout.toString(UTF_8), stderr.toString(UTF_8));
+      case Ending.Threw _ -> new Outcome(1, stdout.toString(UTF_8), stderr.toString(UTF_8));
+      case Ending.Exceeded exceeded -> throw new AssertionError(exceeded + transcript());
       case Ending.Killed(String reason) -> throw new AssertionError(reason + transcript());
       case Ending.Crashed(String reason, Throwable cause) ->
           throw new AssertionError(reason + transcript(), cause);

@@ -17,6 +17,7 @@ import dev.belljar.vm.runtime.ExecutionMode;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Meter;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -106,7 +107,7 @@ public final class Tiering implements Optimizer {
   private void compile(GuestThread thread, InterpretedCode code, Series series) {
     if (series.versions >= MAX_VERSIONS || !series.compiling.compareAndSet(false, true)) return;
     boolean handedOn = false;
-    try {
+    try (var _ = Meter.engineWork()) {
       int version = series.versions;
       boolean includesUnrun = eager || History.of(code).exitsOften;
       if (includesUnrun) linkQuietly(thread, code);

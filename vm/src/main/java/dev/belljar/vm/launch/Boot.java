@@ -15,6 +15,7 @@ import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.Mirrors;
 import java.util.HashSet;
 import java.util.Set;
@@ -33,7 +34,8 @@ public final class Boot {
    * said why.
    */
   public static boolean run(GuestThread thread) {
-    try (var _ = thread.scope()) {
+    try (var _ = thread.scope();
+        var _ = Meter.engineWork()) {
       describeMachine(thread);
       initialize(thread, "java/lang/String", SYSTEM, "java/lang/Class");
       createMainThread(thread);

@@ -9,7 +9,6 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateOptions;
 import java.io.File;
 import java.nio.file.InvalidPathException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts a program in a new isolate. */
 public final class Launcher {
-  /** The reason of the kill when an isolate has run for longer than it may. */
-  public static final String TIME_LIMIT = "time";
 
   private static final String CLASS_PATH = "java.class.path";
 
@@ -30,7 +27,7 @@ public final class Launcher {
   public static Isolate start(
       Engine engine, IsolateOptions options, HostAccess access, Program program) {
     Isolate isolate = new Isolate(engine, options, withCodeReadable(access, options, program));
-    enforceTimeLimit(isolate);
+
     startMainThread(
         isolate,
         thread -> {
@@ -58,22 +55,6 @@ public final class Launcher {
     GuestThread main = isolate.threads().create(isolate.options().stackSize());
     if (main == null || !isolate.threads().start(main, body))
       isolate.kill("the main thread could not be started");
-  }
-
-  public static void enforceTimeLimit(Isolate isolate) {
-    Duration limit = isolate.options().maxTime();
-    if (limit == null) return;
-    Thread.ofPlatform()
-        .name("belljar-timer")
-        .daemon()
-        .start(
-            () -> {
-              try {
-                if (isolate.awaitEnd(limit) == null) isolate.kill(TIME_LIMIT);
-              } catch (InterruptedException e) {
-                isolate.kill("the timer was interrupted");
-              }
-            });
   }
 
   /** Naming code to run grants reading it: the class path, the module paths and a source file. */

@@ -14,6 +14,7 @@ import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
+import dev.belljar.vm.runtime.Thrown;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +23,7 @@ import java.util.List;
  * down.
  */
 public final class MainThread {
-  /** The exit status when the JDK does not boot or {@code main} throws. */
+  /** The exit status when the JDK does not boot . */
   static final int FAILURE = 1;
 
   private static final String HELPER = "sun/launcher/LauncherHelper";
@@ -31,17 +32,19 @@ public final class MainThread {
 
   /** Returns once the isolate has ended. The thread must be the guest's main thread. */
   public static void run(GuestThread thread, Program program) {
-    int status = 0;
+    Ending ending = new Ending.Exited(0);
     try (var _ = thread.scope()) {
       callMain(thread, program);
     } catch (GuestException e) {
-      status = FAILURE;
       try (var _ = thread.scope()) {
+        Handle thrown = thread.handle(thread.takeException());
+        ending = new Ending.Threw(Thrown.copy(thread, thrown, false));
+        var _ = thread.raise(thrown);
         ThreadLife.reportUncaught(thread);
       }
     }
     shutDown(thread);
-    thread.isolate().end(new Ending.Exited(status));
+    thread.isolate().end(ending);
   }
 
   /**

@@ -7,7 +7,12 @@ public sealed interface Ending {
   /** The guest halted, or its last thread that was not a daemon returned. */
   record Exited(int status) implements Ending {}
 
-  /** The host or a limit ended it. */
+  /** Its main method threw, and then it ended as {@code java} does, with status 1. */
+  record Threw(Thrown thrown) implements Ending {}
+
+  record Exceeded(Limit limit) implements Ending {}
+
+  /** The host ended it. */
   record Killed(String reason) implements Ending {}
 
   /** The guest corrupted its own memory, or Belljar has a fault. */

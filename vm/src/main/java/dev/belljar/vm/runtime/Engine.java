@@ -20,6 +20,7 @@ public final class Engine implements AutoCloseable {
   private final ClassLinker linker;
   private final Set<Isolate> isolates = ConcurrentHashMap.newKeySet();
   private boolean hasRunIsolate;
+  private @Nullable Watchdog watchdog;
   private volatile @Nullable Memory commonMemory;
 
   public Engine(EngineOptions options, CodeProvider codeProvider, ClassLinker linker) {
@@ -81,6 +82,11 @@ public final class Engine implements AutoCloseable {
             || (!to.elementType().isWeak()
                 && (to.loaderId() <= Origin.APP_LOADER || to.loaderId() == from.loaderId()));
     return outlives && mayLink(from, to);
+  }
+
+  synchronized Watchdog watchdog() {
+    if (watchdog == null) watchdog = new Watchdog();
+    return watchdog;
   }
 
   synchronized void add(Isolate isolate) {

@@ -54,6 +54,10 @@ public final class GuestThread extends ThreadContext {
   private int handleCount;
   private int hashSeed = ThreadLocalRandom.current().nextInt() | 1;
 
+  // What the thread counts for in the isolate's limits.
+  boolean isService;
+  long extraStack;
+
   volatile boolean running;
   volatile @Nullable Thread hostThread;
 
@@ -107,7 +111,7 @@ public final class GuestThread extends ThreadContext {
 
   @Override
   public Code prepare(VmMethod method) {
-    try {
+    try (var _ = method.holder().realm().isEngineWide() ? Meter.engineWork() : null) {
       synchronized (method) {
         if (method.code instanceof Code.Unprepared) {
           method.baseline = engine().codeProvider().initialCode(method);

@@ -119,7 +119,10 @@ public final class ImageClasses {
   /** A class or interface by its internal name, whichever loader and module it belongs to. */
   public @Nullable VmClass find(String name) {
     VmClass type = loaded.get(name);
-    return type != null ? type : load(name);
+    if (type != null || image.moduleOf(VmClass.packageOf(name)) == null) return type;
+    try (var _ = Meter.engineWork()) {
+      return load(name);
+    }
   }
 
   private synchronized @Nullable VmClass load(String name) {

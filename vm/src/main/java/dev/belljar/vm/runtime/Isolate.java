@@ -30,6 +30,7 @@ public final class Isolate implements AutoCloseable {
   private final Heap heap;
   private final Host host;
   private final Log log;
+  private final Meter meter;
   private final Threads threads = new Threads(this);
   private final Safepoints safepoints = new Safepoints(threads);
   private final Collector collector = new Collector(this);
@@ -60,7 +61,8 @@ public final class Isolate implements AutoCloseable {
     }
     this.classes = new ClassTable(engine.image().table());
     this.heap = new Heap(options.heap(), block.memory(), classes);
-    this.host = new Host(access, this::kill);
+    this.host = new Host(access, _ -> end(new Ending.Exceeded(Limit.OUTPUT)));
+    this.meter = new Meter(this, options);
     this.log = new Log(options.logs());
     PauseLog.attach(log, heap);
     engine.add(this);
@@ -102,6 +104,10 @@ public final class Isolate implements AutoCloseable {
 
   public Log log() {
     return log;
+  }
+
+  public Meter meter() {
+    return meter;
   }
 
   public Threads threads() {
@@ -175,6 +181,7 @@ public final class Isolate implements AutoCloseable {
   public void end(Ending how) {
     if (!ending.compareAndSet(null, how)) return;
     threads.stopAll();
+    meter.stop();
     host.abort();
     ended.countDown();
   }

@@ -14,20 +14,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param heap size and tuning of the heap
  * @param stackSize {@code -Xss}: bytes of stack for a thread that asks for no particular size
+ * @param maxExtraStack the bytes by which live threads that ask for a larger stack may together
+ *     exceed {@code stackSize}
  * @param maxMetaspace {@code -XX:MaxMetaspaceSize} in bytes; {@link Long#MAX_VALUE} is no limit
- * @param maxThreads the most threads alive at once; {@link Integer#MAX_VALUE} is no limit
+ * @param maxThreads the most threads alive at once, the JDK's own aside; {@link Integer#MAX_VALUE}
+ *     is no limit
  * @param properties system properties in order, including those through which a launcher instructs
  *     the JDK, such as {@code java.class.path} and {@code jdk.module.addopens.0}
  * @param assertions {@code -ea} and {@code -da} in order
  * @param systemAssertions {@code -esa}
  * @param vmArguments the options as the guest sees them in {@code VM.getRuntimeArguments}
  * @param maxTime wall time after which the isolate is killed, or null for no limit
+ * @param maxCpu CPU time after which it is killed, or null to leave that unmeasured
  * @param enablePreview whether class files may depend on preview features
  * @param logs {@code -Xlog}
  */
 public record IsolateOptions(
     HeapOptions heap,
     long stackSize,
+    long maxExtraStack,
     long maxMetaspace,
     int maxThreads,
     Map<String, String> properties,
@@ -35,6 +40,7 @@ public record IsolateOptions(
     boolean systemAssertions,
     List<String> vmArguments,
     @Nullable Duration maxTime,
+    @Nullable Duration maxCpu,
     boolean enablePreview,
     List<LogOutput> logs) {
 
@@ -61,6 +67,7 @@ public record IsolateOptions(
   public static final class Builder {
     private HeapOptions heap = HeapOptions.defaults();
     private long stackSize = DEFAULT_STACK_SIZE;
+    private long maxExtraStack = Long.MAX_VALUE;
     private long maxMetaspace = Long.MAX_VALUE;
     private int maxThreads = Integer.MAX_VALUE;
     private final Map<String, String> properties = new LinkedHashMap<>();
@@ -68,6 +75,7 @@ public record IsolateOptions(
     private boolean systemAssertions;
     private final List<String> vmArguments = new ArrayList<>();
     private @Nullable Duration maxTime;
+    private @Nullable Duration maxCpu;
     private boolean enablePreview;
     private final List<LogOutput> logs = new ArrayList<>();
 
@@ -80,6 +88,11 @@ public record IsolateOptions(
 
     public Builder stackSize(long bytes) {
       stackSize = bytes;
+      return this;
+    }
+
+    public Builder maxExtraStack(long bytes) {
+      maxExtraStack = bytes;
       return this;
     }
 
@@ -119,6 +132,11 @@ public record IsolateOptions(
       return this;
     }
 
+    public Builder maxCpu(@Nullable Duration limit) {
+      maxCpu = limit;
+      return this;
+    }
+
     public Builder enablePreview(boolean enabled) {
       enablePreview = enabled;
       return this;
@@ -133,6 +151,7 @@ public record IsolateOptions(
       return new IsolateOptions(
           heap,
           stackSize,
+          maxExtraStack,
           maxMetaspace,
           maxThreads,
           properties,
@@ -140,6 +159,7 @@ public record IsolateOptions(
           systemAssertions,
           vmArguments,
           maxTime,
+          maxCpu,
           enablePreview,
           logs);
     }

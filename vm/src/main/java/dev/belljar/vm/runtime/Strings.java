@@ -52,8 +52,17 @@ public final class Strings {
   }
 
   public static String read(GuestThread thread, @Ref int string) {
+    return readStart(thread, string, Integer.MAX_VALUE);
+  }
+
+  /** The first characters of a string, up to so many. */
+  public static String readStart(GuestThread thread, @Ref int string, int maxLength) {
     int value = valueOf(thread, string);
-    int length = thread.memory.arrayLength(value);
+    int length =
+        (int)
+            Math.min(
+                thread.memory.arrayLength(value),
+                (long) maxLength << (isLatin1(thread, string) ? 0 : 1));
     if (length > thread.isolate().heap().max())
       throw new CorruptGuestError("a string is longer than the heap");
     byte[] bytes = thread.memory.read(Layout.element(value, 0, 0), length);

@@ -20,14 +20,16 @@ public final class Threads {
   private static final long MIN_STACK = 128 << 10;
   private static final long MAX_STACK = 768 << 20;
 
-  /** For the VM's own recursion above the newest guest frame: parsing, verifying, compiling. */
-  private static final long HOST_STACK_RESERVE = 1 << 20;
+  /** A guest could pass its own threads off as the JDK's, so these are counted too. */
+  private static final int MAX_SERVICES = 8;
 
   private final Isolate isolate;
   private final Map<Integer, GuestThread> live = new ConcurrentHashMap<>();
   private final BitSet usedIds = new BitSet();
 
   private long allocatedByEnded;
+  private int services;
+  private long extraStack;
 
   Threads(Isolate isolate) {
     this.isolate = isolate;
@@ -54,16 +56,30 @@ public final class Threads {
    *
    * @param stackSize as {@code -Xss} means it
    */
-  public synchronized @Nullable GuestThread create(long stackSize) {
+  public @Nullable GuestThread create(long stackSize) {
+    return create(stackSize, false);
+  }
+
+  /**
+   * @param forJdk whether it is one of the service threads that every JVM has, and that the limit
+   *     on threads leaves out
+   */
+  public synchronized @Nullable GuestThread create(long stackSize, boolean forJdk) {
+    IsolateOptions options = isolate.options();
+    boolean service = forJdk && services < MAX_SERVICES;
     int id = usedIds.nextClearBit(1);
     if (isolate.hasEnded()
         || id > Status.MAX_OWNER
-        || live.size() >= isolate.options().maxThreads()) return null;
+        || (!service && live.size() - services >= options.maxThreads())) return null;
+    long wanted = Math.min(stackSize, MAX_STACK);
+    long extra = Math.clamp(wanted - options.stackSize(), 0, options.maxExtraStack() - extraStack);
+    long granted = Math.min(wanted, options.stackSize()) + extra;
     GuestThread thread =
-        new GuestThread(
-            isolate,
-            id,
-            Math.clamp(Math.min(stackSize, MAX_STACK) * STACK_SCALE, MIN_STACK, MAX_STACK));
+        new GuestThread(isolate, id, Math.clamp(granted * STACK_SCALE, MIN_STACK, MAX_STACK));
+    thread.isService = service;
+    thread.extraStack = extra;
+    if (service) services++;
+    extraStack += extra;
     usedIds.set(id);
     live.put(id, thread);
     return thread;
@@ -74,10 +90,7 @@ public final class Threads {
    * to give.
    */
   public boolean start(GuestThread thread, Consumer<GuestThread> body) {
-    long hostStack = thread.stackSize() * Frames.HOST_BYTES_PER_BYTE + HOST_STACK_RESERVE;
-    Thread host =
-        new Thread(null, () -> run(thread, body), "belljar-guest-" + thread.id(), hostStack, false);
-    host.setDaemon(true);
+    Thread host = new Carrier(thread, () -> run(thread, body));
     thread.hostThread = host;
     try {
       host.start();
@@ -89,7 +102,9 @@ public final class Threads {
   }
 
   private void run(GuestThread thread, Consumer<GuestThread> body) {
+    Carrier carrier = (Carrier) Thread.currentThread();
     try {
+      isolate.meter().add(carrier);
       thread.resume();
       body.accept(thread);
     } catch (IsolateEndedError ended) {
@@ -99,6 +114,7 @@ public final class Threads {
     } finally {
       // No collection may be walking the stack when it is freed.
       if (thread.running) thread.top = thread.stackBase;
+      isolate.meter().remove(carrier);
       isolate.safepoints().resume(thread);
       remove(thread);
       thread.running = false;
@@ -109,6 +125,8 @@ public final class Threads {
     live.remove(thread.id());
     allocatedByEnded += thread.allocatedBytes();
     usedIds.clear(thread.id());
+    if (thread.isService) services--;
+    extraStack -= thread.extraStack;
     thread.releaseStack();
     notifyAll();
   }

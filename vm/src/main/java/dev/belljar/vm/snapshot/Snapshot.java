@@ -38,7 +38,7 @@ public final class Snapshot implements AutoCloseable {
   public Isolate restore(IsolateOptions options, HostAccess access, Consumer<GuestThread> main) {
     Isolate isolate =
         new Isolate(engine, options, Launcher.withCodeReadable(access, options, null));
-    Launcher.enforceTimeLimit(isolate);
+
     Launcher.startMainThread(
         isolate,
         thread -> {

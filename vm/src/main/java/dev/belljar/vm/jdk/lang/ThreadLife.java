@@ -17,6 +17,7 @@ import dev.belljar.vm.runtime.ThreadStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +27,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThreadLife {
   private static final String EETOP = "eetop";
+  private static final Set<String> SERVICE_THREADS =
+      Set.of(
+          "java/lang/ref/Reference$ReferenceHandler",
+          "java/lang/ref/Finalizer$FinalizerThread",
+          "jdk/internal/misc/InnocuousThread");
 
   private ThreadLife() {}
 
   /** Runs the object's {@code run} method on a new thread. */
   public static void start(GuestThread parent, Handle object) {
-    start(parent, object, thread -> thread.handle(thread.threadObject).call("run", "()V"));
+    boolean forJdk = SERVICE_THREADS.contains(object.type().name());
+    start(parent, object, forJdk, thread -> thread.handle(thread.threadObject).call("run", "()V"));
   }
 
   /** Runs the VM's own code on a new daemon thread of the system group. */
@@ -48,16 +55,17 @@ public final class ThreadLife {
             0,
             false);
     object.call("setDaemon", "(Z)V", true);
-    start(parent, object, body);
+    start(parent, object, true, body);
   }
 
-  private static void start(GuestThread parent, Handle object, Consumer<GuestThread> body) {
+  private static void start(
+      GuestThread parent, Handle object, boolean forJdk, Consumer<GuestThread> body) {
     Isolate isolate = parent.isolate();
     Handle holder = object.getObject("holder");
     long requested = holder.getLong("stackSize");
     boolean daemon = holder.getBoolean("daemon");
     GuestThread child =
-        isolate.threads().create(requested > 0 ? requested : isolate.options().stackSize());
+        isolate.threads().create(requested > 0 ? requested : isolate.options().stackSize(), forJdk);
     if (child != null) {
       child.threadObject = object.ref();
       register(child, object, daemon);

@@ -1,0 +1,26 @@
+package dev.belljar.vm.runtime;
+
+/** A host thread that Belljar started to run a guest thread. */
+final class Carrier extends Thread {
+  /** For the VM's own recursion above the newest guest frame: parsing, verifying, compiling. */
+  private static final long STACK_RESERVE = 1 << 20;
+
+  final GuestThread guest;
+
+  /** Nanoseconds of this thread's CPU time that were the engine's. Guarded by the meter. */
+  long exemptCpu;
+
+  /** Its CPU time when it began to work for the engine, or -1. Guarded by the meter. */
+  long exemptSince = -1;
+
+  Carrier(GuestThread guest, Runnable body) {
+    super(
+        null,
+        body,
+        "belljar-guest-" + guest.id(),
+        guest.stackSize() * Frames.HOST_BYTES_PER_BYTE + STACK_RESERVE,
+        false);
+    this.guest = guest;
+    setDaemon(true);
+  }
+}

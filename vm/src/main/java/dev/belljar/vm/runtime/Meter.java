@@ -1,0 +1,140 @@
+package dev.belljar.vm.runtime;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Measures an isolate's time, and ends the isolate when it has had its share.
+ *
+ * <p>CPU time is that of all its threads, collections included. What the engine does once for all
+ * isolates is left out of both clocks, so that the first job is not charged for the next.
+ */
+public final class Meter {
+  /** Stands for no limit, and leaves room to add to it. */
+  public static final long UNLIMITED = Long.MAX_VALUE / 4;
+
+  /** A guest can make the engine compile, so only this much is ever left out. */
+  private static final long MAX_EXEMPT = TimeUnit.SECONDS.toNanos(15);
+
+  private static final long SHORTEST_WAIT = TimeUnit.MILLISECONDS.toNanos(2);
+  private static final GuestThread.Region NOTHING = () -> {};
+
+  private final Isolate isolate;
+  private final boolean measuresCpu;
+  private final long maxCpu;
+  private final long maxTime;
+  private final Set<Carrier> carriers = new HashSet<>();
+  private long otherCpu;
+  private long exemptCpu;
+  private long exemptTime;
+  private int exemptThreads;
+  private long exemptSince;
+  private long finalTime = -1;
+  private @Nullable Future<?> nextCheck;
+
+  Meter(Isolate isolate, IsolateOptions options) {
+    this.isolate = isolate;
+    measuresCpu = options.maxCpu() != null;
+    maxCpu = nanos(options.maxCpu());
+    maxTime = nanos(options.maxTime());
+  }
+
+  public static long nanos(@Nullable Duration limit) {
+    return limit == null ? UNLIMITED : Math.min(TimeUnit.NANOSECONDS.convert(limit), UNLIMITED);
+  }
+
+  /** Until the region is closed, the current thread works for the engine and not for its guest. */
+  public static GuestThread.Region engineWork() {
+    return Thread.currentThread() instanceof Carrier carrier
+        ? carrier.guest.isolate().meter().exempt(carrier)
+        : NOTHING;
+  }
+
+  /** Nanoseconds so far. Zero unless the options set a CPU limit, however large. */
+  public synchronized long cpuTime() {
+    long total = otherCpu;
+    for (Carrier carrier : carriers) total += chargedTo(carrier);
+    return total;
+  }
+
+  /** Nanoseconds until now, or until the isolate ended. */
+  public synchronized long wallTime() {
+    if (finalTime >= 0) return finalTime;
+    long now = System.nanoTime();
+    long exempt = exemptTime + (exemptThreads > 0 ? now - exemptSince : 0);
+    return now - isolate.startNanos() - Math.min(exempt, MAX_EXEMPT);
+  }
+
+  synchronized void add(Carrier carrier) {
+    // Not before, when the isolate may still be under construction.
+    if (nextCheck == null) checkLater(maxCpu, maxTime);
+    carriers.add(carrier);
+  }
+
+  /** The carrier calls this last of all, since the clock of a dead thread cannot be read. */
+  synchronized void remove(Carrier carrier) {
+    otherCpu += chargedTo(carrier);
+    carriers.remove(carrier);
+  }
+
+  /** Adds CPU time that the guest used on a thread of the embedder's. */
+  synchronized void charge(long nanos) {
+    otherCpu += nanos;
+  }
+
+  synchronized void stop() {
+    finalTime = wallTime();
+    if (nextCheck != null) nextCheck.cancel(false);
+  }
+
+  synchronized long chargedTo(Carrier carrier) {
+    long cpu = clockOf(carrier);
+    long underWay =
+        carrier.exemptSince < 0 ? 0 : Math.min(cpu - carrier.exemptSince, MAX_EXEMPT - exemptCpu);
+    return Math.max(0, cpu - carrier.exemptCpu - underWay);
+  }
+
+  private long clockOf(Carrier carrier) {
+    return measuresCpu ? Watchdog.cpuTime(carrier) : 0;
+  }
+
+  private synchronized GuestThread.Region exempt(Carrier carrier) {
+    if (carrier.exemptSince >= 0) return NOTHING;
+    if (exemptThreads++ == 0) exemptSince = System.nanoTime();
+    carrier.exemptSince = clockOf(carrier);
+    return () -> endExemption(carrier);
+  }
+
+  private synchronized void endExemption(Carrier carrier) {
+    long cpu = Math.min(clockOf(carrier) - carrier.exemptSince, MAX_EXEMPT - exemptCpu);
+    exemptCpu += cpu;
+    carrier.exemptCpu += cpu;
+    carrier.exemptSince = -1;
+    if (--exemptThreads == 0) exemptTime += System.nanoTime() - exemptSince;
+  }
+
+  private void check() {
+    long cpuLeft = maxCpu - cpuTime();
+    long timeLeft = maxTime - wallTime();
+    if (cpuLeft <= 0) isolate.end(new Ending.Exceeded(Limit.CPU));
+    else if (timeLeft <= 0) isolate.end(new Ending.Exceeded(Limit.TIME));
+    else checkLater(cpuLeft, timeLeft);
+  }
+
+  private synchronized void checkLater(long cpuLeft, long timeLeft) {
+    if (finalTime >= 0 || (maxCpu == UNLIMITED && maxTime == UNLIMITED)) return;
+    nextCheck = isolate.engine().watchdog().schedule(this::check, safeWait(cpuLeft, timeLeft));
+  }
+
+  /**
+   * The longest wait in which no limit can be passed, even by a guest that uses every processor.
+   */
+  static long safeWait(long cpuLeft, long timeLeft) {
+    long processors = Runtime.getRuntime().availableProcessors();
+    return Math.max(SHORTEST_WAIT, Math.min(cpuLeft / processors, timeLeft));
+  }
+}

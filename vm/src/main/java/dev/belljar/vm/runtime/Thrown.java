@@ -1,0 +1,88 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.CodeAttribute;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A guest's throwable, copied to the host. Its text, frames and causes are cut to a bounded size.
+ *
+ * @param type the binary name of its class
+ * @param outOfMemory whether it or one of its causes is an {@code OutOfMemoryError}
+ */
+public record Thrown(
+    String type,
+    @Nullable String message,
+    List<StackTraceElement> frames,
+    @Nullable Thrown cause,
+    boolean outOfMemory) {
+  private static final int MAX_MESSAGE = 8192;
+  private static final int MAX_CAUSES = 8;
+  private static final String GET_MESSAGE = "getMessage";
+  private static final String RETURNS_STRING = "()Ljava/lang/String;";
+  private static final int NATIVE_LINE = -2;
+
+  /**
+   * @param runsGuestCode whether to call a {@code getMessage} that the program has overridden,
+   *     which the program could notice
+   */
+  public static Thrown copy(GuestThread thread, Handle throwable, boolean runsGuestCode) {
+    try (var _ = thread.scope()) {
+      return copy(thread, throwable, runsGuestCode, MAX_CAUSES);
+    }
+  }
+
+  private static Thrown copy(
+      GuestThread thread, Handle throwable, boolean runsGuestCode, int causesLeft) {
+    // Named by class, since a subclass may have fields of the same names.
+    VmClass base = thread.jdkClass("java/lang/Throwable");
+    Handle next = thread.handle((int) throwable.get(base.field("cause")));
+    Thrown cause =
+        next.isNull() || next.ref() == throwable.ref() || causesLeft == 0
+            ? null
+            : copy(thread, next, runsGuestCode, causesLeft - 1);
+    return new Thrown(
+        throwable.type().binaryName(),
+        messageOf(thread, throwable, base, runsGuestCode),
+        framesOf(thread, thread.handle((int) throwable.get(base.field("backtrace")))),
+        cause,
+        throwable.isInstanceOf(thread.jdkClass(Exceptions.OUT_OF_MEMORY))
+            || (cause != null && cause.outOfMemory));
+  }
+
+  private static @Nullable String messageOf(
+      GuestThread thread, Handle throwable, VmClass base, boolean runsGuestCode) {
+    int message = (int) throwable.get(base.field("detailMessage"));
+    VmMethod getter =
+        Calls.select(thread, throwable.type(), base.method(GET_MESSAGE, RETURNS_STRING));
+    if (getter.holder() != base && (runsGuestCode || getter.holder().realm().isEngineWide())) {
+      try {
+        message = (int) Calls.exact(thread, getter, throwable);
+      } catch (GuestException e) {
+        thread.takeException();
+        return null;
+      }
+    }
+    return message == 0 ? null : Strings.readStart(thread, message, MAX_MESSAGE);
+  }
+
+  private static List<StackTraceElement> framesOf(GuestThread thread, Handle backtrace) {
+    if (backtrace.isNull()) return List.of();
+    List<StackTraceElement> frames = new ArrayList<>();
+    for (Position frame : Backtrace.read(thread, backtrace)) {
+      VmClass holder = frame.method().holder();
+      CodeAttribute code = frame.method().info().code();
+      frames.add(
+          new StackTraceElement(
+              holder.binaryName(),
+              frame.method().name(),
+              holder.file().attributes().sourceFile(),
+              code == null ? NATIVE_LINE : frame.bci() < 0 ? -1 : code.lineAt(frame.bci())));
+    }
+    return List.copyOf(frames);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.belljar.vm.runtime;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The one thread on which an engine checks its isolates' clocks. It exists only while there is
+ * something to check.
+ */
+final class Watchdog {
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(
+          1, Thread.ofPlatform().name("belljar-watchdog").daemon().factory());
+
+  Watchdog() {
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(1, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+  }
+
+  Future<?> schedule(Runnable check, long delayNanos) {
+    return timer.schedule(check, delayNanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** Nanoseconds, or zero for a thread that is not alive. */
+  static long cpuTime(Thread thread) {
+    return Math.max(0, Clock.THREADS.getThreadCpuTime(thread.threadId()));
+  }
+
+  /** Apart, because loading it would slow every start that sets no CPU limit. */
+  private static final class Clock {
+    static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+  }
+}
