@@ -91,7 +91,7 @@ public final class Allocation {
     return object != 0 ? object : thread.isolate().collector().allocate(thread, type.id(), size);
   }
 
-  private static GuestException negativeSize(GuestThread thread, int length) {
+  public static GuestException negativeSize(GuestThread thread, int length) {
     return thread.raise("java/lang/NegativeArraySizeException", Integer.toString(length));
   }
 }

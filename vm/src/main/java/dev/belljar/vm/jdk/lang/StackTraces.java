@@ -74,7 +74,7 @@ public final class StackTraces {
     try (var _ = thread.isolate().safepoints().stopOthers(thread)) {
       GuestThread runner = ThreadLife.runnerOf(thread, self.ref());
       if (runner == null) return null;
-      frames = framesOf(runner, Backtrace.MAX_DEPTH);
+      frames = framesOf(runner, Backtrace.MAX_DEPTH, false);
     }
     return elements(thread, frames);
   }
@@ -85,7 +85,7 @@ public final class StackTraces {
     Map<Integer, List<Position>> traces = new HashMap<>();
     try (var _ = thread.isolate().safepoints().stopOthers(thread)) {
       for (GuestThread each : thread.isolate().threads().all())
-        traces.put(each.id(), framesOf(each, Backtrace.MAX_DEPTH));
+        traces.put(each.id(), framesOf(each, Backtrace.MAX_DEPTH, true));
     }
     return Allocation.arrayOf(
         thread,
@@ -99,14 +99,17 @@ public final class StackTraces {
         });
   }
 
-  /** The frames that a trace shows, of the current thread or of one that is stopped. */
-  public static List<Position> framesOf(GuestThread target, int maxDepth) {
+  /**
+   * The frames of the current thread or of one that is stopped. As in HotSpot, only dumps of all
+   * threads show hidden ones.
+   */
+  public static List<Position> framesOf(GuestThread target, int maxDepth, boolean withHidden) {
     List<Position> frames = new ArrayList<>();
     StackCursor cursor = new StackCursor(target);
     for (Position frame = cursor.next();
         frame != null && frames.size() < maxDepth;
         frame = cursor.next()) {
-      if (!frame.method().isHidden()) frames.add(frame);
+      if (withHidden || !frame.method().isHidden()) frames.add(frame);
     }
     return frames;
   }

@@ -64,7 +64,7 @@ final class ThreadDump {
     boolean timed = Settings.of(thread).contentionMonitoring;
     long now = System.nanoTime();
     object = thread.handle(target.threadObject);
-    frames = StackTraces.framesOf(target, maxDepth);
+    frames = StackTraces.framesOf(target, maxDepth, true);
     Position top = new StackCursor(target).next();
     boolean inNative =
         target != thread
@@ -117,7 +117,7 @@ final class ThreadDump {
     StackCursor cursor = new StackCursor(target);
     int depth = 0;
     for (Position frame = cursor.next(); frame != null; frame = cursor.next()) {
-      if (frame.method().isHidden()) continue;
+
       if (takesLocks(frame.method())) {
         for (int reference : cursor.references())
           if (reference != 0 && Monitors.isHeld(target, reference)) depths.put(reference, depth);

@@ -38,7 +38,7 @@ final class ScopedMemoryAccessNatives {
   }
 
   private static boolean isAccessing(GuestThread thread) {
-    for (Position frame : StackTraces.framesOf(thread, ACCESS_DEPTH)) {
+    for (Position frame : StackTraces.framesOf(thread, ACCESS_DEPTH, true)) {
       if (frame.method().hasJdkAnnotation("L" + ACCESS + "$Scoped;")) return true;
     }
     return false;

@@ -127,18 +127,17 @@ final class ArrayNatives {
 
   @Native
   static @Ref int newArray(GuestThread thread, VmClass component, int length) {
-    if (length < 0)
-      throw thread.raise("java/lang/NegativeArraySizeException", Integer.toString(length));
+    if (length < 0) throw Allocation.negativeSize(thread, length);
     return Allocation.array(thread, arrayClass(thread, component, 1), length);
   }
 
   @Native
   static @Ref int multiNewArray(GuestThread thread, VmClass component, Handle dimensions) {
     int count = dimensions.length();
-    if (count <= 0 || count > MAX_DIMENSIONS)
-      throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, "Wrong number of dimensions");
+    if (count <= 0 || count > MAX_DIMENSIONS) throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, null);
     int[] lengths = new int[count];
     for (int i = 0; i < count; i++) lengths[i] = (int) dimensions.element(i);
+    for (int length : lengths) if (length < 0) throw Allocation.negativeSize(thread, length);
     return Allocation.multiArray(thread, arrayClass(thread, component, count), lengths);
   }
 
