@@ -52,6 +52,8 @@ final class ConstantFields {
     if (!inJdk
         || (holder.name().equals("java/lang/invoke/MethodHandle") && field.name().equals("form")))
       return false;
+    // The VM itself writes the target of a mutable call site.
+    if (holder.name().equals("java/lang/invoke/CallSite")) return false;
     return holder.packageName().equals("java/lang/invoke")
         || TRUSTED_CLASSES.contains(holder.name())
         || holder.name().contains("FieldUpdaterImpl")

@@ -106,7 +106,7 @@ final class ClassLoaderNatives {
     Handle mirror = thread.handle(Mirrors.of(thread, type));
     mirror.put("protectionDomain", domain);
     mirror.put("classData", classData);
-    if (!type.isInSameRuntimePackage(lookup))
+    if ((!type.isHidden() || (flags & NESTMATE) != 0) && !type.isInSameRuntimePackage(lookup))
       throw thread.raise(
           Exceptions.ILLEGAL_ARGUMENT, "Lookup class and defined class are in different packages");
     if (initialize) Initialization.ensure(thread, type);
