@@ -4,7 +4,10 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
 import org.jspecify.annotations.Nullable;
 
-/** Counts an isolate's threads, for the wait at the end of a program and for management beans. */
+/**
+ * Counts an isolate's platform threads, for the wait at the end of a program and for management
+ * beans.
+ */
 public final class ThreadCensus {
   private int live;
   private int daemons;
@@ -18,15 +21,24 @@ public final class ThreadCensus {
     return isolate.attachment(ThreadCensus.class, ThreadCensus::new);
   }
 
-  synchronized void add(boolean daemon) {
-    started++;
-    peak = Math.max(peak, ++live);
-    if (daemon) daemons++;
+  /** How a thread counts. */
+  enum Role {
+    USER,
+    DAEMON,
+    VIRTUAL
   }
 
-  synchronized void remove(boolean daemon) {
+  synchronized void add(Role role) {
+    if (role == Role.VIRTUAL) return;
+    started++;
+    peak = Math.max(peak, ++live);
+    if (role == Role.DAEMON) daemons++;
+  }
+
+  synchronized void remove(Role role) {
+    if (role == Role.VIRTUAL) return;
     live--;
-    if (daemon) daemons--;
+    if (role == Role.DAEMON) daemons--;
     if (waiter != null) waiter.wake();
   }
 

@@ -1,6 +1,7 @@
 package dev.belljar.vm.jdk.lang;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.jdk.lang.ThreadCensus.Role;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
@@ -63,16 +64,19 @@ public final class ThreadLife {
     Isolate isolate = parent.isolate();
     Handle holder = object.getObject("holder");
     long requested = holder.getLong("stackSize");
-    boolean daemon = holder.getBoolean("daemon");
+    Role role =
+        isVirtual(parent, object.ref())
+            ? Role.VIRTUAL
+            : holder.getBoolean("daemon") ? Role.DAEMON : Role.USER;
     GuestThread child =
         isolate.threads().create(requested > 0 ? requested : isolate.options().stackSize(), forJdk);
     if (child != null) {
       child.threadObject = object.ref();
-      register(child, object, daemon);
-      if (isolate.threads().start(child, thread -> run(thread, daemon, body))) return;
+      register(child, object, role);
+      if (isolate.threads().start(child, thread -> run(thread, role, body))) return;
       object.put(EETOP, 0);
       holder.put("threadStatus", 0);
-      ThreadCensus.of(isolate).remove(daemon);
+      ThreadCensus.of(isolate).remove(role);
     }
     parent.poll(); // The reason may be that the isolate has ended.
     throw parent.raise(
@@ -94,13 +98,13 @@ public final class ThreadLife {
           object,
           thread.handle(thread.isolate().global(group)),
           name);
-      register(thread, object, false);
+      register(thread, object, Role.USER);
     }
   }
 
   /** Ends the life of a thread that is not a daemon and was attached. */
   public static void detach(GuestThread thread) {
-    exit(thread, false);
+    exit(thread, Role.USER);
   }
 
   /** Hands the exception that was just caught to the thread's handler. */
@@ -131,33 +135,36 @@ public final class ThreadLife {
 
   /** The {@code Thread} of every live thread that is not virtual, oldest first. */
   public static List<Handle> platformThreads(GuestThread current) {
-    VmClass virtual = current.jdkClass("java/lang/BaseVirtualThread");
     List<Handle> objects = new ArrayList<>();
     for (GuestThread each : current.isolate().threads().all()) {
       int object = each.threadObject;
-      if (runnerOf(current, object) != null && !current.classOf(object).isSubtypeOf(virtual))
+      if (runnerOf(current, object) != null && !isVirtual(current, object))
         objects.add(current.handle(object));
     }
     objects.sort(Comparator.comparingLong(object -> object.getLong("tid")));
     return objects;
   }
 
-  private static void register(GuestThread thread, Handle object, boolean daemon) {
-    ThreadStatus.RUNNABLE.applyTo(thread);
-    thread.memory.putLongVolatile(object.address() + thread.known().threadRunner, thread.id());
-    ThreadCensus.of(thread.isolate()).add(daemon);
+  private static boolean isVirtual(GuestThread current, @Ref int object) {
+    return current.classOf(object).isSubtypeOf(current.jdkClass("java/lang/BaseVirtualThread"));
   }
 
-  private static void run(GuestThread thread, boolean daemon, Consumer<GuestThread> body) {
+  private static void register(GuestThread thread, Handle object, Role role) {
+    ThreadStatus.RUNNABLE.applyTo(thread);
+    thread.memory.putLongVolatile(object.address() + thread.known().threadRunner, thread.id());
+    ThreadCensus.of(thread.isolate()).add(role);
+  }
+
+  private static void run(GuestThread thread, Role role, Consumer<GuestThread> body) {
     try {
       body.accept(thread);
     } catch (GuestException e) {
       reportUncaught(thread);
     }
-    exit(thread, daemon);
+    exit(thread, role);
   }
 
-  private static void exit(GuestThread thread, boolean daemon) {
+  private static void exit(GuestThread thread, Role role) {
     Handle object = thread.handle(thread.threadObject);
     try {
       Calls.exact(thread, thread.known().thread.method("exit", "()V"), object);
@@ -165,7 +172,7 @@ public final class ThreadLife {
       thread.takeException(); // Nobody is left to tell, and those who join must still be woken.
     }
     try (var _ = Monitors.holding(thread, object)) {
-      ThreadCensus.of(thread.isolate()).remove(daemon);
+      ThreadCensus.of(thread.isolate()).remove(role);
       ThreadStatus.TERMINATED.applyTo(thread);
       thread.memory.putLongVolatile(object.address() + thread.known().threadRunner, 0);
       Monitors.wake(thread, object.ref(), true);
