@@ -234,6 +234,11 @@ public class LinkageErrors {
       interface J implements I | public abstract m ()V
       interface I | public m ()V :
 
+      left abstract beside a default: new B, invokeinterface I m ()V
+      class B extends A
+      class A implements I
+      interface I | public abstract m ()V | public other ()V :
+
       implementation is not public: new A, invokeinterface I m ()V
       class A implements I | m ()V :
       interface I | public abstract m ()V

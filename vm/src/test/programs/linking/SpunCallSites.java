@@ -248,7 +248,9 @@ public class SpunCallSites {
       // Equality depends on the coder, so this also shows that the result is as compact as it can
       // be.
       System.out.println(
-          result.chars().boxed().toList() + " " + result.equals(new String(result.toCharArray())));
+          HexFormat.of().formatHex(result.getBytes(java.nio.charset.StandardCharsets.UTF_16BE))
+              + " "
+              + result.equals(new String(result.toCharArray())));
     }
     System.out.println((text + "") == text);
   }

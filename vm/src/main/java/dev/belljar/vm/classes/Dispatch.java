@@ -97,7 +97,7 @@ public final class Dispatch {
     List<VmMethod> bodies =
         Members.maximallySpecific(receiver, resolved.name(), resolved.descriptor());
     bodies.removeIf(VmMethod::isAbstract);
-    if (bodies.isEmpty()) throw abstractMethod(receiver, resolved, resolved);
+    if (bodies.isEmpty()) throw noDefault(receiver, resolved);
     if (bodies.size() == 1) return bodies.getFirst();
     StringBuilder message = new StringBuilder("Conflicting default methods:");
     for (VmMethod method : bodies)
@@ -129,6 +129,23 @@ public final class Dispatch {
     return new LinkageFailure(
         "java/lang/IncompatibleClassChangeError",
         "Class " + receiver + " does not implement the requested interface " + wanted);
+  }
+
+  /** HotSpot words this differently once a class inherits any default method. */
+  private static LinkageFailure noDefault(VmClass receiver, VmMethod resolved) {
+    for (VmClass each : receiver.allInterfaces()) {
+      if (each.declaresInstanceCode()) {
+        return new LinkageFailure(
+            "java/lang/AbstractMethodError",
+            "Method "
+                + receiver.name()
+                + "."
+                + resolved.name()
+                + resolved.descriptor()
+                + " is abstract");
+      }
+    }
+    return abstractMethod(receiver, resolved, resolved);
   }
 
   private static LinkageFailure abstractMethod(

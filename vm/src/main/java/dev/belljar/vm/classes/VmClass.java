@@ -417,6 +417,12 @@ public final class VmClass {
     return byName;
   }
 
+  /** Whether it declares an instance method that is not abstract, such as a default method. */
+  public boolean declaresInstanceCode() {
+    for (VmMethod method : methods) if (!method.isAbstract() && !method.isStatic()) return true;
+    return false;
+  }
+
   public @Nullable VmField declaredField(String name, String descriptor) {
     for (VmField field : fields) {
       if (field.name().equals(name)

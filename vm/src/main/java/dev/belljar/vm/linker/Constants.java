@@ -163,7 +163,7 @@ public final class Constants {
               + "("
               + Descriptors.javaParameters(descriptor)
               + ")' at index "
-              + member
+              + index
               + " is "
               + wanted);
     }

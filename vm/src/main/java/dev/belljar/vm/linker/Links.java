@@ -64,7 +64,8 @@ final class Links {
     if (!Exceptions.isPending(thread, Constraints.LINKAGE_ERROR)) return;
     Handle error = thread.handle(thread.pendingException());
     Handle cause = error.getObject("cause");
-    boolean hasCause = !cause.isNull() && cause.ref() != error.ref();
+    // HotSpot forgets the cause of a call site's failure.
+    boolean hasCause = key > 0 && !cause.isNull() && cause.ref() != error.ref();
     putPrivate(
         thread,
         from,

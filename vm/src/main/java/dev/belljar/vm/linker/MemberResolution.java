@@ -105,7 +105,8 @@ public final class MemberResolution {
     if (selected.isStatic())
       throw incompatible(
           thread,
-          "Expecting non-static method " + quote(owner, resolved.name(), resolved.descriptor()));
+          "Expected instance not static method "
+              + quote(owner, resolved.name(), resolved.descriptor()));
     if (selected.holder().isInterface() && selected.holder() != start)
       selected = soleDefault(thread, start, selected);
     if (selected.isAbstract())
@@ -171,7 +172,7 @@ public final class MemberResolution {
     String expectation =
         switch (opcode) {
           case Opcodes.INVOKESTATIC -> "Expected static method ";
-          case Opcodes.INVOKEVIRTUAL -> "Expecting non-static method ";
+          case Opcodes.INVOKEVIRTUAL, Opcodes.INVOKESPECIAL -> "Expecting non-static method ";
           default -> "Expected instance not static method ";
         };
     throw incompatible(thread, expectation + quote(owner, method.name(), method.descriptor()));

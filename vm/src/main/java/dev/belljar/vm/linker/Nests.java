@@ -21,7 +21,7 @@ final class Nests {
   static VmClass hostOf(GuestThread thread, VmClass type) {
     VmClass host = type.nestHost();
     if (host != null) return host;
-    int index = type.hasFile() && !type.isHidden() ? type.file().attributes().nestHostIndex() : 0;
+    int index = type.hasFile() ? type.file().attributes().nestHostIndex() : 0;
     if (index == 0) return type;
     if (Links.getPrivate(thread, type, OBSTACLE) != null) return type;
     String obstacle;
@@ -61,7 +61,7 @@ final class Nests {
         + type
         + " (loader: "
         + Whereabouts.loaderName(thread, type.loaderId())
-        + ") is not a nest member of "
+        + ") is not a nest member of type "
         + host
         + " (loader: "
         + Whereabouts.loaderName(thread, host.loaderId())

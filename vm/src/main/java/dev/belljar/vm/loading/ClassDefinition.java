@@ -83,7 +83,7 @@ public final class ClassDefinition {
       boolean weak) {
     Loader loader = thread.isolate().loaders().of(loaderObject);
     VmClass type = derive(thread, loader, file, Supertypes.load(thread, loader, file), true);
-    type.setNestHost(nestHost != null ? nestHost : type);
+    if (nestHost != null) type.setNestHost(nestHost);
     log(thread, type, nestHost != null ? nestHost.binaryName() : "__JVM_LookupDefineClass__");
     // The caller's handle to the mirror is all that keeps a weak class alive.
     thread.handle(Mirrors.of(thread, type));

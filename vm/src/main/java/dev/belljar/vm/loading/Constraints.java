@@ -114,7 +114,7 @@ public final class Constraints {
             + loader(thread, type)
             + " of the selected method's type "
             + type
-            + " and the class loader "
+            + ", and the class loader "
             + loader(thread, ancestor)
             + " for its super type "
             + ancestor
@@ -195,7 +195,7 @@ public final class Constraints {
                   loader ->
                       ClassLoading.findLoaded(
                           thread, loader.id() == first.loaderId() ? first : second, name));
-      if (!agreed) return name;
+      if (!agreed) return descriptor.startsWith("[") ? descriptor : name;
     }
     return null;
   }

@@ -24,7 +24,10 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
     if (loader.id() > Origin.PLATFORM_LOADER && file.name().startsWith("java/")) {
       throw thread.raise(
           "java/lang/SecurityException",
-          "Prohibited package name: " + VmClass.packageOf(file.name()).replace('/', '.'));
+          "Class loader (instance of): "
+              + Whereabouts.loaderName(thread, loader.id())
+              + " tried to load prohibited package name: "
+              + VmClass.packageOf(file.name()).replace('/', '.'));
     }
     String name = file.name().replace('/', '.');
     if (file.superName() == null)

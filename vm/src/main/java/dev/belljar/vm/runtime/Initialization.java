@@ -127,12 +127,7 @@ public final class Initialization {
   private static void initializeInterface(GuestThread thread, VmClass type, Set<VmClass> seen) {
     if (!seen.add(type)) return;
     for (VmClass each : type.interfaces()) initializeInterface(thread, each, seen);
-    for (VmMethod method : type.methods()) {
-      if (!method.isAbstract() && !method.isStatic()) {
-        ensure(thread, type);
-        return;
-      }
-    }
+    if (type.declaresInstanceCode()) ensure(thread, type);
   }
 
   /**
