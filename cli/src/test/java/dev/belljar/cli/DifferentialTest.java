@@ -58,6 +58,17 @@ class DifferentialTest {
     return suite(ExecutionMode.COMPILE_ALL, program -> true, program -> List.of());
   }
 
+  /** The JDK's own bootstrap methods must work too, since unusual call sites are left to them. */
+  @TestFactory
+  Stream<DynamicTest> withoutSpunCallSites() {
+    System.setProperty("belljar.shortcuts", "false");
+    return suite(
+            ExecutionMode.MIXED,
+            program -> program.name().endsWith("SpunCallSites"),
+            program -> List.of())
+        .onClose(() -> System.clearProperty("belljar.shortcuts"));
+  }
+
   @TestFactory
   Stream<DynamicTest> stressed() {
     return stressSuite(ExecutionMode.MIXED, 1);

@@ -21,10 +21,7 @@ final class CallSites {
 
   static CallTarget linkDynamic(GuestThread thread, VmMethod from, int pc) {
     VmClass caller = from.holder();
-    int offset =
-        caller
-            .layout()
-            .callSiteOffset(from.index(), Instruction.index(from.body().instruction(pc)));
+    int offset = slotsOf(from, pc);
     int index = from.body().poolIndex(pc);
     CallTarget shortcut = Shortcuts.shared(caller, index, offset);
     if (shortcut != null) return shortcut;
@@ -33,7 +30,7 @@ final class CallSites {
       shortcut =
           Links.getPrivate(thread, caller, -offset) instanceof CallTarget known
               ? known
-              : Shortcuts.link(thread, caller, index, offset);
+              : Shortcuts.link(thread, caller, index, offset, false);
       if (shortcut != null) return shortcut;
       Bootstrap bootstrap = Bootstrap.resolve(thread, caller, index);
       Handle appendix = thread.handle(Allocation.array(thread, Kind.REFERENCE, 1));
@@ -56,6 +53,24 @@ final class CallSites {
       Links.putFailure(thread, caller, -offset);
       throw e;
     }
+  }
+
+  static boolean linkEarly(GuestThread thread, VmMethod from, int pc) {
+    VmClass caller = from.holder();
+    int index = from.body().poolIndex(pc);
+    int offset = slotsOf(from, pc);
+    if (Shortcuts.shared(caller, index, offset) != null) return true;
+    if (isLinked(thread, caller, offset)
+        || thread.isolate().loaders().links().get(caller, -offset) != null) return false;
+    try (var _ = thread.scope()) {
+      return Shortcuts.link(thread, caller, index, offset, true) != null;
+    }
+  }
+
+  private static int slotsOf(VmMethod from, int pc) {
+    return from.holder()
+        .layout()
+        .callSiteOffset(from.index(), Instruction.index(from.body().instruction(pc)));
   }
 
   static CallTarget linkPolymorphic(

@@ -132,6 +132,15 @@ public final class Resolver {
         : new CallTarget.Virtual(method, required);
   }
 
+  /**
+   * Links an {@code invokedynamic} ahead of its first run, if that takes no bootstrap method and no
+   * initialiser. It may load classes. Returns whether {@link #resolveCall} now has its answer
+   * ready.
+   */
+  public static boolean linkEarly(GuestThread thread, VmMethod from, int pc) {
+    return CallSites.linkEarly(thread, from, pc);
+  }
+
   /** Resolves a method reference for use by this opcode. */
   static VmMethod method(GuestThread thread, VmClass from, int index, int opcode) {
     VmClass owner = ownerOf(thread, from, index);

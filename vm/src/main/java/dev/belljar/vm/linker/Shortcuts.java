@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * unusual or wrong is left to the real bootstrap method, which thus gives every error.
  */
 final class Shortcuts {
-  /** The host property {@code -Dbelljar.shortcuts=false} leaves all sites to the JDK. */
-  private static final boolean ENABLED = !"false".equals(System.getProperty("belljar.shortcuts"));
+  /** A host property. "false" leaves all sites to the JDK. */
+  private static final String SWITCH = "belljar.shortcuts";
 
   /**
    * The JDK's own limit for concatenation, which also keeps spun methods within the class file's.
@@ -46,11 +46,16 @@ final class Shortcuts {
     return null;
   }
 
-  /** Returns null if the bootstrap method has to run. */
+  /**
+   * Returns null if the bootstrap method has to run.
+   *
+   * @param early whether the site has yet to be reached, so that no initialiser of the guest's may
+   *     run
+   */
   static @Nullable CallTarget link(
-      GuestThread thread, VmClass caller, int index, int mirrorOffset) {
+      GuestThread thread, VmClass caller, int index, int mirrorOffset, boolean early) {
     // A spun class lives as long as its loader, so it would outlive a weak caller.
-    if (!ENABLED || caller.isWeak()) return null;
+    if ("false".equals(System.getProperty(SWITCH)) || caller.isWeak()) return null;
     VmMethod method;
     try {
       method = spin(new DynamicSite(thread, caller, index));
@@ -60,8 +65,11 @@ final class Shortcuts {
       return null;
     }
     if (method == null) return null;
-    // An interface's initialiser may reach this very site, and must not find it half ready.
-    Initialization.ensure(thread, method.holder());
+    if (initializesInterface(method.holder())) {
+      if (early) return null;
+      // That initialiser may reach this very site, and must not find it half ready.
+      Initialization.ensure(thread, method.holder());
+    }
     CallTarget target = new CallTarget.Direct(method, null);
     if (!caller.realm().sees(method.holder().realm())) {
       return Links.putPrivate(thread, caller, -mirrorOffset, target) instanceof CallTarget winner
@@ -74,6 +82,13 @@ final class Shortcuts {
       caller.links()[index] = new Linked(mirrorOffset, target, (Linked) caller.links()[index]);
       return target;
     }
+  }
+
+  private static boolean initializesInterface(VmClass type) {
+    for (VmClass each : type.allInterfaces())
+      if (each.declaresInstanceCode() && each.declaredMethod("<clinit>", "()V") != null)
+        return true;
+    return false;
   }
 
   private static @Nullable VmMethod spin(DynamicSite site) {

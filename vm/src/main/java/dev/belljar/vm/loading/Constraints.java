@@ -88,7 +88,7 @@ public final class Constraints {
     for (VmClass each : type.isInterface() ? new VmClass[0] : type.allInterfaces()) {
       for (VmMethod declared : each.methods()) {
         VmMethod selected =
-            declared.isStatic() || declared.isPrivate()
+            declared.isStatic() || declared.isPrivate() || namesOnlyJdk(declared.descriptor())
                 ? null
                 : Members.findMethod(type, declared.name(), declared.descriptor());
         if (selected != null
@@ -168,7 +168,7 @@ public final class Constraints {
 
   private static @Nullable String impose(
       GuestThread thread, VmClass first, VmClass second, VmMethod method) {
-    if (first.loaderId() == second.loaderId()) return null;
+    if (first.loaderId() == second.loaderId() || namesOnlyJdk(method.descriptor())) return null;
     List<String> types = Descriptors.parameters(method.descriptor());
     types.add(Descriptors.returnType(method.descriptor()));
     return impose(thread, first, second, types);
@@ -182,8 +182,7 @@ public final class Constraints {
     for (String descriptor : descriptors) {
       if (!descriptor.endsWith(";")) continue;
       String name = descriptor.substring(descriptor.indexOf('L') + 1, descriptor.length() - 1);
-      // Only the JDK's loaders may define these, so there is one of each.
-      if (name.startsWith("java/")) continue;
+      if (namesOnlyJdk(descriptor)) continue;
       boolean agreed =
           thread
               .isolate()
@@ -198,6 +197,16 @@ public final class Constraints {
       if (!agreed) return descriptor.startsWith("[") ? descriptor : name;
     }
     return null;
+  }
+
+  /** Only the JDK's loaders may define classes under "java/", so all loaders agree on those. */
+  private static boolean namesOnlyJdk(String descriptor) {
+    for (int at = descriptor.indexOf('L');
+        at >= 0;
+        at = descriptor.indexOf('L', descriptor.indexOf(';', at))) {
+      if (!descriptor.startsWith("Ljava/", at)) return false;
+    }
+    return true;
   }
 
   private static String differ(String type) {

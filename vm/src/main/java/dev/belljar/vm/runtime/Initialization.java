@@ -84,9 +84,11 @@ public final class Initialization {
     try {
       if (type.hasFile()) setConstantValues(thread, type, mirror);
       if (!type.isInterface() && type.superclass() != null) {
-        thread.checkStack(thread.top);
-        ensure(thread, type.superclass());
-        initializeInterfaces(thread, type);
+        // A chain of supertypes is as long as the guest likes.
+        try (var _ = Calls.nested(thread)) {
+          ensure(thread, type.superclass());
+          initializeInterfaces(thread, type);
+        }
       }
       inOwnCode = true;
       VmMethod initializer = type.declaredMethod("<clinit>", "()V");
@@ -126,7 +128,9 @@ public final class Initialization {
 
   private static void initializeInterface(GuestThread thread, VmClass type, Set<VmClass> seen) {
     if (!seen.add(type)) return;
-    for (VmClass each : type.interfaces()) initializeInterface(thread, each, seen);
+    try (var _ = Calls.nested(thread)) {
+      for (VmClass each : type.interfaces()) initializeInterface(thread, each, seen);
+    }
     if (type.declaresInstanceCode()) ensure(thread, type);
   }
 
