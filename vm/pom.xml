@@ -90,6 +90,7 @@
                 <artifactItem><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-stdlib</artifactId><version>1.9.24</version></artifactItem>
                 <artifactItem><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId><version>2.11.0</version></artifactItem>
                 <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.17.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.lucene</groupId><artifactId>lucene-core</artifactId><version>10.1.0</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>
