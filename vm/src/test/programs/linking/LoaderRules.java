@@ -1,6 +1,8 @@
 // stress: 20000
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
 import java.lang.invoke.*;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.module.*;
@@ -93,6 +95,7 @@ public class LoaderRules {
   public static void main(String[] args) throws Exception {
     initiating();
     defining();
+    circularInParallel();
     names();
     hiddenClasses();
     imageClasses();
@@ -148,6 +151,48 @@ public class LoaderRules {
     byte[] preview = bytes.clone();
     preview[4] = preview[5] = -1;
     show("preview", () -> new Chatty().define(TARGET, preview));
+  }
+
+  /** Each thread holds the lock for one class and needs the other's. */
+  static class Circular extends ClassLoader {
+    static {
+      registerAsParallelCapable();
+    }
+
+    final java.util.concurrent.Phaser bothLocked =
+        new java.util.concurrent.Phaser(2) {
+          @Override
+          protected boolean onAdvance(int phase, int parties) {
+            return true;
+          }
+        };
+
+    @Override
+    protected Class<?> findClass(String name) {
+      byte[] bytes =
+          ClassFile.of()
+              .build(
+                  ClassDesc.of(name),
+                  builder -> builder.withSuperclass(ClassDesc.of(name.equals("A") ? "B" : "A")));
+      bothLocked.arriveAndAwaitAdvance();
+      return defineClass(name, bytes, 0, bytes.length);
+    }
+  }
+
+  static void circularInParallel() throws InterruptedException {
+    Circular loader = new Circular();
+    Runnable load =
+        () -> {
+          try {
+            Class.forName(Thread.currentThread().getName(), false, loader);
+          } catch (ClassNotFoundException | LinkageError e) {
+            System.out.println(e.getClass());
+          }
+        };
+    for (Thread each :
+        List.of(
+            Thread.ofPlatform().name("A").start(load), Thread.ofPlatform().name("B").start(load)))
+      each.join();
   }
 
   static void names() {

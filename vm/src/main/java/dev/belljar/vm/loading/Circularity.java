@@ -1,8 +1,11 @@
 package dev.belljar.vm.loading;
 
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Loader;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -10,32 +13,54 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Circularity {
   private final Set<String> underWay = ConcurrentHashMap.newKeySet();
 
+  /** The supertype that some thread is loading for a class. */
+  private final Map<String, String> awaitedSupertypes = new ConcurrentHashMap<>();
+
   static Circularity of(GuestThread thread) {
     return thread.isolate().attachment(Circularity.class, Circularity::new);
   }
 
-  /** Marks the time in which a class's supertypes are loaded. */
-  GuestThread.Region deriving(GuestThread thread, Loader loader, String name) {
-    return enter(thread, key("derive", thread, loader, name), name);
+  VmClass loadSupertype(GuestThread thread, Loader loader, String name, String supertype) {
+    VmClass known = loader.recorded(supertype);
+    if (known != null) return known;
+    String key = key(loader, name);
+    try (var _ = enter(thread, "deriving " + key, name)) {
+      boolean first = awaitedSupertypes.putIfAbsent(key, supertype) == null;
+      try {
+        return ClassLoading.resolve(thread, loader, supertype);
+      } finally {
+        if (first) awaitedSupertypes.remove(key);
+      }
+    }
+  }
+
+  /**
+   * Follows a definition that is under way to the supertype that it waits for. If that leads back
+   * to one of this thread's, it is an error; waiting for the loader's lock would be a deadlock.
+   */
+  void checkDefinitionUnderWay(GuestThread thread, Loader loader, String name) {
+    String key = key(loader, name);
+    if (underWay.contains(thread.id() + " deriving " + key)) throw error(thread, name);
+    String supertype = awaitedSupertypes.get(key);
+    if (supertype == null) return;
+    try (var _ = Calls.nested(thread)) {
+      loadSupertype(thread, loader, name, supertype);
+    }
   }
 
   /** Marks a call of {@code loadClass}. */
   GuestThread.Region loading(GuestThread thread, Loader loader, String name) {
-    return enter(thread, key("load", thread, loader, name), name);
+    return enter(thread, "loading " + key(loader, name), name);
   }
 
-  void checkNotDeriving(GuestThread thread, Loader loader, String name) {
-    if (!underWay.isEmpty() && underWay.contains(key("derive", thread, loader, name)))
-      throw error(thread, name);
+  private GuestThread.Region enter(GuestThread thread, String step, String name) {
+    String entry = thread.id() + " " + step;
+    if (!underWay.add(entry)) throw error(thread, name);
+    return () -> underWay.remove(entry);
   }
 
-  private GuestThread.Region enter(GuestThread thread, String key, String name) {
-    if (!underWay.add(key)) throw error(thread, name);
-    return () -> underWay.remove(key);
-  }
-
-  private static String key(String step, GuestThread thread, Loader loader, String name) {
-    return step + thread.id() + " " + loader.id() + " " + name;
+  private static String key(Loader loader, String name) {
+    return loader.id() + " " + name;
   }
 
   private static GuestException error(GuestThread thread, String name) {

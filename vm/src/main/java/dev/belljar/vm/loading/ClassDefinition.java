@@ -47,10 +47,7 @@ public final class ClassDefinition {
       if (name != null && !name.equals(file.name()))
         throw thread.raise(
             Exceptions.NO_CLASS_DEF_FOUND, name + " (wrong name: " + file.name() + ")");
-      Supertypes supertypes;
-      try (var _ = Circularity.of(thread).deriving(thread, loader, file.name())) {
-        supertypes = Supertypes.load(thread, loader, file);
-      }
+      Supertypes supertypes = Supertypes.load(thread, loader, file, file.name());
       VmClass type = derive(thread, loader, file, supertypes, false);
       thread.handle(Mirrors.of(thread, type)).put("protectionDomain", protectionDomain);
       VmClass existing = ClassLoading.findInitiated(thread, loader, type.name());
@@ -82,7 +79,7 @@ public final class ClassDefinition {
       @Nullable VmClass nestHost,
       boolean weak) {
     Loader loader = thread.isolate().loaders().of(loaderObject);
-    VmClass type = derive(thread, loader, file, Supertypes.load(thread, loader, file), true);
+    VmClass type = derive(thread, loader, file, Supertypes.load(thread, loader, file, null), true);
     if (nestHost != null) type.setNestHost(nestHost);
     log(thread, type, nestHost != null ? nestHost.binaryName() : "__JVM_LookupDefineClass__");
     // The caller's handle to the mirror is all that keeps a weak class alive.

@@ -110,7 +110,7 @@ public final class ClassLoading {
       VmClass type = loader.recorded(name);
       if (type != null) return type;
       Circularity circularity = Circularity.of(thread);
-      circularity.checkNotDeriving(thread, loader, name);
+      circularity.checkDefinitionUnderWay(thread, loader, name);
       try (var _ =
           isParallelCapable(object) ? nothing() : circularity.loading(thread, loader, name)) {
         Handle mirror =

@@ -14,13 +14,20 @@ import dev.belljar.vm.runtime.Whereabouts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A class's direct supertypes, and the rules for deriving from them (JVMS 5.3.5, steps 3 and 4).
  */
 record Supertypes(VmClass superclass, List<VmClass> interfaces) {
-  /** The interfaces come first, as on HotSpot. */
-  static Supertypes load(GuestThread thread, Loader loader, ClassFile file) {
+  /**
+   * The interfaces come first, as on HotSpot.
+   *
+   * @param findableAs the name under which a supertype could come back to the class; null if it is
+   *     hidden
+   */
+  static Supertypes load(
+      GuestThread thread, Loader loader, ClassFile file, @Nullable String findableAs) {
     if (loader.id() > Origin.PLATFORM_LOADER && file.name().startsWith("java/")) {
       throw thread.raise(
           "java/lang/SecurityException",
@@ -35,7 +42,7 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
           Constraints.LINKAGE_ERROR, "attempted duplicate class definition for " + name);
     List<VmClass> interfaces = new ArrayList<>();
     for (String each : file.interfaces()) {
-      VmClass type = ClassLoading.resolve(thread, loader, each);
+      VmClass type = loadOne(thread, loader, findableAs, each);
       if (!type.isInterface()) {
         throw incompatible(
             thread,
@@ -49,7 +56,7 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
       }
       interfaces.add(type);
     }
-    VmClass superclass = ClassLoading.resolve(thread, loader, file.superName());
+    VmClass superclass = loadOne(thread, loader, findableAs, file.superName());
     if (superclass.isInterface())
       throw incompatible(
           thread, "class " + name + " has interface " + superclass + " as super class");
@@ -57,6 +64,13 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
       throw incompatible(
           thread, "class " + name + " cannot inherit from final class " + superclass);
     return new Supertypes(superclass, List.copyOf(interfaces));
+  }
+
+  private static VmClass loadOne(
+      GuestThread thread, Loader loader, @Nullable String subtype, String name) {
+    return subtype == null
+        ? ClassLoading.resolve(thread, loader, name)
+        : Circularity.of(thread).loadSupertype(thread, loader, subtype, name);
   }
 
   static void check(GuestThread thread, VmClass type) {
