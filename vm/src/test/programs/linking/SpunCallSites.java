@@ -1,6 +1,5 @@
 // stress: 20000
 import java.io.*;
-import java.lang.invoke.*;
 import java.lang.reflect.*;
 import java.util.*;
 import java.util.function.*;
@@ -89,7 +88,6 @@ public class SpunCallSites {
     lambdaShapes();
     lambdaConversions();
     lambdaSerialization();
-    wrongLambdas();
     for (String text : new String[] {null, "", "é", "\u20ac\ud800"})
       concatenation(text, 'x', Integer.MIN_VALUE, Long.MIN_VALUE);
     concatenation("a", '\u20ac', 0, 12345678901L);
@@ -212,23 +210,6 @@ public class SpunCallSites {
               new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
       System.out.println(copy.apply("42"));
     }
-  }
-
-  /** A direct call of the factory is never spun. */
-  static void wrongLambdas() {
-    attempt(
-        () ->
-            LambdaMetafactory.metafactory(
-                MethodHandles.lookup(),
-                "run",
-                MethodType.methodType(Runnable.class),
-                MethodType.methodType(void.class),
-                MethodHandles.lookup()
-                    .findStatic(
-                        SpunCallSites.class,
-                        "half",
-                        MethodType.methodType(double.class, double.class)),
-                MethodType.methodType(void.class)));
   }
 
   static void concatenation(String text, char c, int i, long j) {

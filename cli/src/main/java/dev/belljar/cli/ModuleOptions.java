@@ -1,6 +1,7 @@
 package dev.belljar.cli;
 
 import dev.belljar.vm.runtime.IsolateOptions;
+import java.lang.module.ModuleFinder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,7 @@ final class ModuleOptions {
       case "--add-opens" -> "jdk.module.addopens.";
       case "--add-exports" -> "jdk.module.addexports.";
       case "--add-reads" -> "jdk.module.addreads.";
+      case "--patch-module" -> "jdk.module.patch.";
       case "--enable-native-access" -> "jdk.module.enable.native.access.";
       case "--illegal-native-access" -> "jdk.module.illegal.native.access";
       case "--sun-misc-unsafe-memory-access" -> "sun.misc.unsafe.memory.access";
@@ -70,6 +72,15 @@ final class ModuleOptions {
       case "--add-reads" -> {
         if (!hasTarget) {
           throw UsageException.invalid(name + "=" + value, "expected MODULE=TARGET");
+        }
+      }
+      case "--patch-module" -> {
+        if (!hasTarget) {
+          throw UsageException.invalid(name + "=" + value, "expected MODULE=PATH");
+        }
+        if (ModuleFinder.ofSystem().find(value.substring(0, equals)).isPresent()) {
+          throw UsageException.invalid(
+              name + "=" + value, "the JDK's own modules cannot be patched");
         }
       }
       case "--illegal-native-access" -> checkChoice(name, value, List.of("allow", "warn", "deny"));

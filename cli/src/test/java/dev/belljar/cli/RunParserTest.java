@@ -180,6 +180,7 @@ class RunParserTest {
           --max-time=0s Main               | expected a positive time
           --add-opens java.base Main       | expected MODULE/PACKAGE=TARGET
           --add-reads a= Main              | expected MODULE=TARGET
+          --patch-module java.sql=x Main   | cannot be patched
           --illegal-native-access=x Main   | expected one of
           """)
   void badOptionsAreExplained(String line, String explanation) {

@@ -67,10 +67,10 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
   }
 
   private static VmClass loadOne(
-      GuestThread thread, Loader loader, @Nullable String subtype, String name) {
-    return subtype == null
-        ? ClassLoading.resolve(thread, loader, name)
-        : Circularity.of(thread).loadSupertype(thread, loader, subtype, name);
+      GuestThread thread, Loader loader, @Nullable String name, String supertype) {
+    return name == null
+        ? ClassLoading.resolve(thread, loader, supertype)
+        : Circularity.of(thread).loadSupertype(thread, loader, name, supertype);
   }
 
   static void check(GuestThread thread, VmClass type) {
