@@ -1,27 +1,37 @@
 package dev.belljar.vm.jdk.lang;
 
+import dev.belljar.vm.host.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
-import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** What the VM itself writes to a guest's standard streams, when no guest code can. */
+/**
+ * What the VM itself writes to a guest's standard streams, when no guest code can. It counts as the
+ * guest's output.
+ */
 public final class Console {
+  private static final int STANDARD_OUTPUT = 1;
+  private static final int STANDARD_ERROR = 2;
+
   private Console() {}
 
   public static void print(GuestThread thread, String text) {
-    write(thread, thread.isolate().host().access().stdout(), text);
+    write(thread, STANDARD_OUTPUT, text);
   }
 
   static void printError(GuestThread thread, String text) {
-    write(thread, thread.isolate().host().access().stderr(), text);
+    write(thread, STANDARD_ERROR, text);
   }
 
-  private static void write(GuestThread thread, OutputStream stream, String text) {
+  private static void write(GuestThread thread, int fd, String text) {
     try (var _ = thread.blocking()) {
-      stream.write(text.getBytes(StandardCharsets.UTF_8));
-      stream.flush();
-    } catch (IOException closed) {
+      thread
+          .isolate()
+          .host()
+          .descriptors()
+          .get(fd)
+          .write(ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)));
+    } catch (PosixException closed) {
       // There is nowhere else to say it.
     }
   }
