@@ -35,8 +35,7 @@ final class NativeAccessors {
     Initialization.ensure(thread, method.holder());
     if (!method.isStatic() && !receiver.type().isSubtypeOf(method.holder())) {
       throw thread.raise(
-          Exceptions.ILLEGAL_ARGUMENT,
-          "object of type " + receiver.type() + " is not an instance of " + method.holder());
+          Exceptions.ILLEGAL_ARGUMENT, "object is not an instance of declaring class");
     }
     long result = call(thread, method, receiver, reflected, arguments);
     Kind kind = method.signature().result();
@@ -64,9 +63,7 @@ final class NativeAccessors {
     int expected = method.signature().count() - values.size();
     int given = arguments.isNull() ? 0 : arguments.length();
     if (given != expected)
-      throw thread.raise(
-          Exceptions.ILLEGAL_ARGUMENT,
-          "wrong number of arguments: " + given + " expected: " + expected);
+      throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, "wrong number of arguments");
     Handle types = reflected.getObject("parameterTypes");
     for (int i = 0; i < given; i++) {
       Kind kind = method.signature().argument(values.size());
@@ -78,6 +75,7 @@ final class NativeAccessors {
       else throw Primitives.mismatch(thread);
     }
     try {
+      if (method.isSignaturePolymorphic()) throw notReflective(thread, method);
       return Calls.exact(
           thread,
           method.isStatic() ? method : Calls.select(thread, receiver.type(), method),
@@ -91,5 +89,14 @@ final class NativeAccessors {
               "(Ljava/lang/Throwable;)V",
               cause));
     }
+  }
+
+  private static GuestException notReflective(GuestThread thread, VmMethod method) {
+    String what =
+        method.holder().name().endsWith("/VarHandle")
+            ? "VarHandle access mode methods"
+            : "MethodHandle." + method.name();
+    return thread.raise(
+        "java/lang/UnsupportedOperationException", what + " cannot be invoked reflectively");
   }
 }
