@@ -1,6 +1,7 @@
 package dev.belljar.vm.launch;
 
 import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.host.ManifestClassPath;
 import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
@@ -9,6 +10,7 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateOptions;
 import java.io.File;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -79,7 +81,10 @@ public final class Launcher {
     HostAccess.Builder builder = access.toBuilder();
     for (String path : paths) {
       try {
-        builder.allowRead(access.workingDirectory().resolve(path));
+        Path code = access.workingDirectory().resolve(path);
+        builder.allowRead(code);
+        if (program != null && mode == Program.Mode.JAR && path.equals(program.what()))
+          for (Path library : ManifestClassPath.of(code)) builder.allowRead(library);
       } catch (InvalidPathException namesNoFile) {
         // The JDK skips such an entry too.
       }
