@@ -254,6 +254,16 @@ public class SpunCallSites {
             + one.equals(""));
     System.out.println(
         new Empty() + " " + new Empty().hashCode() + " " + new Empty().equals(new Empty()));
+    record Named(int id, String name) {}
+    List<Named> all =
+        List.of(
+            new Named(1, null),
+            new Named(1, "a"),
+            new Named(1, new String("a")),
+            new Named(1, "b"));
+    for (Named each : all)
+      System.out.println(
+          each + " " + each.hashCode() + " " + all.stream().map(each::equals).toList());
     Pair pair = new Pair(new Loud("left"), new Loud("right"));
     System.out.println(
         pair.equals(new Pair(1, 2)) + " " + pair.equals(pair) + " " + pair.hashCode() + " " + pair);

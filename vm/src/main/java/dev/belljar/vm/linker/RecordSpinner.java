@@ -67,7 +67,8 @@ final class RecordSpinner {
       VmField field =
           Resolver.field(
               site.thread(), site.caller(), site.pool().referenceIndex(site.argument(position)));
-      if (field.isStatic() || field.holder() != site.caller()) return null;
+      // Only a final field can be read more than once.
+      if (field.isStatic() || !field.isFinal() || field.holder() != site.caller()) return null;
       ClassLoading.resolveDescriptor(site.thread(), site.caller(), field.descriptor());
       fields.add(field);
     }
@@ -85,6 +86,10 @@ final class RecordSpinner {
     code.visitTypeInsn(INSTANCEOF, record.name());
     code.visitJumpInsn(IFEQ, different);
     for (VmField field : fields.reversed()) {
+      if (isString(field)) {
+        compareStrings(field, different);
+        continue;
+      }
       read(0, field);
       read(1, field);
       Kind kind = field.kind();
@@ -111,11 +116,47 @@ final class RecordSpinner {
     code.visitInsn(ICONST_0);
   }
 
+  /**
+   * The call in {@code Objects} sees every type, so strings, which are the usual case, get one of
+   * their own.
+   */
+  private static boolean isString(VmField field) {
+    return field.descriptor().equals("Ljava/lang/String;");
+  }
+
+  private void compareStrings(VmField field, Label different) {
+    Label same = new Label();
+    read(0, field);
+    read(1, field);
+    code.visitJumpInsn(IF_ACMPEQ, same);
+    read(0, field);
+    code.visitJumpInsn(IFNULL, different);
+    read(0, field);
+    read(1, field);
+    code.visitMethodInsn(INVOKEVIRTUAL, SpunClass.STRING, "equals", "(Ljava/lang/Object;)Z", false);
+    code.visitJumpInsn(IFEQ, different);
+    code.visitLabel(same);
+  }
+
+  private void addStringHash(VmField field) {
+    Label isNull = new Label();
+    read(0, field);
+    code.visitJumpInsn(IFNULL, isNull);
+    read(0, field);
+    code.visitMethodInsn(INVOKEVIRTUAL, SpunClass.STRING, "hashCode", "()I", false);
+    code.visitInsn(IADD);
+    code.visitLabel(isNull);
+  }
+
   private void writeHashCode() {
     code.visitInsn(ICONST_0);
     for (VmField field : fields) {
       SpunClass.push(code, 31);
       code.visitInsn(IMUL);
+      if (isString(field)) {
+        addStringHash(field);
+        continue;
+      }
       read(0, field);
       if (field.kind() == Kind.REFERENCE)
         code.visitMethodInsn(INVOKESTATIC, OBJECTS, "hashCode", "(Ljava/lang/Object;)I", false);
@@ -148,7 +189,10 @@ final class RecordSpinner {
     List<String> components = new ArrayList<>();
     for (VmField field : fields) {
       read(0, field);
-      descriptor.append(field.kind() == Kind.REFERENCE ? "Ljava/lang/Object;" : field.descriptor());
+      descriptor.append(
+          field.kind() == Kind.REFERENCE && !isString(field)
+              ? "Ljava/lang/Object;"
+              : field.descriptor());
       components.add(field.name() + "=" + ConcatSpinner.ARGUMENT);
     }
     Handle bootstrap =
