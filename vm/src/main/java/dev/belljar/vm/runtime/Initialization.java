@@ -20,6 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * way are recorded here.
  */
 public final class Initialization {
+  private static final int FREE_SUPERTYPES = 24;
+
   private final Map<VmClass, GuestThread> underWay = new ConcurrentHashMap<>();
 
   Initialization() {}
@@ -84,8 +86,7 @@ public final class Initialization {
     try {
       if (type.hasFile()) setConstantValues(thread, type, mirror);
       if (!type.isInterface() && type.superclass() != null) {
-        // A chain of supertypes is as long as the guest likes.
-        try (var _ = Calls.nested(thread)) {
+        try (var _ = climb(thread, type)) {
           ensure(thread, type.superclass());
           initializeInterfaces(thread, type);
         }
@@ -105,6 +106,19 @@ public final class Initialization {
               "(Ljava/lang/Throwable;)V",
               failure));
     }
+  }
+
+  /**
+   * A chain of supertypes is as long as the guest likes, so recursion along a long one must use the
+   * guest's stack. A short one must not: an overflow would leave a class without any initialiser
+   * erroneous.
+   */
+  private static GuestThread.Region climb(GuestThread thread, VmClass type) {
+    int supertypes = type.allInterfaces().length;
+    for (VmClass each = type;
+        each != null && supertypes <= FREE_SUPERTYPES;
+        each = each.superclass()) supertypes++;
+    return supertypes > FREE_SUPERTYPES ? Calls.nested(thread) : () -> {};
   }
 
   /** Step 6. */
@@ -128,7 +142,7 @@ public final class Initialization {
 
   private static void initializeInterface(GuestThread thread, VmClass type, Set<VmClass> seen) {
     if (!seen.add(type)) return;
-    try (var _ = Calls.nested(thread)) {
+    try (var _ = climb(thread, type)) {
       for (VmClass each : type.interfaces()) initializeInterface(thread, each, seen);
     }
     if (type.declaresInstanceCode()) ensure(thread, type);
