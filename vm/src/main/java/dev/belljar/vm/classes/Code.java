@@ -51,7 +51,15 @@ public abstract class Code {
       values[i] = wide ? Raw.getLong(slot) : Raw.getInt(slot);
       slot += wide ? 2 * SLOT : SLOT;
     }
-    return switch (signature.count()) {
+    return callWith(thread, fp, values);
+  }
+
+  /**
+   * Runs the method on arguments in {@code thread.extraArguments}, which is given as {@code
+   * values}.
+   */
+  public final long callWith(ThreadContext thread, long fp, long[] values) {
+    return switch (method.signature().count()) {
       case 0 -> call0(thread, fp);
       case 1 -> call1(thread, fp, values[0]);
       case 2 -> call2(thread, fp, values[0], values[1]);

@@ -164,11 +164,16 @@ public final class InterpretedCode extends Code {
   public long enter(ThreadContext context, long fp) {
     GuestThread thread = (GuestThread) context;
     if (fp + frameSize > thread.limit | ++invocations + (backEdges >> 3) > methodThreshold) {
+      if (thread.outgrowsHostStack(fp + frameSize)) return enterOnLargerHostStack(thread, fp);
       if (attendAtEntry(thread, fp)) return method.code.enter(thread, fp);
     }
     return hasHandlers
         ? run(thread, fp, 0, fp + localsSize)
         : Interpreter.execute(thread, this, fp, 0, fp + localsSize);
+  }
+
+  private long enterOnLargerHostStack(GuestThread thread, long fp) {
+    return thread.onLargerHostStack(() -> enter(thread, fp));
   }
 
   /** Returns whether the method has better code now. */

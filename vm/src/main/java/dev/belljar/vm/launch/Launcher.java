@@ -28,12 +28,22 @@ public final class Launcher {
   /** Returns at once. The caller awaits the isolate's end, and closes it. */
   public static Isolate start(
       Engine engine, IsolateOptions options, HostAccess access, Program program) {
-    Isolate isolate = new Isolate(engine, options, withCodeReadable(access, options, program));
+    return boot(
+        engine,
+        options,
+        withCodeReadable(access, options, program),
+        thread -> MainThread.run(thread, program));
+  }
+
+  /** Returns at once. The action runs on the new isolate's main thread once the JDK has booted. */
+  public static Isolate boot(
+      Engine engine, IsolateOptions options, HostAccess access, Consumer<GuestThread> main) {
+    Isolate isolate = new Isolate(engine, options, access);
 
     startMainThread(
         isolate,
         thread -> {
-          if (Boot.run(thread)) MainThread.run(thread, program);
+          if (Boot.run(thread)) main.accept(thread);
           else isolate.end(new Ending.Exited(MainThread.FAILURE));
         });
     return isolate;

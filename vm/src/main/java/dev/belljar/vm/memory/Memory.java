@@ -3,6 +3,7 @@ package dev.belljar.vm.memory;
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.bytecode.Kind;
+import java.lang.reflect.Array;
 import java.util.Objects;
 import jdk.internal.misc.Unsafe;
 
@@ -176,6 +177,24 @@ public record Memory(long base, long size, long cards) {
     checkRange(address, length);
     Objects.checkFromIndexSize(offset, length, from.length);
     UNSAFE.copyMemory(from, Unsafe.ARRAY_BYTE_BASE_OFFSET + offset, null, base + address, length);
+  }
+
+  /** Fills a host array of primitives from the start of a guest array of the same type. */
+  public void readElements(@Ref int array, Object into) {
+    long size = (long) Array.getLength(into) * Raw.UNSAFE.arrayIndexScale(into.getClass());
+    long address = Layout.element(array, 0, 0);
+    checkRange(address, size);
+    Raw.UNSAFE.copyMemory(
+        null, base + address, into, Raw.UNSAFE.arrayBaseOffset(into.getClass()), size);
+  }
+
+  /** The reverse of {@link #readElements}. */
+  public void writeElements(@Ref int array, Object from) {
+    long size = (long) Array.getLength(from) * Raw.UNSAFE.arrayIndexScale(from.getClass());
+    long address = Layout.element(array, 0, 0);
+    checkRange(address, size);
+    Raw.UNSAFE.copyMemory(
+        from, Raw.UNSAFE.arrayBaseOffset(from.getClass()), null, base + address, size);
   }
 
   public void checkRange(long address, long length) {

@@ -100,7 +100,7 @@ public final class Calls {
   /** Charges the guest's stack for one level of a recursion within the VM, until it is closed. */
   public static GuestThread.Region nested(GuestThread thread) {
     long callerTop = thread.top;
-    thread.checkStack(callerTop + Frames.ENTRY_SIZE);
+    thread.checkStackInPlace(callerTop + Frames.ENTRY_SIZE);
     thread.top += Frames.ENTRY_SIZE;
     Raw.putLong(thread.top - Frames.MARKER_SIZE, Frames.entryMarker());
     return () -> thread.top = callerTop;

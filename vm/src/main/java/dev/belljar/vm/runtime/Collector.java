@@ -147,6 +147,7 @@ public final class Collector implements Roots {
   public void updateStrong(IntUnaryOperator update) {
     for (GuestThread thread : isolate.threads().all()) thread.updateRoots(update);
     isolate.updateGlobals(update);
+    isolate.strongRoots().update(update);
   }
 
   @Override
@@ -163,6 +164,7 @@ public final class Collector implements Roots {
   @Override
   public void updateWeak(IntUnaryOperator update) {
     isolate.interned().updateReferences(update);
+    isolate.weakRoots().update(update);
     isolate.monitors().updateReferences(update);
   }
 }

@@ -9,10 +9,12 @@ import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,11 @@ public final class GuestThread extends ThreadContext {
   final long stackBase;
   private final long stackLimit;
 
+  /**
+   * Where frames must end: before the stack does, while it runs on a host thread of the embedder's.
+   */
+  private long frameLimit;
+
   /** The end of the newest frame, set whenever guest code calls into the VM. */
   public long top;
 
@@ -61,6 +68,12 @@ public final class GuestThread extends ThreadContext {
   volatile boolean running;
   volatile @Nullable Thread hostThread;
 
+  /** Null unless the embedder's threads run this one. */
+  volatile @Nullable Caller caller;
+
+  /** The calls to the embedder that are under way. */
+  int callbacks;
+
   /** The monitor that the thread waits to enter or to be notified on. */
   volatile @Nullable Monitor awaitedMonitor;
 
@@ -76,6 +89,7 @@ public final class GuestThread extends ThreadContext {
     this.stackBase = Raw.UNSAFE.allocateMemory(stackSize + STACK_SLACK);
     this.stackLimit = stackBase + stackSize;
     this.top = stackBase;
+    this.frameLimit = stackLimit;
     this.limit = stackLimit;
   }
 
@@ -101,7 +115,8 @@ public final class GuestThread extends ThreadContext {
   }
 
   public @Nullable Thread hostThread() {
-    return hostThread;
+    Caller lender = caller;
+    return lender == null ? hostThread : lender.runner();
   }
 
   /** A class of the JDK image that the VM relies on. */
@@ -172,7 +187,7 @@ public final class GuestThread extends ThreadContext {
    */
   public void poll() {
     if (limit != 0) return;
-    limit = stackLimit; // Before the request is read, so that a new one is not lost.
+    limit = frameLimit; // Before the request is read, so that a new one is not lost.
     resume();
     if (isolate.monitors().isCrowded()) isolate.collector().deflateMonitors(this);
   }
@@ -186,11 +201,43 @@ public final class GuestThread extends ThreadContext {
     return frameEnd <= stackLimit;
   }
 
+  /** Whether a frame that ends here must be run by {@link #onLargerHostStack}. */
+  public boolean outgrowsHostStack(long frameEnd) {
+    return frameEnd > frameLimit && frameLimit != stackLimit;
+  }
+
+  /** The thread stays running meanwhile, so arguments in flight stay valid. */
+  public long onLargerHostStack(Supplier<Long> call) {
+    Caller lender = Objects.requireNonNull(caller);
+    lender.moves++;
+    return lender.onCarrier(call);
+  }
+
+  /** Like {@link #checkStack}, for a recursion within the VM, which cannot change host threads. */
+  void checkStackInPlace(long frameEnd) {
+    if (frameEnd > frameLimit + 2 * Frames.MAX_COMPILED_SIZE) throw Exceptions.stackOverflow(this);
+    checkStack(frameEnd);
+  }
+
+  void limitStack(long bytes) {
+    frameLimit = stackBase + bytes;
+    limit = 0; // The next poll takes it up, and loses no request for a safepoint.
+  }
+
+  /**
+   * The host thread had its interrupt flag cleared. A kill sets it, or an embedder who cancels a
+   * call.
+   */
+  public void noteInterrupt() {
+    Caller lender = caller;
+    if (lender != null) lender.cancel(Thread.currentThread());
+  }
+
   /** Blocks until {@link #wake}, for so many nanoseconds if positive, or spuriously. */
   public void sleep(long nanos) {
     try (var _ = blocking()) {
       if (isolate.hasEnded()) return;
-      Thread.interrupted(); // Only a kill interrupts, but a stale flag would turn this into a spin.
+      if (Thread.interrupted()) noteInterrupt(); // A flag left set would turn this into a spin.
       if (isolate.hasEnded()) return;
       if (nanos > 0) LockSupport.parkNanos(nanos);
       else LockSupport.park();
@@ -199,7 +246,7 @@ public final class GuestThread extends ThreadContext {
 
   /** Any thread may call this. */
   public void wake() {
-    LockSupport.unpark(hostThread);
+    LockSupport.unpark(hostThread());
   }
 
   /** Makes the throwable pending. Use as {@code throw thread.raise(...)}. */

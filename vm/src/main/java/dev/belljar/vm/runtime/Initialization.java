@@ -76,7 +76,8 @@ public final class Initialization {
           while (underWay.containsKey(type)) wait();
         }
       } catch (InterruptedException e) {
-        thread.poll(); // Only a kill interrupts.
+        thread.noteInterrupt();
+        thread.poll();
       }
     }
   }

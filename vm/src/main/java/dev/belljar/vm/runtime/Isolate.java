@@ -34,6 +34,9 @@ public final class Isolate implements AutoCloseable {
   private final Threads threads = new Threads(this);
   private final Safepoints safepoints = new Safepoints(threads);
   private final Collector collector = new Collector(this);
+  private final Callers callers = new Callers(this);
+  private final HostRoots strongRoots = new HostRoots();
+  private final HostRoots weakRoots = new HostRoots();
   private final Monitors monitors = new Monitors();
   private final Initialization initialization = new Initialization();
   private final InternTable interned = new InternTable();
@@ -114,6 +117,18 @@ public final class Isolate implements AutoCloseable {
     return threads;
   }
 
+  public Callers callers() {
+    return callers;
+  }
+
+  public HostRoots strongRoots() {
+    return strongRoots;
+  }
+
+  public HostRoots weakRoots() {
+    return weakRoots;
+  }
+
   public Safepoints safepoints() {
     return safepoints;
   }
@@ -163,7 +178,7 @@ public final class Isolate implements AutoCloseable {
     return type.cast(state != null ? state : attachments.computeIfAbsent(type, _ -> create.get()));
   }
 
-  void crash(Throwable fault) {
+  public void crash(Throwable fault) {
     String reason =
         fault instanceof CorruptGuestError
             ? "the guest corrupted its memory: " + fault.getMessage()
@@ -190,6 +205,11 @@ public final class Isolate implements AutoCloseable {
     return ending.get() != null;
   }
 
+  /** Null while the isolate is running. */
+  public @Nullable Ending ending() {
+    return ending.get();
+  }
+
   public Ending awaitEnd() throws InterruptedException {
     ended.await();
     return Objects.requireNonNull(ending.get());
@@ -204,10 +224,16 @@ public final class Isolate implements AutoCloseable {
 
   /** Kills the guest if need be, waits for its threads to leave, and releases all that it held. */
   @Override
-  public synchronized void close() {
+  public void close() {
+    kill("the isolate was closed");
+    if (callers.isInCallback()) Thread.startVirtualThread(this::release);
+    else release();
+  }
+
+  private synchronized void release() {
     if (closed) return;
     closed = true;
-    kill("the isolate was closed");
+    callers.retire();
     threads.awaitNone();
     try (block;
         host) {

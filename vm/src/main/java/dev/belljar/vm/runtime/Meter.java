@@ -28,7 +28,8 @@ public final class Meter {
   private final long maxCpu;
   private final long maxTime;
   private final Set<Carrier> carriers = new HashSet<>();
-  private long otherCpu;
+  private long endedCpu;
+  private long callCpu;
   private long exemptCpu;
   private long exemptTime;
   private int exemptThreads;
@@ -56,7 +57,12 @@ public final class Meter {
 
   /** Nanoseconds so far. Zero unless the options set a CPU limit, however large. */
   public synchronized long cpuTime() {
-    long total = otherCpu;
+    return callCpu + backgroundCpuTime();
+  }
+
+  /** That of the threads that the guest started. */
+  synchronized long backgroundCpuTime() {
+    long total = endedCpu;
     for (Carrier carrier : carriers) total += chargedTo(carrier);
     return total;
   }
@@ -77,13 +83,13 @@ public final class Meter {
 
   /** The carrier calls this last of all, since the clock of a dead thread cannot be read. */
   synchronized void remove(Carrier carrier) {
-    otherCpu += chargedTo(carrier);
+    endedCpu += chargedTo(carrier);
     carriers.remove(carrier);
   }
 
   /** Adds CPU time that the guest used on a thread of the embedder's. */
-  synchronized void charge(long nanos) {
-    otherCpu += nanos;
+  synchronized void chargeCall(long nanos) {
+    callCpu += nanos;
   }
 
   synchronized void stop() {

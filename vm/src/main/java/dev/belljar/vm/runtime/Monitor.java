@@ -65,7 +65,8 @@ public final class Monitor extends AbstractQueuedSynchronizer {
       try (var _ = thread.blocking()) {
         acquireInterruptibly(thread.id());
       } catch (InterruptedException e) {
-        thread.poll(); // Only a kill interrupts.
+        thread.noteInterrupt();
+        thread.poll();
       }
     }
     thread.awaitedMonitor = null;

@@ -29,6 +29,7 @@ public final class Threads {
 
   private long allocatedByEnded;
   private int services;
+  private int callers;
   private long extraStack;
 
   Threads(Isolate isolate) {
@@ -67,19 +68,31 @@ public final class Threads {
   public synchronized @Nullable GuestThread create(long stackSize, boolean forJdk) {
     IsolateOptions options = isolate.options();
     boolean service = forJdk && services < MAX_SERVICES;
-    int id = usedIds.nextClearBit(1);
-    if (isolate.hasEnded()
-        || id > Status.MAX_OWNER
-        || (!service && live.size() - services >= options.maxThreads())) return null;
+    if (!service && live.size() - services - callers >= options.maxThreads()) return null;
     long wanted = Math.min(stackSize, MAX_STACK);
     long extra = Math.clamp(wanted - options.stackSize(), 0, options.maxExtraStack() - extraStack);
     long granted = Math.min(wanted, options.stackSize()) + extra;
-    GuestThread thread =
-        new GuestThread(isolate, id, Math.clamp(granted * STACK_SCALE, MIN_STACK, MAX_STACK));
+    GuestThread thread = register(granted);
+    if (thread == null) return null;
     thread.isService = service;
     thread.extraStack = extra;
     if (service) services++;
     extraStack += extra;
+    return thread;
+  }
+
+  /** How many threads call in is the embedder's choice, so the guest's limit leaves them out. */
+  synchronized @Nullable GuestThread createForCaller() {
+    GuestThread thread = register(Math.min(isolate.options().stackSize(), MAX_STACK));
+    if (thread != null) callers++;
+    return thread;
+  }
+
+  private @Nullable GuestThread register(long stackSize) {
+    int id = usedIds.nextClearBit(1);
+    if (isolate.hasEnded() || id > Status.MAX_OWNER) return null;
+    GuestThread thread =
+        new GuestThread(isolate, id, Math.clamp(stackSize * STACK_SCALE, MIN_STACK, MAX_STACK));
     usedIds.set(id);
     live.put(id, thread);
     return thread;
@@ -137,19 +150,25 @@ public final class Threads {
       thread.limit = 0;
       Thread host = thread.hostThread;
       if (host != null && host != Thread.currentThread()) host.interrupt();
+      Caller caller = thread.caller;
+      if (caller != null) caller.stop();
     }
   }
 
-  /** Waits, through interrupts, until every thread has left the isolate's memory. */
+  /**
+   * Waits, through interrupts, until every thread has left the isolate's memory. The callers must
+   * have retired.
+   */
   synchronized void awaitNone() {
     boolean interrupted = false;
-    while (!live.isEmpty()) {
+    while (live.size() > callers) {
       try {
         wait();
       } catch (InterruptedException e) {
         interrupted = true;
       }
     }
+    for (GuestThread caller : all()) remove(caller);
     if (interrupted) Thread.currentThread().interrupt();
   }
 }

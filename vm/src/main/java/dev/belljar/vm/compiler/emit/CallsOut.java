@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.CompiledSite;
 import dev.belljar.vm.classes.VmClass;
@@ -36,6 +37,8 @@ import org.objectweb.asm.Type;
 final class CallsOut {
   private static final HostMethod POLL = HostMethod.of(VmCalls.class, "poll");
   private static final HostMethod ENTER = HostMethod.of(VmCalls.class, "enter");
+  private static final HostMethod OUTGROWS = HostMethod.of(VmCalls.class, "outgrowsHostStack");
+  private static final HostMethod MOVE = HostMethod.of(VmCalls.class, "callOnLargerHostStack");
   private static final HostMethod INSTANCE = HostMethod.of(VmCalls.class, "instance");
   private static final HostMethod ARRAY = HostMethod.of(VmCalls.class, "array");
   private static final HostMethod FINISH = HostMethod.of(Exits.class, "finish");
@@ -43,6 +46,7 @@ final class CallsOut {
 
   private record SlowPath(Node node, Label start, Label resume) {}
 
+  private final VmMethod method;
   private final Assembler code;
   private final Values values;
   private final MemoryAccess memory;
@@ -75,7 +79,7 @@ final class CallsOut {
         sites.add(new CompiledSite(node.position, values.frameSize(), slots));
       }
     }
-    VmMethod method = graph.root.method();
+    method = graph.root.method();
     int first = method.addSites(sites);
     for (int i = 0; i < nodes.size(); i++)
       markers.put(nodes.get(i), Frames.compiledMarker(method, first + i));
@@ -120,10 +124,14 @@ final class CallsOut {
     }
   }
 
-  void slowPaths() {
+  /**
+   * @param embeddable whether the code may run on a thread of an embedder's
+   */
+  void slowPaths(boolean embeddable) {
     for (SlowPath path : slowPaths) {
       Node node = path.node();
       code.target(path.start());
+      if (node.op == Op.ENTER && embeddable) leaveSmallHostStack();
       for (Node value : spills.at(node).unsaved())
         values.storeCompactly(values.offsetOf(value), value);
       Label end = protect(node);
@@ -141,6 +149,25 @@ final class CallsOut {
         values.loadCompactly(values.offsetOf(value), value);
       code.visitJumpInsn(GOTO, path.resume());
     }
+  }
+
+  private void leaveSmallHostStack() {
+    Label stay = new Label();
+    code.pushThread();
+    values.pushTop();
+    code.call(OUTGROWS);
+    code.visitJumpInsn(IFEQ, stay);
+    code.pushThread();
+    values.pushTop();
+    code.addLong(-values.frameSize());
+    code.pushObject(method);
+    for (int i = 0; i < Code.MAX_DIRECT_ARGUMENTS; i++) {
+      if (i < method.signature().count()) CallEmitter.loadArgument(code, i, Kind.LONG);
+      else code.pushLong(0);
+    }
+    code.call(MOVE);
+    code.visitInsn(LRETURN);
+    code.target(stay);
   }
 
   /** A node that {@link Op.Effect#CALLS}. */

@@ -47,6 +47,7 @@ final class MethodEmitter {
   private final CallsOut callsOut;
   private final Label[] labels;
   private final int arguments;
+  private final boolean embeddable;
   private int maxStack = CALL_STACK;
 
   MethodEmitter(
@@ -59,6 +60,7 @@ final class MethodEmitter {
     this.graph = graph;
     this.code = code;
     this.arguments = arguments;
+    this.embeddable = only == null;
 
     int firstFree = CallEmitter.firstFreeLocal(arguments);
     this.values =
@@ -97,7 +99,7 @@ final class MethodEmitter {
       for (int n = 0; n < block.nodes.size() - 1; n++) node(block.nodes.get(n));
       end(block, i + 1 < layout.size() ? layout.get(i + 1) : null);
     }
-    callsOut.slowPaths();
+    callsOut.slowPaths(embeddable);
     Label end = new Label();
     code.visitLabel(end);
     code.visitMaxs(maxStack, values.localCount());

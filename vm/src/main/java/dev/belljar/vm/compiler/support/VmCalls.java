@@ -1,6 +1,7 @@
 package dev.belljar.vm.compiler.support;
 
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.Dispatch;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
@@ -88,6 +89,27 @@ public final class VmCalls {
     Raw.putLong(top - Frames.MARKER_SIZE, marker);
     thread.top = top;
     thread.poll();
+  }
+
+  public static boolean outgrowsHostStack(ThreadContext context, long top) {
+    return ((GuestThread) context).outgrowsHostStack(top);
+  }
+
+  /** Repeats a call that has done nothing yet, on another host thread. */
+  public static long callOnLargerHostStack(
+      ThreadContext context,
+      long fp,
+      VmMethod method,
+      long a,
+      long b,
+      long c,
+      long d,
+      long e,
+      long f) {
+    long[] values = context.extraArguments;
+    System.arraycopy(new long[] {a, b, c, d, e, f}, 0, values, 0, Code.MAX_DIRECT_ARGUMENTS);
+    return ((GuestThread) context)
+        .onLargerHostStack(() -> method.code.callWith(context, fp, values));
   }
 
   public static void enter(ThreadContext context, long top, long marker) {

@@ -1,0 +1,158 @@
+package dev.belljar.vm.runtime;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Lets the embedder's threads into an isolate for a call, and the guest's out for a callback. */
+public final class Callers {
+  /** The reason of the kill when a caller is interrupted. */
+  public static final String INTERRUPTED = "the calling thread was interrupted";
+
+  /** Each callback within a callback takes an unknown amount of the embedder's stack. */
+  private static final int MAX_NESTING = 32;
+
+  /** A call that changes threads this often would have been faster on a carrier throughout. */
+  private static final int TOLERATED_MOVES = 8;
+
+  private static final long RETIRING_PAUSE_NANOS = 200_000;
+
+  /** The limits of one call, in nanoseconds. */
+  public record Allowance(long cpu, long time) {}
+
+  /** What earlier calls of one method suggest for the next. Races only cost speed. */
+  public static final class Habit {
+    private boolean hasRun;
+    private boolean goesDeep;
+  }
+
+  private final Isolate isolate;
+  private final CallWatch watch;
+  private final Map<Thread, GuestThread> callbacks = new ConcurrentHashMap<>();
+  private volatile Caller[] callers = {};
+
+  Callers(Isolate isolate) {
+    this.isolate = isolate;
+    this.watch = new CallWatch(isolate, this);
+  }
+
+  /** Limits the CPU time that the guest's own threads use from one call to the next. */
+  public void limitBetweenCalls(long cpuNanos) {
+    watch.limitBetweenCalls(cpuNanos);
+  }
+
+  /**
+   * Runs the body on a guest thread, which at first has no {@code Thread}. The body must crash the
+   * isolate before it lets any fault of the VM escape.
+   *
+   * @throws IsolateEndedError if the isolate ends, or has ended
+   * @throws CancellationException if the current thread is interrupted already
+   */
+  public <T> T call(Allowance allowance, Habit habit, Function<GuestThread, T> body) {
+    Thread host = Thread.currentThread();
+    GuestThread outer = callbacks.isEmpty() ? null : callbacks.get(host);
+    if (outer != null) return run(outer, body);
+    if (host.isInterrupted()) throw new CancellationException(INTERRUPTED);
+
+    Caller caller = occupy(host);
+    Caller.Call call = new Caller.Call(host, allowance);
+    try {
+      caller.call = call;
+      watch.callBegan();
+      // A first call loads classes. A virtual thread has no CPU clock, and must not hog its
+      // carrier.
+      if (!habit.hasRun || habit.goesDeep || host.isVirtual()) {
+        habit.hasRun = true;
+        return caller.onCarrier(() -> run(caller.thread, body));
+      }
+      return run(caller.thread, body);
+    } finally {
+      if (caller.moves > TOLERATED_MOVES) habit.goesDeep = true;
+      caller.moves = 0;
+      call.isOver = true;
+      caller.leave();
+    }
+  }
+
+  private static <T> T run(GuestThread thread, Function<GuestThread, T> body) {
+    int mark = thread.handleMark();
+    try {
+      thread.resume();
+      return body.apply(thread);
+    } finally {
+      thread.releaseHandles(mark);
+      thread.running = false;
+    }
+  }
+
+  /**
+   * Runs the embedder's code for a guest thread: on the thread that called in, if one did. The code
+   * may call the guest again, and must not throw.
+   */
+  public <T> T callOut(GuestThread thread, Supplier<T> body) {
+    if (thread.callbacks >= MAX_NESTING) throw Exceptions.stackOverflow(thread);
+    Caller caller = thread.caller;
+    try (var _ = thread.blocking()) {
+      return caller == null
+          ? asCallback(thread, body)
+          : caller.onOccupant(() -> asCallback(thread, body));
+    }
+  }
+
+  private <T> T asCallback(GuestThread thread, Supplier<T> body) {
+    Thread host = Thread.currentThread();
+    if (thread.callbacks++ == 0) callbacks.put(host, thread);
+    try {
+      return body.get();
+    } finally {
+      if (--thread.callbacks == 0) callbacks.remove(host);
+    }
+  }
+
+  /** Whether the isolate waits for the current thread, which therefore must not wait for it. */
+  boolean isInCallback() {
+    return callbacks.containsKey(Thread.currentThread());
+  }
+
+  private Caller occupy(Thread host) {
+    Caller[] all = callers;
+    // Threads that each start somewhere else do not fight over one cache line.
+    int first = all.length < 2 ? 0 : (int) (host.threadId() % all.length);
+    for (int i = first; i < all.length; i++) if (all[i].tryOccupy(host)) return all[i];
+    for (int i = 0; i < first; i++) if (all[i].tryOccupy(host)) return all[i];
+    return add(host);
+  }
+
+  private synchronized Caller add(Thread host) {
+    GuestThread thread = isolate.threads().createForCaller();
+    if (thread == null) {
+      isolate.kill("there is no room for another calling thread");
+      throw new IsolateEndedError();
+    }
+    Caller caller = new Caller(thread);
+    caller.tryOccupy(host);
+    Caller[] more = Arrays.copyOf(callers, callers.length + 1);
+    more[callers.length] = caller;
+    callers = more;
+    return caller;
+  }
+
+  Caller[] all() {
+    return callers;
+  }
+
+  /** Waits until no call is under way in an isolate that has ended. None can start afterwards. */
+  void retire() {
+    Caller[] all;
+    synchronized (this) {
+      all = callers;
+    }
+    for (Caller caller : all)
+      while (!caller.tryOccupy(Thread.currentThread())) LockSupport.parkNanos(RETIRING_PAUSE_NANOS);
+    watch.stop();
+  }
+}
