@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.parse;
 
+import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
@@ -49,8 +50,11 @@ final class ConstantFields {
           : holder.file().majorVersion() >= Opcodes.V9 || !assignsOutsideInitializer(field);
     }
     if (holder.isHidden() || holder.file().attributes().recordComponents() != null) return true;
-    if (!inJdk
-        || (holder.name().equals("java/lang/invoke/MethodHandle") && field.name().equals("form")))
+    // The JDK defines most species of bound method handle as it runs.
+    if (!inJdk)
+      return holder.loaderId() == Origin.BOOT_LOADER
+          && holder.packageName().equals("java/lang/invoke");
+    if ((holder.name().equals("java/lang/invoke/MethodHandle") && field.name().equals("form")))
       return false;
     // The VM itself writes the target of a mutable call site.
     if (holder.name().equals("java/lang/invoke/CallSite")) return false;
