@@ -5,6 +5,7 @@ import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
+import java.util.Arrays;
 
 /** What running code keeps at hand about its thread, as a native JVM would in registers. */
 public abstract class ThreadContext extends Mutator {
@@ -25,6 +26,8 @@ public abstract class ThreadContext extends Mutator {
   /** The status bits of a thin lock that this thread holds once. */
   public final int thinLock;
 
+  private long[] exitValues = {};
+
   protected ThreadContext(Memory memory, ClassTable classes, int lockId) {
     super(memory);
     this.thinLock = lockId << Status.OWNER_SHIFT | Status.THIN;
@@ -33,6 +36,12 @@ public abstract class ThreadContext extends Mutator {
 
   public final VmClass classOf(@Ref int object) {
     return classes.get(Raw.UNSAFE.getInt(null, pointer(object)));
+  }
+
+  /** Room for so many values on their way out of compiled code. What is there already stays. */
+  public final long[] exitValues(int count) {
+    if (exitValues.length < count) exitValues = Arrays.copyOf(exitValues, 2 * count);
+    return exitValues;
   }
 
   /** JVMS 6.5, aastore. */

@@ -6,6 +6,7 @@ import dev.belljar.vm.compiler.passes.CardMarks;
 import dev.belljar.vm.compiler.passes.DeadCode;
 import dev.belljar.vm.compiler.passes.Liveness;
 import dev.belljar.vm.compiler.passes.LoopInvariants;
+import dev.belljar.vm.compiler.passes.Pointers;
 import dev.belljar.vm.compiler.passes.RedundantPhis;
 import dev.belljar.vm.compiler.passes.ScalarReplacement;
 import dev.belljar.vm.compiler.passes.Spills;
@@ -27,6 +28,7 @@ final class Pipeline {
     ScalarReplacement.apply(graph);
     LoopInvariants.hoist(graph);
     CardMarks.elide(graph);
+    Pointers.insert(graph);
     Liveness liveness = new Liveness(graph);
     Variables variables = new Variables(graph, liveness);
     Spills spills = new Spills(graph, liveness);

@@ -8,6 +8,7 @@ import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.GuestException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,22 @@ final class Assembler extends MethodVisitor {
     if (hasFullFrame) visitFrame(F_SAME, 0, null, 0, null);
     else visitFrame(F_FULL, localTypes.length, localTypes, 0, null);
     hasFullFrame = true;
+  }
+
+  /**
+   * Likewise where temporaries, from this local on, bring {@code int}s. No plain {@link #target}
+   * may follow.
+   */
+  void targetWithInts(Label label, int firstLocal, int count) {
+    List<Object> types = new ArrayList<>();
+    int slots = 0;
+    for (int i = 0; slots < firstLocal; i++) {
+      types.add(localTypes[i]);
+      slots += LONG.equals(localTypes[i]) ? 2 : 1;
+    }
+    types.addAll(Collections.nCopies(count, INTEGER));
+    visitLabel(label);
+    visitFrame(F_FULL, types.size(), types.toArray(), 0, null);
   }
 
   /**

@@ -22,6 +22,7 @@ import dev.belljar.vm.runtime.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,10 +45,20 @@ final class CallsOut {
   private static final HostMethod FINISH = HostMethod.of(Exits.class, "finish");
   private static final HostMethod HAND_BACK = HostMethod.of(Exits.class, "handBack");
 
+  private static final HostMethod STAGE = HostMethod.of(Exits.class, "stage");
+
+  /**
+   * The {@code int}s that a failed check brings to a shared call: its site, and up to two
+   * arguments.
+   */
+  static final int LOCALS = 3;
+
   private record SlowPath(Node node, Label start, Label resume) {}
 
   private final VmMethod method;
   private final Assembler code;
+  private final int firstLocal;
+  private final long firstMarker;
   private final Values values;
   private final MemoryAccess memory;
   private final Spills spills;
@@ -61,8 +72,10 @@ final class CallsOut {
       Assembler code,
       Values values,
       MemoryAccess memory,
+      int firstLocal,
       Function<Block, Label> labels) {
     this.code = code;
+    this.firstLocal = firstLocal;
     this.values = values;
     this.memory = memory;
     this.spills = spills;
@@ -81,6 +94,7 @@ final class CallsOut {
     }
     method = graph.root.method();
     int first = method.addSites(sites);
+    firstMarker = Frames.compiledMarker(method, first);
     for (int i = 0; i < nodes.size(); i++)
       markers.put(nodes.get(i), Frames.compiledMarker(method, first + i));
   }
@@ -101,9 +115,11 @@ final class CallsOut {
       else values.pushTop();
       code.visitInsn(LCMP);
       code.visitJumpInsn(node.op == Op.POLL ? IFEQ : IFLT, slow);
+    } else if (node.op == Op.NEW) {
+      memory.allocate(node, node.subject(VmClass.class), slow);
     } else {
       if (node.op == Op.OR_ELSE) values.push(node.inputs[0]);
-      else tryAllocate(node, node.subject(VmClass.class));
+      else tryAllocateArray(node, node.subject(VmClass.class));
       code.visitInsn(DUP);
       values.store(node);
       code.visitJumpInsn(IFEQ, slow);
@@ -111,44 +127,79 @@ final class CallsOut {
     code.target(slowPaths.getLast().resume());
   }
 
-  private void tryAllocate(Node node, VmClass type) {
+  private void tryAllocateArray(Node node, VmClass type) {
     code.pushThread();
     code.pushInt(type.id());
-    if (node.op == Op.NEW) {
-      code.pushLong(type.instanceSize());
-      code.visitMethodInsn(INVOKEVIRTUAL, CallEmitter.CONTEXT, "tryAllocate", "(IJ)I", false);
-    } else {
-      values.push(node.inputs[0]);
-      code.pushInt(type.component().kind().shift());
-      code.visitMethodInsn(INVOKEVIRTUAL, CallEmitter.CONTEXT, "tryAllocateArray", "(III)I", false);
-    }
+    values.push(node.inputs[0]);
+    code.pushInt(type.elementShift());
+    code.visitMethodInsn(INVOKEVIRTUAL, CallEmitter.CONTEXT, "tryAllocateArray", "(III)I", false);
   }
 
   /**
    * @param embeddable whether the code may run on a thread of an embedder's
    */
   void slowPaths(boolean embeddable) {
+    Map<HostMethod, SlowPath> sharedFaults = new LinkedHashMap<>();
     for (SlowPath path : slowPaths) {
-      Node node = path.node();
       code.target(path.start());
+      Node node = path.node();
       if (node.op == Op.ENTER && embeddable) leaveSmallHostStack();
-      for (Node value : spills.at(node).unsaved())
-        values.storeCompactly(values.offsetOf(value), value);
-      Label end = protect(node);
-      switch (node.op) {
-        case CHECK -> callVm(node, node.subject(HostMethod.class), 2, null);
-        case OR_ELSE -> callVm(node, node.subject(HostMethod.class), 1, null);
-        case NEW, NEW_ARRAY -> callVm(node, node.op == Op.NEW ? INSTANCE : ARRAY, 0, node.subject);
-        default -> callVm(node, node.op == Op.POLL ? POLL : ENTER, 0, null);
-      }
-      if (node.op == Op.CHECK) code.visitInsn(ATHROW);
-      code.visitLabel(end);
-      if (node.op == Op.CHECK) continue;
-      values.store(node);
-      for (Node value : spills.at(node).cached())
-        values.loadCompactly(values.offsetOf(value), value);
-      code.visitJumpInsn(GOTO, path.resume());
+      if (isPlainCheck(node))
+        joinSharedFault(
+            node, sharedFaults.computeIfAbsent(node.subject(HostMethod.class), _ -> path));
+      else slowPath(node, path.resume());
     }
+    sharedFaults.forEach(this::sharedFault);
+  }
+
+  /**
+   * Most checks are like this. Each call site costs the host's compilers dearly, so they share one
+   * for each fault.
+   */
+  private static boolean isPlainCheck(Node node) {
+    return node.op == Op.CHECK
+        && node.landing == null
+        && node.inputs[node.inputs.length - 1].op != Op.HOST_CONSTANT;
+  }
+
+  private void joinSharedFault(Node check, SlowPath first) {
+    code.pushInt((int) (markerOf(check) - firstMarker));
+    code.visitVarInsn(ISTORE, firstLocal);
+    for (int i = 2; i < check.inputs.length; i++) {
+      values.push(check.inputs[i]);
+      code.visitVarInsn(ISTORE, firstLocal + i - 1);
+    }
+    code.visitJumpInsn(GOTO, first.resume());
+  }
+
+  private void sharedFault(HostMethod fault, SlowPath first) {
+    int brought = first.node().inputs.length - 1;
+    code.targetWithInts(first.resume(), firstLocal, brought);
+    code.pushThread();
+    values.pushTop();
+    code.visitVarInsn(ILOAD, firstLocal);
+    code.visitInsn(I2L);
+    code.addLong(firstMarker);
+    for (int i = 1; i < brought; i++) code.visitVarInsn(ILOAD, firstLocal + i);
+    code.call(fault);
+    code.visitInsn(ATHROW);
+  }
+
+  private void slowPath(Node node, Label resume) {
+    for (Node value : spills.at(node).unsaved()) memory.spill(value);
+    Label end = protect(node);
+    switch (node.op) {
+      case CHECK -> callVm(node, node.subject(HostMethod.class), 2, null);
+      case OR_ELSE -> callVm(node, node.subject(HostMethod.class), 1, null);
+      case NEW, NEW_ARRAY -> callVm(node, node.op == Op.NEW ? INSTANCE : ARRAY, 0, node.subject);
+      default -> callVm(node, node.op == Op.POLL ? POLL : ENTER, 0, null);
+    }
+    if (node.op == Op.CHECK) code.visitInsn(ATHROW);
+    code.visitLabel(end);
+    if (node.op == Op.CHECK) return;
+    values.store(node);
+    for (Node value : spills.at(node).cached()) memory.reload(value);
+    code.visitJumpInsn(GOTO, resume);
   }
 
   private void leaveSmallHostStack() {
@@ -179,8 +230,11 @@ final class CallsOut {
       if (node.op == Op.CALL) {
         callGuest(node, node.subject(Callee.class));
       } else {
-        writeInterpretedFrame(node, 0);
-        callVm(node, FINISH, node.inputs.length, node.subject);
+        stageValues(node);
+        code.pushThread();
+        values.pushTop();
+        code.pushLong(markerOf(node));
+        leave(node, FINISH);
       }
       CallEmitter.fromBits(code, node.kind);
     }
@@ -188,20 +242,37 @@ final class CallsOut {
     values.store(node);
   }
 
-  void handBack(Node node, int interpretedFrame) {
-    writeInterpretedFrame(node, interpretedFrame);
+  void handBack(Node node) {
+    stageValues(node);
     code.pushThread();
     values.pushTop();
     code.addLong(-values.frameSize());
-    code.pushObject(node.subject(Exit.class));
-    code.call(HAND_BACK);
+    leave(node, HAND_BACK);
     code.visitInsn(LRETURN);
   }
 
-  private void writeInterpretedFrame(Node node, int offset) {
-    int[] slots = node.subject(Exit.class).slots();
-    for (int i = 0; i < slots.length; i++)
-      values.storeCompactly(offset + slots[i] * Frames.SLOT, node.inputs[i]);
+  private void stageValues(Node exit) {
+    for (int first = Exits.DIRECT_VALUES;
+        first < exit.inputs.length;
+        first += Exits.DIRECT_VALUES) {
+      code.pushThread();
+      code.pushInt(first);
+      pushValues(exit, first);
+      code.call(STAGE);
+    }
+  }
+
+  private void leave(Node exit, HostMethod way) {
+    code.pushObject(exit.subject(Exit.class));
+    pushValues(exit, 0);
+    code.call(way);
+  }
+
+  private void pushValues(Node exit, int first) {
+    for (int i = first; i < first + Exits.DIRECT_VALUES; i++) {
+      if (i < exit.inputs.length) values.pushBits(exit.inputs[i]);
+      else code.pushLong(0);
+    }
   }
 
   private Label protect(Node node) {

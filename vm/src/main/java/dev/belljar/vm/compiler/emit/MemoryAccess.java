@@ -3,55 +3,78 @@ package dev.belljar.vm.compiler.emit;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.compiler.ir.HostMethod;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Raw;
-import dev.belljar.vm.memory.WriteBarrier;
+import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.Frames;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
 
 /**
- * Loads and stores, as direct uses of the host's {@code Unsafe} intrinsics: a wrapper would use up
- * the host's allowance for inlining. Every pointer is formed as {@link Mutator} forms it.
+ * Loads, stores and allocation, as direct uses of the host's {@code Unsafe} intrinsics: a wrapper
+ * would use up the host's allowance for inlining, and be counted at each call while the host
+ * profiles. This is the emitted twin of {@link Mutator} and {@link WriteBarrier}.
  */
 final class MemoryAccess {
+  /** The block's base, its mask and a temporary, all {@code long}. */
+  static final int LOCALS = 6;
+
   private static final String UNSAFE = "jdk/internal/misc/Unsafe";
-  private static final HostMethod STORE_AND_MARK = HostMethod.of(WriteBarrier.class, "store");
-  private static final HostMethod PUBLISH = HostMethod.of(WriteBarrier.class, "publish");
 
   private final Assembler code;
   private final Values values;
 
-  /** The block, if the code will only ever run in one, so that its place and size are constants. */
+  /** The block, if the code will only ever run in one, so that its size is a constant. */
   private final @Nullable Memory only;
 
-  /** Otherwise, the locals for the base and then the mask. */
-  private final int baseLocal;
+  // The base is never a constant: the host would make a 64-bit immediate of it for each offset.
+  private final int base;
+  private final int mask;
+  private final int temporary;
 
-  MemoryAccess(Assembler code, Values values, @Nullable Memory only, int baseLocal) {
+  MemoryAccess(Assembler code, Values values, @Nullable Memory only, int firstLocal) {
     this.code = code;
     this.values = values;
     this.only = only;
-    this.baseLocal = baseLocal;
-  }
-
-  static int localsNeeded(@Nullable Memory only) {
-    return only == null ? 4 : 0;
+    this.base = firstLocal;
+    this.mask = firstLocal + 2;
+    this.temporary = firstLocal + 4;
   }
 
   void initialize(List<Object> types) {
-    if (only != null) return;
     code.pushThreadField("base");
-    code.visitVarInsn(LSTORE, baseLocal);
-    code.pushThreadField("addressMask");
-    code.visitVarInsn(LSTORE, baseLocal + 2);
+    code.visitVarInsn(LSTORE, base);
+    if (only == null) code.pushThreadField("addressMask");
+    else code.pushLong(0);
+    code.visitVarInsn(LSTORE, mask);
     Collections.addAll(types, LONG, LONG);
+  }
+
+  void pointer(Node node) {
+    Node object = node.inputs[0];
+    long wordMask = only == null ? Long.MAX_VALUE : (only.size() >>> Layout.WORD_SHIFT) - 1;
+    if (object.isConstant()) {
+      code.visitVarInsn(
+          LLOAD, base); // Null or frozen, and so inside every block that the code runs in.
+      code.addLong(Layout.address((int) (object.number & wordMask)));
+    } else if (wordMask <= Integer.MAX_VALUE) {
+      values.push(object);
+      code.pushInt((int) wordMask);
+      code.visitInsn(IAND);
+      scale(Layout.WORD_SHIFT);
+      addBase();
+    } else {
+      pushScaled(object, Layout.WORD_SHIFT);
+      maskAndAddBase();
+    }
+    values.store(node);
   }
 
   void load(Node node) {
@@ -62,20 +85,57 @@ final class MemoryAccess {
   }
 
   void store(Node node) {
-    Node value = node.inputs[node.inputs.length - 1];
-    boolean barrier = node.stored == Kind.REFERENCE && (!node.needsNoCard || Raw.REORDERS_STORES);
-    if (!barrier) beginAccess();
-    pushPointer(node);
-    values.push(value);
-    if (!barrier) {
-      put(node.stored);
-    } else if (node.needsNoCard) {
-      code.call(PUBLISH);
-    } else {
-      if (only == null) code.pushThreadField("cardBias");
-      else code.pushLong(only.cardBias());
-      code.call(STORE_AND_MARK);
+    boolean marks = node.stored == Kind.REFERENCE && !node.needsNoCard;
+    if (node.stored == Kind.REFERENCE && Raw.REORDERS_STORES) {
+      pushUnsafe();
+      code.visitMethodInsn(INVOKEVIRTUAL, UNSAFE, "storeStoreFence", "()V", false);
     }
+    beginAccess();
+    pushPointer(node);
+    if (marks) {
+      code.visitInsn(DUP2);
+      code.visitVarInsn(LSTORE, temporary);
+    }
+    values.push(node.inputs[node.inputs.length - 1]);
+    put(node.stored);
+    if (marks) markCard();
+  }
+
+  private void markCard() {
+    beginAccess();
+    code.visitVarInsn(LLOAD, temporary);
+    code.pushInt(Memory.CARD_SHIFT);
+    code.visitInsn(LUSHR);
+    if (only == null) code.pushThreadField("cardBias");
+    else code.pushLong(only.cardBias());
+    code.visitInsn(LADD);
+    code.pushInt(Memory.DIRTY);
+    put(Kind.BYTE);
+  }
+
+  /** Takes an instance from the thread's buffer, or jumps if it does not fit. */
+  void allocate(Node node, VmClass type, Label full) {
+    code.pushThreadField("bufferTop");
+    code.visitInsn(DUP2);
+    code.visitVarInsn(LSTORE, temporary);
+    code.addLong(type.instanceSize());
+    code.pushThreadField("bufferEnd");
+    code.visitInsn(LCMP);
+    code.visitJumpInsn(IFGT, full);
+    code.pushThread();
+    code.visitVarInsn(LLOAD, temporary);
+    code.addLong(type.instanceSize());
+    code.visitFieldInsn(PUTFIELD, CallEmitter.CONTEXT, "bufferTop", "J");
+    beginAccess();
+    code.visitVarInsn(LLOAD, temporary);
+    addBase();
+    code.pushInt(type.id());
+    put(Kind.INT);
+    code.visitVarInsn(LLOAD, temporary);
+    code.pushInt(Layout.WORD_SHIFT);
+    code.visitInsn(LUSHR);
+    code.visitInsn(L2I);
+    values.store(node);
   }
 
   void spill(Node reference) {
@@ -85,9 +145,16 @@ final class MemoryAccess {
   }
 
   void reload(Node reference) {
-    beginFrameAccess(values.offsetOf(reference));
-    get(Kind.REFERENCE);
-    values.store(reference);
+    loadNearFrame(values.offsetOf(reference), reference);
+  }
+
+  /**
+   * @param offset from the frame's end
+   */
+  void loadNearFrame(int offset, Node value) {
+    beginFrameAccess(offset);
+    get(value.kind);
+    values.store(value);
   }
 
   void writeMarker(long marker) {
@@ -102,59 +169,55 @@ final class MemoryAccess {
     code.addLong(offset);
   }
 
-  private void beginAccess() {
+  private void pushUnsafe() {
     code.visitFieldInsn(GETSTATIC, Type.getInternalName(Raw.class), "UNSAFE", "L" + UNSAFE + ";");
+  }
+
+  private void beginAccess() {
+    pushUnsafe();
     code.visitInsn(ACONST_NULL);
   }
 
   private void pushPointer(Node node) {
-    if (node.op == Op.LOAD_ROOT) {
-      pushBasePlus(node.number);
-      return;
-    }
-    Node object = node.inputs[0];
-    Node index = node.op == Op.LOAD_ELEMENT || node.op == Op.STORE_ELEMENT ? node.inputs[1] : null;
-    long offset = index == null ? node.number : Layout.ARRAY_ELEMENTS;
-    if (index != null
-        && index.isConstant()
-        && index.number >= 0
-        && index.number < Layout.CLASS_SLOTS) {
-      offset += index.number << node.stored.shift();
-      index = null;
-    }
-    pushScaled(object, Layout.WORD_SHIFT);
-    if (index != null) {
-      pushScaled(index, node.stored.shift());
+    if (node.op == Op.LOAD_ELEMENT || node.op == Op.STORE_ELEMENT) {
+      pushScaled(node.inputs[0], Layout.WORD_SHIFT);
+      pushScaled(node.inputs[1], node.stored.shift());
       code.visitInsn(LADD);
+      maskAndAddBase();
+      code.addLong(Layout.ARRAY_ELEMENTS);
+    } else {
+      if (node.op == Op.LOAD_ROOT) code.visitVarInsn(LLOAD, base);
+      else values.push(node.inputs[0]);
+      code.addLong(node.number);
     }
-    if (only == null) code.visitVarInsn(LLOAD, baseLocal + 2);
-    else code.pushLong(only.size() - 1);
-    code.visitInsn(LAND);
-    // The offset comes last, so that the host shares one pointer among an object's fields.
-    pushBasePlus(0);
-    code.visitInsn(LADD);
-    code.addLong(offset);
   }
 
   private void pushScaled(Node value, int shift) {
     if (value.isConstant()) {
       code.pushLong(value.number << shift);
-      return;
+    } else {
+      values.push(value);
+      scale(shift);
     }
-    values.push(value);
+  }
+
+  private void scale(int shift) {
     code.visitInsn(I2L);
     if (shift == 0) return;
     code.pushInt(shift);
     code.visitInsn(LSHL);
   }
 
-  private void pushBasePlus(long offset) {
-    if (only != null) {
-      code.pushLong(only.base() + offset);
-    } else {
-      code.visitVarInsn(LLOAD, baseLocal);
-      code.addLong(offset);
-    }
+  private void maskAndAddBase() {
+    if (only == null) code.visitVarInsn(LLOAD, mask);
+    else code.pushLong(only.size() - 1);
+    code.visitInsn(LAND);
+    addBase();
+  }
+
+  private void addBase() {
+    code.visitVarInsn(LLOAD, base);
+    code.visitInsn(LADD);
   }
 
   private void get(Kind kind) {
@@ -180,6 +243,14 @@ final class MemoryAccess {
   }
 
   private static String nameOf(Kind kind) {
-    return hostKind(kind).name().charAt(0) + hostKind(kind).keyword().substring(1);
+    return switch (hostKind(kind)) {
+      case BYTE -> "Byte";
+      case CHAR -> "Char";
+      case SHORT -> "Short";
+      case FLOAT -> "Float";
+      case LONG -> "Long";
+      case DOUBLE -> "Double";
+      default -> "Int";
+    };
   }
 }

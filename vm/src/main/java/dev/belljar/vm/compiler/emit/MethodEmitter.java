@@ -67,12 +67,20 @@ final class MethodEmitter {
         new Values(
             code,
             variables,
-            firstFree + MemoryAccess.localsNeeded(only),
+            firstFree + MemoryAccess.LOCALS + CallsOut.LOCALS,
             MIN_FRAME_SIZE + graph.size() / NODES_PER_FRAME_BYTE);
     this.memory = new MemoryAccess(code, values, only, firstFree);
     this.labels = new Label[graph.blocks().size()];
     Arrays.setAll(labels, _ -> new Label());
-    this.callsOut = new CallsOut(graph, spills, code, values, memory, block -> labels[block.index]);
+    this.callsOut =
+        new CallsOut(
+            graph,
+            spills,
+            code,
+            values,
+            memory,
+            firstFree + MemoryAccess.LOCALS,
+            block -> labels[block.index]);
   }
 
   int frameSize() {
@@ -84,6 +92,8 @@ final class MethodEmitter {
     List<Object> types = new ArrayList<>(List.of(TOP, CallEmitter.CONTEXT));
     types.addAll(Collections.nCopies(1 + CallEmitter.directCount(arguments), LONG));
     memory.initialize(types);
+    // The temporaries are never live at a label, except where a shared slow path says otherwise.
+    types.addAll(Collections.nCopies(2 + CallsOut.LOCALS, TOP));
     values.initialize(types);
     code.declareLocals(types);
 
@@ -110,10 +120,11 @@ final class MethodEmitter {
     switch (node.op) {
       case LOAD, LOAD_ELEMENT, LOAD_ROOT -> memory.load(node);
       case STORE, STORE_ELEMENT -> memory.store(node);
+      case POINTER -> memory.pointer(node);
       case SPILL -> memory.spill(node.inputs[0]);
       case RELOAD -> memory.reload(node.inputs[0]);
       case INTERPRETED_SLOT ->
-          values.loadCompactly(interpretedFrame() + (int) node.number * Frames.SLOT, node);
+          memory.loadNearFrame(interpretedFrame() + (int) node.number * Frames.SLOT, node);
       case CHECK -> jumpIf(node, node.condition.negate(), callsOut.slowPathOf(node));
       case OR_ELSE, NEW, NEW_ARRAY, POLL, ENTER -> callsOut.fastPath(node);
       case VM_CALL, CALL, EXIT -> callsOut.call(node);
@@ -171,7 +182,7 @@ final class MethodEmitter {
         code.call(RAISE);
         code.visitInsn(ATHROW);
       }
-      case HAND_BACK -> callsOut.handBack(node, interpretedFrame());
+      case HAND_BACK -> callsOut.handBack(node);
       default -> {
         code.visitInsn(ACONST_NULL);
         code.visitInsn(ATHROW);

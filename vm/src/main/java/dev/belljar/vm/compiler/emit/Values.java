@@ -3,11 +3,9 @@ package dev.belljar.vm.compiler.emit;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.Variables;
-import dev.belljar.vm.compiler.support.Helpers;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.Frames;
@@ -22,10 +20,6 @@ final class Values {
   private static final Kind[] KINDS = {
     Kind.REFERENCE, Kind.INT, Kind.LONG, Kind.DOUBLE, Kind.FLOAT
   };
-  private static final HostMethod PUT_INT = HostMethod.of(Helpers.class, "putInt");
-  private static final HostMethod PUT_LONG = HostMethod.of(Helpers.class, "putLong");
-  private static final HostMethod GET_INT = HostMethod.of(Helpers.class, "getInt");
-  private static final HostMethod GET_LONG = HostMethod.of(Helpers.class, "getLong");
 
   private final Assembler code;
   private final Variables variables;
@@ -121,28 +115,5 @@ final class Values {
   /** From the frame's end. */
   int offsetOf(Node reference) {
     return slotOf(reference) * Frames.SLOT - frameSize;
-  }
-
-  /** A store near the frame, in few bytes, for paths where speed does not matter. */
-  void storeCompactly(int offset, Node value) {
-    pushTop();
-    code.pushInt(offset);
-    if (value.kind == Kind.INT || value.kind == Kind.REFERENCE) {
-      push(value);
-    } else {
-      pushBits(value);
-      if (!value.kind.isWide()) code.visitInsn(L2I);
-    }
-    code.call(value.kind.isWide() ? PUT_LONG : PUT_INT);
-  }
-
-  void loadCompactly(int offset, Node value) {
-    pushTop();
-    code.pushInt(offset);
-    code.call(value.kind.isWide() ? GET_LONG : GET_INT);
-    if (value.kind == Kind.FLOAT) code.visitInsn(I2L);
-    if (value.kind == Kind.FLOAT || value.kind == Kind.DOUBLE)
-      CallEmitter.fromBits(code, value.kind);
-    store(value);
   }
 }

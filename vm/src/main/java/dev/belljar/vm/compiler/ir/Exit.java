@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.ir;
 
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.runtime.GuestThread;
+import java.util.BitSet;
 import java.util.function.BiConsumer;
 
 /**
@@ -9,6 +10,7 @@ import java.util.function.BiConsumer;
  * run when it was compiled. Any activations that it was inlined into stay compiled.
  *
  * @param slots for each value of the exiting node, its slot in the interpreted frame
+ * @param wide which of those values take two slots
  * @param top the number of slots in use
  * @param unwinding whether the only operand is an exception thrown at {@code pc}, with a handler
  *     yet to find
@@ -18,6 +20,7 @@ public record Exit(
     InterpretedCode code,
     int pc,
     int[] slots,
+    BitSet wide,
     int top,
     boolean unwinding,
     BiConsumer<GuestThread, InterpretedCode> onTaken) {}

@@ -15,6 +15,11 @@ public enum Op {
   /** One or two operands. {@code number}: an opcode for {@code Arithmetic}. */
   COMPUTE(Effect.NONE),
 
+  /**
+   * object. The pointer to it, good until the next safepoint. Late in the pipeline, it takes the
+   * place of the object in each load and store.
+   */
+  POINTER(Effect.NONE),
   /** object. {@code number}: the offset. */
   LOAD(Effect.NONE),
   /** array, index. */

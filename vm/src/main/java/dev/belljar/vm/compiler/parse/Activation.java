@@ -252,16 +252,24 @@ final class Activation {
     builder.markCold();
     @Nullable Node[] frame = frame(live, top);
     List<Node> values = new ArrayList<>();
+    BitSet wide = new BitSet();
     int[] places = new int[top];
     for (int slot = 0; slot < top; slot++) {
       Node value = frame[slot];
       if (value == null) continue;
       places[values.size()] = slot;
+      wide.set(values.size(), value.kind.isWide());
       values.add(value);
     }
     Exit exit =
         new Exit(
-            code, pc, Arrays.copyOf(places, values.size()), top, unwinding, parser.plan.onExit());
+            code,
+            pc,
+            Arrays.copyOf(places, values.size()),
+            wide,
+            top,
+            unwinding,
+            parser.plan.onExit());
     if (isLoopEntry()) {
       builder.end(Op.HAND_BACK, exit, values.toArray(new Node[0]));
       return;

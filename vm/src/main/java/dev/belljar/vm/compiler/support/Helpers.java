@@ -62,21 +62,4 @@ public final class Helpers {
   public static GuestException raise(ThreadContext thread, @Ref int throwable) {
     return ((GuestThread) thread).raise(throwable);
   }
-
-  // For cold paths, where a call is shorter than the access that it stands for.
-  public static void putInt(long frame, int offset, int value) {
-    UNSAFE.putInt(null, frame + offset, value);
-  }
-
-  public static void putLong(long frame, int offset, long value) {
-    UNSAFE.putLong(null, frame + offset, value);
-  }
-
-  public static int getInt(long frame, int offset) {
-    return UNSAFE.getInt(null, frame + offset);
-  }
-
-  public static long getLong(long frame, int offset) {
-    return UNSAFE.getLong(null, frame + offset);
-  }
 }
