@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler;
 
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.parse.MethodNotes;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import java.util.HashMap;
@@ -37,6 +38,12 @@ final class History extends MethodNotes {
 
   static History of(InterpretedCode code) {
     return (History) Objects.requireNonNull(code.history);
+  }
+
+  synchronized boolean hasLoopEntry() {
+    for (Series each : series.values())
+      if (each.entryPc != Graph.WHOLE_METHOD && each.code != null) return true;
+    return false;
   }
 
   synchronized Series seriesAt(int entryPc, int nodeBudget) {

@@ -35,6 +35,7 @@ public final class Tiering implements Optimizer {
   // wait.
   private static final int METHOD_THRESHOLD = Integer.getInteger("belljar.methodThreshold", 1500);
   private static final int LOOP_THRESHOLD = Integer.getInteger("belljar.loopThreshold", 20_000);
+  private static final int MIN_INVOCATIONS = 200;
   private static final int EAGER_LOOP_THRESHOLD = 100;
 
   /**
@@ -90,6 +91,11 @@ public final class Tiering implements Optimizer {
 
   @Override
   public void methodIsHot(GuestThread thread, InterpretedCode code) {
+    if (!eager && code.invocations() < MIN_INVOCATIONS && History.of(code).hasLoopEntry()) {
+      code.methodThreshold =
+          code.heat() + METHOD_THRESHOLD; // Its loop entries serve it well enough.
+      return;
+    }
     code.methodThreshold = Integer.MAX_VALUE;
     compile(thread, code, History.of(code).seriesAt(Graph.WHOLE_METHOD, NODE_BUDGET));
   }

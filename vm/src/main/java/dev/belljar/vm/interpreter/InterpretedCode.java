@@ -95,6 +95,10 @@ public final class InterpretedCode extends Code {
     return invocations;
   }
 
+  public int backEdges() {
+    return backEdges;
+  }
+
   /** Calls, plus a share of loop iterations. */
   public int heat() {
     return invocations + (backEdges >> 3);

@@ -20,6 +20,7 @@ final class InliningPolicy {
 
   private static final double WARM_FREQUENCY = 0.02;
   private static final double HOT_FREQUENCY = 0.25;
+  private static final long MAX_ITERATIONS = 8;
   private static final int MAX_DEPTH = 10;
   private static final int MAX_FORCED_DEPTH = 40;
 
@@ -45,6 +46,9 @@ final class InliningPolicy {
         || depth(caller) >= MAX_DEPTH
         || recursions(caller, method) > 1) return false;
     if (method.hasJdkAnnotation("Ljdk/internal/vm/annotation/DontInline;")) return false;
+    // A loop that runs long pays for its own call, and the host would compile its caller once more
+    // for it.
+    if (callee.backEdges() > MAX_ITERATIONS * callee.invocations()) return false;
     int compiled = MethodNotes.of(callee).compiledSize;
     if (frequency >= HOT_FREQUENCY) return size <= HOT_SIZE && compiled <= MAX_COMPILED_SIZE;
     return frequency >= WARM_FREQUENCY
