@@ -31,6 +31,7 @@
       -Xplugin:ErrorProne
       -Xep:ArrayRecordComponent:OFF
       -Xep:AssignmentExpression:OFF
+      -Xep:BadInstanceof:OFF
       -Xep:BooleanLiteral:OFF
       -Xep:ByteBufferBackingArray:OFF
       -Xep:DoNotCallSuggester:OFF

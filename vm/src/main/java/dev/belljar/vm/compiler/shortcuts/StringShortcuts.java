@@ -85,7 +85,7 @@ public final class StringShortcuts {
       int skipped = find(start + at, places - at, first);
       if (skipped < 0) break;
       at += skipped;
-      if (ArrayShortcuts.mismatch(start + at, wanted, wordLength) < 0) return from + at;
+      if (ArrayShortcuts.mismatch(start + at, wanted, wordLength) < 0) return (long) from + at;
     }
     return -1;
   }
