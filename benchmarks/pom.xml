@@ -9,9 +9,14 @@
   </parent>
 
   <artifactId>belljar-benchmarks</artifactId>
-  <description>Whole-process comparisons with HotSpot.</description>
+  <description>Comparisons with HotSpot, and the cost of isolates.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.belljar</groupId>
+      <artifactId>belljar-vm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

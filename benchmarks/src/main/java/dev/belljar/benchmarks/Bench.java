@@ -15,11 +15,16 @@ import picocli.CommandLine.Parameters;
 /** The command behind {@code ./bench}. */
 @Command(
     name = "bench",
+    subcommands = Isolates.class,
     sortOptions = false,
     description =
         "Times workloads on Belljar, HotSpot and java -Xint, one process at a time, and compares their checksums. Ratios are Belljar's best round over the other's.",
     footerHeading = "%nExamples:%n",
-    footer = {"  ./bench --seconds=2 Library start-up", "  ./bench --option=-Xint --seconds=1"})
+    footer = {
+      "  ./bench --seconds=2 Library start-up",
+      "  ./bench --option=-Xint --seconds=1",
+      "  ./bench isolates"
+    })
 public final class Bench implements Callable<Integer> {
   private final Path repository = Path.of(System.getProperty("repository.root", "."));
 

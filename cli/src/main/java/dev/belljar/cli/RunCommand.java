@@ -8,8 +8,12 @@ import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Limit;
+import dev.belljar.vm.snapshot.BootCache;
+import dev.belljar.vm.snapshot.BootImage;
+import dev.belljar.vm.snapshot.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code belljar run}: one guest that has the process and its standard streams to itself. */
 final class RunCommand {
@@ -42,8 +46,7 @@ final class RunCommand {
     }
     Ending ending;
     try (Engine engine = Engines.create(request.engine());
-        Isolate isolate =
-            Launcher.start(engine, request.isolate(), accessFor(request), request.program())) {
+        Isolate isolate = start(engine, request)) {
       Launcher.forwardSignals(isolate);
       ending = isolate.awaitEnd();
     }
@@ -72,6 +75,20 @@ final class RunCommand {
       case TIME -> "ran for longer than --max-time";
       case OUTPUT -> "wrote more than --max-output";
     };
+  }
+
+  private static Isolate start(Engine engine, Request.Run request) {
+    HostAccess access = accessFor(request);
+    BootImage image = cachedImage();
+    return image != null && image.supports(request.isolate())
+        ? Snapshot.load(engine, image).start(request.isolate(), access, request.program())
+        : Launcher.start(engine, request.isolate(), access, request.program());
+  }
+
+  /** The launcher names a folder that belongs to one build. */
+  private static @Nullable BootImage cachedImage() {
+    String folder = System.getProperty("belljar.cache", "");
+    return folder.isEmpty() ? null : new BootCache(Path.of(folder), folder).get();
   }
 
   private static HostAccess accessFor(Request.Run request) {

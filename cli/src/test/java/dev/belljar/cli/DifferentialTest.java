@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.belljar.testing.Booted;
 import dev.belljar.testing.Guest;
 import dev.belljar.testing.Outcome;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.EngineOptions;
 import dev.belljar.vm.runtime.ExecutionMode;
+import dev.belljar.vm.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,6 +60,16 @@ class DifferentialTest {
     return suite(ExecutionMode.COMPILE_ALL, program -> true, program -> List.of());
   }
 
+  /** The other suites start from a snapshot wherever a program's options allow it. */
+  @TestFactory
+  Stream<DynamicTest> freshlyBooted() {
+    return suite(
+        ExecutionMode.COMPILE_ALL,
+        program -> programs.indexOf(program) % 16 == 0,
+        program -> List.of(),
+        /* restores= */ false);
+  }
+
   /** The JDK's own bootstrap methods must work too, since unusual call sites are left to them. */
   @TestFactory
   Stream<DynamicTest> withoutSpunCallSites() {
@@ -65,7 +77,8 @@ class DifferentialTest {
     return suite(
             ExecutionMode.MIXED,
             program -> program.name().endsWith("SpunCallSites"),
-            program -> List.of())
+            program -> List.of(),
+            /* restores= */ false)
         .onClose(() -> System.clearProperty("belljar.shortcuts"));
   }
 
@@ -95,16 +108,38 @@ class DifferentialTest {
       ExecutionMode mode,
       Predicate<GuestProgram> selection,
       Function<GuestProgram, List<String>> options) {
-    Engine engine = Engines.create(EngineOptions.of(mode));
+    return suite(mode, selection, options, /* restores= */ true);
+  }
+
+  private Stream<DynamicTest> suite(
+      ExecutionMode mode,
+      Predicate<GuestProgram> selection,
+      Function<GuestProgram, List<String>> options,
+      boolean restores) {
+    Engine booting = Engines.create(EngineOptions.of(mode));
+    Engine restoring = Engines.create(EngineOptions.of(mode));
+    Snapshot snapshot = restores ? Snapshot.load(restoring, Booted.IMAGE) : null;
+    Function<Request.Run, Guest> starter =
+        request ->
+            snapshot != null && snapshot.supports(request.isolate())
+                ? Guest.start(snapshot, request.isolate(), Guest.allGrants(), request.program())
+                : Guest.start(booting, request.isolate(), request.program());
     return programs.stream()
         .filter(selection)
         .map(
             program ->
-                dynamicTest(program.name(), () -> compare(program, engine, options.apply(program))))
-        .onClose(engine::close);
+                dynamicTest(
+                    program.name(), () -> compare(program, starter, options.apply(program))))
+        .onClose(
+            () -> {
+              if (snapshot != null) snapshot.close();
+              restoring.close();
+              booting.close();
+            });
   }
 
-  private static void compare(GuestProgram program, Engine engine, List<String> options)
+  private static void compare(
+      GuestProgram program, Function<Request.Run, Guest> starter, List<String> options)
       throws InterruptedException {
     Outcome expected = program.onHotSpot();
     assertFalse(
@@ -114,7 +149,7 @@ class DifferentialTest {
     words.addAll(program.commandLine());
     Request.Run request = (Request.Run) RunParser.parse(words, null);
     Outcome actual;
-    try (Guest guest = Guest.start(engine, request.isolate(), request.program())) {
+    try (Guest guest = starter.apply(request)) {
       actual = guest.awaitOutcome();
     } catch (AssertionError e) {
       throw new AssertionError(program.name() + ": " + e.getMessage(), e);

@@ -9,11 +9,13 @@ import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateOptions;
+import dev.belljar.vm.snapshot.Snapshot;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Function;
 
-/** A program running on Belljar inside the test's process, with all grants and captured output. */
+/** A program running on Belljar inside the test's process, with captured output. */
 public final class Guest implements AutoCloseable {
   /** Only a guard against hangs. */
   private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -22,14 +24,22 @@ public final class Guest implements AutoCloseable {
   private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
   private final Isolate isolate;
 
-  private Guest(Engine engine, IsolateOptions options, Program program) {
-    HostAccess access =
-        HostAccess.builder().stdout(stdout).stderr(stderr).allowAll().unlimited().build();
-    isolate = Launcher.start(engine, options, access, program);
+  private Guest(HostAccess.Builder access, Function<HostAccess, Isolate> starter) {
+    isolate = starter.apply(access.stdout(stdout).stderr(stderr).build());
+  }
+
+  public static HostAccess.Builder allGrants() {
+    return HostAccess.builder().allowAll().unlimited();
+  }
+
+  /** Restores an isolate instead of booting one. */
+  public static Guest start(
+      Snapshot snapshot, IsolateOptions options, HostAccess.Builder access, Program program) {
+    return new Guest(access, built -> snapshot.start(options, built, program));
   }
 
   public static Guest start(Engine engine, IsolateOptions options, Program program) {
-    return new Guest(engine, options, program);
+    return new Guest(allGrants(), access -> Launcher.start(engine, options, access, program));
   }
 
   /** Starts a main class with the default options. */

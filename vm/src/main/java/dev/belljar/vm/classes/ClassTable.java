@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class ClassTable {
   private final @Nullable ClassTable shared;
   private final Realm realm;
+
+  /** The table of the snapshot that this one started from. */
+  private final @Nullable ClassTable frozen;
+
   private final Deque<Integer> freeIds = new ArrayDeque<>();
 
   /** Array classes whose component is shared more widely than this table. */
@@ -28,12 +32,14 @@ public final class ClassTable {
 
   private @Nullable VmClass[] classes;
   private int nextId;
+  private volatile @Nullable Backlog backlog;
   private @Nullable VmClass object;
   private List<VmClass> arrayInterfaces = List.of();
 
   /** The engine's table. */
   public ClassTable() {
     shared = null;
+    frozen = null;
     realm = new Realm(null);
     classes = new VmClass[2048];
     nextId = 2; // Zero stays invalid, so that zeroed memory is never an object.
@@ -43,6 +49,7 @@ public final class ClassTable {
   public ClassTable(ClassTable parent) {
     synchronized (parent) {
       shared = parent.shared == null ? parent : parent.shared;
+      frozen = parent.shared == null ? null : parent;
       realm = new Realm(parent.realm);
       classes = parent.classes.clone();
       nextId = parent.shared == null ? 1 : parent.nextId;
@@ -71,13 +78,50 @@ public final class ClassTable {
     return type;
   }
 
-  public synchronized @Nullable VmClass find(int id) {
-    VmClass type = id >= 0 && id < classes.length ? classes[id] : null;
-    if (type == null && shared != null && (id & 1) == 0) {
-      type = shared.find(id);
-      if (type != null) add(type);
-    }
+  public @Nullable VmClass find(int id) {
+    VmClass type = known(id);
+    if (type != null || id < 0) return type;
+    ClassTable source = (id & 1) == 0 ? shared : frozen;
+    if (source == null) return findStored(id);
+    type = source.find(id);
+    if (type != null) add(type);
     return type;
+  }
+
+  private synchronized @Nullable VmClass known(int id) {
+    return id >= 0 && id < classes.length ? classes[id] : null;
+  }
+
+  private @Nullable VmClass findStored(int id) {
+    Backlog stored = backlog;
+    if (stored == null || id >= stored.idLimit() || (shared == null && (id & 1) != 0)) return null;
+    // The engine's table is locked last, by those who read the JDK image. Any other stays locked,
+    // so that nobody sees a class without its array class.
+    if (shared == null) stored.define(id);
+    else {
+      synchronized (this) {
+        if (known(id) == null) stored.define(id);
+      }
+    }
+    return known(id);
+  }
+
+  /** Keeps the ids of a stored snapshot's classes. Those defined so far must be among them. */
+  public synchronized void setBacklog(Backlog stored) {
+    for (int id = shared == null ? 2 : 1; id < nextId; id += 2) {
+      VmClass type = Objects.requireNonNull(classes[id]);
+      if (stored.idOf(type.name()) != id)
+        throw new IllegalStateException(
+            "The engine has run code already, so it cannot load a snapshot");
+      stored.recall(type);
+    }
+    backlog = stored;
+    nextId = stored.idLimit() + (nextId & 1);
+    classes = Arrays.copyOf(classes, Math.max(classes.length, nextId));
+  }
+
+  public @Nullable Backlog backlog() {
+    return backlog;
   }
 
   /** The method with this {@link VmMethod#id}. */
@@ -101,7 +145,21 @@ public final class ClassTable {
       @Nullable String imageModule,
       @Nullable VmClass superclass,
       List<VmClass> interfaces) {
-    int id = peekId();
+    int id = hidden ? peekId() : idFor(file.name());
+    return defineAt(id, file, hidden, loaderId, imageModule, superclass, interfaces);
+  }
+
+  /** Only a {@link Backlog} chooses ids. If the class exists already, that one is returned. */
+  public synchronized VmClass defineAt(
+      int id,
+      ClassFile file,
+      boolean hidden,
+      int loaderId,
+      @Nullable String imageModule,
+      @Nullable VmClass superclass,
+      List<VmClass> interfaces) {
+    VmClass existing = known(id);
+    if (existing != null) return existing;
     String name =
         hidden
             ? file.name()
@@ -112,7 +170,7 @@ public final class ClassTable {
         claim(
             new VmClass(
                 id, name, new Origin(realm, loaderId, imageModule), file, superclass, interfaces));
-    for (VmMethod method : type.methods()) method.markWhatItOverrides();
+    if (!isStored(id)) for (VmMethod method : type.methods()) method.markWhatItOverrides();
     return type;
   }
 
@@ -130,19 +188,22 @@ public final class ClassTable {
     VmClass array = component.arrayClass;
     if (array != null) return array;
     return shared != null && component.realm().isEngineWide()
-        ? shared.createArray(component)
-        : createArray(component);
+        ? shared.createArray(component, 0)
+        : createArray(component, 0);
   }
 
-  private synchronized VmClass createArray(VmClass component) {
+  /**
+   * @param storedId zero unless a {@link Backlog} calls
+   */
+  public synchronized VmClass createArray(VmClass component, int storedId) {
     boolean own = component.realm() == realm;
     VmClass array = own ? component.arrayClass : privateArrays.get(component);
     if (array == null) {
       Origin origin = new Origin(realm, component.loaderId(), component.origin().imageModule());
+      int id = storedId != 0 ? storedId : idFor("[" + component.descriptor());
       array =
           claim(
-              new VmClass(
-                  peekId(), origin, component, Objects.requireNonNull(object), arrayInterfaces));
+              new VmClass(id, origin, component, Objects.requireNonNull(object), arrayInterfaces));
       if (own) component.arrayClass = array;
       else privateArrays.put(component, array);
     }
@@ -156,6 +217,17 @@ public final class ClassTable {
     freeIds.push(type.id());
   }
 
+  private boolean isStored(int id) {
+    Backlog stored = backlog;
+    return stored != null && id < stored.idLimit();
+  }
+
+  private int idFor(String name) {
+    Backlog stored = backlog;
+    int id = stored == null ? 0 : stored.idOf(name);
+    return id != 0 ? id : peekId();
+  }
+
   private int peekId() {
     if (!freeIds.isEmpty()) return freeIds.getFirst();
     if (nextId >= Layout.MAX_CLASSES)
@@ -164,12 +236,13 @@ public final class ClassTable {
   }
 
   private VmClass claim(VmClass type) {
-    if (freeIds.poll() == null) nextId += 2;
+    if (isStored(type.id())) Objects.requireNonNull(backlog).recall(type);
+    else if (freeIds.poll() == null) nextId += 2;
     add(type);
     return type;
   }
 
-  private void add(VmClass type) {
+  private synchronized void add(VmClass type) {
     if (type.id() >= classes.length)
       classes = Arrays.copyOf(classes, Integer.highestOneBit(type.id()) * 2);
     classes[type.id()] = type;

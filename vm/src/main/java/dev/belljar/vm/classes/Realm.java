@@ -1,5 +1,7 @@
 package dev.belljar.vm.classes;
 
+import dev.belljar.vm.memory.Block;
+import dev.belljar.vm.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +10,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Realm {
   private final @Nullable Realm parent;
+
+  /** Of the engine's realm: that of the snapshot which all its isolates descend from. */
+  private volatile @Nullable Realm common;
+
+  private volatile @Nullable Block frozen;
 
   public Realm(@Nullable Realm parent) {
     this.parent = parent;
@@ -20,6 +27,22 @@ public final class Realm {
   /** Whether everyone who has this realm's classes also has the other's. */
   public boolean sees(Realm other) {
     for (Realm realm = this; realm != null; realm = realm.parent) if (realm == other) return true;
-    return false;
+    return other == common;
+  }
+
+  /** A promise that from now on everyone who has this realm's classes also has the other's. */
+  public void include(Realm other) {
+    common = other;
+  }
+
+  /** The memory that all who have this realm's classes started with, or null if there is none. */
+  public @Nullable Memory frozenMemory() {
+    Block block = frozen;
+    return block == null ? null : block.memory();
+  }
+
+  /** The block must stay mapped and unchanged for as long as it is reachable. */
+  public void setFrozen(Block block) {
+    frozen = block;
   }
 }

@@ -67,7 +67,11 @@ public final class VmMethod {
 
   /** Names this method in guest memory and in frames; see {@link ClassTable#method}. */
   public long id() {
-    return (long) holder.id() << INDEX_BITS | index;
+    return id(holder.id(), index);
+  }
+
+  public static long id(int classId, int index) {
+    return (long) classId << INDEX_BITS | index;
   }
 
   public MethodInfo info() {
@@ -211,7 +215,7 @@ public final class VmMethod {
     dependents.add(method);
   }
 
-  private void markOverridden() {
+  public void markOverridden() {
     List<VmMethod> stale;
     synchronized (this) {
       overridden = true;

@@ -38,6 +38,11 @@ public final class Heap {
     return Geometry.of(options).blockSize();
   }
 
+  /** What {@link #max} is for a heap with these options. */
+  public static long maxSize(HeapOptions options) {
+    return Geometry.of(options).maxHeap();
+  }
+
   /** An empty heap in a zeroed block. */
   public Heap(HeapOptions options, Memory memory, ClassTable classes) {
     this(options, memory, classes, HeapImage.EMPTY);

@@ -1,5 +1,6 @@
 package dev.belljar.vm.gc;
 
+import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import java.nio.ByteBuffer;
 
@@ -57,5 +58,16 @@ public final class HeapImage {
     in.position(in.position() + image.crossings.length * Integer.BYTES);
     in.asLongBuffer().get(image.rawAllocations);
     return image;
+  }
+
+  /** The start and end of each part of the block that may be other than zero. */
+  public long[] ranges(int classIdLimit) {
+    int count = rawAllocations.length;
+    long rawEnd =
+        count == 0 ? Layout.FIRST_FREE : rawAllocations[count - 2] + rawAllocations[count - 1];
+    long slotsEnd = Layout.mirrorSlot(Math.min(classIdLimit, Layout.MAX_CLASSES));
+    return new long[] {
+      Layout.CLASS_SLOTS, slotsEnd, Layout.FIRST_FREE, rawEnd, Geometry.HEAP_START, frozenTop
+    };
   }
 }

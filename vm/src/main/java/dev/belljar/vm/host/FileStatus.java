@@ -31,7 +31,7 @@ public record FileStatus(
     Instant changed,
     Instant created) {
 
-  static final boolean HOST_IS_UNIX = File.separatorChar == '/';
+  public static final boolean HOST_IS_UNIX = File.separatorChar == '/';
 
   private static final int TYPE_MASK = 0170000;
   private static final int PIPE = 0010000;
@@ -88,7 +88,7 @@ public record FileStatus(
   }
 
   /** The attributes that create a file with the given permission bits, less the host's umask. */
-  static FileAttribute<?>[] creationAttributes(int mode) {
+  public static FileAttribute<?>[] creationAttributes(int mode) {
     if (!HOST_IS_UNIX) {
       return new FileAttribute<?>[0];
     }

@@ -24,7 +24,7 @@ import java.util.List;
  */
 public final class MainThread {
   /** The exit status when the JDK does not boot . */
-  static final int FAILURE = 1;
+  public static final int FAILURE = 1;
 
   private static final String HELPER = "sun/launcher/LauncherHelper";
 
@@ -50,7 +50,7 @@ public final class MainThread {
   /**
    * JLS 12.1.4. The helper chooses among the four forms of {@code main}, or exits with a message.
    */
-  private static void callMain(GuestThread thread, Program program) {
+  public static void callMain(GuestThread thread, Program program) {
     int mirror =
         (int)
             Calls.jdkStatic(

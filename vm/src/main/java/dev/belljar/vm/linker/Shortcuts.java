@@ -1,5 +1,6 @@
 package dev.belljar.vm.linker;
 
+import dev.belljar.vm.classes.Backlog;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
@@ -8,6 +9,8 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * guest from starting {@code java.lang.invoke} and lets the compiler inline the call. Whatever is
  * unusual or wrong is left to the real bootstrap method, which thus gives every error.
  */
-final class Shortcuts {
+public final class Shortcuts {
   /** A host property. "false" leaves all sites to the JDK. */
   private static final String SWITCH = "belljar.shortcuts";
 
@@ -47,6 +50,20 @@ final class Shortcuts {
   }
 
   /**
+   * The method that each site of a class has been linked to, by the site's offset in the mirror.
+   */
+  public static Map<Integer, VmMethod> entriesOf(VmClass caller) {
+    Map<Integer, VmMethod> entries = new HashMap<>();
+    for (Object link : caller.links()) {
+      for (Linked site = link instanceof Linked first ? first : null;
+          site != null;
+          site = site.next())
+        entries.put(site.mirrorOffset(), ((CallTarget.Direct) site.target()).method());
+    }
+    return entries;
+  }
+
+  /**
    * Returns null if the bootstrap method has to run.
    *
    * @param early whether the site has yet to be reached, so that no initialiser of the guest's may
@@ -58,7 +75,10 @@ final class Shortcuts {
     if ("false".equals(System.getProperty(SWITCH)) || caller.isWeak()) return null;
     VmMethod method;
     try {
-      method = spin(new DynamicSite(thread, caller, index));
+      Backlog stored = thread.engine().image().table().backlog();
+      long entry = stored == null ? 0 : stored.spunEntry(caller, mirrorOffset);
+      method =
+          entry != 0 ? thread.classes.method(entry) : spin(new DynamicSite(thread, caller, index));
     } catch (GuestException e) {
       if (!Exceptions.isPending(thread, Constraints.LINKAGE_ERROR)) throw e;
       thread.takeException();

@@ -14,7 +14,12 @@ import java.util.concurrent.ThreadLocalRandom;
  * commits only the pages that are touched, whereas {@code malloc} may hand back old host data.
  */
 public final class Block implements AutoCloseable {
-  private final Arena arena = Arena.ofShared();
+  /** Makes blocks with some initial content. */
+  public interface Source {
+    Block map(long size) throws IOException;
+  }
+
+  private final Arena arena;
   private final Memory memory;
 
   /**
@@ -24,6 +29,16 @@ public final class Block implements AutoCloseable {
    * @param size a power of two
    */
   public Block(FileChannel file, long size) throws IOException {
+    this(file, size, Arena.ofShared());
+  }
+
+  /** A block that is not closed, but unmapped once it is unreachable. */
+  public static Block whileReachable(FileChannel file, long size) throws IOException {
+    return new Block(file, size, Arena.ofAuto());
+  }
+
+  private Block(FileChannel file, long size, Arena arena) throws IOException {
+    this.arena = arena;
     long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
     long mapped = reachable + (reachable >>> Memory.CARD_SHIFT) + 1;
     long base = file.map(FileChannel.MapMode.PRIVATE, 0, mapped, arena).address();

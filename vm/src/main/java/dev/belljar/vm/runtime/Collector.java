@@ -62,7 +62,7 @@ public final class Collector implements Roots {
           heap.history().count() == collectionsSeen ? 0 : heap.tryAllocate(thread, classId, size);
       if (object != 0) return object;
       try (var _ = stopTheWorld(thread)) {
-        return collect(() -> heap.collectAndAllocate(this, thread, classId, size));
+        return collect(thread, () -> heap.collectAndAllocate(this, thread, classId, size));
       }
     } finally {
       turnToCollect.unlock();
@@ -76,6 +76,7 @@ public final class Collector implements Roots {
   public void collectFull(GuestThread thread, Cause cause) {
     try (var _ = stopTheWorld(thread)) {
       collect(
+          thread,
           () -> {
             isolate.heap().collectFull(this, cause, cause == Cause.METASPACE_EXHAUSTED);
             return 0;
@@ -97,13 +98,14 @@ public final class Collector implements Roots {
     throw new IsolateEndedError();
   }
 
-  private @Ref int collect(IntSupplier collection) {
+  private @Ref int collect(GuestThread thread, IntSupplier collection) {
     try {
       isolate.monitors().deflateIdle(isolate);
       long fullCollections = isolate.heap().history().full().count();
       int object = collection.getAsInt();
       if (isolate.heap().history().full().count() != fullCollections)
         metaspace.afterFullCollection();
+      if (isolate.heap().pendingReferences() != 0) isolate.startServices(thread);
       GuestThread handler = referenceHandler;
       if (handler != null && isolate.heap().pendingReferences() != 0) handler.wake();
       return object;

@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.Backlog;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
@@ -123,6 +124,13 @@ public final class ImageClasses {
     try (var _ = Meter.engineWork()) {
       return load(name);
     }
+  }
+
+  /** Null if no isolate of the engine, nor its snapshot, has needed the class. */
+  public @Nullable VmClass findLoaded(String name) {
+    VmClass type = loaded.get(name);
+    Backlog stored = table.backlog();
+    return type != null || stored == null || stored.idOf(name) == 0 ? type : find(name);
   }
 
   private synchronized @Nullable VmClass load(String name) {

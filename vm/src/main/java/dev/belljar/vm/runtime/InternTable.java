@@ -1,26 +1,41 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.memory.ImageReader;
+import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.memory.Ref;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An isolate's interned strings, held weakly. It keeps only references and hashes, so it is small
- * beside the strings themselves and cheap to copy from a snapshot.
+ * beside the strings themselves.
  */
 public final class InternTable {
   // Open addressing. A slot with a hash but no string is one whose string has died.
-  private int[] hashes = new int[4096];
-  private int[] strings = new int[hashes.length];
+  private int[] hashes;
+  private int[] strings;
   private int occupied;
 
+  /** The snapshot's table, whose strings neither move nor die. */
+  private final @Nullable InternTable inherited;
+
+  InternTable(@Nullable InternTable inherited) {
+    this.inherited = inherited;
+    hashes = new int[inherited == null ? 4096 : 128];
+    strings = new int[hashes.length];
+  }
+
   synchronized @Ref int find(GuestThread thread, String text) {
-    int hash = hashOf(text);
+    return find(thread, text, hashOf(text));
+  }
+
+  private @Ref int find(GuestThread thread, String text, int hash) {
     int mask = hashes.length - 1;
     for (int i = hash & mask; hashes[i] != 0; i = (i + 1) & mask) {
       if (hashes[i] == hash && strings[i] != 0 && Strings.hasContent(thread, strings[i], text))
         return strings[i];
     }
-    return 0;
+    return inherited == null ? 0 : inherited.find(thread, text, hash);
   }
 
   /** Interns a string that has the given content, unless an equal one got there first. */
@@ -61,5 +76,18 @@ public final class InternTable {
   void updateReferences(IntUnaryOperator update) {
     for (int i = 0; i < strings.length; i++)
       if (strings[i] != 0) strings[i] = update.applyAsInt(strings[i]);
+  }
+
+  void writeTo(ImageWriter out) {
+    out.writeInts(hashes);
+    out.writeInts(strings);
+  }
+
+  /** The result is only for inheriting. */
+  static InternTable readFrom(ImageReader in) {
+    InternTable table = new InternTable(null);
+    table.hashes = in.readInts();
+    table.strings = in.readInts();
+    return table;
   }
 }

@@ -1,7 +1,9 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.ClassTable;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.Heap;
+import dev.belljar.vm.gc.HeapImage;
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.memory.Block;
@@ -17,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,31 +42,60 @@ public final class Isolate implements AutoCloseable {
   private final HostRoots weakRoots = new HostRoots();
   private final Monitors monitors = new Monitors();
   private final Initialization initialization = new Initialization();
-  private final InternTable interned = new InternTable();
-  private final Loaders loaders = new Loaders();
-  private final Modules modules = new Modules(loaders);
-  private final int[] globals = new int[Global.values().length];
+  private final InternTable interned;
+  private final Loaders loaders;
+  private final Modules modules;
+  private final int[] globals;
   private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final long startMillis = System.currentTimeMillis();
   private final long startNanos = System.nanoTime();
+  private final AtomicReference<@Nullable Consumer<GuestThread>> serviceStarter =
+      new AtomicReference<>();
   private boolean closed;
 
   /** An isolate with an empty heap, in which the JDK has yet to boot. */
   public Isolate(Engine engine, IsolateOptions options, HostAccess access) {
+    this(engine, options, access, Block::zeroed, null);
+  }
+
+  /**
+   * An isolate that goes on where a frozen one stopped, but has no threads yet.
+   *
+   * @param source gives a block that starts with the frozen one's bytes
+   */
+  public Isolate(
+      Engine engine,
+      IsolateOptions options,
+      HostAccess access,
+      Block.Source source,
+      @Nullable FrozenState frozen) {
     this.engine = engine;
     this.options = options;
     long size = Heap.blockSize(options.heap());
     try {
-      this.block = Block.zeroed(size);
+      this.block = source.map(size);
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Could not reserve " + (size >> 20) + " MiB for the guest's memory: " + e.getMessage(),
           e);
     }
-    this.classes = new ClassTable(engine.image().table());
-    this.heap = new Heap(options.heap(), block.memory(), classes);
+    if (frozen == null) {
+      classes = new ClassTable(engine.image().table());
+      heap = new Heap(options.heap(), block.memory(), classes);
+      loaders = new Loaders(classes);
+      modules = new Modules(loaders);
+      interned = new InternTable(null);
+      globals = new int[Global.values().length];
+    } else {
+      classes = new ClassTable(frozen.classes);
+      heap = new Heap(options.heap(), block.memory(), classes, frozen.heap);
+      loaders = new Loaders(frozen.loaders, classes);
+      modules = new Modules(frozen.modules, loaders);
+      interned = new InternTable(frozen.interned);
+      globals = frozen.globals.clone();
+    }
     this.host = new Host(access, _ -> end(new Ending.Exceeded(Limit.OUTPUT)));
     this.meter = new Meter(this, options);
     this.log = new Log(options.logs());
@@ -176,6 +208,35 @@ public final class Isolate implements AutoCloseable {
   public <T> T attachment(Class<T> type, Supplier<T> create) {
     Object state = attachments.get(type);
     return type.cast(state != null ? state : attachments.computeIfAbsent(type, _ -> create.get()));
+  }
+
+  /**
+   * Leaves the start of the JDK's service threads to {@link #startServices}. It must not allocate.
+   */
+  public void deferServices(Consumer<GuestThread> starter) {
+    serviceStarter.set(starter);
+  }
+
+  /** Called when the JDK's service threads have work, or the guest is about to look at them. */
+  public void startServices(GuestThread current) {
+    Consumer<GuestThread> starter = serviceStarter.getAndSet(null);
+    if (starter != null) starter.accept(current);
+  }
+
+  public boolean hasStartedServices() {
+    return serviceStarter.get() == null;
+  }
+
+  /**
+   * Moves every live object to where it will stay. All other threads must be stopped, and the
+   * isolate must end before they can go on: what they wait for is forgotten.
+   */
+  public FrozenState freeze() {
+    monitors.deflateForGood(memory());
+    HeapImage image = heap.freeze(collector);
+    for (VmClass type : loaders.definedClasses()) type.setWeak(false);
+    Loaders merged = new Loaders(loaders, classes);
+    return new FrozenState(classes, image, merged, new Modules(modules, merged), interned, globals);
   }
 
   public void crash(Throwable fault) {

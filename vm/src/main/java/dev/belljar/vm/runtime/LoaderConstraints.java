@@ -24,6 +24,17 @@ final class LoaderConstraints {
 
   private final Map<String, List<Group>> groups = new HashMap<>();
 
+  /** The snapshot's constraints. Those on a name are copied when it first comes up. */
+  private final @Nullable LoaderConstraints inherited;
+
+  LoaderConstraints(@Nullable LoaderConstraints inherited) {
+    this.inherited = inherited;
+  }
+
+  boolean isEmpty() {
+    return groups.isEmpty() && (inherited == null || inherited.isEmpty());
+  }
+
   boolean add(
       String name,
       Loader first,
@@ -70,9 +81,24 @@ final class LoaderConstraints {
   }
 
   private @Nullable Group find(String name, Loader loader) {
+    if (!groups.containsKey(name)) inherit(name);
     for (Group group : groups.getOrDefault(name, List.of()))
       if (group.loaderIds.contains(loader.id)) return group;
     return null;
+  }
+
+  private void inherit(String name) {
+    LoaderConstraints source = inherited;
+    while (source != null && !source.groups.containsKey(name)) source = source.inherited;
+    if (source == null) return;
+    List<Group> copies = new ArrayList<>();
+    for (Group group : source.groups.getOrDefault(name, List.of())) {
+      Group copy = new Group();
+      copy.loaderIds.addAll(group.loaderIds);
+      copy.type = group.type;
+      copies.add(copy);
+    }
+    groups.put(name, copies);
   }
 
   void forget(BitSet deadLoaders, Set<VmClass> unloaded) {

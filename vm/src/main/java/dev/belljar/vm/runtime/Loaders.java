@@ -1,7 +1,10 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.ImageReader;
+import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.memory.Ref;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,16 +31,39 @@ public final class Loaders {
   /** The metaspace that is charged for each class. */
   private final Map<VmClass, Long> definitions = new HashMap<>();
 
-  private final LoaderConstraints constraints = new LoaderConstraints();
-  private final PrivateLinks links = new PrivateLinks();
+  private final ClassTable classes;
+  private final LoaderConstraints constraints;
+  private final PrivateLinks links;
+
+  /** The loaders that came with the snapshot, and so never die. */
+  private final BitSet inheritedIds = new BitSet();
+
+  private int inheritedCount;
+
   private long metaspaceUsed;
   private long unloadedCount;
 
-  Loaders() {
+  Loaders(ClassTable classes) {
+    this.classes = classes;
+    constraints = new LoaderConstraints(null);
+    links = new PrivateLinks(null);
     for (int id = Origin.BOOT_LOADER; id <= Origin.APP_LOADER; id++) {
-      table[id] = new Loader(id);
+      table[id] = new Loader(id, classes);
       usedIds.set(id);
     }
+  }
+
+  /** Starts with all that the other has. That one must not change any more. */
+  Loaders(Loaders frozen, ClassTable classes) {
+    this.classes = classes;
+    constraints = new LoaderConstraints(frozen.constraints);
+    links = new PrivateLinks(frozen.links);
+    inheritedCount = frozen.inheritedCount + frozen.definitions.size();
+    usedIds.or(frozen.usedIds);
+    inheritedIds.or(frozen.usedIds);
+    table = new Loader[frozen.table.length];
+    for (int id = usedIds.nextSetBit(0); id >= 0; id = usedIds.nextSetBit(id + 1))
+      table[id] = frozen.get(id).copyFor(classes);
   }
 
   public Loader get(int loaderId) {
@@ -76,7 +102,7 @@ public final class Loaders {
       id = usedIds.nextClearBit(0);
       usedIds.set(id);
       if (id == table.length) table = Arrays.copyOf(table, 2 * id);
-      table[id] = new Loader(id);
+      table[id] = new Loader(id, classes);
     }
     loader = get(id);
     loader.object = object.ref();
@@ -88,7 +114,7 @@ public final class Loaders {
    * Records the loader as initiating the class, unless it must agree on another, which is returned.
    */
   public synchronized VmClass record(Loader loader, VmClass type) {
-    VmClass required = loader.classes.get(type.name());
+    VmClass required = loader.recorded(type.name());
     if (required == null) required = constraints.settle(loader, type);
     if (required == type) loader.classes.put(type.name(), type);
     return required;
@@ -114,13 +140,13 @@ public final class Loaders {
     metaspaceUsed += metaspace;
   }
 
-  /** The classes, arrays aside, that are not the engine's. */
+  /** The classes, arrays aside, that are neither the engine's nor a snapshot's. */
   public synchronized List<VmClass> definedClasses() {
     return new ArrayList<>(definitions.keySet());
   }
 
   public synchronized int definedCount() {
-    return definitions.size();
+    return inheritedCount + definitions.size();
   }
 
   public synchronized long unloadedCount() {
@@ -134,6 +160,10 @@ public final class Loaders {
   /** A copy. */
   synchronized BitSet ids() {
     return (BitSet) usedIds.clone();
+  }
+
+  BitSet inheritedIds() {
+    return inheritedIds;
   }
 
   void updateReferences(IntUnaryOperator update) {
@@ -154,5 +184,21 @@ public final class Loaders {
     usedIds.andNot(dead);
     constraints.forget(dead, unloaded);
     links.forget(unloaded);
+  }
+
+  /** Private links are left out: they can be resolved again. */
+  void writeTo(ImageWriter out) {
+    if (!constraints.isEmpty() || usedIds.length() > Origin.APP_LOADER + 1)
+      throw new IllegalStateException("Only the JDK's own loaders can be stored");
+    out.writeInt(inheritedCount);
+    for (int id = Origin.BOOT_LOADER; id <= Origin.APP_LOADER; id++) get(id).writeTo(out);
+  }
+
+  static Loaders readFrom(ImageReader in, ClassTable classes) {
+    Loaders loaders = new Loaders(classes);
+    loaders.inheritedCount = in.readInt();
+    for (int id = Origin.BOOT_LOADER; id <= Origin.APP_LOADER; id++)
+      loaders.table[id] = Loader.readFrom(in, id, classes);
+    return loaders;
   }
 }

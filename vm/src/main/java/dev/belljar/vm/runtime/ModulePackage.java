@@ -1,10 +1,9 @@
 package dev.belljar.vm.runtime;
 
-import java.util.Set;
-
 /**
  * A package of a named module.
  *
- * @param exportedTo keys of modules, as {@link Modules} gives them
+ * @param exportedTo a set of {@link ModuleKeys}
  */
-record ModulePackage(int moduleId, Set<Integer> exportedTo) {}
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record ModulePackage(int moduleId, int[] exportedTo) {}

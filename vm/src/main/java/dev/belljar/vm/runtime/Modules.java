@@ -2,6 +2,8 @@ package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.ImageReader;
+import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import java.util.BitSet;
@@ -11,8 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,17 +28,34 @@ public final class Modules {
   public static final int EVERYONE = 0;
   public static final int ALL_UNNAMED = Integer.MIN_VALUE;
 
+  /** About as many as the boot layer has. */
+  private static final int USUAL_COUNT = 80;
+
   private final Loaders loaders;
-  private final Map<Integer, NamedModule> byId = new ConcurrentHashMap<>();
+  private final Map<Integer, NamedModule> byId = new ConcurrentHashMap<>(USUAL_COUNT);
 
   /** The modules of the image that this isolate has defined. */
-  private final Map<String, NamedModule> ofImage = new ConcurrentHashMap<>();
+  private final Map<String, NamedModule> ofImage = new ConcurrentHashMap<>(USUAL_COUNT);
 
   private int lastId;
   private @Ref int bootUnnamed;
 
   Modules(Loaders loaders) {
     this.loaders = loaders;
+  }
+
+  /** Starts with all that the other has. */
+  Modules(Modules frozen, Loaders loaders) {
+    this(loaders);
+    lastId = frozen.lastId;
+    bootUnnamed = frozen.bootUnnamed;
+    for (NamedModule module : frozen.byId.values())
+      add(module.copy(), frozen.ofImage.get(module.name()) == module);
+  }
+
+  private void add(NamedModule module, boolean fromImage) {
+    byId.put(module.id, module);
+    if (fromImage) ofImage.putIfAbsent(module.name(), module);
   }
 
   /** Null for a class in an unnamed module, and for any until {@code java.base} is defined. */
@@ -49,7 +68,7 @@ public final class Modules {
 
   /** The named module in which a loader has this package. */
   public @Nullable NamedModule holding(Loader loader, String packageName) {
-    ModulePackage found = loader.packages.get(packageName);
+    ModulePackage found = loader.packageNamed(packageName);
     return found == null ? null : byId.get(found.moduleId());
   }
 
@@ -89,7 +108,9 @@ public final class Modules {
   }
 
   public boolean isDefined(Loader loader, String name) {
-    return loader.moduleNames.contains(name);
+    for (NamedModule module : byId.values())
+      if (module.loaderId() == loader.id && module.name().equals(name)) return true;
+    return false;
   }
 
   public int keyOf(VmClass type) {
@@ -127,25 +148,24 @@ public final class Modules {
       object.put("nextOfLoader", loaderObject.getObject("firstModule"));
       loaderObject.put("firstModule", object);
     }
-    byId.put(module.id, module);
-    loader.moduleNames.add(name);
-    ModulePackage concealed = new ModulePackage(module.id, Set.of());
+    add(
+        module,
+        loader.id == ImageClasses.loaderOf(name)
+            && location != null
+            && location.startsWith("jrt:"));
+    ModulePackage concealed = new ModulePackage(module.id, ModuleKeys.NONE);
     for (String each : packages) loader.packages.put(each, concealed);
-    if (loader.id == ImageClasses.loaderOf(name) && location != null && location.startsWith("jrt:"))
-      ofImage.putIfAbsent(name, module);
   }
 
-  public void addReads(NamedModule from, int key) {
-    from.reads.add(key);
+  public synchronized void addReads(NamedModule from, int key) {
+    from.reads = ModuleKeys.with(from.reads, key);
   }
 
   /** The package must be one of the module's. */
   public synchronized void addExports(NamedModule from, String packageName, int key) {
-    Map<String, ModulePackage> packages = loaders.get(from.loaderId()).packages;
-    Set<Integer> targets =
-        new HashSet<>(Objects.requireNonNull(packages.get(packageName)).exportedTo());
-    if (targets.add(key))
-      packages.put(packageName, new ModulePackage(from.id, Set.copyOf(targets)));
+    Loader loader = loaders.get(from.loaderId());
+    int[] targets = Objects.requireNonNull(loader.packageNamed(packageName)).exportedTo();
+    loader.packages.put(packageName, new ModulePackage(from.id, ModuleKeys.with(targets, key)));
   }
 
   /** Whether the first class's module reads the second's. */
@@ -153,7 +173,7 @@ public final class Modules {
     NamedModule reader = of(from);
     if (reader == null || JAVA_BASE.equals(nameOf(target))) return true;
     int key = keyOf(target);
-    return key == reader.id || includes(reader.reads, key);
+    return key == reader.id || ModuleKeys.includes(reader.reads, key);
   }
 
   /** Whether the first class's package is exported to the module of the second. */
@@ -161,12 +181,8 @@ public final class Modules {
     NamedModule owner = of(target);
     int key = keyOf(to);
     if (owner == null || owner.open || owner.id == key) return true;
-    ModulePackage found = loaders.get(owner.loaderId()).packages.get(target.packageName());
-    return found != null && includes(found.exportedTo(), key);
-  }
-
-  private static boolean includes(Set<Integer> keys, int key) {
-    return keys.contains(EVERYONE) || keys.contains(key) || (key < 0 && keys.contains(ALL_UNNAMED));
+    ModulePackage found = loaders.get(owner.loaderId()).packageNamed(target.packageName());
+    return found != null && ModuleKeys.includes(found.exportedTo(), key);
   }
 
   /** Visits the modules that never die. */
@@ -194,25 +210,41 @@ public final class Modules {
   synchronized void forget(BitSet deadLoaders) {
     if (deadLoaders.isEmpty()) return;
     byId.values().removeIf(module -> deadLoaders.get(module.loaderId()));
-    Predicate<Integer> gone =
+    IntPredicate gone =
         key ->
             key > 0
                 ? !byId.containsKey(key)
                 : key != EVERYONE && key != ALL_UNNAMED && deadLoaders.get(~key);
     Set<Integer> owners = new HashSet<>();
     for (NamedModule module : byId.values()) {
-      module.reads.removeIf(gone);
+      module.reads = ModuleKeys.without(module.reads, gone);
       if (!owners.add(module.loaderId())) continue;
       loaders
           .get(module.loaderId())
           .packages
           .replaceAll(
-              (_, entry) -> {
-                Set<Integer> targets = new HashSet<>(entry.exportedTo());
-                return targets.removeIf(gone)
-                    ? new ModulePackage(entry.moduleId(), Set.copyOf(targets))
-                    : entry;
-              });
+              (_, entry) ->
+                  new ModulePackage(
+                      entry.moduleId(), ModuleKeys.without(entry.exportedTo(), gone)));
     }
+  }
+
+  void writeTo(ImageWriter out) {
+    out.writeInt(lastId);
+    out.writeInt(bootUnnamed);
+    out.writeInt(byId.size());
+    for (NamedModule module : byId.values()) {
+      module.writeTo(out);
+      out.writeBoolean(ofImage.get(module.name()) == module);
+    }
+  }
+
+  static Modules readFrom(ImageReader in, Loaders loaders) {
+    Modules modules = new Modules(loaders);
+    modules.lastId = in.readInt();
+    modules.bootUnnamed = in.readInt();
+    for (int left = in.readInt(); left > 0; left--)
+      modules.add(NamedModule.readFrom(in), in.readBoolean());
+    return modules;
   }
 }

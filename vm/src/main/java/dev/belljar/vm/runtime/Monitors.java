@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,10 +187,18 @@ public final class Monitors {
     // A thread that is not running can take a monitor, but only the one that it has named.
     Set<@Nullable Monitor> awaited = new HashSet<>();
     for (GuestThread thread : isolate.threads().all()) awaited.add(thread.awaitedMonitor);
-    Memory memory = isolate.memory();
+    deflate(isolate.memory(), monitor -> !awaited.contains(monitor) && monitor.ownerId() == 0);
+  }
+
+  /** Forgets who waits. Only for an isolate whose threads hold no lock and will never go on. */
+  void deflateForGood(Memory memory) {
+    deflate(memory, _ -> true);
+  }
+
+  private void deflate(Memory memory, Predicate<Monitor> wanted) {
     for (int index = used.nextSetBit(0); index >= 0; index = used.nextSetBit(index + 1)) {
       Monitor monitor = Objects.requireNonNull(table[index]);
-      if (awaited.contains(monitor) || monitor.ownerId() != 0) continue;
+      if (!wanted.test(monitor)) continue;
       long word = statusAddress(monitor.object);
       memory.putInt(word, Status.with(memory.getInt(word), Status.UNLOCKED, monitor.hash.get()));
       remove(index);

@@ -1,8 +1,8 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.memory.ImageReader;
+import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.memory.Ref;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the VM records about one named module of an isolate. */
@@ -17,8 +17,8 @@ public final class NamedModule {
   /** The guest's {@code Module}. */
   @Ref int object;
 
-  /** Keys of modules, as {@link Modules} gives them. */
-  final Set<Integer> reads = ConcurrentHashMap.newKeySet();
+  /** A set of {@link ModuleKeys}. */
+  volatile int[] reads = ModuleKeys.NONE;
 
   NamedModule(
       int id,
@@ -49,5 +49,37 @@ public final class NamedModule {
 
   public int loaderId() {
     return loaderId;
+  }
+
+  NamedModule copy() {
+    NamedModule copy = new NamedModule(id, name, version, location, loaderId, open);
+    copy.object = object;
+    copy.reads = reads;
+    return copy;
+  }
+
+  void writeTo(ImageWriter out) {
+    out.writeInt(id);
+    out.writeString(name);
+    out.writeNullableString(version);
+    out.writeNullableString(location);
+    out.writeInt(loaderId);
+    out.writeBoolean(open);
+    out.writeInt(object);
+    out.writeInts(reads);
+  }
+
+  static NamedModule readFrom(ImageReader in) {
+    NamedModule module =
+        new NamedModule(
+            in.readInt(),
+            in.readString(),
+            in.readNullableString(),
+            in.readNullableString(),
+            in.readInt(),
+            in.readBoolean());
+    module.object = in.readInt();
+    module.reads = in.readInts();
+    return module;
   }
 }

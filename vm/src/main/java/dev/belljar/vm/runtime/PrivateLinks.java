@@ -14,17 +14,24 @@ import org.jspecify.annotations.Nullable;
 public final class PrivateLinks {
   private final Map<VmClass, Map<Integer, Object>> byClass = new ConcurrentHashMap<>();
 
-  PrivateLinks() {}
+  private final @Nullable PrivateLinks inherited;
+
+  PrivateLinks(@Nullable PrivateLinks inherited) {
+    this.inherited = inherited;
+  }
 
   public @Nullable Object get(VmClass from, int key) {
     Map<Integer, Object> links = byClass.get(from);
-    return links == null ? null : links.get(key);
+    Object link = links == null ? null : links.get(key);
+    return link != null || inherited == null ? link : inherited.get(from, key);
   }
 
   /** Returns the outcome that counts, which is the first. */
   public Object putIfAbsent(VmClass from, int key, Object outcome) {
-    Object earlier =
-        byClass.computeIfAbsent(from, _ -> new ConcurrentHashMap<>()).putIfAbsent(key, outcome);
+    Object earlier = get(from, key);
+    if (earlier == null)
+      earlier =
+          byClass.computeIfAbsent(from, _ -> new ConcurrentHashMap<>()).putIfAbsent(key, outcome);
     return earlier != null ? earlier : outcome;
   }
 

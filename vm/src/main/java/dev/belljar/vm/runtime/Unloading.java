@@ -36,6 +36,7 @@ final class Unloading implements ClassGraph {
     loaders = isolate.loaders();
     doubtful = loaders.ids();
     permanent.set(Origin.BOOT_LOADER, Origin.APP_LOADER + 1);
+    permanent.or(loaders.inheritedIds());
     for (VmClass type : loaders.definedClasses()) classify(type);
   }
 
@@ -49,8 +50,7 @@ final class Unloading implements ClassGraph {
   private void classify(VmClass type) {
     // Read once: the compiler's threads do not stop for a collection.
     boolean weak = type.isWeak();
-    if (type.realm() != isolate.classes().realm()
-        || (!weak && type.loaderId() <= Origin.APP_LOADER)) {
+    if (!weak && type.loaderId() <= Origin.APP_LOADER) {
       permanent.set(type.loaderId());
       return;
     }

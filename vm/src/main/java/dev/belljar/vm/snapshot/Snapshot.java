@@ -1,69 +1,157 @@
 package dev.belljar.vm.snapshot;
 
+import dev.belljar.vm.classes.Realm;
+import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.host.HostAccess;
-import dev.belljar.vm.launch.Boot;
 import dev.belljar.vm.launch.Launcher;
 import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
+import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.runtime.FrozenState;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateOptions;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A frozen isolate, from which any number of others start. Immutable and thread-safe. */
 public final class Snapshot implements AutoCloseable {
-  private final Engine engine;
-  private final Consumer<GuestThread> preparation;
+  /** A heap must have this much room beside the frozen objects, which are never collected. */
+  private static final long LEAST_ROOM = 2 << 20;
 
-  private Snapshot(Engine engine, Consumer<GuestThread> preparation) {
+  private final Engine engine;
+  private final BootImage image;
+  private final FrozenState state;
+  private final Anchors anchors;
+  private final Block.Source blocks;
+
+  /** The options that it was derived with; null for a boot snapshot. */
+  private final @Nullable IsolateOptions origin;
+
+  private Snapshot(Engine engine, BootImage image, Frozen frozen, @Nullable IsolateOptions origin) {
     this.engine = engine;
-    this.preparation = preparation;
+    this.image = image;
+    this.state = frozen.state();
+    this.anchors = frozen.anchors();
+    this.origin = origin;
+    if (engine.options().singleIsolate()) {
+      blocks = size -> Extent.fill(frozen.extents(), size);
+      return;
+    }
+    SnapshotFile file = new SnapshotFile(frozen.extents(), state.heap().end());
+    blocks = file;
+    Realm realm = state.classes().realm();
+    realm.setFrozen(file.pristine());
+    if (origin == null) {
+      engine.image().table().realm().include(realm);
+      engine.setCommonMemory(file.pristine().memory());
+    }
   }
 
-  /** Boots the JDK. From then on, every isolate of the engine must descend from the result. */
+  /** Boots the JDK. See {@link #load}. */
   public static Snapshot boot(Engine engine) {
-    return new Snapshot(engine, _ -> {});
+    return load(engine, BootImage.create());
+  }
+
+  /**
+   * Gives an engine that has run nothing yet its boot snapshot. Shared code takes constants from
+   * it, so from then on every isolate of the engine must descend from it.
+   */
+  public static Snapshot load(Engine engine, BootImage image) {
+    return new Snapshot(engine, image, image.loadInto(engine), null);
   }
 
   /**
    * Whether an isolate that is restored with these options behaves like one that boots with them.
+   * If not, boot one in another engine. A derived snapshot also fixes the class path, the module
+   * options and the assertion switches.
    */
   public boolean supports(IsolateOptions options) {
-    return true;
+    if (!image.supports(options) || !fits(state.heap().frozenBytes(), options)) return false;
+    return origin == null
+        || (origin.assertions().equals(options.assertions())
+            && codeSettings(origin).equals(codeSettings(options)));
   }
 
-  /** Returns at once. The action runs on the new isolate's main thread, and ends the isolate. */
-  public Isolate restore(IsolateOptions options, HostAccess access, Consumer<GuestThread> main) {
-    Isolate isolate =
-        new Isolate(engine, options, Launcher.withCodeReadable(access, options, null));
+  static boolean fits(long frozenBytes, IsolateOptions options) {
+    return Heap.maxSize(options.heap()) >= frozenBytes + LEAST_ROOM;
+  }
 
-    Launcher.startMainThread(
-        isolate,
-        thread -> {
-          if (!Boot.run(thread)) isolate.end(new Ending.Exited(1));
-          preparation.accept(thread);
-          main.accept(thread);
-        });
-    return isolate;
+  /** The properties on which the links of application classes depend. */
+  private static Map<String, String> codeSettings(IsolateOptions options) {
+    Map<String, String> settings = new HashMap<>();
+    settings.put(ClassPath.PROPERTY, "");
+    for (Map.Entry<String, String> property : options.properties().entrySet()) {
+      String name = property.getKey();
+      if (name.equals(ClassPath.PROPERTY)
+          || Restoration.startsWithAny(name, Restoration.MODULE_EDGES))
+        settings.put(name, property.getValue());
+    }
+    return settings;
+  }
+
+  /**
+   * Returns at once. The action runs on the new isolate's main thread, and ends the isolate.
+   *
+   * @throws IllegalArgumentException unless the snapshot {@link #supports} the options
+   */
+  public Isolate restore(IsolateOptions options, HostAccess access, Consumer<GuestThread> main) {
+    return launch(options, Launcher.withCodeReadable(access, options, null), main);
   }
 
   /** Returns at once. The caller awaits the isolate's end, and closes it. */
   public Isolate start(IsolateOptions options, HostAccess access, Program program) {
-    return restore(
+    return launch(
         options,
         Launcher.withCodeReadable(access, options, program),
         thread -> MainThread.run(thread, program));
   }
 
-  /** Restores an isolate, lets the preparation run on its main thread, and freezes the result. */
+  private Isolate launch(IsolateOptions options, HostAccess access, Consumer<GuestThread> main) {
+    if (!fits(state.heap().frozenBytes(), options))
+      throw new IllegalArgumentException(
+          "The heap is limited to "
+              + Heap.maxSize(options.heap())
+              + " bytes, but the snapshot needs "
+              + (state.heap().frozenBytes() + LEAST_ROOM));
+    if (!supports(options))
+      throw new IllegalArgumentException(
+          "These options change what the snapshot has fixed already: "
+              + options.properties()
+              + " "
+              + options.assertions());
+    Isolate isolate = new Isolate(engine, options, access, blocks, state);
+    Launcher.startMainThread(
+        isolate,
+        thread -> {
+          if (Restoration.run(thread, anchors)) main.accept(thread);
+          else isolate.end(new Ending.Exited(MainThread.FAILURE));
+        });
+    return isolate;
+  }
+
+  /**
+   * Restores an isolate, lets the preparation run on its main thread, and freezes the result. The
+   * classes that are loaded by then are shared, with their profiles and compiled code, by all that
+   * descend from it; see {@link Preloading}.
+   *
+   * @throws SnapshotException if the preparation throws, ends the isolate, or leaves threads alive
+   *     or files open
+   */
   public Snapshot derive(
       IsolateOptions options, HostAccess access, Consumer<GuestThread> preparation) {
-    return new Snapshot(engine, this.preparation.andThen(preparation));
+    Frozen frozen =
+        Freezer.run(main -> restore(options, access, main), anchors.services(), preparation);
+    return new Snapshot(engine, image, frozen, options);
   }
 
   /** Isolates and snapshots that were made from this one go on working. */
   @Override
-  public void close() {}
+  public void close() {
+    if (blocks instanceof SnapshotFile file) file.close();
+  }
 }

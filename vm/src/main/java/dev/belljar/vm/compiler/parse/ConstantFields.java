@@ -19,7 +19,11 @@ final class ConstantFields {
    */
   private static final Set<String> REWRITTEN_STATICS =
       Set.of(
-          "java/lang/System", "jdk/internal/util/StaticProperty", "java/lang/ProcessEnvironment");
+          "java/lang/System",
+          "jdk/internal/util/StaticProperty",
+          "java/lang/ProcessEnvironment",
+          "java/io/File$TempDirectory",
+          "java/nio/file/TempFileHelper");
 
   /** JDK classes, beyond whole packages, whose final instance fields nothing rewrites. */
   private static final Set<String> TRUSTED_CLASSES =

@@ -30,7 +30,9 @@ public final class KnownHeap {
     if (thread.engine().options().singleIsolate() || holder.realm() == thread.classes.realm()) {
       return new KnownHeap(thread.memory, thread.classes, thread.isolate().heap()::isFrozen);
     }
-    return new KnownHeap(thread.engine().commonMemory(), thread.classes, _ -> true);
+    Memory ofRealm = holder.realm().frozenMemory();
+    return new KnownHeap(
+        ofRealm != null ? ofRealm : thread.engine().commonMemory(), thread.classes, _ -> true);
   }
 
   /** Null unless the class is known to be initialised. */

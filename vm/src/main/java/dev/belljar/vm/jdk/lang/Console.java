@@ -19,7 +19,7 @@ public final class Console {
     write(thread, STANDARD_OUTPUT, text);
   }
 
-  static void printError(GuestThread thread, String text) {
+  public static void printError(GuestThread thread, String text) {
     write(thread, STANDARD_ERROR, text);
   }
 

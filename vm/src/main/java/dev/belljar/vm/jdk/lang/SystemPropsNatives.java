@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 @NativesOf("jdk/internal/util/SystemProps$Raw")
-final class SystemPropsNatives {
+public final class SystemPropsNatives {
   private static final String RAW = "jdk/internal/util/SystemProps$Raw";
   private static final String INDEX_SUFFIX = "_NDX";
 
@@ -35,9 +36,20 @@ final class SystemPropsNatives {
 
   private SystemPropsNatives() {}
 
-  /** Names and values in turn. */
-  @Native
-  static String[] vmProperties(GuestThread thread) {
+  /** The platform's properties that differ among the isolates of one host. */
+  private static final List<String> PER_ISOLATE =
+      List.of("user.dir", "java.io.tmpdir", "stdin.encoding", "stdout.encoding", "stderr.encoding");
+
+  /** All that an isolate starts with, except what the platform gives alike to every isolate. */
+  public static Map<String, String> ofIsolate(GuestThread thread) {
+    Map<String, String> properties = ofVm(thread);
+    for (String name : PER_ISOLATE)
+      properties.putIfAbsent(
+          name, Objects.requireNonNull(platformValue(thread.isolate().host(), name)));
+    return properties;
+  }
+
+  private static Map<String, String> ofVm(GuestThread thread) {
     Map<String, String> properties = new LinkedHashMap<>();
     for (String name : SAME_AS_HOST) properties.put(name, System.getProperty(name, ""));
     properties.put("java.vm.name", "Belljar 64-Bit VM");
@@ -54,8 +66,14 @@ final class SystemPropsNatives {
     properties.put("java.library.path", "");
     properties.put("java.class.path", "");
     properties.putAll(thread.isolate().options().properties());
+    return properties;
+  }
+
+  /** Names and values in turn. */
+  @Native
+  static String[] vmProperties(GuestThread thread) {
     List<String> flat = new ArrayList<>();
-    for (var property : properties.entrySet()) {
+    for (var property : ofVm(thread).entrySet()) {
       flat.add(property.getKey());
       flat.add(property.getValue());
     }

@@ -39,7 +39,7 @@ public final class ThreadLife {
   /** Runs the object's {@code run} method on a new thread. */
   public static void start(GuestThread parent, Handle object) {
     boolean forJdk = SERVICE_THREADS.contains(object.type().name());
-    start(parent, object, forJdk, thread -> thread.handle(thread.threadObject).call("run", "()V"));
+    start(parent, object, forJdk, ThreadLife::callRun);
   }
 
   /** Runs the VM's own code on a new daemon thread of the system group. */
@@ -102,6 +102,44 @@ public final class ThreadLife {
     }
   }
 
+  /**
+   * Makes this thread the runner of a {@code Thread} that is alive in a snapshot and is no daemon.
+   */
+  public static void adopt(GuestThread thread, @Ref int object) {
+    thread.threadObject = object;
+    register(thread, thread.handle(object), Role.USER);
+  }
+
+  /**
+   * Counts a snapshot's service threads as alive, and has them start from their {@code run} methods
+   * once they are needed.
+   */
+  public static void deferServices(Isolate isolate, @Ref int[] frozenObjects) {
+    ThreadCensus census = ThreadCensus.of(isolate);
+    for (int i = 0; i < frozenObjects.length; i++) census.add(Role.DAEMON);
+    isolate.deferServices(
+        current -> {
+          for (int object : frozenObjects) restartService(current, object);
+        });
+  }
+
+  private static void restartService(GuestThread current, @Ref int object) {
+    Isolate isolate = current.isolate();
+    GuestThread child = isolate.threads().create(isolate.options().stackSize(), true);
+    if (child != null) {
+      child.threadObject = object;
+      current.memory.putLongVolatile(
+          Layout.address(object) + current.known().threadRunner, child.id());
+      if (isolate.threads().start(child, thread -> run(thread, Role.DAEMON, ThreadLife::callRun)))
+        return;
+    }
+    isolate.kill("a service thread of the JDK could not be started");
+  }
+
+  private static void callRun(GuestThread thread) {
+    thread.handle(thread.threadObject).call("run", "()V");
+  }
+
   /** Ends the life of a thread that is not a daemon and was attached. */
   public static void detach(GuestThread thread) {
     exit(thread, Role.USER);
@@ -135,6 +173,7 @@ public final class ThreadLife {
 
   /** The {@code Thread} of every live thread that is not virtual, oldest first. */
   public static List<Handle> platformThreads(GuestThread current) {
+    current.isolate().startServices(current);
     List<Handle> objects = new ArrayList<>();
     for (GuestThread each : current.isolate().threads().all()) {
       int object = each.threadObject;

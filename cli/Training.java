@@ -1,0 +1,48 @@
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Scanner;
+import java.util.stream.Collectors;
+
+/**
+ * A guest that the launcher runs once after each build, while the host records its ahead-of-time
+ * cache. Each part of Belljar that it reaches starts faster in every later run.
+ */
+public class Training {
+  record Item(int number, String name) {}
+
+  public static void main(String[] args) throws Exception {
+    List<Item> kept = new ArrayList<>();
+    for (int i = 0; i < 1_000_000; i++) {
+      Item item = new Item(i, "item " + i);
+      if (i % 100 == 0) kept.add(item);
+    }
+    System.gc();
+
+    Thread other = new Thread(() -> System.out.println(describe(kept.getLast())));
+    other.start();
+    other.join();
+
+    Path file = Files.createTempFile("training", ".txt");
+    Files.writeString(
+        file, kept.stream().limit(3).map(Item::name).collect(Collectors.joining(" ")));
+    try (Scanner scanner = new Scanner(file)) {
+      System.out.printf("%s %d%n", scanner.next(), scanner.nextInt());
+    }
+    Files.delete(file);
+
+    try {
+      Training.class.getDeclaredMethod("describe", Object.class).invoke(null, (Object) null);
+    } catch (ReflectiveOperationException expected) {
+      expected.printStackTrace();
+    }
+  }
+
+  static String describe(Object value) {
+    return switch (value) {
+      case Item item -> item + " " + item.hashCode();
+      default -> value.toString();
+    };
+  }
+}

@@ -1,0 +1,111 @@
+package dev.belljar.vm.snapshot;
+
+import dev.belljar.vm.host.FileStatus;
+import dev.belljar.vm.memory.ImageReader;
+import java.io.DataOutputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps boot images on disk, in a folder that only its owner can enter.
+ *
+ * <pre>
+ * file: | key | checksum of the image | image |
+ * </pre>
+ */
+public final class BootCache {
+  private static final int OWNER_ONLY = 0700;
+
+  private final Path folder;
+  private final String key;
+  private final Path file;
+
+  /**
+   * @param build differs between any two builds of Belljar
+   */
+  public BootCache(Path folder, String build) {
+    this.folder = folder;
+    String platform = BootImage.platform();
+    this.key = build + "\n" + platform;
+    this.file = folder.resolve("boot-" + Integer.toHexString(platform.hashCode()));
+  }
+
+  /**
+   * The stored image, which is made first if it is missing, stale or damaged. Null if it cannot be
+   * stored, since making one takes longer than a plain boot.
+   */
+  public @Nullable BootImage get() {
+    return get(BootImage::create);
+  }
+
+  @Nullable BootImage get(Supplier<BootImage> boot) {
+    try {
+      if (!Files.exists(folder))
+        Files.createDirectories(folder, FileStatus.creationAttributes(OWNER_ONLY));
+      if (!isPrivate()) return null;
+      BootImage stored = read();
+      return stored != null ? stored : create(boot);
+    } catch (IOException | UncheckedIOException unusable) {
+      return null;
+    }
+  }
+
+  /** Whoever can write an image can run code as its user. If others have no rights, it is ours. */
+  private boolean isPrivate() throws IOException {
+    if (!FileStatus.HOST_IS_UNIX) return true;
+    Set<PosixFilePermission> rights =
+        Files.readAttributes(folder, PosixFileAttributes.class).permissions();
+    for (PosixFilePermission right : rights) if (!right.name().startsWith("OWNER")) return false;
+    return true;
+  }
+
+  private @Nullable BootImage read() {
+    byte[] bytes;
+    try (FileInputStream in = new FileInputStream(file.toFile())) {
+      bytes = in.readAllBytes();
+    } catch (IOException missing) {
+      return null;
+    }
+    byte[] expected = key.getBytes(StandardCharsets.UTF_8);
+    int start = expected.length + Integer.BYTES;
+    boolean sound =
+        bytes.length > start
+            && Arrays.equals(bytes, 0, expected.length, expected, 0, expected.length)
+            && new ImageReader(bytes, expected.length).readInt() == checksum(bytes, start);
+    return sound ? new BootImage(bytes, start) : null;
+  }
+
+  private BootImage create(Supplier<BootImage> boot) throws IOException {
+    Path draft = Files.createTempFile(folder, "draft-", "");
+    try {
+      byte[] image = boot.get().toBytes();
+      try (var out = new DataOutputStream(Files.newOutputStream(draft))) {
+        out.write(key.getBytes(StandardCharsets.UTF_8));
+        out.writeInt(checksum(image, 0));
+        out.write(image);
+      }
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      return new BootImage(image, 0);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static int checksum(byte[] bytes, int start) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes, start, bytes.length - start);
+    return (int) checksum.getValue();
+  }
+}

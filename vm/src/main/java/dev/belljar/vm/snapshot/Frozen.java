@@ -1,0 +1,7 @@
+package dev.belljar.vm.snapshot;
+
+import dev.belljar.vm.runtime.FrozenState;
+import java.util.List;
+
+/** All that there is to a frozen isolate. */
+record Frozen(FrozenState state, List<Extent> extents, Anchors anchors) {}

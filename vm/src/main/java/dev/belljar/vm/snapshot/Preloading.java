@@ -1,0 +1,144 @@
+package dev.belljar.vm.snapshot;
+
+import dev.belljar.vm.bytecode.MethodBody;
+import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.ConstantPool;
+import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.linker.Resolver;
+import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Loader;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Preparations that load, verify and link application classes, but run none of their code.
+ *
+ * <p>A snapshot's class cannot remember a link to a class that only a descendant has, so each use
+ * of such a link is slow. Hence these also make the array classes and the classes for lambdas,
+ * concatenation and records. A class that cannot be loaded is left for the program to fail on.
+ */
+public final class Preloading {
+  private static final String SUFFIX = ".class";
+
+  private final GuestThread thread;
+  private final Loader loader;
+  private final Set<String> seen = new HashSet<>();
+  private final Deque<String> pending = new ArrayDeque<>();
+
+  private Preloading(GuestThread thread) {
+    this.thread = thread;
+    this.loader = thread.isolate().loaders().get(Origin.APP_LOADER);
+  }
+
+  /** Takes every class in the folders and jars of the class path. */
+  public static void classPath(GuestThread thread) {
+    List<String> names = new ArrayList<>();
+    String path = thread.isolate().options().properties().getOrDefault(ClassPath.PROPERTY, "");
+    try (var _ = thread.blocking()) {
+      for (String entry : path.isEmpty() ? new String[0] : path.split(File.pathSeparator, -1)) {
+        try {
+          for (String file : filesIn(thread.isolate().host().workingDirectory().resolve(entry)))
+            if (file.endsWith(SUFFIX) && !file.contains("-"))
+              names.add(file.substring(0, file.length() - SUFFIX.length()));
+        } catch (IOException | UncheckedIOException | InvalidPathException unreadable) {
+          // The JDK skips such an entry too.
+        }
+      }
+    }
+    reachableFrom(thread, names, Integer.MAX_VALUE);
+  }
+
+  private static List<String> filesIn(Path entry) throws IOException {
+    if (Files.isRegularFile(entry)) {
+      try (ZipFile jar = new ZipFile(entry.toFile())) {
+        return jar.stream().map(ZipEntry::getName).toList();
+      }
+    }
+    try (var files = Files.walk(entry)) {
+      return files
+          .map(file -> entry.relativize(file).toString().replace(File.separatorChar, '/'))
+          .sorted()
+          .toList();
+    }
+  }
+
+  /**
+   * Takes the classes with these binary names and, nearest first, those that they refer to.
+   *
+   * @param limit the most classes to take
+   */
+  public static void reachableFrom(GuestThread thread, List<String> classNames, int limit) {
+    Preloading preloading = new Preloading(thread);
+    for (String name : classNames) preloading.add(name.replace('.', '/'));
+    List<VmClass> linked = new ArrayList<>();
+    while (linked.size() < limit && !preloading.pending.isEmpty()) {
+      VmClass type = preloading.loadAndLink(preloading.pending.remove());
+      if (type != null) linked.add(type);
+    }
+    for (VmClass type : linked) for (VmMethod method : type.methods()) preloading.linkAhead(method);
+  }
+
+  private void add(String name) {
+    if (seen.add(name)) pending.add(name);
+  }
+
+  /** Null unless the name turns out to be that of a sound application class. */
+  private @Nullable VmClass loadAndLink(String name) {
+    thread.poll();
+    try (var _ = thread.scope()) {
+      VmClass type = ClassLoading.load(thread, loader, name);
+      if (type == null || type.realm().isEngineWide()) return null;
+      if (type.isArray()) {
+        add(type.elementType().name());
+        return null;
+      }
+      ConstantPool pool = type.pool();
+      for (int i = 1; i < pool.size(); i++)
+        if (pool.tag(i) == ConstantPool.CLASS) add(pool.className(i));
+      thread.classes.arrayOf(type); // For those that the JDK makes by reflection.
+      thread.engine().linker().link(thread, type);
+      return type;
+    } catch (GuestException failsAgainWhenItIsNeeded) {
+      thread.takeException();
+      return null;
+    }
+  }
+
+  private void linkAhead(VmMethod method) {
+    if (method.info().code() == null) return;
+    thread.poll();
+    try (var _ = thread.scope()) {
+      MethodBody body = method.body();
+      for (int pc = 0; pc < body.length(); pc++) {
+        if (body.opcode(pc) == Opcodes.INVOKEDYNAMIC) Resolver.linkEarly(thread, method, pc);
+        if (body.opcode(pc) != Opcodes.ANEWARRAY) continue;
+        VmClass component =
+            ClassLoading.findLoaded(
+                thread, method.holder(), body.pool().className(body.poolIndex(pc)));
+        if (component != null) thread.classes.arrayOf(component);
+      }
+    } catch (GuestException failsAgainWhenItRuns) {
+      thread.takeException();
+    } catch (LinkageFailure failsAgainWhenItRuns) {
+      // The method is too complex to decode.
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.belljar.vm.snapshot;
+
+import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.launch.MainThread;
+import dev.belljar.vm.launch.Program;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Mirrors;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+
+/**
+ * Launches {@link WarmUpProgram} as a real program is launched, partly from a jar and partly from a
+ * folder. A second application class loader loads it, so its classes are gone by the freeze.
+ */
+final class WarmUp implements AutoCloseable {
+  private static final String PROGRAM = "dev/belljar/vm/snapshot/WarmUpProgram";
+  private static final String CLASS_LOADER = "java/lang/ClassLoader";
+  private static final String HELPER = "sun/launcher/LauncherHelper";
+
+  private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+  private final Path folder = Files.createTempDirectory("belljar-");
+  private final Path jar = folder.resolve("program.jar");
+
+  WarmUp() throws IOException {
+    byte[] main = classFile(PROGRAM);
+    Path mainFile = folder.resolve(PROGRAM + ".class");
+    Files.createDirectories(mainFile.getParent());
+    Files.write(mainFile, main);
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, PROGRAM.replace('/', '.'));
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
+      for (String member : ClassFileParser.parseTrusted(main).attributes().nestMembers()) {
+        out.putNextEntry(new JarEntry(member + ".class"));
+        out.write(classFile(member));
+      }
+    }
+  }
+
+  private static byte[] classFile(String name) throws IOException {
+    try (InputStream in = WarmUp.class.getResourceAsStream("/" + name + ".class")) {
+      if (in == null) throw new IOException("Belljar's own jar lacks " + name);
+      return in.readAllBytes();
+    }
+  }
+
+  HostAccess access() {
+    return HostAccess.builder().allowRead(folder).stdout(output).stderr(output).build();
+  }
+
+  String output() {
+    return output.toString(StandardCharsets.UTF_8);
+  }
+
+  void run(GuestThread thread) {
+    Handle real = ClassPath.applicationLoader(thread);
+    Handle standIn =
+        Calls.construct(
+            thread,
+            real.type().name(),
+            "(Ljdk/internal/loader/BuiltinClassLoader;Ljdk/internal/loader/URLClassPath;)V",
+            real.callObject("getParent", "()Ljava/lang/ClassLoader;"),
+            ClassPath.create(thread, folder + File.pathSeparator + jar));
+    Mirrors.putStatic(thread, CLASS_LOADER, "scl", standIn.ref());
+    MainThread.callMain(
+        thread, new Program(Program.Mode.JAR, jar.toString(), List.of(jar.toString())));
+    Mirrors.putStatic(thread, CLASS_LOADER, "scl", real.ref());
+    ClassPath.close(standIn);
+    JdkStatics.clear(thread, HELPER, "appClass");
+    JdkStatics.clear(thread, HELPER, "ostream");
+    // What every program needs in order to end.
+    for (String name : List.of("java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"))
+      Initialization.ensure(thread, thread.jdkClass(name));
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (var paths = Files.walk(folder)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) Files.delete(path);
+    }
+  }
+}
