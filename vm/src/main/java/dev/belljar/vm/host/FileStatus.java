@@ -34,9 +34,9 @@ public record FileStatus(
   public static final boolean HOST_IS_UNIX = File.separatorChar == '/';
 
   private static final int TYPE_MASK = 0170000;
-  private static final int PIPE = 0010000;
+  static final int PIPE = 0010000;
   private static final int DIRECTORY = 0040000;
-  private static final int REGULAR = 0100000;
+  static final int REGULAR = 0100000;
   private static final int LINK = 0120000;
   private static final String UNIX_FIELDS =
       "unix:mode,ino,dev,rdev,nlink,uid,gid,size,lastAccessTime,lastModifiedTime,ctime,creationTime";
@@ -59,6 +59,12 @@ public record FileStatus(
         time(fields, "lastModifiedTime"),
         time(fields, "ctime"),
         time(fields, "creationTime"));
+  }
+
+  /** For something that has no name to ask by. Only its type and identity are known. */
+  static FileStatus unnamed(int type, int identity) {
+    Instant never = Instant.EPOCH;
+    return new FileStatus(type | 0600, identity, 0, 0, 0, 0, 0, 0, never, never, never, never);
   }
 
   private static FileStatus approximate(Path path, BasicFileAttributes basic) {

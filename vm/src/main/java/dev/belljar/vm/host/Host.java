@@ -2,6 +2,7 @@ package dev.belljar.vm.host;
 
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The outside world as one isolate has it: its descriptors, its temporary folder and what is left
@@ -17,6 +18,7 @@ public final class Host implements AutoCloseable {
   private final TemporaryFolder temporaryFolder = new TemporaryFolder();
   private final Quota output;
   private final DescriptorTable descriptors;
+  private volatile @Nullable HostFiles files;
 
   /**
    * Opens the door for one isolate.
@@ -42,6 +44,27 @@ public final class Host implements AutoCloseable {
 
   public DescriptorTable descriptors() {
     return descriptors;
+  }
+
+  public HostFiles files() {
+    HostFiles made = files;
+    return made != null ? made : makeFiles();
+  }
+
+  private synchronized HostFiles makeFiles() {
+    if (files == null) {
+      files = new HostFiles(this, temporaryFolder);
+    }
+    return files;
+  }
+
+  public FileMetadata metadata() {
+    return new FileMetadata(this, files());
+  }
+
+  /** Whether the guest's standard input and output are both a terminal. */
+  public boolean hasTerminal() {
+    return access.inheritsStreams() && System.console() != null;
   }
 
   /** The guest's {@code java.io.tmpdir}. */

@@ -1,0 +1,28 @@
+package dev.belljar.vm.jdk.io;
+
+import dev.belljar.vm.host.OpenFlags;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+
+@NativesOf("java/io/FileOutputStream")
+final class FileOutputStreamNatives {
+  private FileOutputStreamNatives() {}
+
+  @Native
+  static void open0(GuestThread thread, Handle self, String name, boolean append) {
+    int flags = OpenFlags.WRITE_ONLY | OpenFlags.CREATE | (append ? OpenFlags.APPEND : OpenFlags.TRUNCATE);
+    FileStreamNatives.open(thread, self, name, flags);
+  }
+
+  @Native(descriptor = "(IZ)V")
+  static void write(GuestThread thread, Handle self, int value) {
+    FileStreamNatives.writeByte(thread, self, value);
+  }
+
+  @Native
+  static void writeBytes(GuestThread thread, Handle self, Handle array, int offset, int length) {
+    FileStreamNatives.writeAll(thread, self, array, offset, length);
+  }
+}

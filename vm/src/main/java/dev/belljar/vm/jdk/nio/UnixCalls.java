@@ -1,0 +1,98 @@
+package dev.belljar.vm.jdk.nio;
+
+import dev.belljar.vm.host.Errno;
+import dev.belljar.vm.host.Host;
+import dev.belljar.vm.host.PathBytes;
+import dev.belljar.vm.host.PathDescriptor;
+import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The conventions of {@code UnixNativeDispatcher}: C strings in, {@code UnixException} out. */
+final class UnixCalls {
+  /** In place of a folder's descriptor: the working directory. */
+  static final int WORKING_DIRECTORY = -100;
+
+  private static final int NO_FOLLOW = 0x100;
+  private static final int PATH_MAX = 4096;
+
+  interface Call<T> {
+    T on(Host host) throws PosixException;
+  }
+
+  interface Action {
+    void on(Host host) throws PosixException;
+  }
+
+  private UnixCalls() {}
+
+  /** Makes a call that may block. The subject names the file in a denial. */
+  static <T> T call(GuestThread thread, @Nullable Path subject, Call<T> call) {
+    try (var _ = thread.blocking()) {
+      return call.on(thread.isolate().host());
+    } catch (PosixException e) {
+      throw raise(thread, subject, e);
+    }
+  }
+
+  static void run(GuestThread thread, @Nullable Path subject, Action action) {
+    try (var _ = thread.blocking()) {
+      action.on(thread.isolate().host());
+    } catch (PosixException e) {
+      throw raise(thread, subject, e);
+    }
+  }
+
+  /**
+   * A {@code UnixException} holds an errno or a text but not both, so a refusal skips it and throws
+   * what the caller would have made of it, with the reason added.
+   */
+  static GuestException raise(GuestThread thread, @Nullable Path subject, PosixException failure) {
+    if (!failure.isRefusal() || subject == null) {
+      return thread.raise(Calls.construct(thread, "sun/nio/fs/UnixException", "(I)V", failure.errno().number()));
+    }
+    String type = failure.errno() == Errno.EACCES ? "AccessDeniedException" : "FileSystemException";
+    return thread.raise(
+        Calls.construct(
+            thread,
+            "java/nio/file/" + type,
+            "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)V",
+            subject.toString(),
+            null,
+            failure.reason()));
+  }
+
+  /** A longer string is cut, and is then still too long for any call. */
+  static byte[] bytesAt(GuestThread thread, long address) {
+    int length = 0;
+    while (length <= PATH_MAX && thread.memory.getByte(address + length) != 0) {
+      length++;
+    }
+    return thread.memory.read(address, length);
+  }
+
+  static String textAt(GuestThread thread, long address) {
+    return new String(bytesAt(thread, address), PathBytes.ENCODING);
+  }
+
+  static Path pathAt(GuestThread thread, long address) {
+    return PathBytes.toPath(bytesAt(thread, address));
+  }
+
+  /** A path relative to an open folder. */
+  static Path pathAt(GuestThread thread, int folder, long address) {
+    Path path = pathAt(thread, address);
+    return folder == WORKING_DIRECTORY ? path : pathOf(thread, folder).resolve(path);
+  }
+
+  static Path pathOf(GuestThread thread, int fd) {
+    return call(thread, null, host -> host.descriptors().get(fd, PathDescriptor.class, Errno.EBADF).path());
+  }
+
+  static boolean follows(int flags) {
+    return (flags & NO_FOLLOW) == 0;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.belljar.vm.jdk.zip;
+
+import dev.belljar.vm.jdk.io.GuestBytes;
+import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Native;
+import dev.belljar.vm.runtime.NativesOf;
+import java.nio.ByteBuffer;
+import java.util.zip.Deflater;
+
+/** Settings travel as the JDK packs them: a flag in bit 0, the strategy above it, then the level. */
+@NativesOf("java/util/zip/Deflater")
+final class DeflaterNatives {
+  /** zlib's flush mode for the end of the input. */
+  private static final int FINISH = 4;
+
+  private static final int LEAST_SLICE = 8 << 10;
+
+  private DeflaterNatives() {}
+
+  @Native
+  static long init(GuestThread thread, int level, int strategy, boolean raw) {
+    if (level < Deflater.DEFAULT_COMPRESSION || level > Deflater.BEST_COMPRESSION) {
+      throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, null);
+    }
+    return Codecs.newToken(thread, level << 3 | strategy << 1 | (raw ? 1 : 0));
+  }
+
+  private static Deflater stream(GuestThread thread, long token) {
+    return Codecs.of(thread).get(thread, token, Deflater.class, Codecs.DEFLATER_COST, () -> new Deflater((byte) token >> 3, (token & 1) != 0));
+  }
+
+  @Native(descriptor = "(J[BII)V")
+  static void setDictionary(GuestThread thread, long token, Handle array, int offset, int length) {
+    useDictionary(thread, token, GuestBytes.of(thread, array, offset, length));
+  }
+
+  @Native
+  static void setDictionaryBuffer(GuestThread thread, long token, long address, int length) {
+    useDictionary(thread, token, GuestBytes.at(thread, address, length));
+  }
+
+  private static void useDictionary(GuestThread thread, long token, GuestBytes bytes) {
+    try {
+      stream(thread, token).setDictionary(Codecs.dictionary(bytes));
+    } catch (IllegalArgumentException e) {
+      throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, e.getMessage());
+    }
+  }
+
+  @Native
+  static long deflateBytesBytes(GuestThread thread, Handle self, long token, Handle in, int inOffset, int inLength, Handle out, int outOffset, int outLength, int flush, int settings) {
+    return step(thread, token, GuestBytes.of(thread, in, inOffset, inLength), GuestBytes.of(thread, out, outOffset, outLength), flush, settings);
+  }
+
+  @Native
+  static long deflateBytesBuffer(GuestThread thread, Handle self, long token, Handle in, int inOffset, int inLength, long out, int outLength, int flush, int settings) {
+    return step(thread, token, GuestBytes.of(thread, in, inOffset, inLength), GuestBytes.at(thread, out, outLength), flush, settings);
+  }
+
+  @Native
+  static long deflateBufferBytes(GuestThread thread, Handle self, long token, long in, int inLength, Handle out, int outOffset, int outLength, int flush, int settings) {
+    return step(thread, token, GuestBytes.at(thread, in, inLength), GuestBytes.of(thread, out, outOffset, outLength), flush, settings);
+  }
+
+  @Native
+  static long deflateBufferBuffer(GuestThread thread, Handle self, long token, long in, int inLength, long out, int outLength, int flush, int settings) {
+    return step(thread, token, GuestBytes.at(thread, in, inLength), GuestBytes.at(thread, out, outLength), flush, settings);
+  }
+
+  /** Input goes to zlib in slices, and a flush or finish only with the last of them. */
+  private static long step(GuestThread thread, long token, GuestBytes input, GuestBytes output, int flush, int settings) {
+    Deflater deflater = stream(thread, token);
+    boolean changing = (settings & 1) != 0;
+    if (changing) {
+      deflater.setStrategy(settings >> 1 & 3);
+      deflater.setLevel(settings >> 3);
+    }
+    byte[] chunk = new byte[Math.min(output.length(), Transfers.CHUNK)];
+    int read = 0;
+    int written = 0;
+    boolean more;
+    do {
+      int slice = Math.min(input.length() - read, Math.max(chunk.length, LEAST_SLICE));
+      boolean last = read + slice == input.length();
+      ByteBuffer offered = ByteBuffer.wrap(input.copy(read, slice));
+      deflater.setInput(offered);
+      if (last && flush == FINISH) {
+        deflater.finish();
+      }
+      int room = Math.min(chunk.length, output.length() - written);
+      int produced = deflater.deflate(chunk, 0, room, last && flush != FINISH ? flush : Deflater.NO_FLUSH);
+      output.set(written, chunk, produced);
+      read += offered.position();
+      written += produced;
+      more = written < output.length() && !deflater.finished() && (produced == room || (!last && offered.position() > 0));
+      thread.poll();
+    } while (more && !changing);
+    return Codecs.counts(read, written) | (deflater.finished() ? Codecs.FINISHED : 0);
+  }
+
+  @Native(descriptor = "(J)I")
+  static int getAdler(GuestThread thread, long token) {
+    return stream(thread, token).getAdler();
+  }
+
+  @Native(descriptor = "(J)V")
+  static void reset(GuestThread thread, long token) {
+    stream(thread, token).reset();
+  }
+
+  @Native(descriptor = "(J)V")
+  static void end(GuestThread thread, long token) {
+    Codecs.of(thread).end(thread, token);
+  }
+}
