@@ -8,12 +8,15 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.jdk.intrinsics.IntrinsicNatives;
 import dev.belljar.vm.jdk.invoke.InvokeNatives;
+import dev.belljar.vm.jdk.io.IoNatives;
 import dev.belljar.vm.jdk.lang.LangNatives;
 import dev.belljar.vm.jdk.loading.LoadingNatives;
 import dev.belljar.vm.jdk.management.ManagementNatives;
 import dev.belljar.vm.jdk.memory.MemoryNatives;
 import dev.belljar.vm.jdk.misc.MiscNatives;
+import dev.belljar.vm.jdk.nio.NioNatives;
 import dev.belljar.vm.jdk.reflect.ReflectNatives;
+import dev.belljar.vm.jdk.zip.ZipNatives;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
@@ -38,6 +41,9 @@ public final class NativeRegistry {
     // One line for each subpackage, which lists its own classes.
     register(IntrinsicNatives.CLASSES);
     register(LangNatives.CLASSES);
+    register(IoNatives.classes());
+    register(NioNatives.classes());
+    register(ZipNatives.classes());
     register(MiscNatives.CLASSES);
     register(ManagementNatives.CLASSES);
     register(ReflectNatives.CLASSES);
@@ -125,7 +131,10 @@ public final class NativeRegistry {
   public static boolean initializesNativeCode(VmMethod method) {
     return method.holder().realm().isEngineWide()
         && method.isStatic()
-        && (method.is("registerNatives", "()V") || method.is("initIDs", "()V"));
+        && (method.is("registerNatives", "()V")
+            || method.is("initIDs", "()V")
+            || (method.is("init", "()V")
+                && method.holder().name().equals("java/lang/ProcessImpl")));
   }
 
   /** A native method with no implementation: a guest's own, or one that Belljar lacks. */
