@@ -48,5 +48,7 @@ final class Services {
   /** Lets its {@code run} method be entered once more. */
   static void rewind(GuestThread thread, Handle object) {
     if (object.type() == thread.jdkClass(FINALIZER)) object.put("running", false);
+    if (object.type() == thread.jdkClass("jdk/internal/misc/InnocuousThread"))
+      object.put("hasRun", false);
   }
 }
