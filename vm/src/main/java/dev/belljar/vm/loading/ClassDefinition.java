@@ -56,7 +56,7 @@ public final class ClassDefinition {
         boolean duplicate = ClassLoading.findInitiated(thread, loader, type.name()) == existing;
         GuestException refusal =
             duplicate
-                ? duplicate(thread, loader, type, existing)
+                ? duplicate(thread, loader, type)
                 : Constraints.violatedByLoading(thread, loader, type, existing);
         type.setWeak(true);
         throw refusal;
@@ -199,8 +199,7 @@ public final class ClassDefinition {
                 : loader.isNull() ? "__JVM_DefineClass__" : "instance of " + loader.type()));
   }
 
-  private static GuestException duplicate(
-      GuestThread thread, Loader loader, VmClass type, VmClass existing) {
+  private static GuestException duplicate(GuestThread thread, Loader loader, VmClass type) {
     return thread.raise(
         Constraints.LINKAGE_ERROR,
         "loader "
@@ -210,7 +209,7 @@ public final class ClassDefinition {
             + " definition for "
             + type
             + ". ("
-            + Whereabouts.withParentLoader(thread, existing)
+            + Whereabouts.withParentLoader(thread, type)
             + ")");
   }
 }
