@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.belljar</groupId>
-  <artifactId>belljar</artifactId>
+  <artifactId>belljar-parent</artifactId>
   <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
@@ -12,6 +12,7 @@
 
   <modules>
     <module>vm</module>
+    <module>api</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -29,6 +30,7 @@
     <!-- Checks that are switched off object to what a VM does on purpose, or only to style. -->
     <errorprone>
       -Xplugin:ErrorProne
+      -XepExcludedPaths:.*/generated-sources/.*
       -Xep:ArrayRecordComponent:OFF
       -Xep:AssignmentExpression:OFF
       -Xep:BadInstanceof:OFF

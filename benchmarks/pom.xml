@@ -4,18 +4,23 @@
 
   <parent>
     <groupId>dev.belljar</groupId>
-    <artifactId>belljar</artifactId>
+    <artifactId>belljar-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>belljar-benchmarks</artifactId>
-  <description>Comparisons with HotSpot, and the cost of isolates.</description>
+  <description>Comparisons with HotSpot, and the costs of isolates and calls.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.belljar</groupId>
-      <artifactId>belljar-vm</artifactId>
+      <artifactId>belljar</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>1.37</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -25,6 +30,18 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>1.37</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
       </plugin>

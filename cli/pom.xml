@@ -4,7 +4,7 @@
 
   <parent>
     <groupId>dev.belljar</groupId>
-    <artifactId>belljar</artifactId>
+    <artifactId>belljar-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
@@ -14,12 +14,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.belljar</groupId>
-      <artifactId>belljar-vm</artifactId>
+      <artifactId>belljar</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.22.3</version>
     </dependency>
   </dependencies>
 

@@ -4,7 +4,7 @@
 
   <parent>
     <groupId>dev.belljar</groupId>
-    <artifactId>belljar</artifactId>
+    <artifactId>belljar-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 /** The command behind {@code ./bench}. */
 @Command(
     name = "bench",
-    subcommands = Isolates.class,
+    subcommands = {Isolates.class, Batches.class, Kills.class, Calls.class},
     sortOptions = false,
     description =
         "Times workloads on Belljar, HotSpot and java -Xint, one process at a time, and compares their checksums. Ratios are Belljar's best round over the other's.",

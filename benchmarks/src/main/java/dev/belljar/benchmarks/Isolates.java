@@ -21,7 +21,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
-import java.util.spi.ToolProvider;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -77,10 +76,7 @@ final class Isolates implements Callable<Integer> {
             .build();
     try (Engine engine = Engines.create(EngineOptions.of(ExecutionMode.MIXED));
         Snapshot boot = Snapshot.boot(engine)) {
-      if (ToolProvider.findFirst("javac")
-              .orElseThrow()
-              .run(System.out, System.err, source.toString())
-          != 0) return 1;
+      Javac.compile(source, folder);
       try (Snapshot preloaded = boot.derive(options, access, Preloading::classPath)) {
         double process = report("HotSpot process", timeProcesses(folder), 0);
         report("isolate, from the boot snapshot", timeIsolates(boot), process);

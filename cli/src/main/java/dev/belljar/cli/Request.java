@@ -3,6 +3,7 @@ package dev.belljar.cli;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.runtime.EngineOptions;
 import dev.belljar.vm.runtime.IsolateOptions;
+import java.util.List;
 
 /** What a {@code belljar run} command line asks for. */
 sealed interface Request {
@@ -12,7 +13,8 @@ sealed interface Request {
       EngineOptions engine,
       IsolateOptions isolate,
       Program program,
-      boolean allowAll,
+      List<Grant> grants,
+      long maxOutput,
       boolean showVersion)
       implements Request {}
 

@@ -13,7 +13,6 @@ import dev.belljar.vm.snapshot.BootImage;
 import dev.belljar.vm.snapshot.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** {@code belljar run}: one guest that has the process and its standard streams to itself. */
 final class RunCommand {
@@ -79,22 +78,21 @@ final class RunCommand {
 
   private static Isolate start(Engine engine, Request.Run request) {
     HostAccess access = accessFor(request);
-    BootImage image = cachedImage();
+    BootImage image = BootCache.inConfiguredFolder();
     return image != null && image.supports(request.isolate())
         ? Snapshot.load(engine, image).start(request.isolate(), access, request.program())
         : Launcher.start(engine, request.isolate(), access, request.program());
   }
 
-  /** The launcher names a folder that belongs to one build. */
-  private static @Nullable BootImage cachedImage() {
-    String folder = System.getProperty("belljar.cache", "");
-    return folder.isEmpty() ? null : new BootCache(Path.of(folder), folder).get();
-  }
-
   private static HostAccess accessFor(Request.Run request) {
-    HostAccess.Builder access = HostAccess.builder().inheritStreams().unlimited();
-    if (request.allowAll()) {
-      access.allowAll();
+    HostAccess.Builder access =
+        HostAccess.builder().inheritStreams().unlimited().maxOutput(request.maxOutput());
+    boolean allowsAll = false;
+    for (Grant grant : request.grants()) {
+      grant.applyTo(access);
+      allowsAll |= grant.kind() == Grant.Kind.ALL;
+    }
+    if (allowsAll) {
       for (String name : HIDDEN_VARIABLES) {
         String value = System.getenv("BELLJAR_HIDDEN_" + name);
         if (value != null) {

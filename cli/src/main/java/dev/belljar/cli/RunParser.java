@@ -5,6 +5,7 @@ import dev.belljar.vm.launch.Program.Mode;
 import dev.belljar.vm.runtime.EngineOptions;
 import dev.belljar.vm.runtime.IsolateOptions;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,8 @@ final class RunParser {
   private final LogOptions logs = new LogOptions();
   private @Nullable String classPath;
   private Mode mode = Mode.CLASS;
-  private boolean allowAll;
+  private final List<Grant> grants = new ArrayList<>();
+  private long maxOutput = Long.MAX_VALUE;
   private boolean showVersion;
 
   private RunParser(List<String> words, @Nullable String classPathVariable) {
@@ -81,11 +83,15 @@ final class RunParser {
       }
       case "--max-time" -> isolate.maxTime(Quantities.duration(option, arguments.valueOf(option)));
       case "--max-cpu" -> isolate.maxCpu(Quantities.duration(option, arguments.valueOf(option)));
+      case "--max-output" -> maxOutput = Quantities.size(option, arguments.valueOf(option));
       case "--max-threads" ->
           isolate.maxThreads(
               Quantities.integer(option, arguments.valueOf(option), 1, Integer.MAX_VALUE));
       default -> {
-        if (!modules.accept(name, option, arguments)) {
+        Grant grant = name.startsWith("--allow-") ? Grant.parse(option) : null;
+        if (grant != null) {
+          grants.add(grant);
+        } else if (!modules.accept(name, option, arguments)) {
           acceptSingleWord(option);
         }
       }
@@ -95,7 +101,7 @@ final class RunParser {
   private void acceptSingleWord(String option) {
     switch (option) {
       case "-jar" -> chooseMode(Mode.JAR);
-      case "--allow-all" -> allowAll = true;
+
       case "-showversion", "--show-version" -> showVersion = true;
       case "--disable-@files" -> arguments.stopExpandingFiles();
       case "--enable-preview" -> isolate.enablePreview(true).addVmArgument(option);
@@ -144,7 +150,8 @@ final class RunParser {
     isolate.property("sun.java.command", commandOf(program));
     isolate.property("sun.java.launcher", "SUN_STANDARD");
     logs.applyTo(isolate);
-    return new Request.Run(engine, isolate.build(), program, allowAll, showVersion);
+    return new Request.Run(
+        engine, isolate.build(), program, List.copyOf(grants), maxOutput, showVersion);
   }
 
   private Program program(String target, List<String> guestArguments) {

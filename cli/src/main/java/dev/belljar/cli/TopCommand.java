@@ -18,6 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "  belljar run Hello.java",
       "  belljar run -Xmx64m --max-time=30s -jar app.jar input.txt",
+      "  belljar batch --parallel 4 jobs.jsonl",
       "  belljar run --help"
     })
 final class TopCommand implements Callable<Integer> {
@@ -30,7 +31,10 @@ final class TopCommand implements Callable<Integer> {
     CommandSpec run = CommandSpec.create();
     run.usageMessage().description("Run a class, jar, module or source file, as java would.");
 
-    CommandLine commandLine = new CommandLine(new TopCommand()).addSubcommand("run", run);
+    CommandLine commandLine =
+        new CommandLine(new TopCommand())
+            .addSubcommand("run", run)
+            .addSubcommand(new BatchCommand());
     commandLine.getCommandSpec().version(About.version());
     commandLine.setExpandAtFiles(false);
     commandLine.setParameterExceptionHandler((problem, arguments) -> report(problem, arguments[0]));
@@ -44,11 +48,17 @@ final class TopCommand implements Callable<Integer> {
   }
 
   private static int report(ParameterException problem, String firstWord) {
+    boolean isTop = problem.getCommandLine().getParent() == null;
     String message =
-        problem instanceof UnmatchedArgumentException
+        problem instanceof UnmatchedArgumentException && isTop
             ? "unknown command '" + firstWord + "'"
             : problem.getMessage();
-    System.err.println("belljar: " + message + " (try 'belljar run ...' or 'belljar --help')");
+    System.err.println(
+        "belljar: "
+            + message
+            + (isTop
+                ? " (try 'belljar run ...' or 'belljar --help')"
+                : " (see 'belljar " + firstWord + " --help')"));
     return ExitStatus.BAD_USAGE;
   }
 }

@@ -1,7 +1,6 @@
 package dev.belljar.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -39,7 +38,7 @@ class RunParserTest {
     assertEquals(HeapOptions.defaults(), run.isolate().heap());
     assertEquals(ExecutionMode.MIXED, run.engine().mode());
     assertEquals(".", classPathOf(run));
-    assertFalse(run.allowAll());
+    assertEquals(List.of(), run.grants());
   }
 
   @Test

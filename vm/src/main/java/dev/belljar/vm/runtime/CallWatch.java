@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Enforces the limits of calls. Reading a CPU clock would cost more than a short call does, so a
  * call reads no clock: the watchdog looks in at every tick, and times a call from when it first
- * sees it. For the isolate's total, a tick that finds a new call running counts as a sample.
+ * sees it. For the isolate's total, a tick that finds a new call running is a sample: it charges
+ * the time since the last.
  */
 final class CallWatch {
   private static final long TICK = TimeUnit.MILLISECONDS.toNanos(5);
@@ -17,7 +18,7 @@ final class CallWatch {
   static final class Sighting {
     private long time;
     private long backgroundCpu;
-    private long lastClock;
+
     private long ownCpu;
   }
 
@@ -28,6 +29,7 @@ final class CallWatch {
   // Guarded by this.
   private @Nullable Future<?> next;
   private int quietTicks;
+  private long lastTick;
   private long maxCpuBetweenCalls = Meter.UNLIMITED;
   private long backgroundCpuAtLastCall;
 
@@ -50,6 +52,7 @@ final class CallWatch {
     if (ticking) return;
     ticking = true;
     quietTicks = 0;
+    lastTick = System.nanoTime();
     checkIn(TICK);
   }
 
@@ -71,6 +74,7 @@ final class CallWatch {
       if (call.first == null) backgroundCpuAtLastCall = background;
       inspect(caller, call, background);
     }
+    lastTick = System.nanoTime();
     long left = maxCpuBetweenCalls - (background - backgroundCpuAtLastCall);
     if (left <= 0 && quietTicks > 0) isolate.end(new Ending.Exceeded(Limit.CPU));
     if (quietTicks++ >= TICKS_BEFORE_RESTING) {
@@ -92,9 +96,12 @@ final class CallWatch {
       first = call.first = new Sighting();
       first.time = now;
       first.backgroundCpu = background;
-      if (caller.thread.running) meter.chargeCall(TICK);
+      // The thread may have waited for a processor for some of that time.
+      long sinceLastLook = caller.lastHost == host ? clock - caller.lastClock : TICK;
+      if (caller.thread.running)
+        meter.chargeCall(Math.clamp(sinceLastLook, 0, System.nanoTime() - lastTick));
     } else if (!call.isOver) {
-      long used = Math.max(0, clock - first.lastClock); // Negative when a carrier has retired.
+      long used = Math.max(0, clock - caller.lastClock); // Negative when a carrier has retired.
       first.ownCpu += used;
       meter.chargeCall(used);
       if (first.ownCpu + background - first.backgroundCpu > call.allowance.cpu())
@@ -102,6 +109,7 @@ final class CallWatch {
       else if (now - first.time > call.allowance.time())
         isolate.end(new Ending.Exceeded(Limit.TIME));
     }
-    first.lastClock = clock;
+    caller.lastHost = host;
+    caller.lastClock = clock;
   }
 }

@@ -32,6 +32,10 @@ final class Caller {
    */
   @Nullable Call call;
 
+  // The thread that the watchdog last saw here, and its CPU time then.
+  @Nullable Thread lastHost;
+  long lastClock;
+
   /** How often the current call has outgrown the embedder's stack. */
   int moves;
 

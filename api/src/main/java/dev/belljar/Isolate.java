@@ -1,0 +1,189 @@
+package dev.belljar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belljar.internal.Bridge;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.Meter;
+import dev.belljar.vm.runtime.Thrown;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One guest JVM, with its own heap, statics, threads and files. It runs a {@linkplain
+ * IsolateFactory#start program}, or was {@linkplain IsolateFactory#open opened} to be called.
+ *
+ * <h2>Calls</h2>
+ *
+ * <p>The host calls the guest, and the guest the host, through plain interfaces that both have on
+ * their class paths. Arguments and results cross only as the types that an interface declares:
+ *
+ * <ul>
+ *   <li><b>Copied:</b> primitives and their wrappers, {@code String}, arrays, enums, records,
+ *       sealed interfaces of records and enums, {@code List}, {@code Set}, {@code Collection},
+ *       {@code Map}, {@code Optional}, {@code BigInteger}, {@code BigDecimal}, {@code UUID} and the
+ *       values of {@code java.time}.
+ *   <li><b>As handles:</b> all other interfaces. The receiver can call the interface's methods, and
+ *       nothing else. A handle that goes back becomes the original object again.
+ * </ul>
+ *
+ * <p>Any number of threads may call at once. A call can throw:
+ *
+ * <ul>
+ *   <li>{@link GuestException}, if the guest threw;
+ *   <li>{@link ValueException}, if an argument or the result could not cross;
+ *   <li>{@link IsolateEndedException}, if the isolate ended before or during the call. A call that
+ *       passes a limit on time, or whose thread is interrupted, ends the isolate, since it may have
+ *       stopped half way through changing something;
+ *   <li>{@link CancellationException}, if the thread was interrupted before the call began.
+ * </ul>
+ */
+public final class Isolate implements AutoCloseable {
+  static final Bridge.Failures FAILURES =
+      new Bridge.Failures(
+          GuestException::new,
+          ending -> new IsolateEndedException(outcomeOf(ending)),
+          ValueException::new);
+
+  private final dev.belljar.vm.runtime.Isolate isolate;
+  private final Capture capture;
+  private final @Nullable Bridge bridge;
+
+  Isolate(dev.belljar.vm.runtime.Isolate isolate, Capture capture, @Nullable Bridge bridge) {
+    this.isolate = isolate;
+    this.capture = capture;
+    this.bridge = bridge;
+  }
+
+  /**
+   * Makes an object of a guest's class with its constructor that takes no arguments.
+   *
+   * @param type an interface that the class implements
+   * @param className the class's binary name
+   * @return a handle to the object
+   * @throws IllegalArgumentException if the interface declares a type that cannot cross
+   * @throws GuestException if there is no such class or constructor, or it throws
+   * @throws IllegalStateException if the isolate runs a program
+   */
+  public <T> T instantiate(Class<T> type, String className) {
+    return type.cast(bridge().instantiate(type, className));
+  }
+
+  /**
+   * Makes an object of each class that the guest's class path offers as a provider of an interface,
+   * as {@link java.util.ServiceLoader} would.
+   *
+   * @see #instantiate
+   */
+  public <T> List<T> services(Class<T> type) {
+    return bridge().services(type).stream().map(type::cast).toList();
+  }
+
+  /**
+   * Binds the abstract methods of an interface to the static methods of a guest's class that have
+   * the same names and types. The guest need not know the interface. The class is initialised.
+   *
+   * @see #instantiate
+   */
+  public <T> T statics(Class<T> type, String className) {
+    return type.cast(bridge().statics(type, className));
+  }
+
+  /**
+   * Returns a handle to the same object, whose calls have other limits on time than the isolate's.
+   *
+   * @param handle one that came from this isolate
+   * @param cpu replaces {@link Limits#cpu}
+   * @param time replaces {@link Limits#time}
+   */
+  @SuppressWarnings("unchecked") // The copy implements the same interface.
+  public <T> T withLimits(T handle, Duration cpu, Duration time) {
+    return (T) bridge().withLimits(handle, Limits.builder().cpu(cpu).time(time).build());
+  }
+
+  /**
+   * Lets the guest collect an object now, instead of when the host has collected the handle.
+   * Calling the handle afterwards throws {@link ValueException}.
+   */
+  public void release(Object handle) {
+    bridge().release(handle);
+  }
+
+  /** Waits until the isolate has ended. An interrupt leaves it running. */
+  public Result await() throws InterruptedException {
+    return resultOf(isolate.awaitEnd());
+  }
+
+  /** Waits until the isolate has ended, or returns nothing when the time is up. */
+  public Optional<Result> await(Duration timeout) throws InterruptedException {
+    return Optional.ofNullable(isolate.awaitEnd(timeout)).map(this::resultOf);
+  }
+
+  /** {@return the result, or nothing if the isolate has not ended} */
+  public Optional<Result> result() {
+    return Optional.ofNullable(isolate.ending()).map(this::resultOf);
+  }
+
+  /** {@return the standard output so far, unless that goes to a stream} */
+  public String stdout() {
+    return capture.stdout().toString(UTF_8);
+  }
+
+  /** {@return the standard error so far, unless that goes to a stream} */
+  public String stderr() {
+    return capture.stderr().toString(UTF_8);
+  }
+
+  /** {@return what the isolate has used so far} */
+  public Usage usage() {
+    Meter meter = isolate.meter();
+    return new Usage(
+        Duration.ofNanos(meter.cpuTime()),
+        Duration.ofNanos(meter.wallTime()),
+        isolate.heap().peakUsed());
+  }
+
+  /**
+   * Ends the isolate, unless it has ended, and returns at once. The guest cannot catch or delay
+   * this: no {@code finally} block and no shutdown hook runs.
+   */
+  public void kill() {
+    isolate.kill("the host killed it");
+  }
+
+  /**
+   * Kills the isolate, waits until its threads and callers have left it, and releases its memory
+   * and files. From within a call that the guest makes to the host, it does not wait.
+   */
+  @Override
+  public void close() {
+    isolate.close();
+  }
+
+  private Bridge bridge() {
+    if (bridge == null)
+      throw new IllegalStateException(
+          "An isolate that runs a program cannot be called: make one with open()");
+    return bridge;
+  }
+
+  private Result resultOf(Ending ending) {
+    return new Result(outcomeOf(ending), stdout(), stderr(), usage());
+  }
+
+  static Outcome outcomeOf(Ending ending) {
+    return switch (ending) {
+      case Ending.Exited(int status) -> new Outcome.Exited(status);
+      case Ending.Threw(Thrown thrown) ->
+          thrown.outOfMemory()
+              ? new Outcome.OutOfMemory(new GuestException(thrown))
+              : new Outcome.Threw(new GuestException(thrown));
+      case Ending.Exceeded exceeded ->
+          new Outcome.Exceeded(Outcome.Limit.valueOf(exceeded.limit().name()));
+      case Ending.Killed(String reason) -> new Outcome.Killed(reason);
+      case Ending.Crashed crash -> new Outcome.Crashed(crash.reason(), crash.cause());
+    };
+  }
+}

@@ -1,0 +1,280 @@
+package dev.belljar;
+
+import java.time.Duration;
+
+/**
+ * What an isolate may use. Immutable. Every limit has a default that is safe for code you do not
+ * trust, and sizes are in bytes.
+ *
+ * <p>Passing a limit on time or output ends the isolate with {@link Outcome.Exceeded}. Passing any
+ * other throws the usual exception in the guest, such as {@code OutOfMemoryError}.
+ */
+public final class Limits {
+  /** A time that never runs out. */
+  public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
+  private static final long MEBIBYTE = 1 << 20;
+  private static final Limits DEFAULTS = builder().build();
+
+  private final Builder values;
+
+  private Limits(Builder values) {
+    this.values = values;
+  }
+
+  /** {@return the limits that {@link #builder} starts from} */
+  public static Limits defaults() {
+    return DEFAULTS;
+  }
+
+  /** {@return a builder with the default limits} */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** {@return a builder with these limits} */
+  public Builder toBuilder() {
+    return values.copy();
+  }
+
+  /** {@return the largest heap, which includes the objects of the JDK and of a snapshot} */
+  public long heap() {
+    return values.heap;
+  }
+
+  /**
+   * {@return the memory for direct buffers and {@code Unsafe.allocateMemory}; the JDK gets 8 MiB
+   * more for itself}
+   */
+  public long directMemory() {
+    return values.directMemory;
+  }
+
+  /** {@return the size of the guest's own class files that may be loaded at once} */
+  public long classMetadata() {
+    return values.classMetadata;
+  }
+
+  /**
+   * {@return the CPU time of a program, or of one call} It covers all of the guest's threads, and
+   * binds those again from one call to the next.
+   */
+  public Duration cpu() {
+    return values.cpu;
+  }
+
+  /** {@return the wall time of a program, or of one call} */
+  public Duration time() {
+    return values.time;
+  }
+
+  /** {@return the CPU time of an isolate's whole life, over all calls} */
+  public Duration totalCpu() {
+    return values.totalCpu;
+  }
+
+  /** {@return the wall time of an isolate's whole life, idle or not} */
+  public Duration totalTime() {
+    return values.totalTime;
+  }
+
+  /**
+   * {@return the threads that may be alive at once, virtual ones and the main thread included, the
+   * JDK's service threads not}
+   */
+  public int threads() {
+    return values.threads;
+  }
+
+  /** {@return the stack of each thread, as {@code -Xss} means it} */
+  public long stack() {
+    return values.stack;
+  }
+
+  /**
+   * {@return the stack that threads which ask for a larger one may have on top of that, all
+   * together}
+   */
+  public long extraStack() {
+    return values.extraStack;
+  }
+
+  /** {@return the bytes of standard output and error together} */
+  public long output() {
+    return values.output;
+  }
+
+  /** {@return the files, sockets and pipes that may be open at once} */
+  public int openFiles() {
+    return values.openFiles;
+  }
+
+  /** {@return the bytes that may be written to files over the isolate's life} */
+  public long bytesWritten() {
+    return values.bytesWritten;
+  }
+
+  /**
+   * {@return the size of one call's arguments and result, counted at about what they take in the
+   * host's heap}
+   */
+  public long valueSize() {
+    return values.valueSize;
+  }
+
+  /** {@return how deeply an argument or result may be nested} */
+  public int valueDepth() {
+    return values.valueDepth;
+  }
+
+  /** Changes some limits. A value that is out of range throws {@code IllegalArgumentException}. */
+  public static final class Builder {
+    private long heap = 256 * MEBIBYTE;
+    private long directMemory = 64 * MEBIBYTE;
+    private long classMetadata = 32 * MEBIBYTE;
+    private Duration cpu = Duration.ofSeconds(10);
+    private Duration time = Duration.ofSeconds(30);
+    private Duration totalCpu = FOREVER;
+    private Duration totalTime = FOREVER;
+    private int threads = 64;
+    private long stack = MEBIBYTE;
+    private long extraStack = 32 * MEBIBYTE;
+    private long output = 16 * MEBIBYTE;
+    private int openFiles = 256;
+    private long bytesWritten = 256 * MEBIBYTE;
+    private long valueSize = 16 * MEBIBYTE;
+    private int valueDepth = 64;
+
+    private Builder() {}
+
+    /** Sets {@link Limits#heap}. The default is 256 MiB; from 8 MiB to 30 GiB. */
+    public Builder heap(long bytes) {
+      heap = inRange("heap", bytes, 8 * MEBIBYTE, 30L << 30);
+      return this;
+    }
+
+    /** Sets {@link Limits#directMemory}. The default is 64 MiB. */
+    public Builder directMemory(long bytes) {
+      directMemory = inRange("directMemory", bytes, 1, 16L << 30);
+      return this;
+    }
+
+    /** Sets {@link Limits#classMetadata}. The default is 32 MiB. */
+    public Builder classMetadata(long bytes) {
+      classMetadata = inRange("classMetadata", bytes, 0, Long.MAX_VALUE);
+      return this;
+    }
+
+    /** Sets {@link Limits#cpu}. The default is 10 seconds. */
+    public Builder cpu(Duration limit) {
+      cpu = positive("cpu", limit);
+      return this;
+    }
+
+    /** Sets {@link Limits#time}. The default is 30 seconds. */
+    public Builder time(Duration limit) {
+      time = positive("time", limit);
+      return this;
+    }
+
+    /** Sets {@link Limits#totalCpu}. The default is {@link Limits#FOREVER}. */
+    public Builder totalCpu(Duration limit) {
+      totalCpu = positive("totalCpu", limit);
+      return this;
+    }
+
+    /** Sets {@link Limits#totalTime}. The default is {@link Limits#FOREVER}. */
+    public Builder totalTime(Duration limit) {
+      totalTime = positive("totalTime", limit);
+      return this;
+    }
+
+    /** Sets {@link Limits#threads}. The default is 64. */
+    public Builder threads(int count) {
+      threads = (int) inRange("threads", count, 1, Integer.MAX_VALUE);
+      return this;
+    }
+
+    /** Sets {@link Limits#stack}. The default is 1 MiB. */
+    public Builder stack(long bytes) {
+      stack = inRange("stack", bytes, 64 << 10, 256 * MEBIBYTE);
+      return this;
+    }
+
+    /** Sets {@link Limits#extraStack}. The default is 32 MiB. */
+    public Builder extraStack(long bytes) {
+      extraStack = inRange("extraStack", bytes, 0, Long.MAX_VALUE);
+      return this;
+    }
+
+    /** Sets {@link Limits#output}. The default is 16 MiB. */
+    public Builder output(long bytes) {
+      output = inRange("output", bytes, 0, Long.MAX_VALUE);
+      return this;
+    }
+
+    /** Sets {@link Limits#openFiles}. The default is 256. */
+    public Builder openFiles(int count) {
+      openFiles = (int) inRange("openFiles", count, 3, Integer.MAX_VALUE);
+      return this;
+    }
+
+    /** Sets {@link Limits#bytesWritten}. The default is 256 MiB. */
+    public Builder bytesWritten(long bytes) {
+      bytesWritten = inRange("bytesWritten", bytes, 0, Long.MAX_VALUE);
+      return this;
+    }
+
+    /** Sets {@link Limits#valueSize}. The default is 16 MiB. */
+    public Builder valueSize(long bytes) {
+      valueSize = inRange("valueSize", bytes, 0, Long.MAX_VALUE);
+      return this;
+    }
+
+    /** Sets {@link Limits#valueDepth}. The default is 64; at most 200. */
+    public Builder valueDepth(int count) {
+      valueDepth = (int) inRange("valueDepth", count, 1, 200);
+      return this;
+    }
+
+    /** {@return the limits as they are now} */
+    public Limits build() {
+      return new Limits(copy());
+    }
+
+    private Builder copy() {
+      Builder copy = new Builder();
+      copy.heap = heap;
+      copy.directMemory = directMemory;
+      copy.classMetadata = classMetadata;
+      copy.cpu = cpu;
+      copy.time = time;
+      copy.totalCpu = totalCpu;
+      copy.totalTime = totalTime;
+      copy.threads = threads;
+      copy.stack = stack;
+      copy.extraStack = extraStack;
+      copy.output = output;
+      copy.openFiles = openFiles;
+      copy.bytesWritten = bytesWritten;
+      copy.valueSize = valueSize;
+      copy.valueDepth = valueDepth;
+      return copy;
+    }
+
+    private static long inRange(String name, long value, long least, long greatest) {
+      if (value >= least && value <= greatest) return value;
+      String range =
+          greatest >= Integer.MAX_VALUE && value < least
+              ? "at least " + least
+              : "from " + least + " to " + greatest;
+      throw new IllegalArgumentException(
+          "The limit '" + name + "' must be " + range + ", not " + value);
+    }
+
+    private static Duration positive(String name, Duration value) {
+      if (value.isPositive()) return value;
+      throw new IllegalArgumentException("The limit '" + name + "' must be positive, not " + value);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.belljar;
+
+import java.time.Duration;
+
+/**
+ * What an isolate has used. Both times leave out what the engine does once for all isolates.
+ *
+ * @param cpuTime of all its threads, collections included; calls shorter than 5 ms are sampled
+ * @param wallTime from its start to its end, or until now
+ * @param peakHeapBytes the most that its heap has held, garbage and the snapshot's objects included
+ */
+public record Usage(Duration cpuTime, Duration wallTime, long peakHeapBytes) {}

@@ -1,0 +1,4 @@
+// The sum overflows.
+void main() {
+  IO.println(new Scanner(System.in).tokens().mapToInt(Integer::parseInt).sum());
+}

@@ -1,0 +1,4 @@
+// Has a type error.
+void main() {
+  long sum = "6";
+}
