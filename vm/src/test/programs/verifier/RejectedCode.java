@@ -71,7 +71,7 @@ public class RejectedCode {
       System.out.println("  accepted");
     } catch (LinkageError e) {
       String headline = e.toString().lines().findFirst().orElseThrow();
-      System.out.println("  " + headline.replaceAll("[+/]0x\\p{XDigit}+", ""));
+      System.out.println("  " + headline.replaceAll("[+./]0x\\p{XDigit}+", ""));
     }
   }
 }

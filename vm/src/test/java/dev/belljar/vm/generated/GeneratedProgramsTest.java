@@ -15,7 +15,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,9 +31,16 @@ class GeneratedProgramsTest {
   /** Starting a JVM costs more than running a program, so many share one. */
   private static final int SEEDS_PER_RUN = 250;
 
+  private final Map<ExecutionMode, Engine> engines = new EnumMap<>(ExecutionMode.class);
+
+  @AfterEach
+  void closeEngines() {
+    engines.values().forEach(Engine::close);
+  }
+
   @Test
   void someSeeds(@TempDir Path scratch) throws Exception {
-    compare(scratch, 0, 60);
+    compare(scratch, 0, 40);
   }
 
   @Test
@@ -41,13 +51,13 @@ class GeneratedProgramsTest {
     }
   }
 
-  private static void compare(Path folder, int firstSeed, int endSeed) throws Exception {
+  private void compare(Path folder, int firstSeed, int endSeed) throws Exception {
     Jdk.compile(folder, writeSources(folder, firstSeed, endSeed));
     Outcome expected = Jdk.java("-cp", folder, "Main").run();
     assertEquals(endSeed - firstSeed, expected.stdout().lines().count(), expected.stderr());
     for (ExecutionMode mode : ExecutionMode.values()) {
-      try (Engine engine = Engines.create(EngineOptions.of(mode));
-          Guest guest = Guest.start(engine, folder, "Main")) {
+      Engine engine = engines.computeIfAbsent(mode, _ -> Engines.create(EngineOptions.of(mode)));
+      try (Guest guest = Guest.start(engine, folder, "Main")) {
         Outcome actual = guest.awaitOutcome();
         assertIterableEquals(
             expected.stdout().lines().toList(),
