@@ -106,7 +106,9 @@ public final class Mirrors {
     int flags = type.accessFlags();
     if (type.hasFile()) {
       for (InnerClass inner : type.file().attributes().innerClasses()) {
-        if (type.pool().className(inner.innerClassIndex()).equals(type.name())) {
+        int index = inner.innerClassIndex();
+        if (index == type.pool().thisClassIndex()
+            || type.pool().className(index).equals(type.name())) {
           flags = inner.accessFlags();
           break;
         }
