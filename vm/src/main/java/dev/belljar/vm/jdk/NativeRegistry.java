@@ -50,6 +50,9 @@ public final class NativeRegistry {
     register(LoadingNatives.CLASSES);
     register(InvokeNatives.CLASSES);
     register(MemoryNatives.classes());
+    register(IoNatives.classes());
+    register(NioNatives.classes());
+    register(ZipNatives.classes());
   }
 
   private void register(List<Class<?>> classes) {
