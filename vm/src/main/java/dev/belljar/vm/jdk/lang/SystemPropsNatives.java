@@ -34,6 +34,12 @@ public final class SystemPropsNatives {
           "java.vm.version",
           "jdk.debug");
 
+  /**
+   * HotSpot's default on Linux. Nothing is loaded from it, but programs expect it to name folders.
+   */
+  private static final String LIBRARY_PATH =
+      "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
+
   private SystemPropsNatives() {}
 
   /** The platform's properties that differ among the isolates of one host. */
@@ -63,7 +69,7 @@ public final class SystemPropsNatives {
         });
     if (thread.engine().options().mode() != ExecutionMode.INTERPRET)
       properties.put("sun.management.compiler", "Belljar bytecode compiler");
-    properties.put("java.library.path", "");
+    properties.put("java.library.path", LIBRARY_PATH);
     properties.put("java.class.path", "");
     properties.putAll(thread.isolate().options().properties());
     return properties;

@@ -30,7 +30,8 @@ final class NativeLibrariesNatives {
           "management_ext",
           "prefs",
           "rmi",
-          "jaas");
+          "jaas",
+          "awt");
   private static final String PREFIX = "lib";
   private static final String SUFFIX = ".so";
 

@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.misc;
 
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
@@ -18,7 +19,8 @@ import java.util.concurrent.TimeUnit;
   "jdk/internal/misc/VM",
   "jdk/internal/misc/PreviewFeatures",
   "jdk/internal/perf/Perf",
-  "jdk/internal/vm/VMSupport"
+  "jdk/internal/vm/VMSupport",
+  "sun/rmi/transport/GC"
 })
 final class VmNatives {
   /** Further from the offset than this many seconds, the JDK must ask again with a better one. */
@@ -85,5 +87,13 @@ final class VmNatives {
   @Native
   static long highResFrequency() {
     return TimeUnit.SECONDS.toNanos(1);
+  }
+
+  /** Milliseconds since the last full collection. RMI starts one when this grows too large. */
+  @Native
+  static long maxObjectInspectionAge(GuestThread thread) {
+    Pause last = thread.isolate().heap().history().full().last();
+    return TimeUnit.NANOSECONDS.toMillis(
+        System.nanoTime() - (last == null ? thread.isolate().startNanos() : last.startNanos()));
   }
 }
