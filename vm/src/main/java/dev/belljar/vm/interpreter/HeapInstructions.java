@@ -19,11 +19,8 @@ import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The second half of the main loop: quick instructions that can do without a place in its switch.
- */
+/** The quick instructions that need a call or two, but nothing that could collect. */
 final class HeapInstructions {
   private HeapInstructions() {}
 
@@ -35,7 +32,7 @@ final class HeapInstructions {
       GuestThread thread, InterpretedCode code, int instruction, int pc, long sp) {
     int opcode = Instruction.opcode(instruction);
     int operand = Instruction.operand(instruction);
-    if (opcode == CHECKCAST || opcode == INSTANCEOF || opcode == AASTORE)
+    if (opcode == INSTANCEOF || opcode == AASTORE)
       code.noteClass(thread, pc, Raw.getInt(sp - (opcode == AASTORE ? 3 : 1) * SLOT));
     return switch (opcode) {
       case FCONST_1, FCONST_2, DCONST_1 ->
@@ -45,7 +42,7 @@ final class HeapInstructions {
           pushUnlessNull(
               sp, slotInMirror(thread, Mirrors.existing(thread, code.method().holder()), operand));
       case PUSH_MIRROR -> pushUnlessNull(sp, thread.memory.getInt(Layout.mirrorSlot(operand)));
-      case GET_STATIC_INT -> getStaticInt(thread, code.field(pc), sp);
+
       case GET_ANY, PUT_ANY -> {
         VmField field = code.field(pc);
         yield field == null
@@ -57,17 +54,14 @@ final class HeapInstructions {
                 initializedMirror(thread, field.holder().id()),
                 sp);
       }
-      case LALOAD -> loadElement(thread, Kind.LONG, sp);
-      case CALOAD -> loadElement(thread, Kind.CHAR, sp);
-      case SALOAD -> loadElement(thread, Kind.SHORT, sp);
-      case LASTORE -> storeElement(thread, Kind.LONG, sp);
-      case CASTORE -> storeElement(thread, Kind.CHAR, sp);
-      case BASTORE ->
-          storeElement(
-              thread,
-              isBooleanArray(thread, Raw.getInt(sp - 3 * SLOT)) ? Kind.BOOLEAN : Kind.BYTE,
-              sp);
-      case AASTORE -> canStore(thread, sp) ? storeElement(thread, Kind.REFERENCE, sp) : 0;
+      case COMPUTE -> Operands.compute(operand, sp);
+      case DUP_X2, DUP2_X1, DUP2_X2, SWAP -> Operands.shuffle(opcode, sp);
+      case CHECKCAST ->
+          Raw.getInt(sp - SLOT) == 0 || passesCast(thread, code, pc, Raw.getInt(sp - SLOT), operand)
+              ? sp
+              : 0;
+      case SALOAD -> loadShort(thread, sp - 2 * SLOT);
+      case AASTORE -> storeReference(thread, sp - 3 * SLOT);
       case NEW ->
           initializedMirror(thread, operand) == 0
               ? 0
@@ -77,14 +71,8 @@ final class HeapInstructions {
           pushUnlessNull(
               sp - SLOT,
               thread.tryAllocateArray(
-                  operand,
-                  Raw.getInt(sp - SLOT),
-                  thread.classes.get(operand).component().kind().shift()));
-      case CHECKCAST ->
-          Raw.getInt(sp - SLOT) == 0
-                  || isInstance(thread, Raw.getInt(sp - SLOT), thread.classes.get(operand))
-              ? sp
-              : 0;
+                  operand, Raw.getInt(sp - SLOT), thread.classes.get(operand).elementShift()));
+
       case INSTANCEOF ->
           Operands.push(
               sp - SLOT,
@@ -121,11 +109,12 @@ final class HeapInstructions {
     return thread.memory.getIntVolatile(Layout.initializedSlot(classId));
   }
 
-  private static long getStaticInt(Mutator thread, @Nullable VmField field, long sp) {
-    int mirror = field == null ? 0 : initializedMirror(thread, field.holder().id());
-    return field == null || mirror == 0
-        ? 0
-        : Operands.push(sp, SLOT, Raw.getInt(thread.pointer(mirror) + field.offset()));
+  /** The inner loop passes the class that is noted here without asking again. */
+  private static boolean passesCast(
+      GuestThread thread, InterpretedCode code, int pc, @Ref int object, int classId) {
+    if (!isInstance(thread, object, thread.classes.get(classId))) return false;
+    code.noteClass(thread, pc, object);
+    return true;
   }
 
   /**
@@ -149,33 +138,32 @@ final class HeapInstructions {
     return bottom;
   }
 
-  private static long loadElement(Mutator thread, Kind kind, long sp) {
-    long element = Interpreter.element(thread, sp - 2 * SLOT, kind.shift());
-    return element == 0
+  private static long loadShort(Mutator thread, long operands) {
+    long element = element(thread, operands, Kind.SHORT);
+    return element == 0 ? 0 : Operands.push(operands, SLOT, thread.memory.getShort(element));
+  }
+
+  private static long storeReference(ThreadContext thread, long operands) {
+    long element = element(thread, operands, Kind.REFERENCE);
+    int value = Raw.getInt(operands + 2 * SLOT);
+    if (element == 0 || !thread.canStore(Raw.getInt(operands), value)) return 0;
+    thread.memory.putReference(element, value);
+    return operands;
+  }
+
+  /**
+   * The address of the element that an array and an index on the stack name, or zero if there is
+   * none.
+   */
+  private static long element(Mutator thread, long operands, Kind kind) {
+    int array = Raw.getInt(operands);
+    int index = Raw.getInt(operands + SLOT);
+    return array == 0 || index < 0 || index >= thread.memory.arrayLength(array)
         ? 0
-        : Operands.push(
-            sp - 2 * SLOT, Operands.size(kind), thread.memory.get(kind, element - thread.base));
+        : Layout.element(array, index, kind.shift());
   }
 
-  private static long storeElement(Mutator thread, Kind kind, long sp) {
-    int size = Operands.size(kind);
-    long bottom = sp - size - 2 * SLOT;
-    long element = Interpreter.element(thread, bottom, kind.shift());
-    if (element == 0) return 0;
-    thread.memory.put(kind, element - thread.base, Operands.read(sp - size, size));
-    return bottom;
-  }
-
-  private static boolean isBooleanArray(GuestThread thread, @Ref int array) {
-    return thread.memory.classId(array) == thread.known().booleanArray.id();
-  }
-
-  private static boolean canStore(ThreadContext thread, long sp) {
-    int array = Raw.getInt(sp - 3 * SLOT);
-    return array != 0 && thread.canStore(array, Raw.getInt(sp - SLOT));
-  }
-
-  static boolean isInstance(ThreadContext thread, @Ref int object, VmClass type) {
+  private static boolean isInstance(ThreadContext thread, @Ref int object, VmClass type) {
     return object != 0 && thread.classOf(object).isSubtypeOf(type);
   }
 }

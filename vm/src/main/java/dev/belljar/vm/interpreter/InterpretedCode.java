@@ -48,8 +48,9 @@ public final class InterpretedCode extends Code {
 
   /**
    * For each type check: zero, the id of the one class that it has seen, or {@link #MANY_CLASSES}.
+   * For a read of a static: the slot of its initialised mirror.
    */
-  private final int[] seenClasses;
+  final int[] details;
 
   private final @Nullable VmClass[] caughtTypes;
 
@@ -80,7 +81,7 @@ public final class InterpretedCode extends Code {
     this.hasHandlers = !body.handlers().isEmpty();
     this.quick = new int[body.length()];
     this.links = new Object[body.length()];
-    this.seenClasses = new int[body.length()];
+    this.details = new int[body.length()];
     this.caughtTypes = new VmClass[body.handlers().size()];
     this.sites = new InvokeSite[body.length()];
     this.loopCounts = new int[body.length()];
@@ -119,14 +120,14 @@ public final class InterpretedCode extends Code {
    * aastore} has stored to.
    */
   public @Nullable VmClass onlyClassSeen(int pc, ClassTable classes) {
-    return seenClasses[pc] > 0 ? classes.get(seenClasses[pc]) : null;
+    return details[pc] > 0 ? classes.get(details[pc]) : null;
   }
 
   void noteClass(GuestThread thread, int pc, @Ref int object) {
-    int seen = seenClasses[pc];
+    int seen = details[pc];
     if (object == 0 || seen == MANY_CLASSES || seen == thread.memory.classId(object)) return;
     VmClass type = thread.classOf(object);
-    seenClasses[pc] =
+    details[pc] =
         seen == 0 && thread.engine().mayRemember(method.holder(), type) ? type.id() : MANY_CLASSES;
   }
 

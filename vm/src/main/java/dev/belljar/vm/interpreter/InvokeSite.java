@@ -2,6 +2,7 @@ package dev.belljar.vm.interpreter;
 
 import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.Dispatch;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.linker.CallTarget;
@@ -22,6 +23,7 @@ public final class InvokeSite {
   /** A receiver class, and about how often it has come. */
   public static final class Receiver {
     private final VmClass type;
+    private final int classId;
     private final VmMethod selected;
     private final @Nullable Receiver next;
     private final int rank;
@@ -29,6 +31,7 @@ public final class InvokeSite {
 
     Receiver(VmClass type, VmMethod selected, @Nullable Receiver next) {
       this.type = type;
+      this.classId = type.id();
       this.selected = selected;
       this.next = next;
       this.rank = next == null ? 1 : next.rank + 1;
@@ -51,11 +54,20 @@ public final class InvokeSite {
 
   private final InterpretedCode caller;
   private final int pc;
+  private final long callingMarker;
   private final CallTarget target;
   private final boolean hasReceiver;
 
   /** The callee, when a non-null receiver or an initialised class is all that it takes. */
   private final @Nullable VmMethod plainCallee;
+
+  /** For a static callee, the slot of its initialised mirror. */
+  private final int calleeSlot;
+
+  /**
+   * The resolved method of a virtual call, if selecting it is all the check that a receiver needs.
+   */
+  private final @Nullable VmMethod unchecked;
 
   final int argumentsSize;
   final int resultSize;
@@ -66,12 +78,19 @@ public final class InvokeSite {
   InvokeSite(InterpretedCode caller, int pc, CallTarget target) {
     this.caller = caller;
     this.pc = pc;
+    this.callingMarker = caller.marker + pc + Frames.CALLING;
     this.target = target;
     int opcode = caller.body.opcode(pc);
     this.hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
     this.plainCallee =
         target instanceof CallTarget.Direct direct && direct.requiredInterface() == null
             ? direct.method()
+            : null;
+    this.calleeSlot = plainCallee == null ? 0 : Layout.initializedSlot(plainCallee.holder().id());
+    this.unchecked =
+        target instanceof CallTarget.Virtual(VmMethod method, VmClass required)
+                && (required == null || required == method.holder())
+            ? method
             : null;
     Signature signature = caller.body.callSignature(pc);
     this.argumentsSize = signature.slots() * Frames.SLOT;
@@ -121,27 +140,35 @@ public final class InvokeSite {
     count++;
     VmMethod callee = knownCallee(thread, arguments);
     if (callee == null) callee = findCallee(thread, arguments, calleeFp);
-    for (int offset = 0; offset < argumentsSize; offset += Frames.SLOT)
+    // Spelt out for the usual few, because the host takes long to get a loop going.
+    if (argumentsSize > 0) Raw.putInt(calleeFp, Raw.getInt(arguments));
+    if (argumentsSize > 4) Raw.putInt(calleeFp + 4, Raw.getInt(arguments + 4));
+    if (argumentsSize > 8) Raw.putInt(calleeFp + 8, Raw.getInt(arguments + 8));
+    for (int offset = 12; offset < argumentsSize; offset += Frames.SLOT)
       Raw.putInt(calleeFp + offset, Raw.getInt(arguments + offset));
-    Raw.putLong(calleeFp - Frames.MARKER_SIZE, caller.marker + pc + Frames.CALLING);
+    Raw.putLong(calleeFp - Frames.MARKER_SIZE, callingMarker);
     return callee.code;
   }
 
   private @Nullable VmMethod knownCallee(GuestThread thread, long arguments) {
     VmMethod callee = plainCallee;
     if (!hasReceiver)
-      return callee != null && Initialization.isDone(thread, callee.holder()) ? callee : null;
+      return callee != null && Raw.UNSAFE.getIntVolatile(null, thread.base + calleeSlot) != 0
+          ? callee
+          : null;
     int receiver = Raw.getInt(arguments);
     if (receiver == 0) return null;
     if (callee != null) return callee;
     int classId = Raw.getInt(thread.pointer(receiver));
     for (Receiver each = receivers; each != null; each = each.next) {
-      if (each.type.id() == classId) {
+      if (each.classId == classId) {
         each.count++;
         return each.selected;
       }
     }
-    return null;
+    return hasOtherReceivers && unchecked != null
+        ? Dispatch.cached(thread.classes.get(classId), unchecked)
+        : null;
   }
 
   private VmMethod findCallee(GuestThread thread, long arguments, long calleeFp) {

@@ -13,6 +13,8 @@ import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.linker.CallTarget;
 import dev.belljar.vm.linker.Resolver;
 import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -107,6 +109,8 @@ public final class Linking {
     VmField field = code.field(pc);
     if (field != null) return field;
     field = Resolver.resolveField(thread, code.method(), pc);
+    if (field.isStatic() && thread.engine().mayLink(code.method().holder(), field.holder()))
+      code.details[pc] = Layout.initializedSlot(field.holder().id());
     link(thread, code, pc, field, field.holder(), Quick.ofField(code.body.opcode(pc), field));
     Quick.fuse(code.quick, pc);
     return field;
@@ -155,6 +159,7 @@ public final class Linking {
       GuestThread thread, InterpretedCode code, int pc, Object link, VmClass owner, int quick) {
     if (!thread.engine().mayLink(code.method().holder(), owner)) return;
     code.links[pc] = link;
+    Raw.UNSAFE.storeStoreFence();
     code.quick[pc] = quick;
   }
 }

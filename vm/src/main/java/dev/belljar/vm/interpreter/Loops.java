@@ -1,11 +1,13 @@
 package dev.belljar.vm.interpreter;
 
 import dev.belljar.vm.bytecode.Progress;
+import dev.belljar.vm.bytecode.Switch;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** What happens at a back edge, now and then: a safepoint, or a move into compiled code. */
 final class Loops {
@@ -24,6 +26,21 @@ final class Loops {
       return null;
     code.mark(fp, Frames.HANDED_OVER);
     return entry;
+  }
+
+  /** Returns the target of a switch. One that jumps back is a safepoint too. */
+  static int choose(GuestThread thread, InterpretedCode code, long fp, int pc, int key) {
+    Switch cases = code.body.switchAt(pc);
+    int target =
+        code.body.opcode(pc) == Opcodes.TABLESWITCH
+            ? cases.targetInTable(key)
+            : cases.targetBySearch(key);
+    if (target <= pc && thread.limit == 0) {
+      try (var _ = code.enterVm(thread, fp, target)) {
+        thread.poll();
+      }
+    }
+    return target;
   }
 
   /** Where compiled code has handed the activation back, or -1 if it finished it. */

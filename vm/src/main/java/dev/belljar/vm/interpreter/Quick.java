@@ -4,13 +4,15 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Arithmetic;
 import dev.belljar.vm.bytecode.Instruction;
+import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classfile.ConstantPool;
+import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.Frames;
 
 /**
- * The instructions of the main loop, in the format of {@link Instruction}. They are the JVM's, with
+ * The instructions of the two loops, in the format of {@link Instruction}. They are the JVM's, with
  * locals as byte offsets and kinds of equal size merged, plus these, which take opcodes that
  * decoding has freed.
  */
@@ -33,7 +35,7 @@ final class Quick {
 
   static final int PUT_ANY = 35;
 
-  /** An {@code int} or a reference in a mirror. */
+  /** An {@code int} or a reference in a mirror, at the offset in the operand. */
   static final int GET_STATIC_INT = 36;
 
   /** The operand is the offset of the constant's slot in the mirror. */
@@ -74,18 +76,45 @@ final class Quick {
       case LLOAD, DLOAD -> Instruction.of(LLOAD, local);
       case ISTORE, FSTORE, ASTORE -> Instruction.of(ISTORE, local);
       case LSTORE, DSTORE -> Instruction.of(LSTORE, local);
-      case IALOAD, FALOAD, AALOAD -> IALOAD;
-      case LALOAD, DALOAD -> LALOAD;
-      case IASTORE, FASTORE -> IASTORE;
-      case LASTORE, DASTORE -> LASTORE;
-      case CASTORE, SASTORE -> CASTORE;
-      case POP, POP2 -> Instruction.of(POP, (opcode - POP + 1) * Frames.SLOT);
+      case IALOAD, FALOAD, AALOAD -> Instruction.of(IALOAD, Kind.INT.shift());
+      case LALOAD, DALOAD -> Instruction.of(LALOAD, Kind.LONG.shift());
+      case CALOAD -> Instruction.of(CALOAD, Kind.CHAR.shift());
+      case IASTORE, FASTORE -> Instruction.of(IASTORE, Kind.INT.shift());
+      case LASTORE, DASTORE -> Instruction.of(LASTORE, Kind.LONG.shift());
+      case CASTORE, SASTORE -> Instruction.of(CASTORE, Kind.CHAR.shift());
+      case ARRAYLENGTH -> Instruction.of(GET_INT, Layout.ARRAY_LENGTH);
       case IFNULL -> instruction - IFNULL + IFEQ;
       case IFNONNULL -> instruction - IFNONNULL + IFNE;
       case IF_ACMPEQ, IF_ACMPNE -> instruction - IF_ACMPEQ + IF_ICMPEQ;
       case IRETURN, FRETURN, ARETURN -> IRETURN;
       case LRETURN, DRETURN -> LRETURN;
-      case IADD, ISUB, IMUL, ISHL, ISHR, IUSHR, IAND, IOR, IXOR, LADD, LCMP, I2L, L2I, DADD, DMUL ->
+      case IADD,
+          ISUB,
+          IMUL,
+          ISHL,
+          ISHR,
+          IUSHR,
+          IAND,
+          IOR,
+          IXOR,
+          LADD,
+          LCMP,
+          I2L,
+          L2I,
+          LSUB,
+          LMUL,
+          LAND,
+          LOR,
+          LXOR,
+          LSHL,
+          LSHR,
+          LUSHR,
+          I2B,
+          I2C,
+          DADD,
+          DSUB,
+          DMUL,
+          DDIV ->
           opcode;
       case LDC -> constant(body.pool(), instruction);
       case GETSTATIC,
@@ -143,7 +172,10 @@ final class Quick {
     boolean reads = opcode == GETFIELD || opcode == GETSTATIC;
     int any = reads ? GET_ANY : PUT_ANY;
     if (field.isVolatile()) return any;
-    if (field.isStatic()) return reads && field.kind().size() == Frames.SLOT ? GET_STATIC_INT : any;
+    if (field.isStatic())
+      return reads && field.kind().size() == Frames.SLOT
+          ? Instruction.of(GET_STATIC_INT, field.offset())
+          : any;
     int quick =
         switch (field.kind()) {
           case BOOLEAN -> reads ? GET_BYTE : PUT_BOOLEAN;

@@ -38,6 +38,10 @@ public final class GuestThread extends ThreadContext {
 
   private final Isolate isolate;
   private final int id;
+
+  /** For {@code bastore}, which treats such arrays differently. */
+  public final int booleanArrayId;
+
   private final GuestException carrier = new GuestException();
   private final Region endBlocking = this::resume;
   final long stackBase;
@@ -86,6 +90,7 @@ public final class GuestThread extends ThreadContext {
     super(isolate.memory(), isolate.classes(), id);
     this.isolate = isolate;
     this.id = id;
+    this.booleanArrayId = isolate.engine().known().booleanArray.id();
     this.stackBase = Raw.UNSAFE.allocateMemory(stackSize + STACK_SLACK);
     this.stackLimit = stackBase + stackSize;
     this.top = stackBase;

@@ -20,6 +20,7 @@ final class InliningPolicy {
 
   private static final double WARM_FREQUENCY = 0.02;
   private static final double HOT_FREQUENCY = 0.25;
+  private static final double LOOP_FREQUENCY = 3;
   private static final long MAX_ITERATIONS = 8;
   private static final int MAX_DEPTH = 10;
   private static final int MAX_FORCED_DEPTH = 40;
@@ -32,11 +33,11 @@ final class InliningPolicy {
   static boolean inlines(
       Activation caller, InterpretedCode callee, double frequency, Builder builder) {
     VmMethod method = callee.method();
-    int budget = caller.parser.plan.nodeBudget();
+    int budget = budget(caller.parser.plan, frequency);
     if (callee.invocations() == 0
         || caller.depth >= MAX_FORCED_DEPTH
         || !fitsFrame(method.body())
-        || builder.size() >= 2 * budget) return false;
+        || builder.size() >= 3 * caller.parser.plan.nodeBudget()) return false;
     if (method.isInliningForced()) return !builder.isCold();
     int size = callee.instructionsRun();
     if (size <= TRIVIAL_SIZE && MethodNotes.of(callee).compiledSize < SMALL_SIZE)
@@ -55,6 +56,14 @@ final class InliningPolicy {
         && size <= SMALL_SIZE
         && compiled <= 2 * SMALL_SIZE
         && builder.size() < budget / 2;
+  }
+
+  /**
+   * The host's time to compile is what a large program waits for, so only loops get the whole
+   * budget.
+   */
+  static int budget(Plan plan, double frequency) {
+    return frequency >= LOOP_FREQUENCY ? plan.nodeBudget() : plan.nodeBudget() / 3;
   }
 
   /** An exit writes the interpreted frame before any stack check. */

@@ -170,7 +170,8 @@ final class Invocations {
       boolean worthIt =
           tested == 0
               ? share > 0.25 || call.frequency() > 0.5
-              : call.frequency() * share > 0.05 && builder.size() < parser.plan.nodeBudget();
+              : call.frequency() * share > 0.05
+                  && builder.size() < InliningPolicy.budget(parser.plan, call.frequency());
       if ((share < MIN_RECEIVER_SHARE && profile.receivers().size() > 2)
           || !worthIt
           || tested == MAX_TESTED_RECEIVERS) break;

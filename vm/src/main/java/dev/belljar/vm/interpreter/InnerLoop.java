@@ -1,0 +1,397 @@
+package dev.belljar.vm.interpreter;
+
+import static dev.belljar.vm.interpreter.Quick.*;
+import static dev.belljar.vm.memory.Layout.ARRAY_ELEMENTS;
+import static dev.belljar.vm.memory.Layout.ARRAY_LENGTH;
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.memory.WriteBarrier;
+import dev.belljar.vm.runtime.GuestThread;
+import jdk.internal.misc.Unsafe;
+
+/**
+ * Runs instructions until one needs more than loads and stores. Slots are four bytes, and a wide
+ * value is one word across two. Verification is what keeps these accesses inside the frame.
+ *
+ * <p>Its shape is for the host's sake, which keeps the loop's state in registers only if the loop
+ * calls nothing, and which would compute every case's new stack pointer before the switch. So
+ * {@code Unsafe}'s intrinsics are named directly, and the stack pointer moves by a table.
+ */
+final class InnerLoop {
+  private static final Unsafe U = Raw.UNSAFE;
+
+  /** For each quick opcode, the bytes by which the operand stack grows. */
+  private static final byte[] GROWTH = new byte[256];
+
+  static {
+    grow(8, PUSH_LONG, LLOAD, LOAD_TWO, DUP2);
+    grow(4, SIPUSH, ILOAD, DUP, DUP_X1, I2L, LOAD_THEN_GET_INT, GET_LONG, GET_STATIC_INT);
+    grow(
+        -4, ISTORE, POP, IADD, ISUB, IMUL, ISHL, ISHR, IUSHR, IAND, IOR, IXOR, LSHL, LSHR, LUSHR,
+        L2I, IFEQ, IFNE, IFLT, IFGE, IFGT, IFLE, IALOAD, BALOAD, CALOAD);
+    grow(
+        -8,
+        LSTORE,
+        POP2,
+        LADD,
+        LSUB,
+        LMUL,
+        LAND,
+        LOR,
+        LXOR,
+        DADD,
+        DSUB,
+        DMUL,
+        DDIV,
+        IF_ICMPEQ,
+        IF_ICMPNE,
+        IF_ICMPLT,
+        IF_ICMPGE,
+        IF_ICMPGT,
+        IF_ICMPLE,
+        PUT_BOOLEAN,
+        PUT_INT,
+        PUT_REFERENCE);
+    grow(-12, LCMP, PUT_LONG, IASTORE, BASTORE, CASTORE);
+    grow(-16, LASTORE);
+  }
+
+  private InnerLoop() {}
+
+  private static void grow(int bytes, int... opcodes) {
+    for (int opcode : opcodes) GROWTH[opcode] = (byte) bytes;
+  }
+
+  // What run returns: | stack offset (32) | pc (24) | opcode (8) |
+  static int pcOf(long stop) {
+    return (int) stop >>> 8;
+  }
+
+  /** The top of the operand stack, from the frame pointer. */
+  static long stackOffsetOf(long stop) {
+    return stop >>> 32;
+  }
+
+  /**
+   * The one that it could not run or, at a loop header that is hot or has a safepoint pending,
+   * {@code GOTO}.
+   */
+  static int opcodeOf(long stop) {
+    return (int) stop & 0xff;
+  }
+
+  /**
+   * A case goes on to the next instruction, leaves the switch to jump, or stops with its operands
+   * untouched.
+   */
+  static long run(GuestThread thread, InterpretedCode code, long fp, int pc, long next) {
+    int[] quick = code.quick;
+    long sp;
+    int instruction;
+    stop:
+    for (; ; pc++) {
+      instruction = quick[pc];
+      int operand = instruction >> 8;
+      sp = next;
+      next += GROWTH[instruction & 0xff];
+      switch (instruction & 0xff) {
+        case SIPUSH -> {
+          U.putInt(null, sp, operand);
+          continue;
+        }
+        case PUSH_LONG -> {
+          U.putLong(null, sp, operand);
+          continue;
+        }
+        case ILOAD -> {
+          U.putInt(null, sp, U.getInt(null, fp + operand));
+          continue;
+        }
+        case LLOAD -> {
+          U.putLong(null, sp, U.getLong(null, fp + operand));
+          continue;
+        }
+        case LOAD_TWO -> {
+          U.putInt(null, sp, U.getInt(null, fp + (operand & 0xfff)));
+          U.putInt(null, sp + 4, U.getInt(null, fp + (instruction >>> 20)));
+          pc++;
+          continue;
+        }
+        case ISTORE -> {
+          U.putInt(null, fp + operand, U.getInt(null, next));
+          continue;
+        }
+        case LSTORE -> {
+          U.putLong(null, fp + operand, U.getLong(null, next));
+          continue;
+        }
+        case IINC -> {
+          long local = fp + 4 * (char) operand;
+          U.putInt(null, local, U.getInt(null, local) + (instruction >> 24));
+          continue;
+        }
+        case POP, POP2 -> {
+          continue;
+        }
+        case DUP -> {
+          U.putInt(null, sp, U.getInt(null, sp - 4));
+          continue;
+        }
+        case DUP2 -> {
+          U.putInt(null, sp, U.getInt(null, sp - 8));
+          U.putInt(null, sp + 4, U.getInt(null, sp - 4));
+          continue;
+        }
+        case DUP_X1 -> {
+          int top = U.getInt(null, sp - 4);
+          U.putInt(null, sp, top);
+          U.putInt(null, sp - 4, U.getInt(null, sp - 8));
+          U.putInt(null, sp - 8, top);
+          continue;
+        }
+
+        case IADD -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) + U.getInt(null, next));
+          continue;
+        }
+        case ISUB -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) - U.getInt(null, next));
+          continue;
+        }
+        case IMUL -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) * U.getInt(null, next));
+          continue;
+        }
+        case ISHL -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) << U.getInt(null, next));
+          continue;
+        }
+        case ISHR -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) >> U.getInt(null, next));
+          continue;
+        }
+        case IUSHR -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) >>> U.getInt(null, next));
+          continue;
+        }
+        case IAND -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) & U.getInt(null, next));
+          continue;
+        }
+        case IOR -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) | U.getInt(null, next));
+          continue;
+        }
+        case IXOR -> {
+          U.putInt(null, sp - 8, U.getInt(null, sp - 8) ^ U.getInt(null, next));
+          continue;
+        }
+        case LADD -> {
+          U.putLong(null, sp - 16, U.getLong(null, sp - 16) + U.getLong(null, next));
+          continue;
+        }
+        case LSUB -> {
+          U.putLong(null, sp - 16, U.getLong(null, sp - 16) - U.getLong(null, next));
+          continue;
+        }
+        case LMUL -> {
+          U.putLong(null, sp - 16, U.getLong(null, sp - 16) * U.getLong(null, next));
+          continue;
+        }
+        case LAND -> {
+          U.putLong(null, sp - 16, U.getLong(null, sp - 16) & U.getLong(null, next));
+          continue;
+        }
+        case LOR -> {
+          U.putLong(null, sp - 16, U.getLong(null, sp - 16) | U.getLong(null, next));
+          continue;
+        }
+        case LXOR -> {
+          U.putLong(null, sp - 16, U.getLong(null, sp - 16) ^ U.getLong(null, next));
+          continue;
+        }
+        case LSHL -> {
+          U.putLong(null, sp - 12, U.getLong(null, sp - 12) << U.getInt(null, next));
+          continue;
+        }
+        case LSHR -> {
+          U.putLong(null, sp - 12, U.getLong(null, sp - 12) >> U.getInt(null, next));
+          continue;
+        }
+        case LUSHR -> {
+          U.putLong(null, sp - 12, U.getLong(null, sp - 12) >>> U.getInt(null, next));
+          continue;
+        }
+        case DADD -> {
+          U.putDouble(null, sp - 16, U.getDouble(null, sp - 16) + U.getDouble(null, next));
+          continue;
+        }
+        case DSUB -> {
+          U.putDouble(null, sp - 16, U.getDouble(null, sp - 16) - U.getDouble(null, next));
+          continue;
+        }
+        case DMUL -> {
+          U.putDouble(null, sp - 16, U.getDouble(null, sp - 16) * U.getDouble(null, next));
+          continue;
+        }
+        case DDIV -> {
+          U.putDouble(null, sp - 16, U.getDouble(null, sp - 16) / U.getDouble(null, next));
+          continue;
+        }
+        case LCMP -> {
+          long left = U.getLong(null, sp - 16);
+          long right = U.getLong(null, sp - 8);
+          U.putInt(null, sp - 16, left < right ? -1 : left == right ? 0 : 1);
+          continue;
+        }
+        case I2B -> {
+          U.putInt(null, sp - 4, (byte) U.getInt(null, sp - 4));
+          continue;
+        }
+        case I2C -> {
+          U.putInt(null, sp - 4, (char) U.getInt(null, sp - 4));
+          continue;
+        }
+        case I2L -> {
+          U.putLong(null, sp - 4, U.getInt(null, sp - 4));
+          continue;
+        }
+        case L2I -> {
+          U.putInt(null, sp - 8, (int) U.getLong(null, sp - 8));
+          continue;
+        }
+
+        case IFEQ -> {
+          if (U.getInt(null, next) != 0) continue;
+        }
+        case IFNE -> {
+          if (U.getInt(null, next) == 0) continue;
+        }
+        case IFLT -> {
+          if (U.getInt(null, next) >= 0) continue;
+        }
+        case IFGE -> {
+          if (U.getInt(null, next) < 0) continue;
+        }
+        case IFGT -> {
+          if (U.getInt(null, next) <= 0) continue;
+        }
+        case IFLE -> {
+          if (U.getInt(null, next) > 0) continue;
+        }
+        case IF_ICMPEQ -> {
+          if (U.getInt(null, next) != U.getInt(null, sp - 4)) continue;
+        }
+        case IF_ICMPNE -> {
+          if (U.getInt(null, next) == U.getInt(null, sp - 4)) continue;
+        }
+        case IF_ICMPLT -> {
+          if (U.getInt(null, next) >= U.getInt(null, sp - 4)) continue;
+        }
+        case IF_ICMPGE -> {
+          if (U.getInt(null, next) < U.getInt(null, sp - 4)) continue;
+        }
+        case IF_ICMPGT -> {
+          if (U.getInt(null, next) <= U.getInt(null, sp - 4)) continue;
+        }
+        case IF_ICMPLE -> {
+          if (U.getInt(null, next) > U.getInt(null, sp - 4)) continue;
+        }
+        case GOTO -> {}
+
+        case LOAD_THEN_GET_INT -> {
+          int object = U.getInt(null, fp + (operand & 0xff));
+          if (object == 0) {
+            U.putInt(null, sp, 0); // The second instruction then fails by itself.
+          } else {
+            U.putInt(
+                null,
+                sp,
+                U.getInt(
+                    null, thread.base + ((object & thread.wordMask) << 3) + (instruction >>> 16)));
+            pc++;
+          }
+          continue;
+        }
+        case GET_BYTE, GET_CHAR, GET_INT, GET_LONG, CHECKCAST -> {
+          int object = U.getInt(null, sp - 4);
+          if (object == 0) break stop;
+          long pointer = thread.base + ((object & thread.wordMask) << 3);
+          if ((byte) instruction == GET_INT)
+            U.putInt(null, sp - 4, U.getInt(null, pointer + operand));
+          else if ((byte) instruction == GET_LONG)
+            U.putLong(null, sp - 4, U.getLong(null, pointer + operand));
+          else if ((byte) instruction == GET_BYTE)
+            U.putInt(null, sp - 4, U.getByte(null, pointer + operand));
+          else if ((byte) instruction == GET_CHAR)
+            U.putInt(null, sp - 4, U.getChar(null, pointer + operand));
+          else if (U.getInt(null, pointer) != code.details[pc] || code.details[pc] <= 0) break stop;
+          continue;
+        }
+        case PUT_BOOLEAN, PUT_INT, PUT_LONG, PUT_REFERENCE -> {
+          int object = U.getInt(null, next);
+          if (object == 0) break stop;
+          long field = thread.base + ((object & thread.wordMask) << 3) + operand;
+          if ((byte) instruction == PUT_INT) U.putInt(null, field, U.getInt(null, sp - 4));
+          else if ((byte) instruction == PUT_REFERENCE)
+            WriteBarrier.store(field, U.getInt(null, sp - 4), thread.cardBias);
+          else if ((byte) instruction == PUT_LONG) U.putLong(null, field, U.getLong(null, sp - 8));
+          else U.putByte(null, field, (byte) (U.getInt(null, sp - 4) & 1));
+          continue;
+        }
+        case GET_STATIC_INT -> {
+          int mirror = U.getIntVolatile(null, thread.base + code.details[pc]);
+          if (mirror == 0) break stop;
+          U.putInt(
+              null, sp, U.getInt(null, thread.base + ((mirror & thread.wordMask) << 3) + operand));
+          continue;
+        }
+
+        // The operand is the shift for the element's size. Null reads as an empty array.
+        case IALOAD, LALOAD, BALOAD, CALOAD -> {
+          long array = (long) U.getInt(null, sp - 8) << 3 & thread.addressMask;
+          long index = U.getInt(null, sp - 4) & 0xffffffffL;
+          if (index >= U.getInt(null, thread.base + array + ARRAY_LENGTH)) break stop;
+          long element =
+              thread.base + (array + (index << operand) & thread.addressMask) + ARRAY_ELEMENTS;
+          if (operand == 2) U.putInt(null, sp - 8, U.getInt(null, element));
+          else if (operand == 0) U.putInt(null, sp - 8, U.getByte(null, element));
+          else if (operand == 1) U.putInt(null, sp - 8, U.getChar(null, element));
+          else U.putLong(null, sp - 8, U.getLong(null, element));
+          continue;
+        }
+        case IASTORE, LASTORE, BASTORE, CASTORE -> {
+          long array = (long) U.getInt(null, next) << 3 & thread.addressMask;
+          long index = U.getInt(null, next + 4) & 0xffffffffL;
+          if (index >= U.getInt(null, thread.base + array + ARRAY_LENGTH)) break stop;
+          long element =
+              thread.base + (array + (index << operand) & thread.addressMask) + ARRAY_ELEMENTS;
+          int value = U.getInt(null, sp - 4);
+          if (operand == 2) U.putInt(null, element, value);
+          else if (operand == 1) U.putChar(null, element, (char) value);
+          else if (operand == 3) U.putLong(null, element, U.getLong(null, sp - 8));
+          else
+            U.putByte(
+                null,
+                element,
+                (byte)
+                    (U.getInt(null, thread.base + array) == thread.booleanArrayId
+                        ? value & 1
+                        : value));
+          continue;
+        }
+        default -> {
+          break stop;
+        }
+      }
+      if (operand <= pc) {
+        code.backEdges++;
+        if (++code.loopCounts[operand] > code.loopThreshold | thread.limit == 0)
+          return (next - fp) << 32 | (long) operand << 8 | GOTO;
+      }
+      pc = operand - 1;
+    }
+    return (sp - fp) << 32 | (long) pc << 8 | instruction & 0xff;
+  }
+}
