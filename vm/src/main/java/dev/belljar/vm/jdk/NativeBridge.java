@@ -1,6 +1,5 @@
 package dev.belljar.vm.jdk;
 
-
 import static dev.belljar.vm.runtime.CallEmitter.*;
 import static org.objectweb.asm.Opcodes.*;
 
@@ -44,15 +43,13 @@ final class NativeBridge {
         && ThreadContext.class.isAssignableFrom(target.getParameterTypes()[0]);
   }
 
-  static Code create(VmMethod method, Method target) {
+  static String nameFor(Method target) {
+    return Type.getInternalName(target.getDeclaringClass()) + "$" + target.getName();
+  }
+
+  static byte[] classFile(String name, VmMethod method, Method target) {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-    writer.visit(
-        V21,
-        ACC_FINAL,
-        Type.getInternalName(target.getDeclaringClass()) + "$" + target.getName(),
-        null,
-        NATIVE_CODE,
-        null);
+    writer.visit(V21, ACC_FINAL, name, null, NATIVE_CODE, null);
     int count = method.signature().count();
     MethodVisitor code =
         writer.visitMethod(ACC_PUBLIC, callName(count), callDescriptor(count), null, null);
@@ -62,13 +59,18 @@ final class NativeBridge {
       code.visitInsn(LRETURN);
     } else bridge.emitCallInFrame();
     code.visitMaxs(0, 0);
+    return writer.toByteArray();
+  }
+
+  static Code create(VmMethod method, Method target) {
     try {
       Class<?> type =
           MethodHandles.privateLookupIn(target.getDeclaringClass(), MethodHandles.lookup())
-              .defineHiddenClass(writer.toByteArray(), true)
+              .defineHiddenClass(classFile(nameFor(target), method, target), true)
               .lookupClass();
       NativeCode instance = (NativeCode) Code.allocate(type, method);
-      instance.bind(target);
+      Native annotation = target.getAnnotation(Native.class);
+      instance.bind(annotation.leaf(), annotation.pure(), () -> target);
       return instance;
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Could not bind " + target, e);

@@ -71,7 +71,10 @@ public final class NativeRegistry {
   /** Null if the method should run its own bytecode. */
   public @Nullable Code codeFor(VmMethod method) {
     Method target = find(method);
-    if (target != null) return NativeBridge.create(method, target);
+    return target != null ? NativeBridge.create(method, target) : codeWithoutNative(method);
+  }
+
+  static @Nullable Code codeWithoutNative(VmMethod method) {
     return method.isNative() ? new Unbound(method) : null;
   }
 

@@ -5,14 +5,23 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.Tiering;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.jdk.NativeRegistry;
+import dev.belljar.vm.jdk.PrebuiltBridges;
 import dev.belljar.vm.loading.Verification;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.EngineOptions;
 import dev.belljar.vm.runtime.ExecutionMode;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Assembles an engine from the layers above the runtime. */
 public final class Engines {
+  /**
+   * A host property: the index that {@link Prebuilder} wrote. Without it, natives are found as they
+   * are needed.
+   */
+  static final String PREBUILT_NATIVES = "belljar.natives";
+
   private Engines() {}
 
   public static Engine create(EngineOptions options) {
@@ -23,12 +32,14 @@ public final class Engines {
    * @param decorator may wrap the first code of any method
    */
   public static Engine create(EngineOptions options, BiFunction<VmMethod, Code, Code> decorator) {
-    NativeRegistry natives = new NativeRegistry();
+    String index = System.getProperty(PREBUILT_NATIVES);
+    Function<VmMethod, @Nullable Code> natives =
+        index == null ? new NativeRegistry()::codeFor : new PrebuiltBridges(index)::codeFor;
     Tiering tiering = options.mode() == ExecutionMode.INTERPRET ? null : new Tiering(options);
     return new Engine(
         options,
         method -> {
-          Code code = natives.codeFor(method);
+          Code code = natives.apply(method);
           return decorator.apply(
               method, code != null ? code : new InterpretedCode(method, tiering));
         },

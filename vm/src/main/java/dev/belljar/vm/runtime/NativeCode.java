@@ -6,6 +6,7 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import java.lang.reflect.Method;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,25 +14,27 @@ import org.jspecify.annotations.Nullable;
  * on, with the conversions here.
  */
 public abstract class NativeCode extends Code {
-  private Method target;
+  private Supplier<Method> target;
   private boolean leaf;
+  private boolean pure;
   private long marker;
 
   /** Never runs: generated subclasses are allocated bare and then bound. */
-  protected NativeCode(VmMethod method, Method target) {
+  protected NativeCode(VmMethod method, Supplier<Method> target) {
     super(method);
     this.target = target;
   }
 
-  public final void bind(Method target) {
+  public final void bind(boolean leaf, boolean pure, Supplier<Method> target) {
     this.target = target;
-    this.leaf = target.getAnnotation(Native.class).leaf();
+    this.leaf = leaf;
+    this.pure = pure;
     this.marker = Frames.nativeMarker(method);
     Raw.UNSAFE.storeStoreFence();
   }
 
   public final Method target() {
-    return target;
+    return target.get();
   }
 
   /** See {@link Native#leaf}. */
@@ -41,7 +44,7 @@ public abstract class NativeCode extends Code {
 
   /** See {@link Native#pure}. */
   public final boolean isPure() {
-    return target.getAnnotation(Native.class).pure();
+    return pure;
   }
 
   /** Pushes the native's frame, and returns the mark to which its handles are released. */
