@@ -1,4 +1,6 @@
-import java.lang.ref.WeakReference;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Locale;
 
 /** Times single collections of a heap that holds a given amount of small, linked objects. */
@@ -13,6 +15,8 @@ public class Pauses {
 
   static final int TREE_DEPTH = 14;
   static final int TREE_BYTES = 32 << (TREE_DEPTH + 1);
+  static final List<GarbageCollectorMXBean> COLLECTORS =
+      ManagementFactory.getGarbageCollectorMXBeans();
   static Node[] forest;
   static Object garbage;
 
@@ -55,14 +59,20 @@ public class Pauses {
     return System.nanoTime() - start;
   }
 
-  /** The time of the allocation that clears a young weak reference. */
+  /** The time of the allocation that brings about a collection. */
   static long minorPause() {
-    WeakReference<Object> canary = new WeakReference<>(new Object());
+    long before = collections();
     while (true) {
       long start = System.nanoTime();
-      garbage = new byte[2000];
+      garbage = new byte[100_000];
       long pause = System.nanoTime() - start;
-      if (canary.refersTo(null)) return pause;
+      if (collections() != before) return pause;
     }
+  }
+
+  static long collections() {
+    long count = 0;
+    for (GarbageCollectorMXBean collector : COLLECTORS) count += collector.getCollectionCount();
+    return count;
   }
 }
