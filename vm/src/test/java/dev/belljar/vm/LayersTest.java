@@ -54,9 +54,11 @@ class LayersTest {
           List.of("jdk"),
           List.of("snapshot", "launch"));
 
-  /** Classes that open the engine's own files, and never one that a guest has named. */
+  /**
+   * Classes that open the engine's or the embedder's files, and never one that a guest has named.
+   */
   private static final String ENGINE_FILE_USERS =
-      ".*\\.(Block|BlockMapping|JdkImage|SnapshotCache)(\\$.*)?";
+      ".*\\.(Block|BootCache|JdkImage|Prebuilder|PrebuiltBridges|Preloading|SnapshotFile|WarmUp|WarmUpProgram)(\\$.*)?";
 
   private static final JavaClasses VM =
       new ClassFileImporter()

@@ -41,6 +41,7 @@ public final class JdkImage implements Closeable {
   private final Path home = Path.of(System.getProperty("java.home"));
   // Not a channel: one interrupted reader would close a channel for the whole engine.
   private final RandomAccessFile file;
+  private final long fileLength;
   private final byte[] index;
   private final ByteBuffer words;
   private final int tableLength;
@@ -51,6 +52,7 @@ public final class JdkImage implements Closeable {
   public JdkImage() {
     try {
       file = new RandomAccessFile(file().toFile(), "r");
+      fileLength = file.length();
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot open the JDK's image " + file(), e);
     }
@@ -116,7 +118,7 @@ public final class JdkImage implements Closeable {
   public byte[] bytesAt(long offset, int length) {
     try {
       synchronized (file) {
-        Objects.checkFromIndexSize(offset, length, file.length());
+        Objects.checkFromIndexSize(offset, length, fileLength);
         byte[] bytes = new byte[length];
         file.seek(offset);
         file.readFully(bytes);

@@ -55,7 +55,8 @@ public final class Preloading {
     try (var _ = thread.blocking()) {
       for (String entry : path.isEmpty() ? new String[0] : path.split(File.pathSeparator, -1)) {
         try {
-          for (String file : filesIn(thread.isolate().host().workingDirectory().resolve(entry)))
+          for (String file :
+              filesIn(thread.isolate().host().workingDirectory().resolve(entry).toRealPath()))
             if (file.endsWith(SUFFIX) && !file.contains("-"))
               names.add(file.substring(0, file.length() - SUFFIX.length()));
         } catch (IOException | UncheckedIOException | InvalidPathException unreadable) {
