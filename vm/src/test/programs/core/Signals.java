@@ -17,7 +17,14 @@ public class Signals {
         new Signal("ALRM"),
         signal -> {
           try {
-            seen.put(signal + " " + signal.getNumber() + " on " + Thread.currentThread().getName());
+            seen.put(
+                signal
+                    + " "
+                    + signal.getNumber()
+                    + " on "
+                    + Thread.currentThread().getName()
+                    + ", a daemon: "
+                    + Thread.currentThread().isDaemon());
           } catch (InterruptedException e) {
             throw new AssertionError(e);
           }

@@ -34,6 +34,7 @@ public final class Signals {
   private static final long DEFAULT = 0;
   private static final long GUEST_HANDLER = 2;
 
+  private static final String DISPATCHER = "Signal Dispatcher";
   private static final int KILLED_BY_SIGNAL = 128;
   private static final int FULLY_BOOTED = 4;
 
@@ -69,7 +70,9 @@ public final class Signals {
         terminate(thread.isolate(), number);
         return;
       }
-      ThreadLife.attach(thread, "Signal Dispatcher", Global.SYSTEM_THREAD_GROUP);
+      ThreadLife.attach(thread, DISPATCHER, Global.SYSTEM_THREAD_GROUP);
+      // The handler's thread takes after this one, and must not keep the program alive.
+      thread.handle(thread.threadObject).getObject("holder").put("daemon", true);
       dispatch(thread, number);
       ThreadLife.detach(thread);
     } catch (GuestException outOfMemoryOrThreads) {
@@ -104,6 +107,6 @@ public final class Signals {
   /** The JDK has checked that the guest handles the signal. */
   @Native
   static void raise0(GuestThread thread, int number) {
-    dispatch(thread, number);
+    ThreadLife.startService(thread, DISPATCHER, dispatcher -> dispatch(dispatcher, number));
   }
 }
