@@ -35,6 +35,7 @@ public class Tenant {
     }
 
     @Override
+    @SuppressWarnings("removal")
     protected void finalize() {
       done.countDown();
     }
@@ -95,6 +96,7 @@ public class Tenant {
   }
 
   static void sleep() {
+    System.out.println("lingering");
     try {
       Thread.sleep(Long.MAX_VALUE);
     } catch (InterruptedException e) {

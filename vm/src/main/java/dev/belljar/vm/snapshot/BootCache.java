@@ -66,7 +66,7 @@ public final class BootCache {
       if (!isPrivate()) return null;
       BootImage stored = read();
       return stored != null ? stored : create(boot);
-    } catch (IOException | UncheckedIOException unusable) {
+    } catch (IOException | UncheckedIOException | SnapshotException unusable) {
       return null;
     }
   }

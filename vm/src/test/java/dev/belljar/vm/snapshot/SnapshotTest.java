@@ -8,8 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import dev.belljar.testing.Guest;
 import dev.belljar.testing.Outcome;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.Engines;
@@ -22,7 +24,11 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateOptions;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
@@ -204,6 +210,41 @@ class SnapshotTest {
 
   private SnapshotException refusal(String... arguments) {
     return assertThrows(SnapshotException.class, () -> tenants.derive(tenants.boot, arguments));
+  }
+
+  @Test
+  void closedIsolatesLeaveNothingOnTheHost() throws Exception {
+    tenants.run(tenants.boot, "clean");
+    long descriptors = openDescriptors();
+    List<Reference<Object>> remains = new ArrayList<>();
+    for (int i = 0; i < 100; i++) runAndClose(/* kills= */ i % 10 == 0, remains);
+    // The compiler may be at work for one of them, so the first collection need not free them all.
+    for (int tries = 0; tries < 40 && !remains.isEmpty(); tries++) {
+      Thread.sleep(10L * tries);
+      System.gc();
+      remains.removeIf(each -> each.refersTo(null));
+    }
+    assertEquals(List.of(), remains.stream().map(Reference::get).toList());
+    assertTrue(openDescriptors() <= descriptors);
+  }
+
+  private void runAndClose(boolean kills, List<Reference<Object>> remains)
+      throws InterruptedException {
+    Program program = Program.ofClass("Tenant", kills ? "linger" : "link");
+    try (Guest guest =
+        Guest.start(tenants.boot, tenants.options().build(), Guest.allGrants(), program)) {
+      if (kills) guest.awaitOutput("lingering");
+      else assertEquals(0, guest.awaitOutcome().status());
+      remains.add(new WeakReference<>(guest.isolate()));
+      remains.add(new WeakReference<>(guest.isolate().classes()));
+      for (VmClass type : guest.isolate().loaders().definedClasses())
+        remains.add(new WeakReference<>(type));
+    }
+  }
+
+  private static long openDescriptors() {
+    return ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+        .getOpenFileDescriptorCount();
   }
 
   @Test
