@@ -56,8 +56,13 @@ public final class Guest implements AutoCloseable {
   /** Waits until the guest has printed the text. */
   public void awaitOutput(String text) throws InterruptedException {
     long start = System.nanoTime();
-    while (!stdout.toString(UTF_8).contains(text)) {
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+    while (true) {
+      // Read first: what the guest printed just before its end must still count.
+      boolean hopeless = isolate.hasEnded() || System.nanoTime() - start > PATIENCE.toNanos();
+      if (stdout.toString(UTF_8).contains(text)) {
+        return;
+      }
+      if (hopeless) {
         throw new AssertionError("never printed " + text + transcript());
       }
       Thread.sleep(5);

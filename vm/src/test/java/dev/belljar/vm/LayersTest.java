@@ -1,7 +1,11 @@
 package dev.belljar.vm;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -60,6 +64,9 @@ class LayersTest {
   private static final String ENGINE_FILE_USERS =
       ".*\\.(Block|BootCache|JdkImage|Prebuilder|PrebuiltBridges|Preloading|SnapshotFile|WarmUp|WarmUpProgram)(\\$.*)?";
 
+  /** Constants, and the number of our own process. */
+  private static final String HARMLESS_MEMBERS = "(pathS|s)eparator(Char)?|current|pid";
+
   private static final JavaClasses VM =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -95,31 +102,33 @@ class LayersTest {
         .and()
         .haveNameNotMatching(ENGINE_FILE_USERS)
         .should()
-        .accessClassesThat(
-            belongToAnyOf(
-                File.class,
-                FileInputStream.class,
-                FileOutputStream.class,
-                FileReader.class,
-                FileWriter.class,
-                RandomAccessFile.class,
-                Files.class,
-                FileSystems.class,
-                FileChannel.class,
-                AsynchronousFileChannel.class,
-                ZipFile.class,
-                JarFile.class,
-                Socket.class,
-                ServerSocket.class,
-                DatagramSocket.class,
-                SocketChannel.class,
-                ServerSocketChannel.class,
-                DatagramChannel.class,
-                InetAddress.class,
-                URL.class,
-                ProcessBuilder.class,
-                Process.class,
-                ProcessHandle.class))
+        .accessTargetWhere(
+            targetOwner(
+                    belongToAnyOf(
+                        File.class,
+                        FileInputStream.class,
+                        FileOutputStream.class,
+                        FileReader.class,
+                        FileWriter.class,
+                        RandomAccessFile.class,
+                        Files.class,
+                        FileSystems.class,
+                        FileChannel.class,
+                        AsynchronousFileChannel.class,
+                        ZipFile.class,
+                        JarFile.class,
+                        Socket.class,
+                        ServerSocket.class,
+                        DatagramSocket.class,
+                        SocketChannel.class,
+                        ServerSocketChannel.class,
+                        DatagramChannel.class,
+                        InetAddress.class,
+                        URL.class,
+                        ProcessBuilder.class,
+                        Process.class,
+                        ProcessHandle.class))
+                .and(not(target(nameMatching(HARMLESS_MEMBERS)))))
         .check(VM);
   }
 
