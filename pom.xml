@@ -141,6 +141,7 @@
                 <goal>shade</goal>
               </goals>
               <configuration>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
                 <outputFile>${project.build.directory}/standalone.jar</outputFile>
                 <filters>
                   <filter>
