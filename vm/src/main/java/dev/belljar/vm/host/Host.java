@@ -19,6 +19,8 @@ public final class Host implements AutoCloseable {
   private final Quota output;
   private final DescriptorTable descriptors;
   private volatile @Nullable HostFiles files;
+  private @Nullable HostNetwork network;
+  private @Nullable HostProcesses processes;
 
   /**
    * Opens the door for one isolate.
@@ -58,6 +60,20 @@ public final class Host implements AutoCloseable {
     return files;
   }
 
+  public synchronized HostNetwork network() {
+    if (network == null) {
+      network = new HostNetwork(this);
+    }
+    return network;
+  }
+
+  public synchronized HostProcesses processes() {
+    if (processes == null) {
+      processes = new HostProcesses(this);
+    }
+    return processes;
+  }
+
   public FileMetadata metadata() {
     return new FileMetadata(this, files());
   }
@@ -82,6 +98,14 @@ public final class Host implements AutoCloseable {
   public void abort() {
     helpers.stop();
     descriptors.closeAll();
+    synchronized (this) {
+      if (network != null) {
+        network.close();
+      }
+      if (processes != null) {
+        processes.close();
+      }
+    }
   }
 
   /** Releases everything. Call it once the guest's threads have stopped. */

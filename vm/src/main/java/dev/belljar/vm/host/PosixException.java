@@ -31,6 +31,11 @@ public final class PosixException extends Exception {
         errno, errno == Errno.EIO && text != null ? text : errno.text(), false);
   }
 
+  /** A failure for which the host's library has the very words that the guest's would have. */
+  static PosixException worded(String reason) {
+    return new PosixException(Errno.EIO, reason, false);
+  }
+
   /** A call that lacks a grant, given as it is written on the command line. */
   static PosixException denied(String grant) {
     return refused(Errno.EACCES, "needs " + grant);

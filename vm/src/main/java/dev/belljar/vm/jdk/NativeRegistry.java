@@ -14,7 +14,9 @@ import dev.belljar.vm.jdk.loading.LoadingNatives;
 import dev.belljar.vm.jdk.management.ManagementNatives;
 import dev.belljar.vm.jdk.memory.MemoryNatives;
 import dev.belljar.vm.jdk.misc.MiscNatives;
+import dev.belljar.vm.jdk.net.NetNatives;
 import dev.belljar.vm.jdk.nio.NioNatives;
+import dev.belljar.vm.jdk.process.ProcessNatives;
 import dev.belljar.vm.jdk.reflect.ReflectNatives;
 import dev.belljar.vm.jdk.zip.ZipNatives;
 import dev.belljar.vm.memory.Raw;
@@ -41,9 +43,6 @@ public final class NativeRegistry {
     // One line for each subpackage, which lists its own classes.
     register(IntrinsicNatives.CLASSES);
     register(LangNatives.CLASSES);
-    register(IoNatives.classes());
-    register(NioNatives.classes());
-    register(ZipNatives.classes());
     register(MiscNatives.CLASSES);
     register(ManagementNatives.CLASSES);
     register(ReflectNatives.CLASSES);
@@ -53,6 +52,8 @@ public final class NativeRegistry {
     register(IoNatives.classes());
     register(NioNatives.classes());
     register(ZipNatives.classes());
+    register(NetNatives.classes());
+    register(ProcessNatives.classes());
   }
 
   private void register(List<Class<?>> classes) {
@@ -137,10 +138,7 @@ public final class NativeRegistry {
   public static boolean initializesNativeCode(VmMethod method) {
     return method.holder().realm().isEngineWide()
         && method.isStatic()
-        && (method.is("registerNatives", "()V")
-            || method.is("initIDs", "()V")
-            || (method.is("init", "()V")
-                && method.holder().name().equals("java/lang/ProcessImpl")));
+        && (method.is("registerNatives", "()V") || method.is("initIDs", "()V"));
   }
 
   /** A native method with no implementation: a guest's own, or one that Belljar lacks. */

@@ -7,6 +7,11 @@ public final class NioNatives {
   private NioNatives() {}
 
   public static List<Class<?>> classes() {
-    return List.of(UnixFileNatives.class, UnixAttributeNatives.class, FileDispatcherNatives.class, DispatcherNatives.class);
+    return List.of(
+        UnixFileNatives.class,
+        UnixAttributeNatives.class,
+        FileDispatcherNatives.class,
+        DispatcherNatives.class,
+        WatchNatives.class);
   }
 }

@@ -1,0 +1,5 @@
+/** The natives of {@code ProcessBuilder} and {@code ProcessHandle}. */
+@NullMarked
+package dev.belljar.vm.jdk.process;
+
+import org.jspecify.annotations.NullMarked;
