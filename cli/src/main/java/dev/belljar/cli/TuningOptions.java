@@ -90,6 +90,7 @@ final class TuningOptions {
   private void acceptSwitch(String option, String name, boolean on) {
     switch (name) {
       case "CollectAtEveryAllocation" -> heap.collectEvery(on ? 1 : 0);
+      case "CompileEarly" -> mode = on ? ExecutionMode.COMPILE_EARLY : ExecutionMode.MIXED;
       case "VerifyAfterGC" -> heap.verifyAfterCollection(on);
       case "PrintCompilation" -> printCompilation = on;
       case "IgnoreUnrecognizedVMOptions" -> ignoreUnknownFlags = on;

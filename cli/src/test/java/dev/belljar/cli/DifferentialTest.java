@@ -60,6 +60,11 @@ class DifferentialTest {
     return suite(ExecutionMode.COMPILE_ALL, program -> true, program -> List.of());
   }
 
+  @TestFactory
+  Stream<DynamicTest> compiledEarly() {
+    return suite(ExecutionMode.COMPILE_EARLY, program -> true, program -> List.of());
+  }
+
   /** The other suites start from a snapshot wherever a program's options allow it. */
   @TestFactory
   Stream<DynamicTest> freshlyBooted() {
@@ -84,7 +89,7 @@ class DifferentialTest {
 
   @TestFactory
   Stream<DynamicTest> stressed() {
-    return stressSuite(ExecutionMode.MIXED, 1);
+    return stressSuite(ExecutionMode.COMPILE_EARLY, 1);
   }
 
   @TestFactory

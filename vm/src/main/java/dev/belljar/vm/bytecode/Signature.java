@@ -41,6 +41,11 @@ public final class Signature {
     return result;
   }
 
+  /** Whether each argument takes one slot. */
+  public boolean isNarrow() {
+    return slots == arguments.length;
+  }
+
   /** The frame slots that the arguments take. */
   public int slots() {
     return slots;

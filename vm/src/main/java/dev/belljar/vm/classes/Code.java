@@ -44,6 +44,21 @@ public abstract class Code {
   /** Runs the method on arguments that lie at {@code fp}, as they would in its local variables. */
   public long enter(ThreadContext thread, long fp) {
     Signature signature = method.signature();
+    if (signature.isNarrow()) {
+      switch (signature.count()) {
+        case 1 -> {
+          return call1(thread, fp, Raw.getInt(fp));
+        }
+        case 2 -> {
+          return call2(thread, fp, Raw.getInt(fp), Raw.getInt(fp + SLOT));
+        }
+        case 3 -> {
+          return call3(
+              thread, fp, Raw.getInt(fp), Raw.getInt(fp + SLOT), Raw.getInt(fp + 2 * SLOT));
+        }
+        default -> {}
+      }
+    }
     long[] values = thread.extraArguments;
     long slot = fp;
     for (int i = 0; i < signature.count(); i++) {

@@ -13,7 +13,6 @@ import dev.belljar.vm.interpreter.Optimizer;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.EngineOptions;
-import dev.belljar.vm.runtime.ExecutionMode;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
@@ -31,12 +30,6 @@ import org.jspecify.annotations.Nullable;
  * background.
  */
 public final class Tiering implements Optimizer {
-  // Emitted code starts out in the host's interpreter, which is slower than ours, so it pays to
-  // wait.
-  private static final int METHOD_THRESHOLD = Integer.getInteger("belljar.methodThreshold", 1500);
-  private static final int LOOP_THRESHOLD = Integer.getInteger("belljar.loopThreshold", 20_000);
-  private static final int MIN_INVOCATIONS = 200;
-  private static final int EAGER_LOOP_THRESHOLD = 100;
 
   /**
    * The host compiles no method over 8,000 bytes unless it was started with {@code
@@ -49,26 +42,27 @@ public final class Tiering implements Optimizer {
       Integer.getInteger("belljar.nodeBudget", HOST_TAKES_HUGE_METHODS ? 600 : 300);
   private static final int MAX_INSTRUCTIONS = 12_000;
 
-  /**
-   * The exits that the first version may take before it is replaced. Each later one may take twice
-   * as many.
-   */
-  private static final int TOLERATED_EXITS = 200;
-
   /** From this version on, code that has never run is compiled too. */
   private static final int CAUTIOUS_VERSION = 2;
 
   private static final int MAX_VERSIONS = 16;
 
-  private final boolean eager;
+  /**
+   * Under {@code -ea} a fault in the compiler ends the isolate. Otherwise the method stays
+   * interpreted.
+   */
+  private static final boolean FAULTS_ARE_FATAL =
+      Tiering.class.desiredAssertionStatus() || Boolean.getBoolean("belljar.debug");
+
+  private final Thresholds thresholds;
   private final boolean reports;
   private final Executor background;
 
   public Tiering(EngineOptions options) {
-    eager = options.mode() == ExecutionMode.COMPILE_ALL;
+    thresholds = Thresholds.of(options.mode());
     reports = options.printCompilation();
     background =
-        eager
+        !thresholds.inBackground()
             ? Runnable::run
             : new ThreadPoolExecutor(
                 0,
@@ -85,15 +79,16 @@ public final class Tiering implements Optimizer {
     code.history = new History(body);
     if (body.length() > MAX_INSTRUCTIONS || Frames.interpretedSize(body) > Frames.MAX_COMPILED_SIZE)
       return;
-    code.methodThreshold = eager ? 0 : METHOD_THRESHOLD;
-    code.loopThreshold = eager ? EAGER_LOOP_THRESHOLD : LOOP_THRESHOLD;
+    code.methodThreshold = thresholds.methodHeat();
+    code.loopThreshold = thresholds.loopIterations();
   }
 
   @Override
   public void methodIsHot(GuestThread thread, InterpretedCode code) {
-    if (!eager && code.invocations() < MIN_INVOCATIONS && History.of(code).hasLoopEntry()) {
+    if (code.invocations() < thresholds.callsDespiteLoopEntry()
+        && History.of(code).hasLoopEntry()) {
       code.methodThreshold =
-          code.heat() + METHOD_THRESHOLD; // Its loop entries serve it well enough.
+          code.heat() + thresholds.methodHeat(); // Its loop entries serve it well enough.
       return;
     }
     code.methodThreshold = Integer.MAX_VALUE;
@@ -115,7 +110,7 @@ public final class Tiering implements Optimizer {
     boolean handedOn = false;
     try (var _ = Meter.engineWork()) {
       int version = series.versions;
-      boolean includesUnrun = eager || History.of(code).exitsOften;
+      boolean includesUnrun = !thresholds.guesses() || History.of(code).exitsOften;
       if (includesUnrun) linkQuietly(thread, code);
       Graph graph =
           Parser.parse(
@@ -132,6 +127,11 @@ public final class Tiering implements Optimizer {
       series.versions = version + 1;
       handedOn = true;
       background.execute(() -> finish(graph, series, only, isolate));
+    } catch (IllegalArgumentException
+        | IllegalStateException
+        | NullPointerException
+        | IndexOutOfBoundsException fault) {
+      giveUp(code, series, fault, thread.isolate());
     } finally {
       if (!handedOn) series.compiling.set(false);
     }
@@ -159,15 +159,24 @@ public final class Tiering implements Optimizer {
         series.nodeBudget = series.nodeBudget > NODE_BUDGET / 3 ? NODE_BUDGET / 3 : 0;
       }
     } catch (RuntimeException | LinkageError fault) {
-      series.versions = MAX_VERSIONS;
-      requester.end(
-          new Ending.Crashed("the compiler failed on " + code.method() + ": " + fault, fault));
+      giveUp(code, series, fault, requester);
     } finally {
       series.compiling.set(false);
     }
     // The interpreter is entered again only if there is no valid code, and should then ask at once.
     if (series.entryPc == Graph.WHOLE_METHOD && series.versions < MAX_VERSIONS)
       code.methodThreshold = 0;
+  }
+
+  private void giveUp(InterpretedCode code, Series series, Throwable fault, Isolate requester) {
+    series.versions = MAX_VERSIONS;
+    String problem = "the compiler failed on " + code.method() + ": " + fault;
+    if (FAULTS_ARE_FATAL) requester.end(new Ending.Crashed(problem, fault));
+    else if (reports) print(problem);
+  }
+
+  private static void print(String line) {
+    System.err.println(line.replaceAll("\\p{Cntrl}", "?"));
   }
 
   private static void report(Graph graph, Series series, String outcome) {
@@ -186,7 +195,7 @@ public final class Tiering implements Optimizer {
             + " nodes, "
             + outcome
             + ")";
-    System.err.println(line.replaceAll("\\p{Cntrl}", "?"));
+    print(line);
     if (graph.root.method().name().equals(System.getProperty("belljar.printGraph")))
       System.err.println(graph);
   }
@@ -209,7 +218,7 @@ public final class Tiering implements Optimizer {
 
     @Override
     public void accept(GuestThread thread, InterpretedCode left) {
-      if (++exits < TOLERATED_EXITS << version) return;
+      if (++exits < thresholds.exits() << version) return;
       exits = 0;
       if (series.versions == version + 1) {
         if (version + 1 >= CAUTIOUS_VERSION) History.of(left).exitsOften = true;

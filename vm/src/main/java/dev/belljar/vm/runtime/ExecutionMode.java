@@ -6,6 +6,8 @@ public enum ExecutionMode {
   MIXED,
   /** Never compile: {@code -Xint}. */
   INTERPRET,
+  /** For tests: like mixed, but after a few calls, and with the guest waiting. */
+  COMPILE_EARLY,
   /** Compile every method at its first call: {@code -Xcomp}. */
   COMPILE_ALL
 }

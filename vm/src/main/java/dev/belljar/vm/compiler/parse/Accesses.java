@@ -41,6 +41,12 @@ final class Accesses {
 
   Node get(Node object, VmField field) {
     Node load = loadOf(object, field.offset(), field.kind());
+    // The collector clears it, so each read must really happen.
+    if (field.offset() == parser.thread.known().referent
+        && field.holder().name().equals("java/lang/ref/Reference")) {
+      load.speculable = false;
+      return builder.place(load);
+    }
     if (field.isVolatile()) {
       builder.place(load);
       builder.add(Op.HOST_CALL, Kind.VOID, Support.LOAD_FENCE);

@@ -40,6 +40,10 @@ final class Intrinsics {
                   ? parser.statics.mirrorOfClassOf(arguments[0])
                   : null;
           case "java/lang/Class" -> method.isStatic() ? null : ofClass(method, arguments);
+          case "java/lang/ref/Reference" ->
+              method.name().equals("reachabilityFence")
+                  ? builder.add(Op.HOST_CALL, Kind.VOID, Support.KEEP_ALIVE, arguments)
+                  : null;
           case "java/lang/reflect/Array" ->
               method.name().equals("newArray") ? newArray(arguments) : null;
           case "jdk/internal/misc/Unsafe" ->

@@ -37,6 +37,7 @@ final class Support {
   static final HostMethod IS_OVERRIDDEN = HostMethod.of(Helpers.class, "isOverridden");
   static final HostMethod NARROW_FOR_ARRAY = HostMethod.of(Helpers.class, "narrowForArray");
   static final HostMethod EXISTING_MIRROR = HostMethod.of(Helpers.class, "existingMirror");
+  static final HostMethod KEEP_ALIVE = HostMethod.of(Helpers.class, "keepAlive");
   static final HostMethod LOAD_FENCE = HostMethod.of(Helpers.class, "loadFence");
   static final HostMethod STORE_FENCE = HostMethod.of(Helpers.class, "storeFence");
   static final HostMethod FULL_FENCE = HostMethod.of(Helpers.class, "fullFence");

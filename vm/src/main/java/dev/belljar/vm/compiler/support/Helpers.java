@@ -43,6 +43,9 @@ public final class Helpers {
     return UNSAFE.getInt(null, thread.base + Layout.mirrorSlot(classId & (Layout.MAX_CLASSES - 1)));
   }
 
+  /** A use of the reference, so that it is a root until here. */
+  public static void keepAlive(@Ref int object) {}
+
   public static void loadFence() {
     UNSAFE.loadFence();
   }

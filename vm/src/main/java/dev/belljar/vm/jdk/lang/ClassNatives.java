@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class ClassNatives {
   private ClassNatives() {}
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static boolean isInstance(ThreadContext thread, @Ref int mirror, @Ref int object) {
     return object != 0 && thread.classOf(object).isSubtypeOf(Mirrors.classOf(thread, mirror));
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static boolean isHidden(ThreadContext thread, @Ref int mirror) {
     return Mirrors.classOf(thread, mirror).isHidden();
   }

@@ -8,22 +8,22 @@ import dev.belljar.vm.runtime.NativesOf;
 public final class FloatingPointBits {
   private FloatingPointBits() {}
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static int floatToRawIntBits(float value) {
     return Float.floatToRawIntBits(value);
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static float intBitsToFloat(int bits) {
     return Float.intBitsToFloat(bits);
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static long doubleToRawLongBits(double value) {
     return Double.doubleToRawLongBits(value);
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static double longBitsToDouble(long bits) {
     return Double.longBitsToDouble(bits);
   }

@@ -63,7 +63,7 @@ public final class SystemPropsNatives {
     properties.put(
         "java.vm.info",
         switch (thread.engine().options().mode()) {
-          case MIXED -> "mixed mode";
+          case MIXED, COMPILE_EARLY -> "mixed mode";
           case INTERPRET -> "interpreted mode";
           case COMPILE_ALL -> "compiled mode";
         });

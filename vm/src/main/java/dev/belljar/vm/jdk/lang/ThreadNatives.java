@@ -24,7 +24,8 @@ public final class ThreadNatives {
 
   @Native(
       name = {"currentThread", "currentCarrierThread"},
-      leaf = true)
+      leaf = true,
+      pure = true)
   public static @Ref int currentThread(ThreadContext thread) {
     return ((GuestThread) thread).threadObject;
   }

@@ -21,7 +21,7 @@ public final class UnsafeAccess {
     return thread.memory.pointer(Layout.address(object) + offset);
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static boolean getBoolean(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getByte(null, pointer(thread, object, offset)) != 0;
@@ -33,7 +33,7 @@ public final class UnsafeAccess {
     UNSAFE.putBoolean(null, pointer(thread, object, offset), value);
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static byte getByte(ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getByte(null, pointer(thread, object, offset));
   }
@@ -46,7 +46,8 @@ public final class UnsafeAccess {
 
   @Native(
       name = {"getShort", "getShortUnaligned"},
-      leaf = true)
+      leaf = true,
+      pure = true)
   public static short getShort(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getShort(null, pointer(thread, object, offset));
@@ -62,7 +63,8 @@ public final class UnsafeAccess {
 
   @Native(
       name = {"getChar", "getCharUnaligned"},
-      leaf = true)
+      leaf = true,
+      pure = true)
   public static char getChar(ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getChar(null, pointer(thread, object, offset));
   }
@@ -77,7 +79,8 @@ public final class UnsafeAccess {
 
   @Native(
       name = {"getInt", "getIntUnaligned"},
-      leaf = true)
+      leaf = true,
+      pure = true)
   public static int getInt(ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getInt(null, pointer(thread, object, offset));
   }
@@ -92,7 +95,8 @@ public final class UnsafeAccess {
 
   @Native(
       name = {"getLong", "getLongUnaligned"},
-      leaf = true)
+      leaf = true,
+      pure = true)
   public static long getLong(ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getLong(null, pointer(thread, object, offset));
   }
@@ -105,7 +109,7 @@ public final class UnsafeAccess {
     UNSAFE.putLong(null, pointer(thread, object, offset), value);
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static float getFloat(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getFloat(null, pointer(thread, object, offset));
@@ -117,7 +121,7 @@ public final class UnsafeAccess {
     UNSAFE.putFloat(null, pointer(thread, object, offset), value);
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static double getDouble(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getDouble(null, pointer(thread, object, offset));
@@ -129,7 +133,7 @@ public final class UnsafeAccess {
     UNSAFE.putDouble(null, pointer(thread, object, offset), value);
   }
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static @Ref int getReference(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
     return UNSAFE.getInt(null, pointer(thread, object, offset));
