@@ -37,6 +37,7 @@ public class Training {
     } catch (ReflectiveOperationException expected) {
       expected.printStackTrace();
     }
+    System.exit(0);
   }
 
   static String describe(Object value) {

@@ -78,6 +78,7 @@ public class Tenant {
     System.out.println(new SplittableRandom().nextLong());
     System.out.println(ThreadLocalRandom.current().nextLong());
     System.out.println(secure.nextLong());
+    System.out.println(java.util.UUID.randomUUID());
   }
 
   static void clean() throws InterruptedException {

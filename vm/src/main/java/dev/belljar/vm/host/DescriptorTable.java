@@ -65,6 +65,15 @@ public final class DescriptorTable {
     release(replaced);
   }
 
+  /** Moves a descriptor to a number that is free, or that it has already. */
+  public synchronized void renumber(int from, int to) throws PosixException {
+    if (from == to) {
+      return;
+    }
+    put(to, get(from));
+    close(from);
+  }
+
   public void close(int fd) throws PosixException {
     Descriptor descriptor;
     synchronized (this) {

@@ -12,6 +12,7 @@ import java.util.Map;
  *
  * @param services the {@code Thread} of each of the JDK's service threads
  * @param seeds the {@code AtomicLong} behind each random generator of the JDK's own
+ * @param randomDevices see {@link RandomDevices#find}
  * @param properties the system properties that the isolate was given
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -20,12 +21,14 @@ record Anchors(
     @Ref int[] services,
     @Ref int[] seeds,
     @Ref int[] secureRandoms,
+    int[] randomDevices,
     Map<String, String> properties) {
   void writeTo(ImageWriter out) {
     out.writeInt(mainThread);
     out.writeInts(services);
     out.writeInts(seeds);
     out.writeInts(secureRandoms);
+    out.writeInts(randomDevices);
     out.writeInt(properties.size());
     for (Map.Entry<String, String> property : properties.entrySet()) {
       out.writeString(property.getKey());
@@ -35,7 +38,13 @@ record Anchors(
 
   static Anchors readFrom(ImageReader in) {
     Anchors anchors =
-        new Anchors(in.readInt(), in.readInts(), in.readInts(), in.readInts(), new HashMap<>());
+        new Anchors(
+            in.readInt(),
+            in.readInts(),
+            in.readInts(),
+            in.readInts(),
+            in.readInts(),
+            new HashMap<>());
     for (int left = in.readInt(); left > 0; left--)
       anchors.properties.put(in.readString(), in.readString());
     return anchors;

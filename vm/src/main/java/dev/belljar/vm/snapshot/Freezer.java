@@ -1,5 +1,6 @@
 package dev.belljar.vm.snapshot;
 
+import dev.belljar.vm.host.Descriptor;
 import dev.belljar.vm.jdk.lang.SystemPropsNatives;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Ending;
@@ -11,8 +12,8 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Thrown;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -128,6 +129,7 @@ final class Freezer {
               services.stream().mapToInt(Handle::ref).distinct().toArray(),
               Seeds.find(thread),
               Seeds.findSecure(thread),
+              RandomDevices.find(isolate.host()),
               SystemPropsNatives.ofIsolate(thread));
       long[] ranges = state.heap().ranges(thread.classes.idLimit());
       result.complete(new Frozen(state, Extent.copy(thread.memory, ranges), anchors));
@@ -189,8 +191,9 @@ final class Freezer {
   }
 
   private void checkNoFilesAreOpen() {
-    Set<Integer> open = isolate.host().descriptors().open().keySet();
-    long files = open.stream().filter(number -> number >= STANDARD_STREAMS).count();
+    Map<Integer, Descriptor> open = isolate.host().descriptors().open();
+    open.values().removeIf(RandomDevices::includes);
+    long files = open.keySet().stream().filter(number -> number >= STANDARD_STREAMS).count();
     if (files > 0)
       throw refusal(
           "it has "

@@ -1,6 +1,7 @@
 package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -35,5 +36,10 @@ final class JdkStatics {
   static void reinitialize(GuestThread thread, String className) {
     if (isInitialized(thread, className))
       Calls.exact(thread, thread.jdkClass(className).method("<clinit>", "()V"));
+  }
+
+  /** Has a class initialised again on its next use. Only while no code has been compiled. */
+  static void uninitialize(GuestThread thread, String className) {
+    thread.memory.putInt(Layout.initializedSlot(thread.jdkClass(className).id()), 0);
   }
 }

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /**
@@ -89,37 +88,44 @@ public final class Preloading {
   public static void reachableFrom(GuestThread thread, List<String> classNames, int limit) {
     Preloading preloading = new Preloading(thread);
     for (String name : classNames) preloading.add(name.replace('.', '/'));
-    List<VmClass> linked = new ArrayList<>();
-    while (linked.size() < limit && !preloading.pending.isEmpty()) {
-      VmClass type = preloading.loadAndLink(preloading.pending.remove());
-      if (type != null) linked.add(type);
+    for (int taken = 0; taken < limit && !preloading.pending.isEmpty(); ) {
+      if (preloading.loadAndLink(preloading.pending.remove())) taken++;
     }
-    for (VmClass type : linked) for (VmMethod method : type.methods()) preloading.linkAhead(method);
+    // The classes that this spins have call sites of their own.
+    Set<VmClass> done = new HashSet<>();
+    for (boolean grew = true; grew; ) {
+      grew = false;
+      for (VmClass type : thread.isolate().loaders().definedClasses()) {
+        if (!type.isVerified() || type.isWeak() || !done.add(type)) continue;
+        grew = true;
+        for (VmMethod method : type.methods()) preloading.linkAhead(method);
+      }
+    }
   }
 
   private void add(String name) {
     if (seen.add(name)) pending.add(name);
   }
 
-  /** Null unless the name turns out to be that of a sound application class. */
-  private @Nullable VmClass loadAndLink(String name) {
+  /** Returns whether the name turned out to be that of a sound application class. */
+  private boolean loadAndLink(String name) {
     thread.poll();
     try (var _ = thread.scope()) {
       VmClass type = ClassLoading.load(thread, loader, name);
-      if (type == null || type.realm().isEngineWide()) return null;
+      if (type == null || type.realm().isEngineWide()) return false;
       if (type.isArray()) {
         add(type.elementType().name());
-        return null;
+        return false;
       }
       ConstantPool pool = type.pool();
       for (int i = 1; i < pool.size(); i++)
         if (pool.tag(i) == ConstantPool.CLASS) add(pool.className(i));
       thread.classes.arrayOf(type); // For those that the JDK makes by reflection.
       thread.engine().linker().link(thread, type);
-      return type;
+      return true;
     } catch (GuestException failsAgainWhenItIsNeeded) {
       thread.takeException();
-      return null;
+      return false;
     }
   }
 

@@ -31,6 +31,10 @@ final class Restoration {
   private static final String REMOVE = "(Ljava/lang/Object;)Ljava/lang/Object;";
 
   static final String ADDED_MODULES = "jdk.module.addmods.";
+
+  /** It only silences a warning about an option that needs a fresh boot anyway. */
+  private static final String LAUNCHER_MODE = "sun.java.launcher.mode";
+
   static final List<String> MODULE_EDGES =
       List.of("jdk.module.addreads.", "jdk.module.addexports.", "jdk.module.addopens.");
   private static final List<String> LOCALE =
@@ -66,7 +70,8 @@ final class Restoration {
           "stdout.encoding",
           "stderr.encoding",
           "sun.java.command",
-          "sun.java.launcher");
+          "sun.java.launcher",
+          LAUNCHER_MODE);
 
   private final GuestThread thread;
   private final Anchors anchors;
@@ -136,6 +141,7 @@ final class Restoration {
       ClassPath.install(thread, wanted.getOrDefault(ClassPath.PROPERTY, ""));
     if (changesAny(MODULE_EDGES)) addModuleEdges();
     warnOfMissingTemporaryFolder();
+    if (anchors.randomDevices().length > 0) RandomDevices.reopen(thread, anchors.randomDevices());
     Seeds.renew(thread, anchors);
     if (thread.isolate().heap().pendingReferences() != 0) thread.isolate().startServices(thread);
   }
@@ -145,9 +151,9 @@ final class Restoration {
       if (!wanted.containsKey(name)) changes.put(name, null);
     for (Map.Entry<String, String> property : wanted.entrySet()) {
       String name = property.getKey();
-      // The default modules are there already, and the JDK would have removed the property.
-      if (property.getValue().equals(anchors.properties().get(name))
-          || name.startsWith(ADDED_MODULES)) continue;
+      // The boot would have removed these, and the default modules are there already.
+      if (name.startsWith(ADDED_MODULES) || name.equals(LAUNCHER_MODE)) continue;
+      if (property.getValue().equals(anchors.properties().get(name))) continue;
       changes.put(name, property.getValue());
       if (!LOCALE.contains(name)) continue;
       // A setting of the user's replaces the platform's for each category too.

@@ -83,9 +83,23 @@ final class WarmUp implements AutoCloseable {
     ClassPath.close(standIn);
     JdkStatics.clear(thread, HELPER, "appClass");
     JdkStatics.clear(thread, HELPER, "ostream");
+    forgetImageReader(thread);
+    // Programs ask for the old sort by setting its property themselves.
+    JdkStatics.uninitialize(thread, "java/util/Arrays$LegacyMergeSort");
     // What every program needs in order to end.
     for (String name : List.of("java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"))
       Initialization.ensure(thread, thread.jdkClass(name));
+  }
+
+  /** It holds a copy of the JDK image's index, which is larger than all the rest of the heap. */
+  private static void forgetImageReader(GuestThread thread) {
+    String holder = "jdk/internal/module/SystemModuleFinders$SystemImage";
+    JdkStatics.clear(thread, holder, "READER");
+    JdkStatics.uninitialize(thread, holder);
+    JdkStatics.object(thread, "jdk/internal/jimage/ImageReaderFactory", "readers")
+        .call("clear", "()V");
+    JdkStatics.object(thread, "jdk/internal/jimage/ImageReader$SharedImageReader", "OPEN_FILES")
+        .call("clear", "()V");
   }
 
   @Override

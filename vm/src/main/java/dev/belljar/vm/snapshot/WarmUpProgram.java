@@ -14,9 +14,7 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -39,6 +37,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Scanner;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.StringTokenizer;
@@ -87,6 +86,7 @@ final class WarmUpProgram {
     program.streams();
     program.numbers();
     program.reflection();
+    program.exitLogging();
     program.files(Path.of(arguments[0]));
     System.out.println(new Point(1, 2.5, "point"));
     System.err.println(new Point(1, 2.5, "point").hashCode());
@@ -195,7 +195,7 @@ final class WarmUpProgram {
         Double.parseDouble("1.25e3") + " " + 0.1f + Long.parseLong("12") + Math.pow(2, 0.5));
     out.println(List.of(1L, 'c', (short) 1, (byte) 1, 1.0));
     out.println(BigInteger.TEN.pow(30).mod(new BigInteger("97")));
-    out.println(new BigDecimal("1.5").divide(BigDecimal.valueOf(7), 5, RoundingMode.HALF_UP));
+    // No BigDecimal: it would make the common pool, which programs configure at their start.
     out.println(new Random(1).nextInt(10));
     ReentrantLock lock = new ReentrantLock();
     out.println(lock.isLocked() + " " + new AtomicInteger().incrementAndGet());
@@ -209,6 +209,11 @@ final class WarmUpProgram {
             .findStatic(Integer.class, "toString", MethodType.methodType(String.class, int.class))
             .invoke(1));
     out.println(Point.class.getSimpleName());
+  }
+
+  /** {@code System.exit} searches every module for a logging service. The loaders remember that. */
+  private void exitLogging() {
+    out.println(ServiceLoader.load(System.LoggerFinder.class).findFirst());
   }
 
   private void files(Path file) throws IOException {

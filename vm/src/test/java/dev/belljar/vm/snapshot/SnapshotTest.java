@@ -117,6 +117,7 @@ class SnapshotTest {
     "java.locale.providers, SPI, false",
     "jdk.util.jar.enableMultiRelease, false, false",
     "java.util.concurrent.ForkJoinPool.common.parallelism, 3, true",
+    "sun.java.launcher.mode, source, true",
     "java.util.logging.config.file, log.properties, true"
   })
   void onlyPropertiesThatTheBootDependsOnNeedAnother(String name, String value, boolean supported) {
@@ -157,7 +158,7 @@ class SnapshotTest {
       for (Snapshot snapshot : List.of(tenants.boot, derived)) {
         List<String> first = tenants.run(snapshot, "draw").lines().toList();
         List<String> second = tenants.run(snapshot, "draw").lines().toList();
-        assertEquals(7, first.size());
+        assertEquals(8, first.size());
         for (int i = 0; i < first.size(); i++)
           assertNotEquals(first.get(i), second.get(i), "line " + i);
       }

@@ -71,6 +71,7 @@ final class Accesses {
   private static boolean isStable(VmField field) {
     FieldInfo info = field.info();
     return info != null
+        && !ConstantFields.isRewritten(field)
         && field.holder().origin().isPrivileged()
         && info.attributes().hasAnnotation(STABLE);
   }

@@ -43,6 +43,10 @@ final class ConstantFields {
 
   private ConstantFields() {}
 
+  static boolean isRewritten(VmField field) {
+    return field.isStatic() && REWRITTEN_STATICS.contains(field.holder().name());
+  }
+
   static boolean neverChanges(VmField field) {
     if (!field.isFinal()) return false;
     VmClass holder = field.holder();
@@ -50,7 +54,7 @@ final class ConstantFields {
     if (field.isStatic()) {
       // Before Java 9, any method of a class could assign its finals (JVMS 6.5, putstatic).
       return inJdk
-          ? !REWRITTEN_STATICS.contains(holder.name())
+          ? !isRewritten(field)
           : holder.file().majorVersion() >= Opcodes.V9 || !assignsOutsideInitializer(field);
     }
     if (holder.isHidden() || holder.file().attributes().recordComponents() != null) return true;
