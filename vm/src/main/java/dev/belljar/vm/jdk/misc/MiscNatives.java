@@ -13,7 +13,8 @@ public final class MiscNatives {
           ScopedMemoryAccessNatives.class,
           VmNatives.class,
           AbsentFeatures.class,
-          Signals.class);
+          Signals.class,
+          SystemDefaults.class);
 
   private MiscNatives() {}
 }

@@ -12,6 +12,7 @@ public final class NioNatives {
         UnixAttributeNatives.class,
         FileDispatcherNatives.class,
         DispatcherNatives.class,
-        WatchNatives.class);
+        WatchNatives.class,
+        PreferencesNatives.class);
   }
 }
