@@ -5,6 +5,7 @@ import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -63,9 +64,19 @@ public class HostShortcuts {
     return array;
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     arrays();
     strings();
+    for (String algorithm : "MD5 SHA-1 SHA-224 SHA-256 SHA-384 SHA-512 SHA3-256".split(" ")) {
+      MessageDigest hash = MessageDigest.getInstance(algorithm);
+      digest(
+          algorithm,
+          150,
+          () -> {
+            hash.update(bytes(100));
+            return hash.digest(bytes(upTo(30) == 0 ? 9000 : 400));
+          });
+    }
     digest("multiply", 2500, () -> number().multiply(number()));
     digest("square", 2500, () -> number().pow(2));
     digest("modPow", 40, () -> number().modPow(BigInteger.valueOf(65537), number().setBit(0)));

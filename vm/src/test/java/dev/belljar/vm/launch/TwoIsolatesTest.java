@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.belljar.testing.Guest;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.EngineOptions;
@@ -30,6 +32,8 @@ class TwoIsolatesTest {
           owners = owners.concat(args[0]);
           System.setProperty("owners", System.getProperty("owners", "").concat(args[0]));
           Locale.setDefault(Locale.of(args[0]));
+          java.util.BitSet bits = new java.util.BitSet();
+          for (int i = 0; i < 5000; i++) bits.cardinality();
           System.out.println("ready");
           while (args[0].equals("stubborn")) {
             try {
@@ -58,8 +62,17 @@ class TwoIsolatesTest {
     try (Engine engine = Engines.create(EngineOptions.of(mode));
         Guest polite = Guest.start(engine, folder, "Tenant", "polite", cue.toString())) {
       polite.awaitOutput("ready");
+      VmMethod hot = engine.image().require("java/util/BitSet").method("cardinality", "()I");
+      InterpretedCode interpreted = (InterpretedCode) hot.baseline;
+      boolean compiles = mode != ExecutionMode.INTERPRET;
+      while (compiles && hot.code == interpreted) {
+        Thread.sleep(1);
+      }
+      int callsBefore = interpreted.invocations();
       try (Guest stubborn = Guest.start(engine, folder, "Tenant", "stubborn")) {
         stubborn.awaitOutput("ready");
+        // The second isolate's calls went to the code that was compiled for the first.
+        assertEquals(compiles ? 0 : 5000, interpreted.invocations() - callsBefore);
         stubborn.isolate().kill("enough");
         assertEquals(new Ending.Killed("enough"), stubborn.isolate().awaitEnd());
       }

@@ -21,7 +21,11 @@ public final class Shortcuts {
   static final int MAX_BYTES = 1 << 18;
 
   private static final Map<String, Method> BY_JDK_METHOD =
-      index(ArrayShortcuts.class, StringShortcuts.class, BigIntegerShortcuts.class);
+      index(
+          ArrayShortcuts.class,
+          StringShortcuts.class,
+          BigIntegerShortcuts.class,
+          DigestShortcuts.class);
   private static final Set<String> JDK_CLASSES = jdkClasses();
 
   private Shortcuts() {}

@@ -1,0 +1,32 @@
+package dev.belljar.vm.compiler;
+
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.compiler.shortcuts.Shortcuts;
+import dev.belljar.vm.launch.Engines;
+import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.runtime.EngineOptions;
+import dev.belljar.vm.runtime.ExecutionMode;
+import org.junit.jupiter.api.Test;
+
+/** What the shortcuts compute is compared with HotSpot in programs/compiler/HostShortcuts. */
+class ShortcutsTest {
+  /** One with a wrong name would never run, and nothing else would notice. */
+  @Test
+  void eachNamesAMethodOfTheJdk() {
+    try (Engine engine = Engines.create(EngineOptions.of(ExecutionMode.INTERPRET))) {
+      for (String name : Shortcuts.jdkMethods()) {
+        int dot = name.indexOf('.');
+        int parenthesis = name.indexOf('(');
+        VmMethod method =
+            engine
+                .image()
+                .require(name.substring(0, dot))
+                .declaredMethod(name.substring(dot + 1, parenthesis), name.substring(parenthesis));
+        assertNotNull(method, name);
+        assertNotNull(Shortcuts.find(method), name);
+      }
+    }
+  }
+}
