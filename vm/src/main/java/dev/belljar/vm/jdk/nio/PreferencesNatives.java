@@ -22,7 +22,7 @@ final class PreferencesNatives {
   @Native
   static int chmod(GuestThread thread, String name, int mode) {
     try (var _ = thread.blocking()) {
-      thread.isolate().host().metadata().setMode(pathOf(name), mode, true);
+      thread.isolate().host().metadata().setMode(PathBytes.toPath(name), mode, true);
       return 0;
     } catch (PosixException e) {
       return e.errno().number();
@@ -35,7 +35,7 @@ final class PreferencesNatives {
     int fd = 0;
     int error = 0;
     try (var _ = thread.blocking()) {
-      fd = lock(thread.isolate().host(), pathOf(name), mode, shared);
+      fd = lock(thread.isolate().host(), PathBytes.toPath(name), mode, shared);
     } catch (PosixException e) {
       error = e.errno().number();
     }
@@ -71,9 +71,5 @@ final class PreferencesNatives {
     }
     if (!locked) throw new PosixException(Errno.EAGAIN);
     return fd;
-  }
-
-  private static Path pathOf(String name) {
-    return PathBytes.toPath(name.getBytes(PathBytes.ENCODING));
   }
 }
