@@ -29,16 +29,17 @@ public final class Block implements AutoCloseable {
    * @param size a power of two
    */
   public Block(FileChannel file, long size) throws IOException {
-    this(file, size, Arena.ofShared());
+    this(file, size, /* closeable= */ true);
   }
 
   /** A block that is not closed, but unmapped once it is unreachable. */
   public static Block whileReachable(FileChannel file, long size) throws IOException {
-    return new Block(file, size, Arena.ofAuto());
+    return new Block(file, size, /* closeable= */ false);
   }
 
-  private Block(FileChannel file, long size, Arena arena) throws IOException {
-    this.arena = arena;
+  @SuppressWarnings("MustBeClosedChecker") // By close.
+  private Block(FileChannel file, long size, boolean closeable) throws IOException {
+    arena = closeable ? Arena.ofShared() : Arena.ofAuto();
     long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
     long mapped = reachable + (reachable >>> Memory.CARD_SHIFT) + 1;
     long base = file.map(FileChannel.MapMode.PRIVATE, 0, mapped, arena).address();

@@ -34,7 +34,7 @@ record BootSettings(NameIndex indices, @Nullable String[] values) {
   }
 
   boolean allow(IsolateOptions options) {
-    if (options.systemAssertions() || options.enablePreview()) return false;
+    if (options.systemAssertions()) return false;
     for (AssertionSwitch each : options.assertions())
       if (Restoration.startsWithAny(each.name() + ".", JDK_PACKAGES)) return false;
     for (LogOutput log : options.logs())

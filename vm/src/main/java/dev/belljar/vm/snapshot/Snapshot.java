@@ -68,12 +68,13 @@ public final class Snapshot implements AutoCloseable {
   /**
    * Whether an isolate that is restored with these options behaves like one that boots with them.
    * If not, boot one in another engine. A derived snapshot also fixes the class path, the module
-   * options and the assertion switches.
+   * options, the assertion switches and {@code --enable-preview}.
    */
   public boolean supports(IsolateOptions options) {
     if (!image.supports(options) || !fits(state.heap().frozenBytes(), options)) return false;
     return origin == null
         || (origin.assertions().equals(options.assertions())
+            && origin.enablePreview() == options.enablePreview()
             && codeSettings(origin).equals(codeSettings(options)));
   }
 

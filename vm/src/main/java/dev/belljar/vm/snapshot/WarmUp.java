@@ -86,6 +86,9 @@ final class WarmUp implements AutoCloseable {
     forgetImageReader(thread);
     // Programs ask for the old sort by setting its property themselves.
     JdkStatics.uninitialize(thread, "java/util/Arrays$LegacyMergeSort");
+    // These two remember whether previews are enabled.
+    JdkStatics.uninitialize(thread, "jdk/internal/misc/PreviewFeatures");
+    JdkStatics.uninitialize(thread, "java/lang/runtime/SwitchBootstraps");
     // What every program needs in order to end.
     for (String name : List.of("java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"))
       Initialization.ensure(thread, thread.jdkClass(name));

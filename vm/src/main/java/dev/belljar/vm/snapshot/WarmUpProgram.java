@@ -132,7 +132,7 @@ final class WarmUpProgram {
 
   private void collections() {
     List<String> list = new ArrayList<>(WORDS);
-    list.sort(Comparator.comparing(String::length).thenComparing(Comparator.reverseOrder()));
+    list.sort(Comparator.comparing(String::trim).thenComparing(Comparator.reverseOrder()));
     list.sort(Comparator.comparingInt(String::length).reversed());
     Collections.sort(list);
     int[] numbers = {3, 1, 2};
