@@ -162,7 +162,8 @@ record Lambda(
     }
     for (String descriptor : descriptors) {
       List<VmClass> erased = site.types(descriptor);
-      if (erased.size() != dynamic.size()) return false;
+      if (erased.size() != dynamic.size()
+          || Descriptors.parameterSlots(descriptor) > Shortcuts.MAX_SLOTS) return false;
       for (int i = 0; i < erased.size(); i++)
         if (!dynamic.get(i).isSubtypeOf(erased.get(i))) return false;
     }

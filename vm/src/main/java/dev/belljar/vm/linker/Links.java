@@ -27,6 +27,9 @@ final class Links {
       @Nullable String causeClass,
       @Nullable String causeMessage) {}
 
+  /** What a class is charged covers ordinary messages, but the guest may write its own. */
+  private static final int FREE_MESSAGE_LENGTH = 512;
+
   private Links() {}
 
   /** What a pool entry has resolved to, if anything. A failure is thrown again. */
@@ -66,15 +69,21 @@ final class Links {
     Handle cause = error.getObject("cause");
     // HotSpot forgets the cause of a call site's failure.
     boolean hasCause = key > 0 && !cause.isNull() && cause.ref() != error.ref();
-    putPrivate(
-        thread,
-        from,
-        key,
+    Failure failure =
         new Failure(
             error.type().name(),
             error.getString("detailMessage"),
             hasCause ? cause.type().name() : null,
-            hasCause ? cause.getString("detailMessage") : null));
+            hasCause ? cause.getString("detailMessage") : null);
+    String messages = failure.message() + failure.causeMessage();
+    if (messages.length() > FREE_MESSAGE_LENGTH) {
+      thread
+          .isolate()
+          .collector()
+          .metaspace()
+          .chargeForText(thread, ClassLoading.loaderOf(thread, from), messages);
+    }
+    putPrivate(thread, from, key, failure);
   }
 
   private static GuestException repeat(GuestThread thread, VmClass from, Failure failure) {

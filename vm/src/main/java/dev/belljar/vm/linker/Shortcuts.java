@@ -28,6 +28,9 @@ public final class Shortcuts {
    */
   static final int MAX_SLOTS = 200;
 
+  /** Leaves room in a pool entry for the suffix of a spun class. */
+  private static final int MAX_CALLER_NAME = 20_000;
+
   private static final String LOOKUP = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
   private static final String STANDARD = LOOKUP + "Ljava/lang/invoke/MethodType;";
   private static final String CALL_SITE = ")Ljava/lang/invoke/CallSite;";
@@ -112,7 +115,8 @@ public final class Shortcuts {
   }
 
   private static @Nullable VmMethod spin(DynamicSite site) {
-    if (Descriptors.parameterSlots(site.descriptor()) > MAX_SLOTS) return null;
+    if (Descriptors.parameterSlots(site.descriptor()) > MAX_SLOTS
+        || site.caller().name().length() > MAX_CALLER_NAME) return null;
     String bootstrap = site.bootstrap();
     if (bootstrap.equals(CONCAT_FACTORY + ".makeConcat" + STANDARD + CALL_SITE))
       return ConcatSpinner.plain(site);

@@ -31,6 +31,9 @@ public final class Loader {
   /** The packages of its named modules that are new or have changed since the snapshot. */
   final Map<String, ModulePackage> packages = new ConcurrentHashMap<>();
 
+  /** The metaspace that it is charged besides that of its classes. {@link Loaders} guards it. */
+  long charged;
+
   private final Frozen inherited;
   private final ClassTable table;
 

@@ -140,6 +140,11 @@ public final class Loaders {
     metaspaceUsed += metaspace;
   }
 
+  synchronized void charge(Loader loader, long metaspace) {
+    loader.charged += metaspace;
+    metaspaceUsed += metaspace;
+  }
+
   /** The classes, arrays aside, that are neither the engine's nor a snapshot's. */
   public synchronized List<VmClass> definedClasses() {
     return new ArrayList<>(definitions.keySet());
@@ -180,7 +185,10 @@ public final class Loaders {
       metaspaceUsed -= metaspace;
       unloadedCount++;
     }
-    for (int id = dead.nextSetBit(0); id >= 0; id = dead.nextSetBit(id + 1)) table[id] = null;
+    for (int id = dead.nextSetBit(0); id >= 0; id = dead.nextSetBit(id + 1)) {
+      metaspaceUsed -= get(id).charged;
+      table[id] = null;
+    }
     usedIds.andNot(dead);
     constraints.forget(dead, unloaded);
     links.forget(unloaded);

@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.gc.Pause.Cause;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an isolate's own classes within their limit. A guest can drop classes far faster than it
@@ -8,6 +9,8 @@ import dev.belljar.vm.gc.Pause.Cause;
  */
 public final class Metaspace {
   private static final long LEAST_GROWTH = 8 << 20;
+
+  private static final int TEXT_OVERHEAD = 64;
 
   private final Isolate isolate;
   private volatile long usedAfterCollection;
@@ -30,6 +33,15 @@ public final class Metaspace {
       collector.collectFull(thread, Cause.METASPACE_THRESHOLD);
     if (used() > limit) collector.collectFull(thread, Cause.METASPACE_EXHAUSTED);
     if (used() > limit) throw collector.outOfMemory(thread, "Metaspace");
+  }
+
+  /**
+   * Charges for a copy of the guest's text that the host will keep for as long as a loader lives.
+   */
+  public void chargeForText(GuestThread thread, Loader loader, @Nullable String text) {
+    long cost = text == null ? 0 : TEXT_OVERHEAD + 2L * text.length();
+    reserve(thread, cost, !loader.isBuiltIn());
+    isolate.loaders().charge(loader, cost);
   }
 
   void afterFullCollection() {

@@ -7,6 +7,7 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Loader;
+import dev.belljar.vm.runtime.Metaspace;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Modules;
 import dev.belljar.vm.runtime.NamedModule;
@@ -38,6 +39,8 @@ final class ModuleNatives {
     Loader loader = thread.isolate().loaders().of(module.getObject("loader"));
     if (modules.isDefined(loader, name))
       throw thread.raise(ILLEGAL_STATE, "Module " + name + " is already defined");
+    Metaspace metaspace = thread.isolate().collector().metaspace();
+    metaspace.chargeForText(thread, loader, name + version + location);
     Set<String> unnamedPackages = new HashSet<>();
     for (VmClass type : loader.recordedClasses())
       if (type.loaderId() == loader.id()) unnamedPackages.add(type.packageName());
@@ -66,6 +69,7 @@ final class ModuleNatives {
                 + (other != null ? "another module, " + other.name() + "," : "the unnamed module")
                 + " defined to the class loader");
       }
+      metaspace.chargeForText(thread, loader, internal);
       packages.add(internal);
     }
     modules.define(module, name, version, location, open, packages);
