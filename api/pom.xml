@@ -21,8 +21,8 @@
 
   <profiles>
     <profile>
-      <!-- The launcher's build compiles no tests, so there is no test jar to depend on. -->
-      <id>tests</id>
+      <!-- The launcher's build needs neither the tests nor the finished library. -->
+      <id>full</id>
       <activation>
         <property>
           <name>!launcher</name>
@@ -37,6 +37,87 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- One jar and one module, so that the VM stays hidden and one export reaches it. -->
+            <artifactId>maven-shade-plugin</artifactId>
+            <executions>
+              <execution>
+                <configuration combine.self="override">
+                  <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
+                  <artifactSet>
+                    <excludes>
+                      <exclude>org.jspecify:*</exclude>
+                    </excludes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>org.ow2.asm:*</artifact>
+                      <includes>
+                        <include>org/**</include>
+                      </includes>
+                    </filter>
+                  </filters>
+                  <relocations>
+                    <relocation>
+                      <pattern>org.objectweb.asm</pattern>
+                      <shadedPattern>dev.belljar.internal.asm</shadedPattern>
+                    </relocation>
+                  </relocations>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.moditect</groupId>
+            <artifactId>moditect-maven-plugin</artifactId>
+            <version>1.3.0.Final</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-module-info</goal>
+                </goals>
+                <configuration>
+                  <overwriteExistingFiles>true</overwriteExistingFiles>
+                  <failOnWarning>false</failOnWarning>
+                  <module>
+                    <moduleInfoFile>src/module/module-info.java</moduleInfoFile>
+                  </module>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <legacyMode>true</legacyMode>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>dev.belljar.internal</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

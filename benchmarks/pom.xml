@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.belljar</groupId>
+      <artifactId>belljar-vm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.belljar</groupId>
       <artifactId>belljar</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -17,7 +17,12 @@ is_jdk_25() {
   return 1
 }
 
-conda_folder=${XDG_CACHE_HOME:-${HOME:-$root/target}/.cache}/belljar/tools
+cache=${XDG_CACHE_HOME:-${HOME:-$root/target}/.cache}/belljar
+conda_folder=$cache/tools
+
+# An unpacked archive has a jar instead of sources, and may be read-only.
+is_archive() { [ -f "$root/belljar.jar" ]; }
+if is_archive; then builds=$cache/installed$root; else builds=$root/target/launcher; fi
 
 # install_from_conda_forge FOLDER PACKAGE
 install_from_conda_forge() {

@@ -227,6 +227,32 @@ public class Unruly {
     while (true) HOARD.add(new Loader().define());
   }
 
+  static void makeArrayClasses() throws Exception {
+    var root =
+        java.nio.file.FileSystems.getFileSystem(java.net.URI.create("jrt:/"))
+            .getPath("/modules/java.base/java/util");
+    for (var file : Files.list(root).toList()) {
+      if (!file.toString().endsWith(".class")) continue;
+      Class<?> type =
+          Class.forName(
+              "java.util." + file.getFileName().toString().replace(".class", ""), false, null);
+      for (int i = 0; i < 255; i++) type = type.arrayType();
+    }
+  }
+
+  static void defineModules() {
+    for (int i = 0; ; i++) {
+      ClassLoader loader = new ClassLoader() {};
+      HOARD.add(
+          java.lang.reflect.Proxy.newProxyInstance(
+              loader, new Class<?>[] {Runnable.class}, (p, m, a) -> null));
+    }
+  }
+
+  static void passHugeString() throws Exception {
+    Class.forName("x".repeat(3 << 20));
+  }
+
   static void startThreads() {
     for (int i = 1; ; i++) {
       Thread.ofPlatform().daemon().start(Unruly::sleep);

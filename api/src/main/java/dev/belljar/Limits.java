@@ -50,7 +50,10 @@ public final class Limits {
     return values.directMemory;
   }
 
-  /** {@return the size of the guest's own class files that may be loaded at once} */
+  /**
+   * {@return the room for the guest's own classes, each of which counts as about twice the size of
+   * its file}
+   */
   public long classMetadata() {
     return values.classMetadata;
   }
@@ -131,7 +134,7 @@ public final class Limits {
   public static final class Builder {
     private long heap = 256 * MEBIBYTE;
     private long directMemory = 64 * MEBIBYTE;
-    private long classMetadata = 32 * MEBIBYTE;
+    private long classMetadata = 64 * MEBIBYTE;
     private Duration cpu = Duration.ofSeconds(10);
     private Duration time = Duration.ofSeconds(30);
     private Duration totalCpu = FOREVER;
@@ -159,7 +162,7 @@ public final class Limits {
       return this;
     }
 
-    /** Sets {@link Limits#classMetadata}. The default is 32 MiB. */
+    /** Sets {@link Limits#classMetadata}. The default is 64 MiB. */
     public Builder classMetadata(long bytes) {
       classMetadata = inRange("classMetadata", bytes, 0, Long.MAX_VALUE);
       return this;

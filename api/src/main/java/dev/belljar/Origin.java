@@ -23,8 +23,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,21 +36,20 @@ final class Origin {
     final Engine engine = newEngine();
     final Copiers copiers = new Copiers();
 
-    /** Closing waits for those that are making an isolate, so that it misses none. */
-    final ReadWriteLock lock = new ReentrantReadWriteLock();
-
-    boolean closed;
-    private @Nullable Engine booting;
+    volatile boolean closed;
+    private volatile @Nullable Engine booting;
 
     /** For settings that the JDK reads while it boots, and that therefore no snapshot can have. */
     synchronized Engine bootingEngine() {
-      if (booting == null) booting = newEngine();
-      return booting;
+      Engine known = booting;
+      if (known == null) booting = known = newEngine();
+      return known;
     }
 
-    synchronized void closeEngines() {
+    void closeEngines() {
       engine.close();
-      if (booting != null) booting.close();
+      Engine other = booting;
+      if (other != null) other.close();
     }
 
     private static Engine newEngine() {
@@ -235,15 +232,13 @@ final class Origin {
         "These settings cannot be used with a snapshot: they change something that the JDK fixes while it boots, or that the snapshot was made with");
   }
 
+  /** An engine that closes meanwhile may miss what is being made, which is then closed here. */
   private <T> T whileOpen(Supplier<T> action) {
-    shared.lock.readLock().lock();
-    try {
-      if (shared.closed) throw new IllegalStateException("The engine is closed");
-      if (closed) throw new IllegalStateException("The snapshot is closed");
-      return action.get();
-    } finally {
-      shared.lock.readLock().unlock();
-    }
+    if (shared.closed) throw new IllegalStateException("The engine is closed");
+    if (closed) throw new IllegalStateException("The snapshot is closed");
+    T made = action.get();
+    if (shared.closed) shared.closeEngines();
+    return made;
   }
 
   void close() {
@@ -252,9 +247,9 @@ final class Origin {
   }
 
   void closeEngine() {
-    shared.lock.writeLock().lock();
+
     shared.closed = true;
-    shared.lock.writeLock().unlock();
+
     shared.closeEngines();
     snapshot.close();
   }

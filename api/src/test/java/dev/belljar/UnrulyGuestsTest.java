@@ -103,6 +103,8 @@ class UnrulyGuestsTest {
     "internStrings, Java heap space",
     "fillDirectMemory, direct buffer memory",
     "defineClasses, Metaspace",
+    "defineModules, Metaspace",
+    "passHugeString, Metaspace",
     "startThreads, native thread"
   })
   void aGreedyGuestRunsOutOfMemory(String how, String message) {
@@ -119,6 +121,15 @@ class UnrulyGuestsTest {
             .exception();
     assertTrue(error.getMessage().contains(message), error.getMessage());
     assertTrue(result.usage().peakHeapBytes() <= 16 << 20);
+  }
+
+  @Test
+  void aGuestCannotUseUpTheEnginesClasses() {
+    Result result =
+        run(
+            "makeArrayClasses",
+            Limits.builder().cpu(Duration.ofMinutes(1)).time(Duration.ofMinutes(2)));
+    assertInstanceOf(Outcome.OutOfMemory.class, result.outcome(), result.toString());
   }
 
   @Test

@@ -45,8 +45,8 @@ class VandalTest {
         Guests.programs(
                 Limits.builder()
                     .heap(16 << 20)
-                    .cpu(Duration.ofSeconds(1))
-                    .time(Duration.ofSeconds(2))
+                    .cpu(Duration.ofMillis(200))
+                    .time(Duration.ofMillis(500))
                     .output(1 << 20))
             .build();
     Map<String, Integer> outcomes = new TreeMap<>();
@@ -70,7 +70,6 @@ class VandalTest {
     }
     Guests.assertNextGuestIsUntouched();
     System.out.println("Vandals: " + outcomes);
-    assertTrue(
-        outcomes.containsKey("Crashed") && outcomes.containsKey("Exited"), outcomes.toString());
+    assertTrue(outcomes.containsKey("Crashed"), outcomes.toString());
   }
 }

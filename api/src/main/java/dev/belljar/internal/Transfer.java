@@ -4,6 +4,7 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** The crossing of one call's values, with what is left of the limits on their size and depth. */
@@ -86,8 +87,9 @@ final class Transfer {
   }
 
   String text(Handle string) {
-    charge(2L * string.getObject("value").length());
-    return string.string();
+    int length = string.getObject("value").length();
+    charge(2L * length);
+    return Strings.readStart(thread, string.ref(), length);
   }
 
   VmClass guestClass(Class<?> type) {

@@ -20,7 +20,11 @@ final class About {
   }
 
   static String runHelp() {
-    try (InputStream text = About.class.getResourceAsStream("run-help.txt")) {
+    return resource("run-help.txt");
+  }
+
+  static String resource(String name) {
+    try (InputStream text = About.class.getResourceAsStream(name)) {
       return new String(Objects.requireNonNull(text).readAllBytes(), UTF_8).stripTrailing();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

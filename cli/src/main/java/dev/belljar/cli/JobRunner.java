@@ -29,8 +29,7 @@ final class JobRunner implements AutoCloseable {
   private static final int MAX_SOURCES = 4096;
 
   /** Making a snapshot costs about as much as this many runs save by it. */
-  private static final int RUNS_BEFORE_SNAPSHOT =
-      Integer.getInteger("belljar.runsBeforeSnapshot", 2);
+  private static final int RUNS_BEFORE_SNAPSHOT = 2;
 
   /** Not the job's own: a limit that suits a small program would stop the compiler. */
   private static final Limits COMPILER_LIMITS =

@@ -20,6 +20,8 @@ final class RunCommand {
   private static final List<String> HIDDEN_VARIABLES =
       List.of("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS");
 
+  static final String HIDING_PREFIX = "BELLJAR_HIDDEN_";
+
   private RunCommand() {}
 
   /** Returns the exit status. */
@@ -94,7 +96,7 @@ final class RunCommand {
     }
     if (allowsAll) {
       for (String name : HIDDEN_VARIABLES) {
-        String value = System.getenv("BELLJAR_HIDDEN_" + name);
+        String value = System.getenv(HIDING_PREFIX + name);
         if (value != null) {
           access.variable(name, value);
         }

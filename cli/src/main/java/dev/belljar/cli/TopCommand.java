@@ -41,6 +41,13 @@ final class TopCommand implements Callable<Integer> {
     return commandLine.execute(args);
   }
 
+  @Command(
+      name = "completion",
+      description = "Print a script for bash: source <(belljar completion)")
+  void completion() {
+    System.out.println(About.resource("completion.bash"));
+  }
+
   @Override
   public Integer call() {
     spec.commandLine().usage(System.err);

@@ -19,6 +19,18 @@ import org.jspecify.annotations.Nullable;
  * adds odd ids for its own classes, so both can grow and shared code can embed shared ids.
  */
 public final class ClassTable {
+  /**
+   * The engine never unloads, so guests must not be able to use up its ids by asking for arrays.
+   */
+  private static final int MAX_SHARED_DIMENSIONS = 3;
+
+  /**
+   * Bounds what one table's array classes take: their names can be long, and no file is charged.
+   */
+  private static final long MAX_ARRAY_BYTES = 64 << 20;
+
+  private static final int ARRAY_CLASS_BYTES = 512;
+
   private final @Nullable ClassTable shared;
   private final Realm realm;
 
@@ -32,6 +44,7 @@ public final class ClassTable {
 
   private @Nullable VmClass[] classes;
   private int nextId;
+  private long arrayBytes;
   private volatile @Nullable Backlog backlog;
   private @Nullable VmClass object;
   private List<VmClass> arrayInterfaces = List.of();
@@ -187,7 +200,9 @@ public final class ClassTable {
   public VmClass arrayOf(VmClass component) {
     VmClass array = component.arrayClass;
     if (array != null) return array;
-    return shared != null && component.realm().isEngineWide()
+    return shared != null
+            && component.realm().isEngineWide()
+            && !component.name().startsWith("[".repeat(MAX_SHARED_DIMENSIONS))
         ? shared.createArray(component, 0)
         : createArray(component, 0);
   }
@@ -199,11 +214,14 @@ public final class ClassTable {
     boolean own = component.realm() == realm;
     VmClass array = own ? component.arrayClass : privateArrays.get(component);
     if (array == null) {
+      if (shared != null && arrayBytes > MAX_ARRAY_BYTES)
+        throw new LinkageFailure("java/lang/OutOfMemoryError", "Metaspace");
       Origin origin = new Origin(realm, component.loaderId(), component.origin().imageModule());
       int id = storedId != 0 ? storedId : idFor("[" + component.descriptor());
       array =
           claim(
               new VmClass(id, origin, component, Objects.requireNonNull(object), arrayInterfaces));
+      arrayBytes += costOf(array);
       if (own) component.arrayClass = array;
       else privateArrays.put(component, array);
     }
@@ -214,7 +232,12 @@ public final class ClassTable {
   public synchronized void remove(VmClass type) {
     classes[type.id()] = null;
     privateArrays.remove(type);
+    if (type.isArray()) arrayBytes -= costOf(type);
     freeIds.push(type.id());
+  }
+
+  private static long costOf(VmClass array) {
+    return ARRAY_CLASS_BYTES + 3L * array.name().length();
   }
 
   private boolean isStored(int id) {

@@ -41,6 +41,10 @@ public final class CodeAttribute extends AttributeTable {
     return u2(bytes, body + 2);
   }
 
+  public int codeLength() {
+    return s4(bytes, body + 4);
+  }
+
   public byte[] code() {
     byte[] copy = code;
     if (copy == null) {

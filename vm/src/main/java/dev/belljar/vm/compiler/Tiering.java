@@ -16,6 +16,7 @@ import dev.belljar.vm.runtime.EngineOptions;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Metaspace;
 import dev.belljar.vm.runtime.Meter;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -46,6 +47,9 @@ public final class Tiering implements Optimizer {
   private static final int CAUTIOUS_VERSION = 2;
 
   private static final int MAX_VERSIONS = 16;
+
+  /** About what the host keeps for each node, which bounds a guest's share of its code cache. */
+  private static final int BYTES_PER_NODE = 16;
 
   /**
    * Under {@code -ea} a fault in the compiler ends the isolate. Otherwise the method stays
@@ -106,6 +110,9 @@ public final class Tiering implements Optimizer {
   }
 
   private void compile(GuestThread thread, InterpretedCode code, Series series) {
+    Metaspace metaspace = thread.isolate().collector().metaspace();
+    boolean isGuests = !code.method().holder().realm().isEngineWide();
+    if (isGuests && !metaspace.hasRoomForCode()) return;
     if (series.versions >= MAX_VERSIONS || !series.compiling.compareAndSet(false, true)) return;
     boolean handedOn = false;
     try (var _ = Meter.engineWork()) {
@@ -124,6 +131,7 @@ public final class Tiering implements Optimizer {
       if (series.entryPc == Graph.WHOLE_METHOD) History.of(code).compiledSize = graph.size();
       Memory only = thread.engine().options().singleIsolate() ? thread.memory : null;
       Isolate isolate = thread.isolate();
+      if (isGuests) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
       series.versions = version + 1;
       handedOn = true;
       background.execute(() -> finish(graph, series, only, isolate));

@@ -2,6 +2,7 @@ package dev.belljar.vm.linker;
 
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Layout;
@@ -63,7 +64,13 @@ final class CallSites {
     if (isLinked(thread, caller, offset)
         || thread.isolate().loaders().links().get(caller, -offset) != null) return false;
     try (var _ = thread.scope()) {
-      return Shortcuts.link(thread, caller, index, offset, true) != null;
+      if (!(Shortcuts.link(thread, caller, index, offset, true) instanceof CallTarget.Direct spun))
+        return false;
+      // A record's toString has a concatenation of its own.
+      MethodBody body = spun.method().body();
+      for (int i = 0; i < body.length(); i++)
+        if (body.opcode(i) == Opcodes.INVOKEDYNAMIC) linkEarly(thread, spun.method(), i);
+      return true;
     }
   }
 

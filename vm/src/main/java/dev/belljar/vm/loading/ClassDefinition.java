@@ -4,7 +4,9 @@ import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -157,6 +159,20 @@ public final class ClassDefinition {
     }
   }
 
+  /**
+   * Code takes more room decoded and profiled than in the file, and more yet if its frames are
+   * large.
+   */
+  private static long costOf(ClassFile file) {
+    long cost = (long) file.bytes().length + CLASS_OVERHEAD;
+    for (MethodInfo method : file.methods()) {
+      CodeAttribute code = method.code();
+      if (code != null)
+        cost += code.codeLength() * (4L + (code.maxLocals() + code.maxStack()) / 16);
+    }
+    return cost;
+  }
+
   private static VmClass create(
       GuestThread thread,
       ClassFile file,
@@ -164,7 +180,7 @@ public final class ClassDefinition {
       int loaderId,
       @Nullable String imageModule,
       Supertypes supertypes) {
-    long cost = (long) file.bytes().length + CLASS_OVERHEAD;
+    long cost = costOf(file);
     thread
         .isolate()
         .collector()

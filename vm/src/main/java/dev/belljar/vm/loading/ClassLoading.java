@@ -3,6 +3,7 @@ package dev.belljar.vm.loading;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -125,9 +126,19 @@ public final class ClassLoading {
     }
   }
 
+  /** For array classes that a guest asks for, and that there may be no room for. */
+  public static VmClass arrayOf(GuestThread thread, VmClass component) {
+    try {
+      return thread.classes.arrayOf(component);
+    } catch (LinkageFailure failure) {
+      throw thread.raise(failure);
+    }
+  }
+
   private static VmClass recordInitiated(GuestThread thread, Loader loader, VmClass type) {
     if (loader.recorded(type.name()) == type) return type;
 
+    thread.isolate().collector().metaspace().chargeForRecord(thread, loader);
     VmClass required = thread.isolate().loaders().record(loader, type);
     if (required != type) throw Constraints.violatedByLoading(thread, loader, type, required);
     return type;
@@ -154,7 +165,7 @@ public final class ClassLoading {
       type = thread.engine().image().primitive(Kind.of(element.charAt(0)));
     else if (element.length() > 2 && element.startsWith("L") && element.endsWith(";"))
       type = elements.apply(element.substring(1, element.length() - 1));
-    for (int i = 0; type != null && i < dimensions; i++) type = thread.classes.arrayOf(type);
+    for (int i = 0; type != null && i < dimensions; i++) type = arrayOf(thread, type);
     return type;
   }
 

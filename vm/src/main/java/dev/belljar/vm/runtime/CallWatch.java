@@ -62,7 +62,8 @@ final class CallWatch {
 
   private void checkIn(long nanos) {
     stop();
-    if (!isolate.hasEnded()) next = isolate.engine().watchdog().schedule(this::check, nanos);
+    if (!isolate.hasEnded())
+      next = isolate.engine().watchdog().schedule(isolate, this::check, nanos);
   }
 
   private synchronized void check() {

@@ -88,6 +88,8 @@ public final class Collector implements Roots {
   void deflateMonitors(GuestThread thread) {
     try (var _ = stopTheWorld(thread)) {
       isolate.monitors().deflateIdle(isolate);
+      if (!metaspace.hasRoomForMonitors(isolate.monitors().count()))
+        isolate.kill("it holds too many monitors");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.gc.Pause.Cause;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,11 @@ public final class Metaspace {
 
   private static final int TEXT_OVERHEAD = 64;
 
+  private static final long SMALL_COPY = 1 << 20;
+  private static final int RECORD_SIZE = 128;
+
   private final Isolate isolate;
+  private final AtomicLong compiledBytes = new AtomicLong();
   private volatile long usedAfterCollection;
 
   Metaspace(Isolate isolate) {
@@ -42,6 +47,43 @@ public final class Metaspace {
     long cost = text == null ? 0 : TEXT_OVERHEAD + 2L * text.length();
     reserve(thread, cost, !loader.isBuiltIn());
     isolate.loaders().charge(loader, cost);
+  }
+
+  /**
+   * Charges a record that the host keeps for as long as a loader lives. It does not collect, so the
+   * limit has some slack for loaders that are dead already.
+   */
+  public void chargeForRecord(GuestThread thread, Loader loader) {
+    if (used() / 2 > isolate.options().maxMetaspace())
+      throw isolate.collector().outOfMemory(thread, "Metaspace");
+    isolate.loaders().charge(loader, RECORD_SIZE);
+  }
+
+  /**
+   * Throws the guest's {@code OutOfMemoryError} if a string or class file is too large for the VM
+   * to copy. Each thread may hold such a copy in the host's heap.
+   */
+  public void checkCopy(GuestThread thread, long bytes) {
+    if (bytes > SMALL_COPY && bytes > share())
+      throw isolate.collector().outOfMemory(thread, "Metaspace");
+  }
+
+  /** Whether the isolate may have more of its own methods compiled. */
+  public boolean hasRoomForCode() {
+    return compiledBytes.get() < Math.max(SMALL_COPY, 2 * share());
+  }
+
+  public void addCode(long bytes) {
+    compiledBytes.addAndGet(bytes);
+  }
+
+  /** A monitor that is held cannot be freed, and only made-up bytecode holds very many. */
+  boolean hasRoomForMonitors(int count) {
+    return (long) count * RECORD_SIZE < Math.max(LEAST_GROWTH, isolate.options().maxMetaspace());
+  }
+
+  private long share() {
+    return isolate.options().maxMetaspace() / 16;
   }
 
   void afterFullCollection() {

@@ -133,7 +133,8 @@ public final class Meter {
 
   private synchronized void checkLater(long cpuLeft, long timeLeft) {
     if (finalTime >= 0 || (maxCpu == UNLIMITED && maxTime == UNLIMITED)) return;
-    nextCheck = isolate.engine().watchdog().schedule(this::check, safeWait(cpuLeft, timeLeft));
+    nextCheck =
+        isolate.engine().watchdog().schedule(isolate, this::check, safeWait(cpuLeft, timeLeft));
   }
 
   /**

@@ -174,6 +174,10 @@ public final class Monitors {
     count--;
   }
 
+  synchronized int count() {
+    return count;
+  }
+
   boolean isCrowded() {
     return crowded;
   }

@@ -52,6 +52,11 @@ public final class Strings {
   }
 
   public static String read(GuestThread thread, @Ref int string) {
+    thread
+        .isolate()
+        .collector()
+        .metaspace()
+        .checkCopy(thread, thread.memory.arrayLength(valueOf(thread, string)));
     return readStart(thread, string, Integer.MAX_VALUE);
   }
 

@@ -21,8 +21,17 @@ final class Watchdog {
     timer.allowCoreThreadTimeOut(true);
   }
 
-  Future<?> schedule(Runnable check, long delayNanos) {
-    return timer.schedule(check, delayNanos, TimeUnit.NANOSECONDS);
+  /** An isolate whose check fails would be without limits from then on, so it ends. */
+  Future<?> schedule(Isolate isolate, Runnable check, long delayNanos) {
+    Runnable guarded =
+        () -> {
+          try {
+            check.run();
+          } catch (RuntimeException | Error fault) {
+            isolate.crash(fault);
+          }
+        };
+    return timer.schedule(guarded, delayNanos, TimeUnit.NANOSECONDS);
   }
 
   /** Nanoseconds, or zero for a thread that is not alive. */

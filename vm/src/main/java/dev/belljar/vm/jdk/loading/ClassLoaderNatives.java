@@ -126,6 +126,7 @@ final class ClassLoaderNatives {
               + " out of bounds for length "
               + bytes.length());
     }
+    thread.isolate().collector().metaspace().checkCopy(thread, length);
     return bytes.bytes(offset, length);
   }
 

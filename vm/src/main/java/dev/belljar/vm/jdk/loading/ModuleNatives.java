@@ -48,6 +48,7 @@ final class ModuleNatives {
     for (int i = 0; !packageNames.isNull() && i < packageNames.length(); i++) {
       String external = packageNames.objectElement(i).string();
       String internal = ClassLoaderNatives.internal(external);
+
       if (loader.id() > Origin.PLATFORM_LOADER
           && (internal.equals("java") || internal.startsWith("java/"))) {
         throw thread.raise(
@@ -72,6 +73,7 @@ final class ModuleNatives {
       metaspace.chargeForText(thread, loader, internal);
       packages.add(internal);
     }
+
     modules.define(module, name, version, location, open, packages);
     if (name.equals(Modules.JAVA_BASE)) completeMirrors(thread);
   }
@@ -98,8 +100,9 @@ final class ModuleNatives {
   static void addReads0(GuestThread thread, Handle from, Handle to) {
     Modules modules = thread.isolate().modules();
     NamedModule reader = modules.of(from);
-    if (reader != null)
-      modules.addReads(reader, to.isNull() ? Modules.ALL_UNNAMED : modules.keyOf(to));
+    if (reader == null) return;
+    chargeForEdge(thread, reader);
+    modules.addReads(reader, to.isNull() ? Modules.ALL_UNNAMED : modules.keyOf(to));
   }
 
   @Native
@@ -127,6 +130,15 @@ final class ModuleNatives {
           Exceptions.ILLEGAL_ARGUMENT,
           "Package " + internal + " not found in from_module " + owner.name());
     }
+    chargeForEdge(thread, owner);
     modules.addExports(owner, internal, key);
+  }
+
+  private static void chargeForEdge(GuestThread thread, NamedModule from) {
+    thread
+        .isolate()
+        .collector()
+        .metaspace()
+        .chargeForRecord(thread, thread.isolate().loaders().get(from.loaderId()));
   }
 }

@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.reflect;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
@@ -147,7 +148,7 @@ final class ArrayNatives {
     if (component.kind() == Kind.VOID || dimensions > MAX_DIMENSIONS)
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, null);
     VmClass array = component;
-    for (int i = 0; i < added; i++) array = thread.classes.arrayOf(array);
+    for (int i = 0; i < added; i++) array = ClassLoading.arrayOf(thread, array);
     return array;
   }
 

@@ -15,9 +15,9 @@ import java.util.zip.Inflater;
 /**
  * An isolate's zlib streams, which hold memory on the host.
  *
- * <p>The guest knows one by a token: a raw address that makes it unique, and below that the settings
- * it was made with. The stream itself is made on first use, so a token that a snapshot carried over,
- * as in a jar file's pool of idle inflaters, gets a fresh one.
+ * <p>The guest knows one by a token: a raw address that makes it unique, and below that the
+ * settings it was made with. The stream itself is made on first use, so a token that a snapshot
+ * carried over, as in a jar file's pool of idle inflaters, gets a fresh one.
  */
 final class Codecs implements AutoCloseable {
   /** About what zlib allocates for each kind. */
@@ -55,11 +55,13 @@ final class Codecs implements AutoCloseable {
   }
 
   /** zlib keeps only the last 32 KiB of a dictionary, but checks the sum of all of it. */
-  static byte[] dictionary(GuestBytes bytes) {
+  static byte[] dictionary(GuestThread thread, GuestBytes bytes) {
+    thread.isolate().collector().metaspace().checkCopy(thread, bytes.length());
     return bytes.copy(0, bytes.length());
   }
 
-  <T extends AutoCloseable> T get(GuestThread thread, long token, Class<T> kind, int cost, Supplier<T> create) {
+  <T extends AutoCloseable> T get(
+      GuestThread thread, long token, Class<T> kind, int cost, Supplier<T> create) {
     Entry entry = streams.get(token);
     if (entry == null) {
       reserve(thread, cost);
@@ -68,12 +70,16 @@ final class Codecs implements AutoCloseable {
     return kind.cast(entry.stream);
   }
 
-  /** Programs often leave their streams to the collector, so it gets its chance before we refuse. */
+  /**
+   * Programs often leave their streams to the collector, so it gets its chance before we refuse.
+   */
   private void reserve(GuestThread thread, int cost) {
     long budget = Math.max(LEAST_BUDGET, thread.isolate().options().heap().maxHeap());
     for (int attempt = 0; held.get() + cost > budget; attempt++) {
       if (attempt == RECLAIM_ATTEMPTS) {
-        throw thread.raise(Exceptions.OUT_OF_MEMORY, "Open inflaters and deflaters hold more than " + budget + " bytes");
+        throw thread.raise(
+            Exceptions.OUT_OF_MEMORY,
+            "Open inflaters and deflaters hold more than " + budget + " bytes");
       }
       if (attempt == 0) {
         Calls.jdkStatic(thread, "java/lang/System", "gc", "()V");

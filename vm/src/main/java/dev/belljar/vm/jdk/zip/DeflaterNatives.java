@@ -10,7 +10,9 @@ import dev.belljar.vm.runtime.NativesOf;
 import java.nio.ByteBuffer;
 import java.util.zip.Deflater;
 
-/** Settings travel as the JDK packs them: a flag in bit 0, the strategy above it, then the level. */
+/**
+ * Settings travel as the JDK packs them: a flag in bit 0, the strategy above it, then the level.
+ */
 @NativesOf("java/util/zip/Deflater")
 final class DeflaterNatives {
   /** zlib's flush mode for the end of the input. */
@@ -29,7 +31,13 @@ final class DeflaterNatives {
   }
 
   private static Deflater stream(GuestThread thread, long token) {
-    return Codecs.of(thread).get(thread, token, Deflater.class, Codecs.DEFLATER_COST, () -> new Deflater((byte) token >> 3, (token & 1) != 0));
+    return Codecs.of(thread)
+        .get(
+            thread,
+            token,
+            Deflater.class,
+            Codecs.DEFLATER_COST,
+            () -> new Deflater((byte) token >> 3, (token & 1) != 0));
   }
 
   @Native(descriptor = "(J[BII)V")
@@ -44,34 +52,104 @@ final class DeflaterNatives {
 
   private static void useDictionary(GuestThread thread, long token, GuestBytes bytes) {
     try {
-      stream(thread, token).setDictionary(Codecs.dictionary(bytes));
+      stream(thread, token).setDictionary(Codecs.dictionary(thread, bytes));
     } catch (IllegalArgumentException e) {
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, e.getMessage());
     }
   }
 
   @Native
-  static long deflateBytesBytes(GuestThread thread, Handle self, long token, Handle in, int inOffset, int inLength, Handle out, int outOffset, int outLength, int flush, int settings) {
-    return step(thread, token, GuestBytes.of(thread, in, inOffset, inLength), GuestBytes.of(thread, out, outOffset, outLength), flush, settings);
+  static long deflateBytesBytes(
+      GuestThread thread,
+      Handle self,
+      long token,
+      Handle in,
+      int inOffset,
+      int inLength,
+      Handle out,
+      int outOffset,
+      int outLength,
+      int flush,
+      int settings) {
+    return step(
+        thread,
+        token,
+        GuestBytes.of(thread, in, inOffset, inLength),
+        GuestBytes.of(thread, out, outOffset, outLength),
+        flush,
+        settings);
   }
 
   @Native
-  static long deflateBytesBuffer(GuestThread thread, Handle self, long token, Handle in, int inOffset, int inLength, long out, int outLength, int flush, int settings) {
-    return step(thread, token, GuestBytes.of(thread, in, inOffset, inLength), GuestBytes.at(thread, out, outLength), flush, settings);
+  static long deflateBytesBuffer(
+      GuestThread thread,
+      Handle self,
+      long token,
+      Handle in,
+      int inOffset,
+      int inLength,
+      long out,
+      int outLength,
+      int flush,
+      int settings) {
+    return step(
+        thread,
+        token,
+        GuestBytes.of(thread, in, inOffset, inLength),
+        GuestBytes.at(thread, out, outLength),
+        flush,
+        settings);
   }
 
   @Native
-  static long deflateBufferBytes(GuestThread thread, Handle self, long token, long in, int inLength, Handle out, int outOffset, int outLength, int flush, int settings) {
-    return step(thread, token, GuestBytes.at(thread, in, inLength), GuestBytes.of(thread, out, outOffset, outLength), flush, settings);
+  static long deflateBufferBytes(
+      GuestThread thread,
+      Handle self,
+      long token,
+      long in,
+      int inLength,
+      Handle out,
+      int outOffset,
+      int outLength,
+      int flush,
+      int settings) {
+    return step(
+        thread,
+        token,
+        GuestBytes.at(thread, in, inLength),
+        GuestBytes.of(thread, out, outOffset, outLength),
+        flush,
+        settings);
   }
 
   @Native
-  static long deflateBufferBuffer(GuestThread thread, Handle self, long token, long in, int inLength, long out, int outLength, int flush, int settings) {
-    return step(thread, token, GuestBytes.at(thread, in, inLength), GuestBytes.at(thread, out, outLength), flush, settings);
+  static long deflateBufferBuffer(
+      GuestThread thread,
+      Handle self,
+      long token,
+      long in,
+      int inLength,
+      long out,
+      int outLength,
+      int flush,
+      int settings) {
+    return step(
+        thread,
+        token,
+        GuestBytes.at(thread, in, inLength),
+        GuestBytes.at(thread, out, outLength),
+        flush,
+        settings);
   }
 
   /** Input goes to zlib in slices, and a flush or finish only with the last of them. */
-  private static long step(GuestThread thread, long token, GuestBytes input, GuestBytes output, int flush, int settings) {
+  private static long step(
+      GuestThread thread,
+      long token,
+      GuestBytes input,
+      GuestBytes output,
+      int flush,
+      int settings) {
     Deflater deflater = stream(thread, token);
     boolean changing = (settings & 1) != 0;
     if (changing) {
@@ -91,11 +169,15 @@ final class DeflaterNatives {
         deflater.finish();
       }
       int room = Math.min(chunk.length, output.length() - written);
-      int produced = deflater.deflate(chunk, 0, room, last && flush != FINISH ? flush : Deflater.NO_FLUSH);
+      int produced =
+          deflater.deflate(chunk, 0, room, last && flush != FINISH ? flush : Deflater.NO_FLUSH);
       output.set(written, chunk, produced);
       read += offered.position();
       written += produced;
-      more = written < output.length() && !deflater.finished() && (produced == room || (!last && offered.position() > 0));
+      more =
+          written < output.length()
+              && !deflater.finished()
+              && (produced == room || (!last && offered.position() > 0));
       thread.poll();
     } while (more && !changing);
     return Codecs.counts(read, written) | (deflater.finished() ? Codecs.FINISHED : 0);

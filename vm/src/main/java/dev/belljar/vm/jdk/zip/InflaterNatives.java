@@ -24,7 +24,13 @@ final class InflaterNatives {
   }
 
   private static Inflater stream(GuestThread thread, long token) {
-    return Codecs.of(thread).get(thread, token, Inflater.class, Codecs.INFLATER_COST, () -> new Inflater((token & 1) != 0));
+    return Codecs.of(thread)
+        .get(
+            thread,
+            token,
+            Inflater.class,
+            Codecs.INFLATER_COST,
+            () -> new Inflater((token & 1) != 0));
   }
 
   @Native(descriptor = "(J[BII)V")
@@ -39,34 +45,81 @@ final class InflaterNatives {
 
   private static void useDictionary(GuestThread thread, long token, GuestBytes bytes) {
     try {
-      stream(thread, token).setDictionary(Codecs.dictionary(bytes));
+      stream(thread, token).setDictionary(Codecs.dictionary(thread, bytes));
     } catch (IllegalArgumentException e) {
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, e.getMessage());
     }
   }
 
   @Native
-  static long inflateBytesBytes(GuestThread thread, Handle self, long token, Handle in, int inOffset, int inLength, Handle out, int outOffset, int outLength) {
-    return step(thread, self, token, GuestBytes.of(thread, in, inOffset, inLength), GuestBytes.of(thread, out, outOffset, outLength));
+  static long inflateBytesBytes(
+      GuestThread thread,
+      Handle self,
+      long token,
+      Handle in,
+      int inOffset,
+      int inLength,
+      Handle out,
+      int outOffset,
+      int outLength) {
+    return step(
+        thread,
+        self,
+        token,
+        GuestBytes.of(thread, in, inOffset, inLength),
+        GuestBytes.of(thread, out, outOffset, outLength));
   }
 
   @Native
-  static long inflateBytesBuffer(GuestThread thread, Handle self, long token, Handle in, int inOffset, int inLength, long out, int outLength) {
-    return step(thread, self, token, GuestBytes.of(thread, in, inOffset, inLength), GuestBytes.at(thread, out, outLength));
+  static long inflateBytesBuffer(
+      GuestThread thread,
+      Handle self,
+      long token,
+      Handle in,
+      int inOffset,
+      int inLength,
+      long out,
+      int outLength) {
+    return step(
+        thread,
+        self,
+        token,
+        GuestBytes.of(thread, in, inOffset, inLength),
+        GuestBytes.at(thread, out, outLength));
   }
 
   @Native
-  static long inflateBufferBytes(GuestThread thread, Handle self, long token, long in, int inLength, Handle out, int outOffset, int outLength) {
-    return step(thread, self, token, GuestBytes.at(thread, in, inLength), GuestBytes.of(thread, out, outOffset, outLength));
+  static long inflateBufferBytes(
+      GuestThread thread,
+      Handle self,
+      long token,
+      long in,
+      int inLength,
+      Handle out,
+      int outOffset,
+      int outLength) {
+    return step(
+        thread,
+        self,
+        token,
+        GuestBytes.at(thread, in, inLength),
+        GuestBytes.of(thread, out, outOffset, outLength));
   }
 
   @Native
-  static long inflateBufferBuffer(GuestThread thread, Handle self, long token, long in, int inLength, long out, int outLength) {
-    return step(thread, self, token, GuestBytes.at(thread, in, inLength), GuestBytes.at(thread, out, outLength));
+  static long inflateBufferBuffer(
+      GuestThread thread, Handle self, long token, long in, int inLength, long out, int outLength) {
+    return step(
+        thread,
+        self,
+        token,
+        GuestBytes.at(thread, in, inLength),
+        GuestBytes.at(thread, out, outLength));
   }
 
   /** Input is copied in slices, or a large input read in small pieces would be copied each time. */
-  private static long step(GuestThread thread, Handle self, long token, GuestBytes input, GuestBytes output) {
+  private static long step(
+      GuestThread thread, Handle self, long token, GuestBytes input, GuestBytes output) {
     Inflater inflater = stream(thread, token);
     byte[] chunk = new byte[Math.min(output.length(), Transfers.CHUNK)];
     int read = 0;
@@ -94,10 +147,14 @@ final class InflaterNatives {
         throw thread.raise("java/util/zip/DataFormatException", failure.getMessage());
       }
       // zlib reads on past a full output, up to the next byte it would have to write.
-      progress = (produced == chunk.length && written < output.length()) || (consumed == slice && read < input.length());
+      progress =
+          (produced == chunk.length && written < output.length())
+              || (consumed == slice && read < input.length());
       thread.poll();
     } while (progress && !inflater.finished() && !inflater.needsDictionary());
-    return Codecs.counts(read, written) | (inflater.finished() ? Codecs.FINISHED : 0) | (inflater.needsDictionary() ? NEEDS_DICTIONARY : 0);
+    return Codecs.counts(read, written)
+        | (inflater.finished() ? Codecs.FINISHED : 0)
+        | (inflater.needsDictionary() ? NEEDS_DICTIONARY : 0);
   }
 
   @Native(descriptor = "(J)I")
