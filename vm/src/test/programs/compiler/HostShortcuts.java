@@ -77,6 +77,10 @@ public class HostShortcuts {
             return hash.digest(bytes(upTo(30) == 0 ? 9000 : 400));
           });
     }
+    // Long enough for the host to move to its own machine code for the block function.
+    MessageDigest sha = MessageDigest.getInstance("SHA-512");
+
+    digest("long SHA-512", 20, () -> sha.digest(new byte[100_000]));
     digest("multiply", 2500, () -> number().multiply(number()));
     digest("square", 2500, () -> number().pow(2));
     digest("modPow", 40, () -> number().modPow(BigInteger.valueOf(65537), number().setBit(0)));

@@ -227,14 +227,16 @@ final class MethodEmitter {
   /** Compares the node's first two inputs. */
   private void jumpIf(Node node, Condition condition, Label label) {
     if (condition == Condition.BELOW || condition == Condition.NOT_BELOW) {
-      // The host knows this idiom for an unsigned comparison.
-      for (int i = 0; i < 2; i++) {
-        values.push(node.inputs[i]);
-        code.pushInt(Integer.MIN_VALUE);
-        code.visitInsn(IADD);
-      }
+      // As longs, the index unsigned. The host's own idioms for this take more registers or more
+      // branches.
+      values.push(node.inputs[0]);
+      code.visitInsn(I2L);
+      code.pushLong(0xffffffffL);
+      code.visitInsn(LAND);
+      values.pushBits(node.inputs[1]);
+      code.visitInsn(LCMP);
       code.jumpIf(
-          condition == Condition.BELOW ? Condition.LESS : Condition.GREATER_OR_EQUAL, false, label);
+          condition == Condition.BELOW ? Condition.LESS : Condition.GREATER_OR_EQUAL, true, label);
       return;
     }
     values.push(node.inputs[0]);

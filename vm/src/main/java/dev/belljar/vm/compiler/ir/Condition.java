@@ -10,7 +10,7 @@ public enum Condition {
   GREATER_OR_EQUAL,
   GREATER,
   LESS_OR_EQUAL,
-  /** Unsigned, as for an index. */
+  /** At least zero, and less: as an index must be. */
   BELOW,
   NOT_BELOW;
 
@@ -33,7 +33,7 @@ public enum Condition {
       case EQUAL -> left == right;
       case LESS -> left < right;
       case GREATER -> left > right;
-      case BELOW -> Integer.compareUnsigned(left, right) < 0;
+      case BELOW -> left >= 0 && left < right;
       default -> !negate().holds(left, right);
     };
   }

@@ -58,6 +58,12 @@ final class Activation {
    */
   private boolean leaving;
 
+  /**
+   * In a loop entry, the loops around the entered one come back to its header too. Its own back
+   * edges get this second header, so that it still is a loop by itself, with invariants of its own.
+   */
+  private @Nullable Join enteredLoop;
+
   /** The blocks whose turn has come, so that a jump to one goes backwards. */
   private final BitSet passed = new BitSet();
 
@@ -126,7 +132,7 @@ final class Activation {
     }
     setArguments(arguments);
     builder.add(Op.ENTER, Kind.VOID, null);
-    parser.intrinsics.tryShortcut(method(), arguments, returns);
+    if (parser.intrinsics.tryShortcut(method(), arguments, returns)) builder.markCold();
   }
 
   private void takeOverFrame() {
@@ -170,12 +176,12 @@ final class Activation {
       Join join = joins[span.start];
       if (join == null || !join.isReached()) continue;
       BitSet changed = order.loops().get(span);
-      if (changed == null) restore(join.open());
-      else
-        restore(
-            join.openLoop(
-                slot -> !order.reducible() || slot >= body.maxLocals() || changed.get(slot),
-                order.reducible() ? null : onEntry));
+      restore(changed == null ? join.open() : openLoop(join, changed, order, onEntry));
+      if (isLoopEntry() && span.start == parser.plan.entryPc() && changed != null) {
+        enteredLoop = new Join(builder);
+        enteredLoop.arrive(save());
+        restore(openLoop(enteredLoop, changed, order, onEntry));
+      }
       pc = span.start;
       if (!includesUnrun && !code.hasRun(pc)) exit();
       for (; pc < span.end && builder.isReachable(); pc++) instructions.parse();
@@ -183,6 +189,13 @@ final class Activation {
     }
     landings.dispatchAll(onEntry);
     return returns.openWith(method().signature().result());
+  }
+
+  private @Nullable Node[] openLoop(
+      Join header, BitSet changed, ControlFlow.Order order, Facts onEntry) {
+    return header.openLoop(
+        slot -> !order.reducible() || slot >= body.maxLocals() || changed.get(slot),
+        order.reducible() ? null : onEntry);
   }
 
   /** Sets the frame to these locals and operands. */
@@ -201,6 +214,7 @@ final class Activation {
     Span span = flow.spanAt(target);
     Join join = joins[target];
     if (join == null) joins[target] = join = new Join(builder);
+    if (enteredLoop != null && target == parser.plan.entryPc() && pc > target) join = enteredLoop;
     if (passed.get(span.index)) {
       int from = pc;
       pc = target;

@@ -11,9 +11,11 @@ import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.shortcuts.Shortcut;
 import dev.belljar.vm.compiler.shortcuts.Shortcuts;
 import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Forwarders;
 import dev.belljar.vm.runtime.NativeCode;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -44,6 +46,8 @@ final class Intrinsics {
               method.name().equals("reachabilityFence")
                   ? builder.add(Op.HOST_CALL, Kind.VOID, Support.KEEP_ALIVE, arguments)
                   : null;
+          case "jdk/internal/reflect/Reflection" ->
+              method.name().equals("getCallerClass") ? callerClass() : null;
           case "java/lang/reflect/Array" ->
               method.name().equals("newArray") ? newArray(arguments) : null;
           case "jdk/internal/misc/Unsafe" ->
@@ -103,6 +107,14 @@ final class Intrinsics {
 
   private boolean isByteArray(Node object) {
     return builder.traits(object).type() == parser.thread.known().byteArray;
+  }
+
+  /** Known if the method that asks has been inlined into its caller. */
+  private @Nullable Node callerClass() {
+    Activation caller = Objects.requireNonNull(builder.activation).caller;
+    while (caller != null && Forwarders.onlyForwards(parser.thread, caller.method()))
+      caller = caller.caller;
+    return caller == null ? null : parser.statics.mirror(caller.holder());
   }
 
   private Node leaf(VmMethod method, NativeCode code, Node[] arguments) {

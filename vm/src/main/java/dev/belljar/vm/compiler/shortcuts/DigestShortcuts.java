@@ -44,6 +44,8 @@ public final class DigestShortcuts {
 
   private static final class HostDigest {
     final MessageDigest digest;
+    final Object spi;
+    final long bufferedOffset;
     final Object state;
     final int stateLength;
     final long stateStart;
@@ -53,7 +55,7 @@ public final class DigestShortcuts {
     HostDigest(Family family) {
       try {
         digest = MessageDigest.getInstance(family.algorithm, "SUN");
-        Object spi =
+        spi =
             UNSAFE.getReference(
                 digest,
                 UNSAFE.objectFieldOffset(
@@ -63,11 +65,22 @@ public final class DigestShortcuts {
                 spi,
                 UNSAFE.objectFieldOffset(
                     Class.forName(family.className.replace('/', '.')), "state"));
+        bufferedOffset =
+            UNSAFE.objectFieldOffset(Class.forName("sun.security.provider.DigestBase"), "bufOfs");
         stateLength = Array.getLength(state);
         stateStart = UNSAFE.arrayBaseOffset(state.getClass());
       } catch (GeneralSecurityException | ClassNotFoundException e) {
         throw new IllegalStateException("The host lacks " + family.algorithm, e);
       }
+    }
+
+    /**
+     * A digest may hold its last block back until more comes. So one byte comes, and is then
+     * dropped.
+     */
+    void finishBlocks() {
+      digest.update(blocks, 0, 1);
+      UNSAFE.putInt(spi, bufferedOffset, 0);
     }
 
     /** The same in every engine, since they all lay out one image alike. */
@@ -148,6 +161,7 @@ public final class DigestShortcuts {
       UNSAFE.copyMemory(null, input + done, host.blocks, Unsafe.ARRAY_BYTE_BASE_OFFSET, count);
       host.digest.update(host.blocks, 0, count);
     }
+    host.finishBlocks();
     UNSAFE.copyMemory(
         host.state, host.stateStart, null, state, (long) host.stateLength << family.stateShift);
     return true;

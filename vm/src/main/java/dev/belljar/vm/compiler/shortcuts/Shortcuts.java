@@ -25,7 +25,8 @@ public final class Shortcuts {
           ArrayShortcuts.class,
           StringShortcuts.class,
           BigIntegerShortcuts.class,
-          DigestShortcuts.class);
+          DigestShortcuts.class,
+          ClassShortcuts.class);
   private static final Set<String> JDK_CLASSES = jdkClasses();
 
   private Shortcuts() {}

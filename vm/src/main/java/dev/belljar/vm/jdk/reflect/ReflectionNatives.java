@@ -1,11 +1,10 @@
 package dev.belljar.vm.jdk.reflect;
 
-import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
-import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.Forwarders;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Native;
@@ -25,24 +24,8 @@ public final class ReflectionNatives {
     cursor.next(); // This native.
     cursor.next(); // The method that asks.
     Position frame = cursor.next();
-    while (frame != null && onlyForwards(thread, frame.method())) frame = cursor.next();
+    while (frame != null && Forwarders.onlyForwards(thread, frame.method())) frame = cursor.next();
     return frame == null ? null : frame.method().holder();
-  }
-
-  /** Whether the method is part of the machinery of a reflective call or a method handle. */
-  private static boolean onlyForwards(GuestThread thread, VmMethod method) {
-    VmClass holder = method.holder();
-    if (holder.loaderId() != Origin.BOOT_LOADER) return false;
-    return switch (holder.packageName()) {
-      case "java/lang/reflect" ->
-          holder.name().equals("java/lang/reflect/Method") && method.name().equals("invoke");
-      case "jdk/internal/reflect" ->
-          holder.isSubtypeOf(thread.jdkClass("jdk/internal/reflect/MethodAccessorImpl"));
-      case "java/lang/invoke" ->
-          method.isSignaturePolymorphic()
-              || method.hasJdkAnnotation("Ljava/lang/invoke/LambdaForm$Compiled;");
-      default -> false;
-    };
   }
 
   @Native(leaf = true)
