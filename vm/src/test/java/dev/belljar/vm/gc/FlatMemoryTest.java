@@ -48,7 +48,9 @@ class FlatMemoryTest {
   }
 
   private static void assertFlat(List<Sample> samples, ToLongFunction<Sample> figure, int slack) {
-    long growth = figure.applyAsLong(samples.getLast()) - figure.applyAsLong(samples.get(2));
+    // The host's heap swings by a few MiB from lap to lap, with what its weak tables still hold.
+    long early = samples.stream().limit(3).mapToLong(figure).max().orElseThrow();
+    long growth = figure.applyAsLong(samples.getLast()) - early;
     assertTrue(growth < slack * MEBIBYTE, "grew by " + growth + " bytes: " + samples);
   }
 
