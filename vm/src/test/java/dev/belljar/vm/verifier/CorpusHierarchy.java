@@ -1,6 +1,5 @@
 package dev.belljar.vm.verifier;
 
-
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.classfile.LinkageFailure;
