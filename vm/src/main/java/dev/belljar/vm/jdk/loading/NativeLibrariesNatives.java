@@ -31,7 +31,8 @@ final class NativeLibrariesNatives {
           "prefs",
           "rmi",
           "jaas",
-          "awt");
+          "awt",
+          "syslookup");
   private static final String PREFIX = "lib";
   private static final String SUFFIX = ".so";
 

@@ -7,16 +7,12 @@ import dev.belljar.vm.runtime.NativesOf;
 @NativesOf({
   "jdk/internal/misc/CDS",
   "jdk/internal/vm/ContinuationSupport",
-  "jdk/internal/vm/ForeignLinkerSupport",
   "jdk/internal/vm/vector/VectorSupport"
 })
 final class AbsentFeatures {
   private AbsentFeatures() {}
 
-  /**
-   * Without continuations, each virtual thread has a thread of its own. Without a linker, foreign
-   * calls are unsupported.
-   */
+  /** Without continuations, each virtual thread has a thread of its own. */
   @Native
   static boolean isSupported0() {
     return false;

@@ -14,6 +14,7 @@ public final class MiscNatives {
           VmNatives.class,
           AbsentFeatures.class,
           Signals.class,
+          ForeignCalls.class,
           SystemDefaults.class);
 
   private MiscNatives() {}
