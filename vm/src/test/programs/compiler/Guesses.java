@@ -131,6 +131,16 @@ public class Guesses {
     return sum;
   }
 
+  /** Neither row is read when the loop does not run, so neither need exist or be a row. */
+  static long hoistedPastChecks(long[][] rows, int row, Object unknown, int times) {
+    long sum = 0;
+    for (int k = 0; k < times; k++) {
+      sum += rows[row][k] + ((long[][]) unknown)[0][k];
+      sink = new Object();
+    }
+    return sum;
+  }
+
   static long total(List<Integer> list) {
     long sum = 0;
     for (int each : list) sum += each;
@@ -168,6 +178,14 @@ public class Guesses {
         "alias",
         i -> aliased(cells, i < TURN ? new int[1] : cells, pair, i < TURN ? new Pair() : pair));
     run("null", i -> i < TURN ? hoistedPastNull(pair, 3) : hoistedPastNull(null, 0));
+    long[][] rows = {{1, 2}};
+    int[] notRows = {12345, 678};
+    run(
+        "rows",
+        i ->
+            i % 2 == 0
+                ? hoistedPastChecks(rows, 0, rows, 2)
+                : hoistedPastChecks(rows, i, notRows, 0));
     List<Integer> numbers = List.of(1, 2, 300);
     run(
         "receiver",

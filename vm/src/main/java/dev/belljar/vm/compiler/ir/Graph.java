@@ -118,6 +118,7 @@ public final class Graph {
   }
 
   private static void applyReplacements(List<Node> nodes) {
+    for (Node node : nodes) node.current().wasCast |= node.wasCast;
     nodes.removeIf(node -> node.replacement != null);
     for (Node node : nodes)
       for (int i = 0; i < node.inputs.length; i++) node.inputs[i] = node.inputs[i].current();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** One operation, and the value that it gives. {@link Op} says what its details mean. */
 public final class Node {
   public final int id;
-  public final Op op;
+  public Op op;
 
   /** As on the operand stack; {@code VOID} if it gives no value. */
   public final Kind kind;
@@ -24,8 +24,17 @@ public final class Node {
   /** For a load: nothing changes what it reads. */
   public boolean immutable;
 
-  /** For a load: it gives a harmless value even where the checks before it would have failed. */
-  public boolean speculable;
+  /** For a load: it must happen where it stands. */
+  public boolean pinned;
+
+  /** For a load: its object has the field wherever the object is available. */
+  public boolean safeAnywhere;
+
+  /**
+   * For a reference: somewhere a check narrows its type, so code may rely on more than its
+   * declaration.
+   */
+  public boolean wasCast;
 
   /** For a store of a reference: it cannot make an old object point to a young one. */
   public boolean needsNoCard;

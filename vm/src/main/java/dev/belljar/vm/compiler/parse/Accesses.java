@@ -28,7 +28,7 @@ final class Accesses {
     Node load = builder.graph.create(Op.LOAD, kind.onStack(), object);
     load.number = offset;
     load.stored = kind;
-    load.speculable = kind != Kind.REFERENCE;
+
     return load;
   }
 
@@ -44,7 +44,7 @@ final class Accesses {
     // The collector clears it, so each read must really happen.
     if (field.offset() == parser.thread.known().referent
         && field.holder().name().equals("java/lang/ref/Reference")) {
-      load.speculable = false;
+      load.pinned = true;
       return builder.place(load);
     }
     if (field.isVolatile()) {
@@ -61,9 +61,7 @@ final class Accesses {
     }
     load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
     VmClass proved = builder.traitsEverywhere(object).type();
-    load.speculable |=
-        (field.isStatic() || (proved != null && proved.isSubtypeOf(field.holder())))
-            && field.offset() < Layout.CLASS_SLOTS;
+    load.safeAnywhere = field.isStatic() || (proved != null && proved.isSubtypeOf(field.holder()));
     Node result = builder.placeLoad(load);
     return result == load ? describe(load, field) : result;
   }

@@ -272,6 +272,7 @@ final class Builder {
 
   /** Records what holds from the cursor on. */
   void refine(Node node, Traits proved) {
+    node.wasCast |= proved.type() != null;
     facts = facts.withTraits(node, traits(node).and(proved));
   }
 

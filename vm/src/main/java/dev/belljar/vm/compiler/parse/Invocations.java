@@ -258,6 +258,7 @@ final class Invocations {
   private Node throughHandle(Call call, VmMethod method) {
     // The handle may drop this form, but the code that is compiled from it must keep its class.
     if (method.holder() != parser.plan.root().method().holder()) method.holder().setWeak(false);
+    for (Node argument : call.arguments()) argument.wasCast = true; // By the handle, out of sight.
     // Handles pass through shared forms, whose profiles say nothing of this one.
     return direct(
         new Call(

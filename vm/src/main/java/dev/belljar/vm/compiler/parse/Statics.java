@@ -38,7 +38,7 @@ final class Statics {
     Node load = builder.graph.create(Op.LOAD_ROOT, Kind.REFERENCE);
     load.number = address;
     load.immutable = immutable;
-    load.speculable = true;
+
     return builder.place(load);
   }
 

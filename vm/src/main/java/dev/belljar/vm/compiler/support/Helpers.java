@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.support;
 
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
+import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
@@ -32,6 +33,12 @@ public final class Helpers {
 
   public static boolean isOverridden(VmMethod method) {
     return method.overridden;
+  }
+
+  /** An element, read before the checks that its instruction makes. */
+  public static @Ref int referenceOrNull(ThreadContext thread, @Ref int array, int index) {
+    boolean exists = index >= 0 && index < thread.memory.arrayLength(array);
+    return exists ? thread.memory.getInt(Layout.element(array, index, Kind.REFERENCE.shift())) : 0;
   }
 
   /** JVMS 6.5, bastore. */
