@@ -149,9 +149,12 @@ public class Sockets {
                   + " "
                   + packet.getSocketAddress().equals(one.getLocalSocketAddress()));
       other.connect(one.getLocalSocketAddress());
-      other.send(new DatagramPacket(new byte[0], 0));
+      other.send(new DatagramPacket(new byte[2], 2));
       one.receive(packet);
       other.disconnect();
+      show("connected", packet::getLength);
+      other.send(new DatagramPacket(new byte[0], 0, one.getLocalSocketAddress()));
+      one.receive(packet);
       show("empty", packet::getLength);
       show(
           "too long",

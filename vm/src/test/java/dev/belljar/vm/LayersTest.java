@@ -65,7 +65,8 @@ class LayersTest {
       ".*\\.(Block|BootCache|JdkImage|Prebuilder|PrebuiltBridges|Preloading|SnapshotFile|WarmUp|WarmUpProgram)(\\$.*)?";
 
   /** Constants, and the number of our own process. */
-  private static final String HARMLESS_MEMBERS = "(pathS|s)eparator(Char)?|current|pid";
+  private static final String HARMLESS_MEMBERS =
+      "(pathS|s)eparator(Char)?|current|pid|get(By)?Address|equals";
 
   private static final JavaClasses VM =
       new ClassFileImporter()

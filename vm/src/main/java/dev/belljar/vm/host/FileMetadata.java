@@ -1,10 +1,9 @@
 package dev.belljar.vm.host;
 
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,8 +11,8 @@ import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.UserDefinedFileAttributeView;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and changes what the system records about files, within a guest's grants. */
@@ -23,11 +22,26 @@ public final class FileMetadata {
   public static final int WRITABLE = 2;
   public static final int READABLE = 4;
 
+  // The bits of a file's kind, as java.io has them.
+  private static final int EXISTS = 1;
+  private static final int REGULAR = 2;
+  private static final int DIRECTORY = 4;
+
   /** The user or group that stays as it is. */
   private static final int UNCHANGED = -1;
 
   private final Host host;
   private final HostFiles files;
+
+  /** What {@code java.io.File} can ask. */
+  public enum Measure {
+    KIND,
+    MODIFIED,
+    LENGTH,
+    TOTAL_SPACE,
+    FREE_SPACE,
+    USABLE_SPACE
+  }
 
   /** The size of a file system, in bytes. */
   public record Space(long blockSize, long total, long free, long usable) {}
@@ -38,7 +52,8 @@ public final class FileMetadata {
   }
 
   public FileStatus status(Path path, boolean follow) throws PosixException {
-    return files.query(path, PathGuard.Need.LOOK, follow, real -> FileStatus.of(real, HostFiles.links(follow)));
+    return files.query(
+        path, PathGuard.Need.LOOK, follow, real -> FileStatus.of(real, HostFiles.links(follow)));
   }
 
   public FileStatus status(Descriptor descriptor) throws PosixException {
@@ -58,29 +73,45 @@ public final class FileMetadata {
     } catch (PosixException _) {
       // The file was moved or removed while open.
     }
-    return (last != null ? last : FileStatus.unnamed(FileStatus.REGULAR, file.identity().hashCode())).withSize(file.size());
+    return (last != null
+            ? last
+            : FileStatus.unnamed(FileStatus.REGULAR, file.identity().hashCode()))
+        .withSize(file.size());
   }
 
-  /**
-   * Asks the host's {@code java.io.File} a question, which is cheaper than a full status and never
-   * throws. A file that the guest may not see gets the given answer.
-   */
-  public <T> T ask(Path path, Function<File, T> question, T ifHidden) {
+  /** Cheaper than a full status, and never fails: a file that is missing or hidden gets zero. */
+  public long measure(Path path, Measure measure) {
     try {
-      return files.query(path, PathGuard.Need.LOOK, true, real -> question.apply(real.toFile()));
+      return files.query(path, PathGuard.Need.LOOK, true, real -> measure(real.toFile(), measure));
     } catch (PosixException e) {
-      return ifHidden;
+      return 0;
     }
   }
 
+  private static long measure(File file, Measure measure) {
+    return switch (measure) {
+      case KIND ->
+          file.isFile()
+              ? EXISTS | REGULAR
+              : !file.exists() ? 0 : file.isDirectory() ? EXISTS | DIRECTORY : EXISTS;
+      case MODIFIED -> file.lastModified();
+      case LENGTH -> file.length();
+      case TOTAL_SPACE -> file.getTotalSpace();
+      case FREE_SPACE -> file.getFreeSpace();
+      case USABLE_SPACE -> file.getUsableSpace();
+    };
+  }
+
   boolean exists(Path path) {
-    return ask(path, File::exists, false);
+    return measure(path, Measure.KIND) != 0;
   }
 
   /** Succeeds if the file exists and allows all of the modes. */
   public void checkAccess(Path path, int modes) throws PosixException {
     PathGuard.Need need =
-        (modes & WRITABLE) != 0 ? PathGuard.Need.WRITE : (modes & READABLE) != 0 ? PathGuard.Need.READ : PathGuard.Need.LOOK;
+        (modes & WRITABLE) != 0
+            ? PathGuard.Need.WRITE
+            : (modes & READABLE) != 0 ? PathGuard.Need.READ : PathGuard.Need.LOOK;
     boolean allowed =
         files.query(
             path,
@@ -100,7 +131,10 @@ public final class FileMetadata {
   /** A guest under grants cannot make a program that runs as its owner. */
   public void setMode(Path path, int mode, boolean follow) throws PosixException {
     int allowed = mode & (host.access().grants().all() ? 07777 : 01777);
-    alter(path, follow, real -> Files.setAttribute(real, "unix:mode", allowed, HostFiles.links(follow)));
+    alter(
+        path,
+        follow,
+        real -> Files.setAttribute(real, "unix:mode", allowed, HostFiles.links(follow)));
   }
 
   /** A guest under grants cannot give a file away. */
@@ -115,7 +149,8 @@ public final class FileMetadata {
         });
   }
 
-  private void setId(Path real, String attribute, int old, int id, boolean follow) throws IOException, PosixException {
+  private void setId(Path real, String attribute, int old, int id, boolean follow)
+      throws IOException, PosixException {
     if (id == UNCHANGED || id == old) {
       return;
     }
@@ -126,11 +161,14 @@ public final class FileMetadata {
   }
 
   /** A null time stays as it is. */
-  public void setTimes(Path path, @Nullable FileTime accessed, FileTime modified, boolean follow) throws PosixException {
+  public void setTimes(Path path, @Nullable FileTime accessed, FileTime modified, boolean follow)
+      throws PosixException {
     alter(
         path,
         follow,
-        real -> Files.getFileAttributeView(real, BasicFileAttributeView.class, HostFiles.links(follow)).setTimes(modified, accessed, null));
+        real ->
+            Files.getFileAttributeView(real, BasicFileAttributeView.class, HostFiles.links(follow))
+                .setTimes(modified, accessed, null));
   }
 
   public Space space(Path path) throws PosixException {
@@ -140,7 +178,11 @@ public final class FileMetadata {
         true,
         real -> {
           FileStore store = Files.getFileStore(real);
-          return new Space(store.getBlockSize(), store.getTotalSpace(), store.getUnallocatedSpace(), store.getUsableSpace());
+          return new Space(
+              store.getBlockSize(),
+              store.getTotalSpace(),
+              store.getUnallocatedSpace(),
+              store.getUsableSpace());
         });
   }
 
@@ -150,8 +192,18 @@ public final class FileMetadata {
    */
   public List<List<String>> mounts() {
     try {
-      return files.query(Path.of("/proc/mounts"), PathGuard.Need.READ, true, real -> Files.readAllLines(real, StandardCharsets.ISO_8859_1)).stream()
-          .map(line -> Arrays.stream(line.split(" ", -1)).map(field -> field.replace("\\040", " ")).toList())
+      return files
+          .query(
+              Path.of("/proc/mounts"),
+              PathGuard.Need.READ,
+              true,
+              real -> Files.readAllLines(real, StandardCharsets.ISO_8859_1))
+          .stream()
+          .map(
+              line ->
+                  Arrays.stream(line.split(" ", -1))
+                      .map(field -> field.replace("\\040", " "))
+                      .toList())
           .filter(fields -> fields.size() >= 4)
           .toList();
     } catch (PosixException e) {
@@ -200,7 +252,8 @@ public final class FileMetadata {
         follow,
         real -> {
           if (!host.access().grants().all()
-              && Files.readAttributes(real, BasicFileAttributes.class, HostFiles.links(follow)).isOther()) {
+              && Files.readAttributes(real, BasicFileAttributes.class, HostFiles.links(follow))
+                  .isOther()) {
             throw new PosixException(Errno.EPERM);
           }
           action.on(real);

@@ -3,6 +3,7 @@ package dev.belljar.vm.host;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -201,13 +202,37 @@ public final class HostProcesses {
     }
   }
 
-  /** A process that the guest may see and signal. */
-  public Optional<ProcessHandle> find(long pid) {
-    return ProcessHandle.of(pid).filter(this::isVisible);
+  /**
+   * A process that the guest may see.
+   *
+   * @param parent the id of its parent, or -1
+   * @param startTime in milliseconds, or zero if unknown
+   */
+  public record Sighting(long pid, long parent, long startTime, ProcessHandle.Info info) {
+    private static Sighting of(ProcessHandle process) {
+      ProcessHandle.Info info = process.info();
+      return new Sighting(
+          process.pid(),
+          process.parent().map(ProcessHandle::pid).orElse(-1L),
+          info.startInstant().map(Instant::toEpochMilli).orElse(0L),
+          info);
+    }
   }
 
-  public List<ProcessHandle> all() {
-    return ProcessHandle.allProcesses().filter(this::isVisible).toList();
+  public Optional<Sighting> find(long pid) {
+    return ProcessHandle.of(pid).filter(this::isVisible).map(Sighting::of);
+  }
+
+  public List<Sighting> all() {
+    return ProcessHandle.allProcesses().filter(this::isVisible).map(Sighting::of).toList();
+  }
+
+  /** Asks or forces a process to end. The host's own is never one of them. */
+  public boolean destroy(long pid, boolean forcibly) {
+    return ProcessHandle.of(pid)
+        .filter(process -> isVisible(process) && !process.equals(ProcessHandle.current()))
+        .map(process -> forcibly ? process.destroyForcibly() : process.destroy())
+        .orElse(false);
   }
 
   private boolean isVisible(ProcessHandle process) {

@@ -17,6 +17,9 @@ final class InputStreamDescriptor extends Descriptor {
   private final HelperThreads helpers;
   private volatile @Nullable Future<Integer> pending;
 
+  /** Bytes that the system is known to have ready. */
+  private int promised;
+
   /** Closing the descriptor closes the stream only if it is {@code owned}. */
   InputStreamDescriptor(InputStream stream, boolean owned, HelperThreads helpers) {
     this.stream = stream;
@@ -26,33 +29,47 @@ final class InputStreamDescriptor extends Descriptor {
 
   @Override
   public int read(ByteBuffer into) throws PosixException {
-    int count;
-    if (stream instanceof ByteArrayInputStream || hasBytesInSystem()) {
-      try {
-        count = fill(into);
-      } catch (IOException e) {
-        throw PosixException.of(e);
-      }
-    } else {
-      Future<Integer> read = helpers.start(() -> fill(into));
-      pending = read;
-      count = helpers.await(read);
-    }
-    into.position(into.position() + Math.max(count, 0));
-    return count < 0 ? END : count;
+    int count = readWithoutWaiting(into);
+    return count != WOULD_BLOCK ? count : readOnHelper(into);
   }
 
-  /** Whether a read is sure to return at once. An embedder's stream promises nothing. */
-  private boolean hasBytesInSystem() {
+  /** Only memory and the system can promise that. An embedder's stream promises nothing. */
+  private synchronized int readWithoutWaiting(ByteBuffer into) throws PosixException {
     try {
-      return stream instanceof FileInputStream && stream.available() > 0;
+      if (promised <= 0 && stream instanceof FileInputStream) {
+        promised = availableOrZero();
+      }
+      if (promised <= 0 && !(stream instanceof ByteArrayInputStream)) {
+        return WOULD_BLOCK;
+      }
+      int count = stream.read(into.array(), into.position(), into.remaining());
+      promised = count < 0 ? 0 : Math.max(0, promised - count);
+      into.position(into.position() + Math.max(count, 0));
+      return count;
     } catch (IOException e) {
-      return false;
+      throw PosixException.of(e);
     }
   }
 
-  private int fill(ByteBuffer into) throws IOException {
-    return stream.read(into.array(), into.position(), into.remaining());
+  private int availableOrZero() {
+    try {
+      return stream.available();
+    } catch (IOException e) {
+      return 0;
+    }
+  }
+
+  /** The helper gets a buffer of its own, since it may still write to it once it is abandoned. */
+  private int readOnHelper(ByteBuffer into) throws PosixException {
+    byte[] bytes = new byte[into.remaining()];
+    Future<Integer> read = helpers.start(() -> stream.read(bytes));
+    pending = read;
+    int count = helpers.await(read);
+    if (count < 0) {
+      return END;
+    }
+    into.put(bytes, 0, count);
+    return count;
   }
 
   @Override

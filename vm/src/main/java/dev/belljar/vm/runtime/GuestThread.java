@@ -63,6 +63,7 @@ public final class GuestThread extends ThreadContext {
   private @Ref int pendingException;
   private Handle[] handles = new Handle[32];
   private int handleCount;
+  private byte[] transferBuffer = {};
   private int hashSeed = ThreadLocalRandom.current().nextInt() | 1;
 
   // What the thread counts for in the isolate's limits.
@@ -160,6 +161,12 @@ public final class GuestThread extends ThreadContext {
   public Region enterVm(long frameEnd) {
     top = frameEnd;
     return scope();
+  }
+
+  /** Host bytes, at least so many, for a native to use until it returns or calls the guest. */
+  public byte[] transferBuffer(int size) {
+    if (transferBuffer.length < size) transferBuffer = new byte[Math.max(size, 2 * transferBuffer.length)];
+    return transferBuffer;
   }
 
   public int handleMark() {

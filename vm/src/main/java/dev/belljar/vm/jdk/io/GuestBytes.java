@@ -12,7 +12,13 @@ import dev.belljar.vm.runtime.Handle;
 public sealed interface GuestBytes {
   int length();
 
-  byte[] copy(int from, int count);
+  void get(int from, byte[] into, int offset, int count);
+
+  default byte[] copy(int from, int count) {
+    byte[] bytes = new byte[count];
+    get(from, bytes, 0, count);
+    return bytes;
+  }
 
   void set(int at, byte[] bytes, int count);
 
@@ -45,16 +51,16 @@ public sealed interface GuestBytes {
   /** See {@link #scattered}. */
   record Scattered(List<GuestBytes> parts, int length) implements GuestBytes {
     @Override
-    public byte[] copy(int from, int count) {
-      ByteBuffer whole = ByteBuffer.allocate(count);
+    public void get(int from, byte[] into, int at, int count) {
+      int done = 0;
       int skip = from;
       for (GuestBytes part : parts) {
-        if (skip < part.length()) {
-          whole.put(part.copy(skip, Math.min(part.length() - skip, whole.remaining())));
+        int share = Math.min(part.length() - skip, count - done);
+ if (share > 0) { part.get(skip, into, at + done, share);
+ done += share;
         }
         skip = Math.max(0, skip - part.length());
       }
-      return whole.array();
     }
 
     @Override
@@ -75,8 +81,8 @@ public sealed interface GuestBytes {
   /** See {@link #of}. */
   record InArray(Handle array, int offset, int length) implements GuestBytes {
     @Override
-    public byte[] copy(int from, int count) {
-      return array.bytes(offset + from, count);
+    public void get(int from, byte[] into, int at, int count) {
+      array.getBytes(offset + from, into, at, count);
     }
 
     @Override
@@ -88,8 +94,8 @@ public sealed interface GuestBytes {
   /** See {@link #at}. */
   record InMemory(Memory memory, long address, int length) implements GuestBytes {
     @Override
-    public byte[] copy(int from, int count) {
-      return memory.read(address + from, count);
+    public void get(int from, byte[] into, int at, int count) {
+      memory.read(address + from, into, at, count);
     }
 
     @Override

@@ -38,7 +38,7 @@ public final class Transfers {
 
   /** Returns as {@link Descriptor#read} does. A regular file fills the target if it can. */
   public static int read(GuestThread thread, Descriptor source, GuestBytes target, long position) throws PosixException {
-    byte[] chunk = new byte[Math.min(target.length(), CHUNK)];
+    byte[] chunk = thread.transferBuffer(Math.min(target.length(), CHUNK));
     int done = 0;
     while (done < target.length()) {
       int wanted = Math.min(target.length() - done, CHUNK);
@@ -59,7 +59,9 @@ public final class Transfers {
   public static int write(GuestThread thread, Descriptor target, GuestBytes source, long position) throws PosixException {
     int done = 0;
     do {
-      ByteBuffer chunk = ByteBuffer.wrap(source.copy(done, Math.min(source.length() - done, CHUNK)));
+      int size = Math.min(source.length() - done, CHUNK);
+ ByteBuffer chunk = ByteBuffer.wrap(thread.transferBuffer(size), 0, size);
+ source.get(done, chunk.array(), 0, size);
       int count = writeChunk(thread, target, chunk, advance(position, done));
       if (count < 0) {
         return done > 0 ? done : count;

@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.io;
 
 import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.FileMetadata;
+import dev.belljar.vm.host.FileMetadata.Measure;
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.OpenFlags;
 import dev.belljar.vm.host.PathBytes;
@@ -10,18 +11,13 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Native;
 import dev.belljar.vm.runtime.NativesOf;
-import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The natives behind {@code java.io.File}. Most report any failure, a denial too, as false. */
 @NativesOf("java/io/UnixFileSystem")
 final class UnixFileSystemNatives {
-  private static final int EXISTS = 1;
-  private static final int REGULAR = 2;
-  private static final int DIRECTORY = 4;
   private static final int SPACE_TOTAL = 0;
   private static final int SPACE_FREE = 1;
   private static final int NAME_MAX = 255;
@@ -43,30 +39,26 @@ final class UnixFileSystemNatives {
 
   @Native
   static int getBooleanAttributes0(GuestThread thread, Handle self, Handle file) {
-    return ask(thread, file, UnixFileSystemNatives::attributesOf, 0);
-  }
-
-  private static int attributesOf(File file) {
-    if (!file.exists()) {
-      return 0;
-    }
-    return EXISTS | (file.isFile() ? REGULAR : file.isDirectory() ? DIRECTORY : 0);
+    return (int) measure(thread, file, Measure.KIND);
   }
 
   @Native
   static long getLastModifiedTime0(GuestThread thread, Handle self, Handle file) {
-    return ask(thread, file, File::lastModified, 0L);
+    return measure(thread, file, Measure.MODIFIED);
   }
 
   @Native
   static long getLength0(GuestThread thread, Handle self, Handle file) {
-    return ask(thread, file, File::length, 0L);
+    return measure(thread, file, Measure.LENGTH);
   }
 
   @Native
   static long getSpace0(GuestThread thread, Handle self, Handle file, int kind) {
-    Function<File, Long> space = kind == SPACE_TOTAL ? File::getTotalSpace : kind == SPACE_FREE ? File::getFreeSpace : File::getUsableSpace;
-    return ask(thread, file, space, 0L);
+    Measure space =
+        kind == SPACE_TOTAL
+            ? Measure.TOTAL_SPACE
+            : kind == SPACE_FREE ? Measure.FREE_SPACE : Measure.USABLE_SPACE;
+    return measure(thread, file, space);
   }
 
   /** Java has no way to ask a file system, so this is the limit that nearly all of them have. */
@@ -81,7 +73,8 @@ final class UnixFileSystemNatives {
   }
 
   @Native
-  static boolean setPermission0(GuestThread thread, Handle self, Handle file, int access, boolean enable, boolean ownerOnly) {
+  static boolean setPermission0(
+      GuestThread thread, Handle self, Handle file, int access, boolean enable, boolean ownerOnly) {
     int bits = access * (ownerOnly ? 0100 : 0111);
     return succeeds(
         thread,
@@ -99,7 +92,10 @@ final class UnixFileSystemNatives {
 
   @Native
   static boolean setLastModifiedTime0(GuestThread thread, Handle self, Handle file, long millis) {
-    return succeeds(thread, file, (host, path) -> host.metadata().setTimes(path, null, FileTime.fromMillis(millis), true));
+    return succeeds(
+        thread,
+        file,
+        (host, path) -> host.metadata().setTimes(path, null, FileTime.fromMillis(millis), true));
   }
 
   @Native
@@ -140,16 +136,18 @@ final class UnixFileSystemNatives {
   static String @Nullable [] list0(GuestThread thread, Handle self, Handle file) {
     Path path = pathOf(thread, file);
     try (var _ = thread.blocking()) {
-      return thread.isolate().host().files().list(path).stream().map(Path::toString).toArray(String[]::new);
+      return thread.isolate().host().files().list(path).stream()
+          .map(Path::toString)
+          .toArray(String[]::new);
     } catch (PosixException e) {
       return null;
     }
   }
 
-  private static <T> T ask(GuestThread thread, Handle file, Function<File, T> question, T ifHidden) {
+  private static long measure(GuestThread thread, Handle file, Measure measure) {
     Path path = pathOf(thread, file);
     try (var _ = thread.blocking()) {
-      return thread.isolate().host().metadata().ask(path, question, ifHidden);
+      return thread.isolate().host().metadata().measure(path, measure);
     }
   }
 

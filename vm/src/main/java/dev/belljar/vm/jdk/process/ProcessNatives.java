@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.process;
 
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.HostProcesses;
+import dev.belljar.vm.host.HostProcesses.Sighting;
 import dev.belljar.vm.host.PathBytes;
 import dev.belljar.vm.host.PosixException;
 import dev.belljar.vm.jdk.io.FileMappings;
@@ -119,41 +120,38 @@ public final class ProcessNatives {
   static long isAlive0(GuestThread thread, long pid) {
     return processes(thread)
         .find(pid)
-        .map(ProcessNatives::startTime)
+        .map(Sighting::startTime)
         .orElse(pid == getCurrentPid0() ? ANY_START_TIME : NO_PROCESS);
   }
 
   @Native
   static long parent0(GuestThread thread, long pid, long startTime) {
-    return find(thread, pid, startTime).map(ProcessNatives::parent).orElse(NO_PROCESS);
+    return find(thread, pid, startTime).map(Sighting::parent).orElse(NO_PROCESS);
   }
 
   @Native
   static boolean destroy0(GuestThread thread, long pid, long startTime, boolean forcibly) {
-    return pid != getCurrentPid0()
-        && find(thread, pid, startTime)
-            .map(process -> forcibly ? process.destroyForcibly() : process.destroy())
-            .orElse(false);
+    return find(thread, pid, startTime).isPresent() && processes(thread).destroy(pid, forcibly);
   }
 
   /** Lists the children of a process, or for zero all processes. Returns how many there are. */
   @Native
   static int getProcessPids0(
       GuestThread thread, long parent, Handle pids, Handle parents, Handle startTimes) {
-    List<ProcessHandle> found;
+    List<Sighting> found;
     try (var _ = thread.blocking()) {
       found =
           processes(thread).all().stream()
-              .filter(process -> parent == 0 || parent(process) == parent)
+              .filter(process -> parent == 0 || process.parent() == parent)
               .toList();
     }
     for (int i = 0; i < Math.min(found.size(), pids.length()); i++) {
       pids.setElement(i, found.get(i).pid());
       if (!parents.isNull()) {
-        parents.setElement(i, parent(found.get(i)));
+        parents.setElement(i, found.get(i).parent());
       }
       if (!startTimes.isNull()) {
-        startTimes.setElement(i, startTime(found.get(i)));
+        startTimes.setElement(i, found.get(i).startTime());
       }
     }
     return found.size();
@@ -161,7 +159,7 @@ public final class ProcessNatives {
 
   @Native
   static void info0(GuestThread thread, Handle self, long pid) {
-    ProcessHandle.Info info = processes(thread).find(pid).map(ProcessHandle::info).orElse(null);
+    ProcessHandle.Info info = processes(thread).find(pid).map(Sighting::info).orElse(null);
     if (info == null) {
       return;
     }
@@ -183,18 +181,10 @@ public final class ProcessNatives {
   }
 
   /** The start time tells a process from a later one with the same id. */
-  private static Optional<ProcessHandle> find(GuestThread thread, long pid, long startTime) {
+  private static Optional<Sighting> find(GuestThread thread, long pid, long startTime) {
     return processes(thread)
         .find(pid)
-        .filter(process -> startTime == ANY_START_TIME || startTime(process) == startTime);
-  }
-
-  private static long startTime(ProcessHandle process) {
-    return process.info().startInstant().map(Instant::toEpochMilli).orElse(ANY_START_TIME);
-  }
-
-  private static long parent(ProcessHandle process) {
-    return process.parent().map(ProcessHandle::pid).orElse(NO_PROCESS);
+        .filter(process -> startTime == ANY_START_TIME || process.startTime() == startTime);
   }
 
   private static HostProcesses processes(GuestThread thread) {

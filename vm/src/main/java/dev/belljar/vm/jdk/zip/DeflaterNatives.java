@@ -18,7 +18,11 @@ final class DeflaterNatives {
   /** zlib's flush mode for the end of the input. */
   private static final int FINISH = 4;
 
+  private static final long SETTINGS_PENDING = 1L << 63;
   private static final int LEAST_SLICE = 8 << 10;
+
+  /** zlib compresses all that it is offered with the old settings before it takes new ones. */
+  private static final int CHANGE_SLICE = 1 << 20;
 
   private DeflaterNatives() {}
 
@@ -161,7 +165,9 @@ final class DeflaterNatives {
     int written = 0;
     boolean more;
     do {
-      int slice = Math.min(input.length() - read, Math.max(chunk.length, LEAST_SLICE));
+      int slice =
+          Math.min(
+              input.length() - read, changing ? CHANGE_SLICE : Math.max(chunk.length, LEAST_SLICE));
       boolean last = read + slice == input.length();
       ByteBuffer offered = ByteBuffer.wrap(input.copy(read, slice));
       deflater.setInput(offered);
@@ -180,7 +186,9 @@ final class DeflaterNatives {
               && (produced == room || (!last && offered.position() > 0));
       thread.poll();
     } while (more && !changing);
-    return Codecs.counts(read, written) | (deflater.finished() ? Codecs.FINISHED : 0);
+    return Codecs.counts(read, written)
+        | (changing && written == chunk.length ? SETTINGS_PENDING : 0)
+        | (deflater.finished() ? Codecs.FINISHED : 0);
   }
 
   @Native(descriptor = "(J)I")
