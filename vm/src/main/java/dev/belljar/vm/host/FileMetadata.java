@@ -188,7 +188,8 @@ public final class FileMetadata {
 
   /**
    * The device, folder, type and options of each mounted file system, a byte to a character. A
-   * guest that may not read the table sees one file system that holds everything.
+   * guest that may not read the table sees one file system that holds everything, with options that
+   * keep its library from probing the root, which it may not open.
    */
   public List<List<String>> mounts() {
     try {
@@ -207,7 +208,7 @@ public final class FileMetadata {
           .filter(fields -> fields.size() >= 4)
           .toList();
     } catch (PosixException e) {
-      return List.of(List.of("root", "/", "unknown", "rw"));
+      return List.of(List.of("root", "/", "unknown", "rw,nouser_xattr"));
     }
   }
 

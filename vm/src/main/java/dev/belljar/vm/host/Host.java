@@ -36,8 +36,8 @@ public final class Host implements AutoCloseable {
         new DescriptorTable(
             access.maxOpenFiles(),
             new InputStreamDescriptor(access.stdin(), false, helpers),
-            new OutputStreamDescriptor(access.stdout(), false, this),
-            new OutputStreamDescriptor(access.stderr(), false, this));
+            new OutputStreamDescriptor(access.stdout(), 1, this),
+            new OutputStreamDescriptor(access.stderr(), 2, this));
   }
 
   public HostAccess access() {

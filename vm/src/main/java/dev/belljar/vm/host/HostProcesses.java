@@ -138,7 +138,8 @@ public final class HostProcesses {
     Process process = child.process;
     Descriptor end =
         stream == 0
-            ? new OutputStreamDescriptor(process.getOutputStream(), true, host)
+            ? new OutputStreamDescriptor(
+                process.getOutputStream(), OutputStreamDescriptor.CHILD, host)
             : new InputStreamDescriptor(
                 stream == 1 ? process.getInputStream() : process.getErrorStream(),
                 true,

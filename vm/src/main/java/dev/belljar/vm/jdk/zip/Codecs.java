@@ -1,5 +1,6 @@
 package dev.belljar.vm.jdk.zip;
 
+import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
