@@ -3,6 +3,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Scanner;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 
 /**
@@ -31,6 +32,7 @@ public class Training {
       System.out.printf("%s %d%n", scanner.next(), scanner.nextInt());
     }
     Files.delete(file);
+    compile();
 
     try {
       Training.class.getDeclaredMethod("describe", Object.class).invoke(null, (Object) null);
@@ -38,6 +40,20 @@ public class Training {
       expected.printStackTrace();
     }
     System.exit(0);
+  }
+
+  /**
+   * A large program, from which the host learns which paths of the interpreter and the compiler are
+   * taken.
+   */
+  static void compile() throws Exception {
+    Path folder = Files.createTempDirectory("training");
+    String source =
+        "class Sample { Object run() { return java.util.List.of(1.5).stream().map(x -> x + \"\"); } }";
+    String file = Files.writeString(folder.resolve("Sample.java"), source).toString();
+    for (int round = 0; round < 3; round++) {
+      ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, file);
+    }
   }
 
   static String describe(Object value) {
