@@ -195,7 +195,7 @@ class CallsTest {
     assertSame(hosts, service.same(hosts));
     assertEquals(
         List.of("a", "bb", "ccc"),
-        service.sorted(List.of("ccc", "a", "bb"), Comparator.comparing(String::length)));
+        service.sorted(List.of("ccc", "a", "bb"), Comparator.comparingInt(String::length)));
 
     isolate.release(guests);
     assertThrows(ValueException.class, guests::next);

@@ -47,7 +47,8 @@ public final class CompilerMain extends SimpleJavaFileObject implements TaskList
             "-cp",
             classPath,
             "-proc:none",
-            "-implicit:none",
+            "-sourcepath",
+            args[1],
             "-g",
             "-Xlint:-options");
     JavacTask task =
@@ -77,7 +78,7 @@ public final class CompilerMain extends SimpleJavaFileObject implements TaskList
   /** By the end of this phase, the methods of a compact source file have been given their class. */
   @Override
   public void finished(TaskEvent event) {
-    if (event.getKind() != TaskEvent.Kind.ENTER || event.getSourceFile() != this) return;
+    if (event.getKind() != TaskEvent.Kind.ENTER) return;
     CompilationUnitTree unit = event.getCompilationUnit();
     String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
     for (Tree tree : unit.getTypeDecls()) {

@@ -13,9 +13,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IModelTransformer;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,8 +24,6 @@ import picocli.CommandLine.Parameters;
     description =
         "Run many programs, each in a fresh isolate with limits. Reads a job from each line of JSON, and writes each result as a line of JSON.",
     customSynopsis = "belljar batch [--parallel N] [GRANTS] FILE|-",
-    // So that the grants are read by the same code as those of run.
-    modelTransformer = BatchCommand.KeepUnknownOptions.class,
     footer = {
       "",
       "Grants, for all jobs:",
@@ -56,12 +53,11 @@ final class BatchCommand implements Callable<Integer> {
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();
 
-  static final class KeepUnknownOptions implements IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec spec) {
-      spec.parser().unmatchedOptionsArePositionalParams(true);
-      return spec;
-    }
+  /**
+   * Unknown options are kept among the words, so that grants are read as {@code run} reads them.
+   */
+  static CommandLine commandLine() {
+    return new CommandLine(new BatchCommand()).setUnmatchedOptionsArePositionalParams(true);
   }
 
   @Override

@@ -34,7 +34,7 @@ final class TopCommand implements Callable<Integer> {
     CommandLine commandLine =
         new CommandLine(new TopCommand())
             .addSubcommand("run", run)
-            .addSubcommand(new BatchCommand());
+            .addSubcommand(BatchCommand.commandLine());
     commandLine.getCommandSpec().version(About.version());
     commandLine.setExpandAtFiles(false);
     commandLine.setParameterExceptionHandler((problem, arguments) -> report(problem, arguments[0]));
