@@ -16,8 +16,16 @@ public final class Realm {
 
   private volatile @Nullable Block frozen;
 
+  private volatile boolean inherited;
+
   public Realm(@Nullable Realm parent) {
     this.parent = parent;
+    if (parent != null) parent.inherited = true;
+  }
+
+  /** Whether its classes are a snapshot's, from which isolates have been made. */
+  boolean isSnapshot() {
+    return inherited && parent != null;
   }
 
   public boolean isEngineWide() {

@@ -364,6 +364,19 @@ public final class VmClass {
     nestHost = host;
   }
 
+  /**
+   * Whether all who share this class would resolve a reference to the other, as one of them has. A
+   * program's own loader runs guest code, so one isolate's answer says nothing of its siblings'.
+   */
+  public boolean mayShareLinkTo(VmClass other) {
+    if (!realm().sees(other.realm())) return false;
+    boolean builtIn = Math.max(loaderId(), other.loaderId()) <= Origin.APP_LOADER;
+    return !realm().isSnapshot()
+        || builtIn
+        || other.loaderId() == loaderId()
+        || other.packageName.startsWith("java/");
+  }
+
   public boolean isInSameRuntimePackage(VmClass other) {
     return loaderId() == other.loaderId() && packageName.equals(other.packageName);
   }

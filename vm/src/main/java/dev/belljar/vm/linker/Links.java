@@ -53,7 +53,7 @@ final class Links {
   static void put(GuestThread thread, VmClass from, int index, Object link, VmClass... targets) {
     getPrivate(thread, from, index); // Another thread may have failed first.
     boolean shareable = true;
-    for (VmClass target : targets) shareable &= from.realm().sees(target.realm());
+    for (VmClass target : targets) shareable &= from.mayShareLinkTo(target);
     if (shareable) from.links()[index] = link;
     else putPrivate(thread, from, index, link);
   }

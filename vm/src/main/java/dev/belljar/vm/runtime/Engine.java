@@ -69,7 +69,7 @@ public final class Engine implements AutoCloseable {
 
   /** Whether code of one class may hold on to another that it has resolved. */
   public boolean mayLink(VmClass from, VmClass to) {
-    return options.singleIsolate() || from.realm().sees(to.realm());
+    return options.singleIsolate() || from.mayShareLinkTo(to);
   }
 
   /**

@@ -20,7 +20,7 @@ final class InliningPolicy {
 
   private static final double WARM_FREQUENCY = 0.02;
   private static final double HOT_FREQUENCY = 0.25;
-  private static final double LOOP_FREQUENCY = 3;
+  private static final double LOOP_FREQUENCY = 1.5;
   private static final long MAX_ITERATIONS = 8;
   private static final int MAX_DEPTH = 10;
   private static final int MAX_FORCED_DEPTH = 40;

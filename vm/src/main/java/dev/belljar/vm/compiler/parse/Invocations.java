@@ -57,7 +57,9 @@ final class Invocations {
   }
 
   Node invoke(Activation caller, InvokeSite site, Signature signature, Node[] arguments) {
-    double frequency = caller.frequency * site.count() / Math.max(1, caller.code.invocations());
+    // By heat, so that a loop counts as some eight runs however long it is, and what is rare in it
+    // stays rare.
+    double frequency = caller.frequency * site.count() / Math.max(1, caller.code.heat());
     Call call = new Call(caller, arguments, signature.result().onStack(), frequency);
     int opcode = caller.body.opcode(caller.pc);
     boolean hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
