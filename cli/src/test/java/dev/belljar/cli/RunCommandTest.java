@@ -49,6 +49,23 @@ class RunCommandTest {
           "Throws", "package app; class Throws { void main() { throw new Error(\"thrown\"); } }",
           "Variable",
               "package app; class Variable { void main(String[] a) { IO.print(System.getenv(a[0])); } }",
+          "Flood",
+              "package app; class Flood { void main() { while (true) IO.print(\"x\".repeat(999)); } }",
+          "Confined",
+              """
+              package app;
+              import module java.base;
+              class Confined {
+                void main() throws IOException {
+                  try { new FileInputStream("options"); } catch (FileNotFoundException e) { IO.println(e); }
+                  try { Files.readString(Path.of("options")); } catch (AccessDeniedException e) { IO.println(e); }
+                  IO.println(Files.readString(Files.writeString(Files.createTempFile("a", "b"), "private")));
+                  try (var file = new RandomAccessFile("mapped", "rw")) {
+                    file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 4).put("kept".getBytes());
+                  }
+                }
+              }
+              """,
           "Endless",
               """
               package app;
@@ -113,6 +130,33 @@ class RunCommandTest {
       Command command =
           Belljar.run(expected.getKey()).with(words).variable("JDK_JAVA_OPTIONS", "-Da='b c'");
       assertEquals(new Outcome(0, expected.getValue(), ""), command.in(folder).run());
+    }
+  }
+
+  @Test
+  void aGuestIsToldWhichGrantItLacksAndItsMappingsOutliveIt() throws IOException {
+    String reason =
+        "Permission denied: needs --allow-read=" + folder.toRealPath().resolve("options");
+    List<String> expected =
+        List.of(
+            "java.io.FileNotFoundException: options (" + reason + ")",
+            "java.nio.file.AccessDeniedException: options: " + reason,
+            "private");
+    Outcome outcome =
+        Belljar.run("--allow-write=mapped", "-cp", "classes", "app.Confined").in(folder).run();
+    assertEquals(expected, outcome.stdout().lines().toList(), outcome.stderr());
+    assertEquals("kept", Files.readString(folder.resolve("mapped")));
+  }
+
+  @Test
+  @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aPipeThatNobodyReadsDoesNotHoldUpAKill() throws Exception {
+    Process process =
+        Belljar.run("--max-time=1s", "-cp", "classes", "app.Flood").in(folder).start();
+    try {
+      assertEquals(ExitStatus.KILLED, process.waitFor());
+    } finally {
+      process.destroyForcibly();
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.belljar.vm.host;
 
+import java.io.Console;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +82,8 @@ public final class Host implements AutoCloseable {
 
   /** Whether the guest's standard input and output are both a terminal. */
   public boolean hasTerminal() {
-    return access.inheritsStreams() && System.console() != null;
+    return access.inheritsStreams()
+        && Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
   }
 
   /** The guest's {@code java.io.tmpdir}. */

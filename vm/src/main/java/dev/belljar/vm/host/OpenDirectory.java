@@ -8,6 +8,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An open folder, which is also the stream of its entries. */
@@ -15,6 +16,7 @@ public final class OpenDirectory extends PathDescriptor {
   private final DirectoryStream<Path> stream;
   private final Iterator<Path> entries;
 
+  @SuppressWarnings("StreamResourceLeak") // The descriptor owns the stream.
   OpenDirectory(Path path) throws IOException {
     super(path);
     stream = Files.newDirectoryStream(path);
@@ -26,7 +28,7 @@ public final class OpenDirectory extends PathDescriptor {
     try {
       return entries.hasNext() ? entries.next().getFileName() : null;
     } catch (DirectoryIteratorException e) {
-      throw PosixException.of(e.getCause());
+      throw PosixException.of(Objects.requireNonNull(e.getCause()));
     }
   }
 

@@ -41,7 +41,7 @@ final class Adler32Natives {
 
   private static int resume(int adler, byte[] chunk) {
     long low = adler & 0xFFFF;
-    long high = adler >>> 16;
+    long high = Integer.toUnsignedLong(adler) >> 16;
     for (byte value : chunk) {
       low += value & 0xFF;
       high += low;
