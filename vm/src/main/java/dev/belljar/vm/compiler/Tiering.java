@@ -39,8 +39,7 @@ public final class Tiering implements Optimizer {
   private static final boolean HOST_TAKES_HUGE_METHODS = Boolean.getBoolean("belljar.hugeMethods");
 
   private static final int MAX_CODE_SIZE = HOST_TAKES_HUGE_METHODS ? Character.MAX_VALUE : 7999;
-  private static final int NODE_BUDGET =
-      Integer.getInteger("belljar.nodeBudget", HOST_TAKES_HUGE_METHODS ? 600 : 300);
+  private static final int NODE_BUDGET = HOST_TAKES_HUGE_METHODS ? 600 : 300;
   private static final int MAX_INSTRUCTIONS = 12_000;
 
   /** From this version on, code that has never run is compiled too. */
@@ -91,8 +90,8 @@ public final class Tiering implements Optimizer {
   public void methodIsHot(GuestThread thread, InterpretedCode code) {
     if (code.invocations() < thresholds.callsDespiteLoopEntry()
         && History.of(code).hasLoopEntry()) {
-      code.methodThreshold =
-          code.heat() + thresholds.methodHeat(); // Its loop entries serve it well enough.
+      // Its loop entries serve it well enough.
+      code.methodThreshold = code.heat() + thresholds.methodHeat();
       return;
     }
     code.methodThreshold = Integer.MAX_VALUE;
@@ -166,7 +165,7 @@ public final class Tiering implements Optimizer {
       } else {
         series.nodeBudget = series.nodeBudget > NODE_BUDGET / 3 ? NODE_BUDGET / 3 : 0;
       }
-    } catch (RuntimeException | LinkageError fault) {
+    } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       giveUp(code, series, fault, requester);
     } finally {
       series.compiling.set(false);

@@ -45,7 +45,7 @@ public final class GuestThread extends ThreadContext {
   private final GuestException carrier = new GuestException();
   private final Region endBlocking = this::resume;
   final long stackBase;
-  private final long stackLimit;
+  private long stackLimit;
 
   /**
    * Where frames must end: before the stack does, while it runs on a host thread of the embedder's.
@@ -165,7 +165,8 @@ public final class GuestThread extends ThreadContext {
 
   /** Host bytes, at least so many, for a native to use until it returns or calls the guest. */
   public byte[] transferBuffer(int size) {
-    if (transferBuffer.length < size) transferBuffer = new byte[Math.max(size, 2 * transferBuffer.length)];
+    if (transferBuffer.length < size)
+      transferBuffer = new byte[Math.max(size, 2 * transferBuffer.length)];
     return transferBuffer;
   }
 
@@ -306,6 +307,13 @@ public final class GuestThread extends ThreadContext {
     pendingException = update.applyAsInt(pendingException);
     for (int i = 0; i < handleCount; i++) handles[i].set(update.applyAsInt(handles[i].ref()));
     new StackCursor(this).updateReferences(update);
+  }
+
+  /** Only before the thread has started. */
+  void halveStack() {
+    stackLimit = stackBase + stackSize() / 2;
+    frameLimit = stackLimit;
+    limit = 0; // So that its first poll takes the new one, and any request that came meanwhile.
   }
 
   long stackSize() {

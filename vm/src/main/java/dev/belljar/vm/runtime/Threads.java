@@ -18,6 +18,7 @@ public final class Threads {
   private static final int STACK_SCALE = 2;
 
   private static final long MIN_STACK = 128 << 10;
+  private static final long MODEST_STACK = 32 << 20;
   private static final long MAX_STACK = 768 << 20;
 
   /** A guest could pass its own threads off as the JDK's, so these are counted too. */
@@ -109,6 +110,12 @@ public final class Threads {
       host.start();
       return true;
     } catch (OutOfMemoryError noThread) {
+      // The host's stack is a multiple of the guest's, and may be more than a small machine will
+      // reserve.
+      if (thread.stackSize() > MODEST_STACK) {
+        thread.halveStack();
+        return start(thread, body);
+      }
       remove(thread);
       return false;
     }
