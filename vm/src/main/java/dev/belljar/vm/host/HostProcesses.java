@@ -3,6 +3,7 @@ package dev.belljar.vm.host;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** One guest's child processes. A guest under grants sees no others, and they end when it does. */
 public final class HostProcesses {
@@ -208,15 +210,28 @@ public final class HostProcesses {
    *
    * @param parent the id of its parent, or -1
    * @param startTime in milliseconds, or zero if unknown
+   * @param cpuNanos or -1 if unknown
    */
-  public record Sighting(long pid, long parent, long startTime, ProcessHandle.Info info) {
+  public record Sighting(
+      long pid,
+      long parent,
+      long startTime,
+      long cpuNanos,
+      @Nullable String command,
+      @Nullable String commandLine,
+      @Nullable List<String> arguments,
+      @Nullable String user) {
     private static Sighting of(ProcessHandle process) {
       ProcessHandle.Info info = process.info();
       return new Sighting(
           process.pid(),
           process.parent().map(ProcessHandle::pid).orElse(-1L),
           info.startInstant().map(Instant::toEpochMilli).orElse(0L),
-          info);
+          info.totalCpuDuration().map(Duration::toNanos).orElse(-1L),
+          info.command().orElse(null),
+          info.commandLine().orElse(null),
+          info.arguments().map(List::of).orElse(null),
+          info.user().orElse(null));
     }
   }
 

@@ -14,8 +14,6 @@ import dev.belljar.vm.runtime.Native;
 import dev.belljar.vm.runtime.NativesOf;
 import dev.belljar.vm.runtime.Strings;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -159,25 +157,25 @@ public final class ProcessNatives {
 
   @Native
   static void info0(GuestThread thread, Handle self, long pid) {
-    ProcessHandle.Info info = processes(thread).find(pid).map(Sighting::info).orElse(null);
-    if (info == null) {
+    Sighting process = processes(thread).find(pid).orElse(null);
+    if (process == null) {
       return;
     }
-    self.putString("command", info.command().orElse(null));
-    self.putString("commandLine", info.commandLine().orElse(null));
-    self.putString("user", info.user().orElse(null));
-    self.put("startTime", info.startInstant().map(Instant::toEpochMilli).orElse(NO_PROCESS));
-    self.put("totalTime", info.totalCpuDuration().map(Duration::toNanos).orElse(NO_PROCESS));
-    info.arguments()
-        .ifPresent(
-            words ->
-                self.put(
-                    "arguments",
-                    Allocation.arrayOf(
-                        thread,
-                        thread.known().string,
-                        words.length,
-                        i -> Strings.create(thread, words[i]))));
+    self.putString("command", process.command());
+    self.putString("commandLine", process.commandLine());
+    self.putString("user", process.user());
+    self.put("startTime", process.startTime());
+    self.put("totalTime", process.cpuNanos());
+    List<String> words = process.arguments();
+    if (words != null) {
+      self.put(
+          "arguments",
+          Allocation.arrayOf(
+              thread,
+              thread.known().string,
+              words.size(),
+              i -> Strings.create(thread, words.get(i))));
+    }
   }
 
   /** The start time tells a process from a later one with the same id. */
