@@ -1,3 +1,4 @@
+// stress: 1000
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.concurrent.Callable;

@@ -1,4 +1,5 @@
 // flags: -Djdk.reflect.useNativeAccessorOnly=true
+// stress: 1000
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

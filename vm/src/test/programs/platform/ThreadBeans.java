@@ -1,3 +1,4 @@
+// stress: 1000
 import java.lang.management.ManagementFactory;
 import java.lang.management.MonitorInfo;
 import java.lang.management.ThreadInfo;
