@@ -15,11 +15,19 @@ import jdk.internal.misc.Unsafe;
  * value is one word across two. Verification is what keeps these accesses inside the frame.
  *
  * <p>Its shape is for the host's sake, which keeps the loop's state in registers only if the loop
- * calls nothing, and which would compute every case's new stack pointer before the switch. So
- * {@code Unsafe}'s intrinsics are named directly, and the stack pointer moves by a table.
+ * calls nothing, and which computes before the switch whatever two cases have in common. So {@code
+ * Unsafe}'s intrinsics are named directly, the stack pointer moves by a table, and each case reads
+ * its own operand.
  */
 final class InnerLoop {
   private static final Unsafe U = Raw.UNSAFE;
+
+  /**
+   * The offset of an {@code int[]}'s first element, and that of the opcode within an instruction.
+   */
+  private static final long FIRST = Unsafe.ARRAY_INT_BASE_OFFSET;
+
+  private static final int OPCODE = Raw.BIG_ENDIAN ? 3 : 0;
 
   /** For each quick opcode, the bytes by which the operand stack grows. */
   private static final byte[] GROWTH = new byte[256];
@@ -87,46 +95,50 @@ final class InnerLoop {
    */
   static long run(GuestThread thread, InterpretedCode code, long fp, int pc, long next) {
     int[] quick = code.quick;
+    long at = FIRST + 4L * pc;
     long sp;
-    int instruction;
+    int opcode;
     stop:
-    for (; ; pc++) {
-      instruction = quick[pc];
-      int operand = instruction >> 8;
+    for (; ; at += 4) {
+      opcode = U.getByte(quick, at + OPCODE) & 0xff;
       sp = next;
-      next += GROWTH[instruction & 0xff];
-      switch (instruction & 0xff) {
+      next += GROWTH[opcode];
+      switch (opcode) {
         case SIPUSH -> {
-          U.putInt(null, sp, operand);
+          U.putInt(null, sp, U.getInt(quick, at) >> 8);
           continue;
         }
         case PUSH_LONG -> {
-          U.putLong(null, sp, operand);
+          U.putLong(null, sp, U.getInt(quick, at) >> 8);
           continue;
         }
         case ILOAD -> {
-          U.putInt(null, sp, U.getInt(null, fp + operand));
+          U.putInt(null, sp, U.getInt(null, fp + (U.getInt(quick, at) >> 8)));
           continue;
         }
         case LLOAD -> {
-          U.putLong(null, sp, U.getLong(null, fp + operand));
+          U.putLong(null, sp, U.getLong(null, fp + (U.getInt(quick, at) >> 8)));
           continue;
         }
         case LOAD_TWO -> {
+          int instruction = U.getInt(quick, at);
+          int operand = instruction >> 8;
           U.putInt(null, sp, U.getInt(null, fp + (operand & 0xfff)));
           U.putInt(null, sp + 4, U.getInt(null, fp + (instruction >>> 20)));
-          pc++;
+          at += 4;
           continue;
         }
         case ISTORE -> {
-          U.putInt(null, fp + operand, U.getInt(null, next));
+          U.putInt(null, fp + (U.getInt(quick, at) >> 8), U.getInt(null, next));
           continue;
         }
         case LSTORE -> {
-          U.putLong(null, fp + operand, U.getLong(null, next));
+          U.putLong(null, fp + (U.getInt(quick, at) >> 8), U.getLong(null, next));
           continue;
         }
         case IINC -> {
+          int instruction = U.getInt(quick, at);
+          int operand = instruction >> 8;
           long local = fp + 4 * (char) operand;
           U.putInt(null, local, U.getInt(null, local) + (instruction >> 24));
           continue;
@@ -301,6 +313,8 @@ final class InnerLoop {
         case GOTO -> {}
 
         case LOAD_THEN_GET_INT -> {
+          int instruction = U.getInt(quick, at);
+          int operand = instruction >> 8;
           int object = U.getInt(null, fp + (operand & 0xff));
           if (object == 0) {
             U.putInt(null, sp, 0); // The second instruction then fails by itself.
@@ -310,46 +324,49 @@ final class InnerLoop {
                 sp,
                 U.getInt(
                     null, thread.base + ((object & thread.wordMask) << 3) + (instruction >>> 16)));
-            pc++;
+            at += 4;
           }
           continue;
         }
         case GET_BYTE, GET_CHAR, GET_INT, GET_LONG, CHECKCAST -> {
+          int operand = U.getInt(quick, at) >> 8;
           int object = U.getInt(null, sp - 4);
           if (object == 0) break stop;
           long pointer = thread.base + ((object & thread.wordMask) << 3);
-          if ((byte) instruction == GET_INT)
-            U.putInt(null, sp - 4, U.getInt(null, pointer + operand));
-          else if ((byte) instruction == GET_LONG)
-            U.putLong(null, sp - 4, U.getLong(null, pointer + operand));
-          else if ((byte) instruction == GET_BYTE)
-            U.putInt(null, sp - 4, U.getByte(null, pointer + operand));
-          else if ((byte) instruction == GET_CHAR)
-            U.putInt(null, sp - 4, U.getChar(null, pointer + operand));
-          else if (U.getInt(null, pointer) != code.details[pc] || code.details[pc] <= 0) break stop;
+          if (opcode == GET_INT) U.putInt(null, sp - 4, U.getInt(null, pointer + operand));
+          else if (opcode == GET_LONG) U.putLong(null, sp - 4, U.getLong(null, pointer + operand));
+          else if (opcode == GET_BYTE) U.putInt(null, sp - 4, U.getByte(null, pointer + operand));
+          else if (opcode == GET_CHAR) U.putInt(null, sp - 4, U.getChar(null, pointer + operand));
+          else if (U.getInt(null, pointer) != U.getInt(code.details, at)
+              || U.getInt(code.details, at) <= 0) break stop;
           continue;
         }
         case PUT_BOOLEAN, PUT_INT, PUT_LONG, PUT_REFERENCE -> {
           int object = U.getInt(null, next);
           if (object == 0) break stop;
-          long field = thread.base + ((object & thread.wordMask) << 3) + operand;
-          if ((byte) instruction == PUT_INT) U.putInt(null, field, U.getInt(null, sp - 4));
-          else if ((byte) instruction == PUT_REFERENCE)
+          long field = thread.base + ((object & thread.wordMask) << 3) + (U.getInt(quick, at) >> 8);
+          if (opcode == PUT_INT) U.putInt(null, field, U.getInt(null, sp - 4));
+          else if (opcode == PUT_REFERENCE)
             WriteBarrier.store(field, U.getInt(null, sp - 4), thread.cardBias);
-          else if ((byte) instruction == PUT_LONG) U.putLong(null, field, U.getLong(null, sp - 8));
+          else if (opcode == PUT_LONG) U.putLong(null, field, U.getLong(null, sp - 8));
           else U.putByte(null, field, (byte) (U.getInt(null, sp - 4) & 1));
           continue;
         }
         case GET_STATIC_INT -> {
-          int mirror = U.getIntVolatile(null, thread.base + code.details[pc]);
+          int mirror = U.getIntVolatile(null, thread.base + U.getInt(code.details, at));
           if (mirror == 0) break stop;
           U.putInt(
-              null, sp, U.getInt(null, thread.base + ((mirror & thread.wordMask) << 3) + operand));
+              null,
+              sp,
+              U.getInt(
+                  null,
+                  thread.base + ((mirror & thread.wordMask) << 3) + (U.getInt(quick, at) >> 8)));
           continue;
         }
 
         // The operand is the shift for the element's size. Null reads as an empty array.
         case IALOAD, LALOAD, BALOAD, CALOAD -> {
+          int operand = U.getInt(quick, at) >> 8;
           long array = (long) U.getInt(null, sp - 8) << 3 & thread.addressMask;
           long index = U.getInt(null, sp - 4) & 0xffffffffL;
           if (index >= U.getInt(null, thread.base + array + ARRAY_LENGTH)) break stop;
@@ -362,6 +379,7 @@ final class InnerLoop {
           continue;
         }
         case IASTORE, LASTORE, BASTORE, CASTORE -> {
+          int operand = U.getInt(quick, at) >> 8;
           long array = (long) U.getInt(null, next) << 3 & thread.addressMask;
           long index = U.getInt(null, next + 4) & 0xffffffffL;
           if (index >= U.getInt(null, thread.base + array + ARRAY_LENGTH)) break stop;
@@ -385,13 +403,14 @@ final class InnerLoop {
           break stop;
         }
       }
-      if (operand <= pc) {
+      int target = U.getInt(quick, at) >> 8;
+      if (FIRST + 4L * target <= at) {
         code.backEdges++;
-        if (++code.loopCounts[operand] > code.loopThreshold | thread.limit == 0)
-          return (next - fp) << 32 | (long) operand << 8 | GOTO;
+        if (++code.loopCounts[target] > code.loopThreshold | thread.limit == 0)
+          return (next - fp) << 32 | (long) target << 8 | GOTO;
       }
-      pc = operand - 1;
+      at = FIRST - 4 + 4L * target;
     }
-    return (sp - fp) << 32 | (long) pc << 8 | instruction & 0xff;
+    return (sp - fp) << 32 | (at - FIRST) / 4 << 8 | opcode;
   }
 }
