@@ -83,7 +83,7 @@
                   <overwriteExistingFiles>true</overwriteExistingFiles>
                   <failOnWarning>false</failOnWarning>
                   <module>
-                    <moduleInfoFile>src/module/module-info.java</moduleInfoFile>
+                    <moduleInfoFile>${project.basedir}/src/module/module-info.java</moduleInfoFile>
                   </module>
                 </configuration>
               </execution>

@@ -65,7 +65,7 @@ public final class Engine implements IsolateFactory {
    *
    * @param source a file in UTF-8
    * @param classes the folder for the class files, which is made if need be
-   * @throws UncheckedIOException if that folder cannot be made
+   * @throws java.io.UncheckedIOException if that folder cannot be made
    */
   public Compilation compile(Path source, Path classes, Settings settings) {
     return compiler.compile(source.toAbsolutePath(), classes.toAbsolutePath(), settings);

@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link IsolateEndedException}, if the isolate ended before or during the call. A call that
  *       passes a limit on time, or whose thread is interrupted, ends the isolate, since it may have
  *       stopped half way through changing something;
- *   <li>{@link CancellationException}, if the thread was interrupted before the call began.
+ *   <li>{@link java.util.concurrent.CancellationException}, if the thread was interrupted before
+ *       the call began.
  * </ul>
  */
 public final class Isolate implements AutoCloseable {

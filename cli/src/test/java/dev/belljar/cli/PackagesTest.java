@@ -66,6 +66,7 @@ class PackagesTest {
                 Repository.resolve("scripts/maven"),
                 "--quiet",
                 "-DskipTests",
+                "-P!lint",
                 "-Dbuild.folder=target/library",
                 "--projects=api",
                 "--also-make",
@@ -102,7 +103,9 @@ class PackagesTest {
             .getLocation()
             .getPath();
     Jdk.compile(classes, List.of("-p", jar + ":" + annotations, descriptor, main));
-    List<String> app = List.of("-Dbelljar.cache=", "-p", jar + ":" + classes, "-m", "app/app.App");
+    List<String> app =
+        List.of(
+            "-Dbelljar.cache=", "-p", jar + ":" + annotations + ":" + classes, "-m", "app/app.App");
     String export = "java.base/jdk.internal.misc=dev.belljar";
     assertTrue(Jdk.java().with(app).run().stderr().contains("--add-exports " + export));
     assertEquals(new Outcome(0, "999999", ""), Jdk.java("--add-exports", export).with(app).run());
