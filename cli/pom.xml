@@ -58,6 +58,13 @@
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>
+        <!-- Guests of the tests. -->
+        <dependency>
+          <groupId>org.apache.tomcat.embed</groupId>
+          <artifactId>tomcat-embed-core</artifactId>
+          <version>11.0.29</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -3,6 +3,7 @@ package dev.belljar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belljar.internal.Bridge;
+import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.Thrown;
@@ -161,6 +162,11 @@ public final class Isolate implements AutoCloseable {
   @Override
   public void close() {
     isolate.close();
+  }
+
+  /** Asks the guest to end, as {@code SIGTERM} would, and returns at once. */
+  void terminate() {
+    if (!isolate.hasEnded()) Signals.deliver(isolate, "TERM");
   }
 
   private Bridge bridge() {

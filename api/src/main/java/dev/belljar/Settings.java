@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.host.Tenancy;
 import dev.belljar.vm.runtime.AssertionSwitch;
 import dev.belljar.vm.runtime.IsolateOptions;
 import java.io.ByteArrayInputStream;
@@ -66,6 +67,13 @@ public final class Settings {
     return values.grants;
   }
 
+  /** These settings, for a guest whose listening sockets the host holds. */
+  Settings with(Tenancy tenancy) {
+    Builder copy = values.copy();
+    copy.tenancy = tenancy;
+    return new Settings(copy);
+  }
+
   /** The VM's form of these settings, less the limits on time. */
   IsolateOptions.Builder options() {
     Limits limits = values.limits;
@@ -103,6 +111,7 @@ public final class Settings {
             .stdin(values.stdin.get())
             .stdout(Objects.requireNonNullElse(values.stdout, capturedStdout))
             .stderr(Objects.requireNonNullElse(values.stderr, capturedStderr))
+            .tenancy(values.tenancy)
             .maxOutput(values.limits.output())
             .maxOpenFiles(values.limits.openFiles())
             .maxBytesWritten(values.limits.bytesWritten());
@@ -125,6 +134,7 @@ public final class Settings {
     private Supplier<InputStream> stdin = () -> new ByteArrayInputStream(new byte[0]);
     private @Nullable OutputStream stdout;
     private @Nullable OutputStream stderr;
+    private @Nullable Tenancy tenancy;
 
     private Builder() {}
 
@@ -237,6 +247,7 @@ public final class Settings {
       copy.stdin = stdin;
       copy.stdout = stdout;
       copy.stderr = stderr;
+      copy.tenancy = tenancy;
       return copy;
     }
   }

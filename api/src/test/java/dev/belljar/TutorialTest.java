@@ -15,10 +15,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Runs docs/library.md. A block of Java that starts with a file's name is a class of the guest's.
- * The others are the host's statements, and the blocks of text are what those print.
+ * Runs the pages on the library. A block of Java that starts with a file's name is a class of the
+ * guest's. The others are the host's statements, and the blocks of text are what those print.
  */
 class TutorialTest {
   private static final Pattern BLOCK =
@@ -29,20 +31,21 @@ class TutorialTest {
 
   @TempDir Path folder;
 
-  @Test
-  void theExamplesPrintWhatTheTutorialShows() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"docs/library.md", "docs/deployment.md"})
+  void theExamplesPrintWhatThePageShows(String page) throws IOException {
     List<Object> guest = new ArrayList<>(List.of("-cp", System.getProperty("java.class.path")));
     StringBuilder host = new StringBuilder();
     StringBuilder expected = new StringBuilder();
     for (MatchResult block :
-        BLOCK.matcher(Files.readString(Repository.resolve("docs/library.md"))).results().toList()) {
+        BLOCK.matcher(Files.readString(Repository.resolve(page))).results().toList()) {
       if (block.group(2) != null)
         guest.add(Files.writeString(folder.resolve(block.group(2)), IMPORTS + block.group(3)));
       else (block.group(1).equals("java") ? host : expected).append(block.group(3));
     }
     Jdk.compile(folder.resolve("app"), guest);
     Jdk.tool("jar", "-cfe", folder.resolve("app.jar"), "Greeter", "-C", folder.resolve("app"), ".");
-    Files.delete(folder.resolve("CornerShop.java"));
+    Files.deleteIfExists(folder.resolve("CornerShop.java"));
     Path main =
         Files.writeString(folder.resolve("Tutorial.java"), IMPORTS + "void main() {" + host + "}");
 

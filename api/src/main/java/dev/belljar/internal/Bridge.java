@@ -95,6 +95,8 @@ public final class Bridge {
     Contract contract = contractOf(type);
     return callOnce(
         thread -> {
+          // The public methods ask who calls them, and here no guest code does.
+          Handle application = applicationLoader(thread);
           Handle loader =
               thread.handle(
                   (int)
@@ -102,8 +104,10 @@ public final class Bridge {
                           thread,
                           "java/util/ServiceLoader",
                           "load",
-                          "(Ljava/lang/Class;)Ljava/util/ServiceLoader;",
-                          guestClass(thread, type)));
+                          "(Ljava/lang/Class;Ljava/lang/ClassLoader;Ljava/lang/Module;)Ljava/util/ServiceLoader;",
+                          guestClass(thread, type),
+                          application,
+                          application.getObject("unnamedModule")));
           Handle providers = loader.callObject("iterator", "()Ljava/util/Iterator;");
           Transfer transfer = new Transfer(thread, this);
           List<@Nullable Object> handles = new ArrayList<>();

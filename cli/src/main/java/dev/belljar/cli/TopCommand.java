@@ -19,6 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  belljar run Hello.java",
       "  belljar run -Xmx64m --max-time=30s -jar app.jar input.txt",
       "  belljar batch --parallel 4 jobs.jsonl",
+      "  belljar serve --allow-net=localhost:8080 apps",
       "  belljar run --help"
     })
 final class TopCommand implements Callable<Integer> {
@@ -34,7 +35,8 @@ final class TopCommand implements Callable<Integer> {
     CommandLine commandLine =
         new CommandLine(new TopCommand())
             .addSubcommand("run", run)
-            .addSubcommand(BatchCommand.commandLine());
+            .addSubcommand(BatchCommand.commandLine())
+            .addSubcommand(ServeCommand.commandLine());
     commandLine.getCommandSpec().version(About.version());
     commandLine.setExpandAtFiles(false);
     commandLine.setParameterExceptionHandler((problem, arguments) -> report(problem, arguments[0]));

@@ -1,7 +1,9 @@
 package dev.belljar.testing;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +25,13 @@ public final class Jdk {
         new ArrayList<>(List.of("-g", "-proc:none", "-encoding", "UTF-8", "-d", classes));
     arguments.addAll(sources);
     tool("javac", arguments.toArray());
+  }
+
+  /** Packs a folder of classes, with these lines in the manifest. Returns the jar. */
+  public static Path jar(Path jar, Path classes, String... manifest) throws IOException {
+    Path lines = Files.write(jar.resolveSibling(jar.getFileName() + ".mf"), List.of(manifest));
+    tool("jar", "-cfm", jar, lines, "-C", classes, ".");
+    return jar;
   }
 
   /** Runs a tool such as {@code jar} in this process, and fails the test if it fails. */

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one isolate may reach outside itself. Immutable, so any number of isolates can share one.
@@ -25,6 +26,7 @@ import java.util.Set;
  * @param maxOutput bytes of standard output and error together
  * @param maxOpenFiles descriptors of all kinds that are open at once
  * @param maxBytesWritten bytes written to files over the isolate's life
+ * @param tenancy null unless the host holds the guest's listening sockets; for one isolate only
  */
 public record HostAccess(
     InputStream stdin,
@@ -36,7 +38,8 @@ public record HostAccess(
     Grants grants,
     long maxOutput,
     int maxOpenFiles,
-    long maxBytesWritten) {
+    long maxBytesWritten,
+    @Nullable Tenancy tenancy) {
 
   public static final long DEFAULT_MAX_OUTPUT = 16L << 20;
   public static final int DEFAULT_MAX_OPEN_FILES = 256;
@@ -119,6 +122,7 @@ public record HostAccess(
     private long maxOutput = DEFAULT_MAX_OUTPUT;
     private int maxOpenFiles = DEFAULT_MAX_OPEN_FILES;
     private long maxBytesWritten = DEFAULT_MAX_BYTES_WRITTEN;
+    private @Nullable Tenancy tenancy;
 
     private Builder() {}
 
@@ -138,6 +142,7 @@ public record HostAccess(
       maxOutput = access.maxOutput;
       maxOpenFiles = access.maxOpenFiles;
       maxBytesWritten = access.maxBytesWritten;
+      tenancy = access.tenancy;
     }
 
     /** Connects the guest to the standard streams of the host process, which it cannot close. */
@@ -239,6 +244,11 @@ public record HostAccess(
       return this;
     }
 
+    public Builder tenancy(@Nullable Tenancy tenancy) {
+      this.tenancy = tenancy;
+      return this;
+    }
+
     /** Lifts the three limits, as for a program that has the process to itself. */
     public Builder unlimited() {
       return maxOutput(Long.MAX_VALUE)
@@ -257,7 +267,8 @@ public record HostAccess(
           new Grants(all, read, write, net, env, run),
           maxOutput,
           maxOpenFiles,
-          maxBytesWritten);
+          maxBytesWritten,
+          tenancy);
     }
   }
 }

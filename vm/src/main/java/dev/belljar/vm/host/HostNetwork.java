@@ -54,6 +54,10 @@ public final class HostNetwork {
 
   /** Returns the descriptor of a TCP or Unix-domain socket. */
   public int openStream(ProtocolFamily family, boolean listener) throws PosixException {
+    Tenancy tenancy = host.access().tenancy();
+    if (listener && tenancy != null && family != StandardProtocolFamily.UNIX) {
+      return add(() -> HeldListener.open(this, family, tenancy));
+    }
     return add(
         () ->
             new StreamSocket(

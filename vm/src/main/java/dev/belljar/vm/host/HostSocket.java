@@ -26,7 +26,7 @@ public abstract sealed class HostSocket extends Selectable permits StreamSocket,
     this.family = family;
   }
 
-  private NetworkChannel socket() {
+  NetworkChannel socket() {
     return (NetworkChannel) channel();
   }
 

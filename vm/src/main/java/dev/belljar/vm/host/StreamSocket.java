@@ -15,9 +15,9 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** A TCP or Unix-domain socket, which either listens or is one end of a connection. */
-public final class StreamSocket extends HostSocket {
+public sealed class StreamSocket extends HostSocket permits HeldListener {
   /** Java listens as it binds, before the guest names its backlog, so this is Linux's largest. */
-  private static final int BACKLOG = 4096;
+  static final int BACKLOG = 4096;
 
   private static final int SHUT_INPUT = 0;
   private static final int SHUT_OUTPUT = 1;
