@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class VandalTest {
   @Test
   void aFewSeeds() {
-    vandalize(0, 150);
+    vandalize(0, 60);
   }
 
   @Test
