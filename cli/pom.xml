@@ -65,6 +65,13 @@
           <version>11.0.29</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.jacoco</groupId>
+          <artifactId>org.jacoco.agent</artifactId>
+          <version>0.8.14</version>
+          <classifier>runtime</classifier>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

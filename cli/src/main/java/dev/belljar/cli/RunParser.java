@@ -22,6 +22,7 @@ final class RunParser {
   private @Nullable String classPath;
   private Mode mode = Mode.CLASS;
   private final List<Grant> grants = new ArrayList<>();
+  private final List<Program.Agent> agents = new ArrayList<>();
   private long maxOutput = Long.MAX_VALUE;
   private boolean showVersion;
 
@@ -108,6 +109,8 @@ final class RunParser {
       default -> {
         if (option.startsWith("-D")) {
           defineProperty(option);
+        } else if (option.startsWith("-javaagent:")) {
+          addAgent(option.substring(option.indexOf(':') + 1));
         } else if (!Assertions.accept(option, isolate)
             && !logs.accept(option)
             && !tuning.accept(option)) {
@@ -116,6 +119,13 @@ final class RunParser {
         isolate.addVmArgument(option);
       }
     }
+  }
+
+  private void addAgent(String value) {
+    int equals = value.indexOf('=');
+    String jar = equals < 0 ? value : value.substring(0, equals);
+    requireFile("agent", jar);
+    agents.add(new Program.Agent(jar, equals < 0 ? null : value.substring(equals + 1)));
   }
 
   private void defineProperty(String option) {
@@ -143,7 +153,7 @@ final class RunParser {
     if (mode == Mode.CLASS && target.endsWith(".java") && new File(target).exists()) {
       mode = Mode.SOURCE;
     }
-    Program program = program(target, arguments.remaining());
+    Program program = program(target, arguments.remaining()).withAgents(agents);
 
     String defaultClassPath = mode == Mode.MODULE ? "" : ".";
     isolate.property("java.class.path", classPath == null ? defaultClassPath : classPath);
@@ -162,6 +172,7 @@ final class RunParser {
         classPath = target;
       }
       case MODULE -> {
+        if (!agents.isEmpty()) modules.add("--add-modules", "java.instrument");
         int slash = target.indexOf('/');
         isolate.property("jdk.module.main", slash < 0 ? target : target.substring(0, slash));
       }

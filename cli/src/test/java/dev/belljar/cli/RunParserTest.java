@@ -158,7 +158,8 @@ class RunParserTest {
           --module=                        | needs a value
           --frobnicate Main                | unknown or unsupported option
           --allow-all=no Main              | unknown or unsupported option
-          -javaagent:a.jar Main            | unknown or unsupported option
+          -agentlib:jdwp Main              | unknown or unsupported option
+          -javaagent:a.jar=x Main          | cannot read the agent file a.jar
           -XX:+DisableExplicitGC Main      | unknown or unsupported option
           -XX:+Frobnicate -version         | unknown or unsupported option
           - Main                           | unknown or unsupported option

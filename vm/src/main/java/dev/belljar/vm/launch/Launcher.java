@@ -69,7 +69,10 @@ public final class Launcher {
       isolate.kill("the main thread could not be started");
   }
 
-  /** Naming code to run grants reading it: the class path, the module paths and a source file. */
+  /**
+   * Naming code to run grants reading it: the class path, the module paths, agents and a source
+   * file.
+   */
   public static HostAccess withCodeReadable(
       HostAccess access, IsolateOptions options, @Nullable Program program) {
     if (access.grants().all()) return access;
@@ -86,14 +89,17 @@ public final class Launcher {
       else if (name.equals(CLASS_PATH) && (!value.isEmpty() || mode == Program.Mode.CLASS))
         addEntries(paths, value);
     }
-    if (program != null && mode == Program.Mode.JAR) paths.add(program.what());
+    List<String> jars = new ArrayList<>();
+    if (program != null && mode == Program.Mode.JAR) jars.add(program.what());
+    if (program != null) for (Program.Agent agent : program.agents()) jars.add(agent.jar());
+    paths.addAll(jars);
     if (program != null && mode == Program.Mode.SOURCE) paths.add(program.arguments().getFirst());
     HostAccess.Builder builder = access.toBuilder();
     for (String path : paths) {
       try {
         Path code = access.workingDirectory().resolve(path);
         builder.allowRead(code);
-        if (program != null && mode == Program.Mode.JAR && path.equals(program.what()))
+        if (jars.contains(path))
           for (Path library : ManifestClassPath.of(code)) builder.allowRead(library);
       } catch (InvalidPathException namesNoFile) {
         // The JDK skips such an entry too.

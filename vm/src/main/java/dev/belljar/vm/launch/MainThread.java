@@ -4,6 +4,7 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.jdk.lang.ThreadCensus;
 import dev.belljar.vm.jdk.lang.ThreadLife;
+import dev.belljar.vm.jdk.loading.InstrumentationNatives;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Ending;
@@ -34,6 +35,8 @@ public final class MainThread {
   public static void run(GuestThread thread, Program program) {
     Ending ending = new Ending.Exited(0);
     try (var _ = thread.scope()) {
+      for (Program.Agent agent : program.agents())
+        InstrumentationNatives.startAgent(thread, agent.jar(), agent.options());
       callMain(thread, program);
     } catch (GuestException e) {
       try (var _ = thread.scope()) {

@@ -2,6 +2,7 @@ package dev.belljar.vm.launch;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an isolate runs, in the terms of {@code sun.launcher.LauncherHelper.checkAndLoadMain}.
@@ -9,8 +10,19 @@ import java.util.List;
  * @param mode how to find the main class
  * @param what a class name, the path of a jar, or {@code module[/class]}
  * @param arguments the arguments of the main method, exactly
+ * @param agents those to start first, in order
  */
-public record Program(Mode mode, String what, List<String> arguments) {
+public record Program(Mode mode, String what, List<String> arguments, List<Agent> agents) {
+  /** {@code -javaagent:jar=options} */
+  public record Agent(String jar, @Nullable String options) {}
+
+  public Program(Mode mode, String what, List<String> arguments) {
+    this(mode, what, arguments, List.of());
+  }
+
+  public Program withAgents(List<Agent> others) {
+    return new Program(mode, what, arguments, List.copyOf(others));
+  }
 
   private static final String SOURCE_LAUNCHER =
       "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher";

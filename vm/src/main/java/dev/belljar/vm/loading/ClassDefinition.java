@@ -45,7 +45,9 @@ public final class ClassDefinition {
     Loaders loaders = thread.isolate().loaders();
     Loader loader = loaders.of(loaderObject);
     try (var _ = ClassLoading.lockUnlessParallel(thread, loaderObject)) {
-      ClassFile file = parse(thread, bytes, name);
+      byte[] transformed =
+          Agents.of(thread).transform(thread, loaderObject, name, bytes, protectionDomain);
+      ClassFile file = parse(thread, transformed, name);
       if (name != null && !name.equals(file.name()))
         throw thread.raise(
             Exceptions.NO_CLASS_DEF_FOUND, name + " (wrong name: " + file.name() + ")");

@@ -35,6 +35,10 @@ public final class NamedModule {
     this.open = open;
   }
 
+  public @Ref int object() {
+    return object;
+  }
+
   public String name() {
     return name;
   }

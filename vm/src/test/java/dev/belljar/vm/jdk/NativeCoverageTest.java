@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 class NativeCoverageTest {
   private static final Path REFUSALS = Path.of("src/test/resources/refused-natives.txt");
   private static final Set<String> COMPLETE_MODULES =
-      Set.of("java.base", "java.management", "jdk.management");
+      Set.of("java.base", "java.instrument", "java.management", "jdk.management");
 
   private enum State {
     IMPLEMENTED,

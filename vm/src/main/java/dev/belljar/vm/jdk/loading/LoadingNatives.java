@@ -10,6 +10,7 @@ public final class LoadingNatives {
           ClassLookupNatives.class,
           BootLoaderNatives.class,
           ModuleNatives.class,
+          InstrumentationNatives.class,
           NativeLibrariesNatives.class);
 
   private LoadingNatives() {}

@@ -25,6 +25,7 @@ final class NativeLibrariesNatives {
           "nio",
           "zip",
           "jimage",
+          "instrument",
           "extnet",
           "management",
           "management_ext",
