@@ -36,6 +36,10 @@
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.netbeans.modules</groupId>
+          <artifactId>org-netbeans-lib-profiler</artifactId>
+        </dependency>
       </dependencies>
       <build>
         <plugins>

@@ -72,6 +72,17 @@
           <classifier>runtime</classifier>
           <scope>test</scope>
         </dependency>
+        <!-- Independent readers of our dumps and logs. -->
+        <dependency>
+          <groupId>org.netbeans.modules</groupId>
+          <artifactId>org-netbeans-lib-profiler</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>com.github.chewiebug</groupId>
+          <artifactId>gcviewer</artifactId>
+          <version>1.36</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -3,6 +3,7 @@ package dev.belljar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belljar.internal.Bridge;
+import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Meter;
@@ -138,6 +139,11 @@ public final class Isolate implements AutoCloseable {
     return capture.stderr().toString(UTF_8);
   }
 
+  /** {@return a view of the threads, heap and loaders of the running guest} */
+  public Inspector inspector() {
+    return new Inspector(isolate);
+  }
+
   /** {@return what the isolate has used so far} */
   public Usage usage() {
     Meter meter = isolate.meter();
@@ -177,7 +183,12 @@ public final class Isolate implements AutoCloseable {
   }
 
   private Result resultOf(Ending ending) {
-    return new Result(outcomeOf(ending), stdout(), stderr(), usage());
+    return new Result(
+        outcomeOf(ending),
+        stdout(),
+        stderr(),
+        usage(),
+        Explanations.all(isolate).stream().map(Explanation::new).toList());
   }
 
   static Outcome outcomeOf(Ending ending) {

@@ -65,7 +65,7 @@ final class InertOptions {
           true;
       // These are accepted only in the position that describes Belljar.
       case "ShowCodeDetailsInExceptionMessages", "StackTraceInThrowable", "ClassUnloading" -> on;
-      case "DisableExplicitGC", "ExitOnOutOfMemoryError", "HeapDumpOnOutOfMemoryError" -> !on;
+      case "DisableExplicitGC", "ExitOnOutOfMemoryError" -> !on;
       default -> false;
     };
   }
@@ -100,8 +100,7 @@ final class InertOptions {
           "CompressedClassSpaceSize",
           "SharedArchiveFile",
           "AOTCache",
-          "ErrorFile",
-          "HeapDumpPath" ->
+          "ErrorFile" ->
           true;
       default -> false;
     };

@@ -1,10 +1,12 @@
 package dev.belljar.cli;
 
+import dev.belljar.Explanation;
 import dev.belljar.GuestException;
 import dev.belljar.Outcome;
 import dev.belljar.Result;
 import dev.belljar.Usage;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,8 @@ record Report(
     String stderr,
     Usage usage,
     @Nullable GuestException exception,
-    @Nullable String error) {
+    @Nullable String error,
+    List<Explanation> explanations) {
   private static final Usage NOTHING = new Usage(Duration.ZERO, Duration.ZERO, 0);
 
   static Report of(Result result) {
@@ -45,7 +48,14 @@ record Report(
       @Nullable GuestException exception,
       @Nullable String error) {
     return new Report(
-        outcome, exitCode, result.stdout(), result.stderr(), result.usage(), exception, error);
+        outcome,
+        exitCode,
+        result.stdout(),
+        result.stderr(),
+        result.usage(),
+        exception,
+        error,
+        result.explanations());
   }
 
   static Report compileError(Result compiler) {
@@ -53,7 +63,8 @@ record Report(
         compiler.outcome() instanceof Outcome.Exited
             ? null
             : "the compiler ended with " + of(compiler).outcome();
-    return new Report("compile-error", null, "", compiler.stderr(), NOTHING, null, error);
+    return new Report(
+        "compile-error", null, "", compiler.stderr(), NOTHING, null, error, List.of());
   }
 
   static Report invalid(String problem) {
@@ -61,6 +72,6 @@ record Report(
   }
 
   static Report notRun(String outcome, String problem) {
-    return new Report(outcome, null, "", problem + "\n", NOTHING, null, problem);
+    return new Report(outcome, null, "", problem + "\n", NOTHING, null, problem, List.of());
   }
 }

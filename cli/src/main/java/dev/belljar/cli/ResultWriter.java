@@ -2,10 +2,12 @@ package dev.belljar.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.belljar.Explanation;
 import dev.belljar.GuestException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each result as one whole line, as soon as there is one. */
@@ -41,6 +43,7 @@ final class ResultWriter {
         json.writeEndObject();
       }
       if (report.error() != null) json.writeStringField("error", report.error());
+      if (!report.explanations().isEmpty()) write(json, report.explanations());
       json.writeEndObject();
       json.writeRaw('\n');
     }
@@ -52,5 +55,20 @@ final class ResultWriter {
       }
       progress.add(report.outcome());
     }
+  }
+
+  private static void write(JsonGenerator json, List<Explanation> explanations) throws IOException {
+    json.writeArrayFieldStart("explanations");
+    for (Explanation explanation : explanations) {
+      json.writeStartObject();
+      json.writeStringField("kind", explanation.kind());
+      json.writeStringField("summary", explanation.summary());
+      json.writeArrayFieldStart("facts");
+      for (Explanation.Fact fact : explanation.facts())
+        json.writeArray(new String[] {fact.name(), fact.value()}, 0, 2);
+      json.writeEndArray();
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 }

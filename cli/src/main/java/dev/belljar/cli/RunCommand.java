@@ -1,5 +1,7 @@
 package dev.belljar.cli;
 
+import dev.belljar.vm.explain.Explanation;
+import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.launch.Launcher;
@@ -46,10 +48,14 @@ final class RunCommand {
       System.err.println(About.version());
     }
     Ending ending;
+    List<Explanation> lastMoment = List.of();
     try (Engine engine = Engines.create(request.engine());
         Isolate isolate = start(engine, request)) {
       Launcher.forwardSignals(isolate);
       ending = isolate.awaitEnd();
+      if (ending.isKill()) {
+        lastMoment = Explanations.ofKill(isolate);
+      }
     }
 
     // Not a pattern switch, whose linking would add to the time of every run.
@@ -67,6 +73,7 @@ final class RunCommand {
             + (ending instanceof Ending.Exceeded exceeded
                 ? describe(exceeded.limit())
                 : ((Ending.Killed) ending).reason()));
+    lastMoment.forEach(explanation -> System.err.print(explanation.text()));
     return ExitStatus.KILLED;
   }
 

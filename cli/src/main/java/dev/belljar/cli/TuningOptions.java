@@ -6,6 +6,7 @@ import dev.belljar.vm.runtime.EngineOptions;
 import dev.belljar.vm.runtime.ExecutionMode;
 import dev.belljar.vm.runtime.IsolateOptions;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,6 +23,8 @@ final class TuningOptions {
   private ExecutionMode mode = ExecutionMode.MIXED;
   private double maxRamPercentage;
   private boolean printCompilation;
+  private boolean dumpsHeap;
+  private String heapDumpPath = "";
   private boolean ignoreUnknownFlags;
 
   TuningOptions(IsolateOptions.Builder isolate) {
@@ -58,6 +61,10 @@ final class TuningOptions {
       throw new UsageException("the initial heap (-Xms) is larger than the maximum heap (-Xmx)");
     }
     isolate.heap(sizes);
+    if (dumpsHeap) {
+      isolate.heapDump(
+          Path.of(heapDumpPath.replace("%p", Long.toString(ProcessHandle.current().pid()))));
+    }
     return new EngineOptions(mode, printCompilation, /* singleIsolate= */ true);
   }
 
@@ -93,6 +100,7 @@ final class TuningOptions {
       case "CompileEarly" -> mode = on ? ExecutionMode.COMPILE_EARLY : ExecutionMode.MIXED;
       case "VerifyAfterGC" -> heap.verifyAfterCollection(on);
       case "PrintCompilation" -> printCompilation = on;
+      case "HeapDumpOnOutOfMemoryError" -> dumpsHeap = on;
       case "IgnoreUnrecognizedVMOptions" -> ignoreUnknownFlags = on;
       default -> {
         if (!InertOptions.isSwitch(name, on)) {
@@ -124,6 +132,7 @@ final class TuningOptions {
       case "MaxMetaspaceSize" -> isolate.maxMetaspace(Quantities.size(option, value));
       case "ThreadStackSize" ->
           setStackSize(option, Math.min(Quantities.size(option, value), LARGEST_STACK) << 10);
+      case "HeapDumpPath" -> heapDumpPath = value;
       case "CollectEvery" -> heap.collectEvery(positive(option, value));
       default -> {
         if (!InertOptions.isValued(name)) {

@@ -166,7 +166,11 @@ class RunCommandTest {
         Belljar.run("--max-time=2s", "-cp", "classes", "app.Endless").in(folder).run();
     assertEquals(ExitStatus.KILLED, outcome.status());
     assertFalse(outcome.stdout().contains("hook"));
-    assertTrue(outcome.stderr().matches("belljar: killed: .*time.*\n"), outcome.stderr());
+    assertTrue(
+        outcome
+            .stderr()
+            .matches("belljar: killed: .*time.*\\nbelljar: where (?s).*app.Endless.main.*"),
+        outcome.stderr());
   }
 
   @Test

@@ -52,7 +52,7 @@ class LayersTest {
           List.of("gc", "host"),
           List.of("runtime"),
           List.of("loading"),
-          List.of("linker"),
+          List.of("linker", "explain"),
           List.of("interpreter"),
           List.of("compiler"),
           List.of("jdk"),

@@ -34,4 +34,14 @@ public record ClassFile(
         methods,
         attributes);
   }
+
+  /** Whether the class itself has this field or method. */
+  public boolean declares(String memberName, String descriptor) {
+    return methods.stream()
+            .anyMatch(
+                each -> each.name().equals(memberName) && each.descriptor().equals(descriptor))
+        || fields.stream()
+            .anyMatch(
+                each -> each.name().equals(memberName) && each.descriptor().equals(descriptor));
+  }
 }

@@ -3,6 +3,7 @@ package dev.belljar.vm.launch;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.Tiering;
+import dev.belljar.vm.explain.Exhaustion;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.jdk.NativeRegistry;
 import dev.belljar.vm.jdk.PrebuiltBridges;
@@ -43,6 +44,7 @@ public final class Engines {
           return decorator.apply(
               method, code != null ? code : new InterpretedCode(method, tiering));
         },
-        new Verification());
+        new Verification(),
+        new Exhaustion());
   }
 }

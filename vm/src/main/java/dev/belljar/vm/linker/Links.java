@@ -5,6 +5,8 @@ import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.loading.Constraints;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Clue;
+import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -92,6 +94,12 @@ final class Links {
             ? null
             : recreate(thread, from, failure.causeClass(), failure.causeMessage());
     Handle error = recreate(thread, from, failure.errorClass(), failure.message());
+    if (ClassLoading.CLASS_NOT_FOUND.equals(failure.causeClass()) && failure.message() != null)
+      Clues.of(thread.isolate())
+          .note(
+              thread,
+              error.ref(),
+              new Clue.MissingClass(failure.message(), ClassLoading.loaderOf(thread, from)));
     if (cause != null) error.put("cause", cause);
     return thread.raise(error);
   }

@@ -8,6 +8,8 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.loading.Access;
+import dev.belljar.vm.runtime.Clue;
+import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -31,7 +33,9 @@ public final class MemberResolution {
       GuestThread thread, @Nullable VmClass from, VmClass owner, String name, String descriptor) {
     VmField field = Members.findField(owner, name, descriptor);
     if (field == null) {
-      throw thread.raise(
+      throw missing(
+          thread,
+          new Clue.MissingMember(owner, name, descriptor),
           "java/lang/NoSuchFieldError",
           "Class "
               + owner
@@ -51,7 +55,12 @@ public final class MemberResolution {
       GuestThread thread, @Nullable VmClass from, VmClass owner, String name, String descriptor) {
     VmMethod method = polymorphicMethod(owner, name);
     if (method == null) method = Members.findMethod(owner, name, descriptor);
-    if (method == null) throw thread.raise(NO_SUCH_METHOD, quote(owner, name, descriptor));
+    if (method == null)
+      throw missing(
+          thread,
+          new Clue.MissingMember(owner, name, descriptor),
+          NO_SUCH_METHOD,
+          quote(owner, name, descriptor));
     if (from != null) {
       boolean clonesArray = owner.isArray() && name.equals("clone");
       if (!clonesArray && !canAccess(thread, from, owner, method.holder(), method.accessFlags())) {
@@ -60,7 +69,9 @@ public final class MemberResolution {
       }
     }
     if (method.isConstructor() && method.holder() != owner) {
-      throw thread.raise(
+      throw missing(
+          thread,
+          new Clue.MissingMember(owner, name, descriptor),
           NO_SUCH_METHOD,
           owner
               + ": method 'void <init>("
@@ -194,5 +205,10 @@ public final class MemberResolution {
 
   static GuestException incompatible(GuestThread thread, String message) {
     return thread.raise(Exceptions.INCOMPATIBLE_CLASS_CHANGE, message);
+  }
+
+  private static GuestException missing(
+      GuestThread thread, Clue clue, String error, String message) {
+    return Clues.attach(thread, thread.raise(error, message), clue);
   }
 }

@@ -4,6 +4,8 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.runtime.Clue;
+import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -34,7 +36,7 @@ public final class ClassLoading {
   public static VmClass resolve(GuestThread thread, VmClass from, String name) {
     if (!isTrusted(from)) return resolve(thread, loaderOf(thread, from), name);
     VmClass type = findLoaded(thread, from, name);
-    if (type == null) throw notFound(thread, name);
+    if (type == null) throw notFound(thread, loaderOf(thread, from), name);
     return type;
   }
 
@@ -59,12 +61,15 @@ public final class ClassLoading {
       throw Exceptions.withCause(
           thread, Exceptions.NO_CLASS_DEF_FOUND, name, thread.handle(thread.takeException()));
     }
-    if (type == null) throw notFound(thread, name);
+    if (type == null) throw notFound(thread, loader, name);
     return type;
   }
 
-  private static GuestException notFound(GuestThread thread, String name) {
-    return thread.raise(Exceptions.NO_CLASS_DEF_FOUND, name);
+  private static GuestException notFound(GuestThread thread, Loader loader, String name) {
+    return Clues.attach(
+        thread,
+        thread.raise(Exceptions.NO_CLASS_DEF_FOUND, name),
+        new Clue.MissingClass(name, loader));
   }
 
   /**
@@ -122,6 +127,9 @@ public final class ClassLoading {
         return type.hasFile() && type.name().equals(name)
             ? recordInitiated(thread, loader, type)
             : null;
+      } catch (GuestException e) {
+        if (!Exceptions.isPending(thread, CLASS_NOT_FOUND)) throw e;
+        throw Clues.attach(thread, e, new Clue.MissingClass(name, loader));
       }
     }
   }

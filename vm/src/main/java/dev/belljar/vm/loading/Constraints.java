@@ -6,6 +6,8 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
+import dev.belljar.vm.runtime.Clue;
+import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Loader;
@@ -24,8 +26,9 @@ public final class Constraints {
     String name = impose(thread, from, holder, List.of(field.descriptor()));
     if (name == null) return;
     String type = name.replace('/', '.');
-    throw thread.raise(
-        LINKAGE_ERROR,
+    throw violation(
+        thread,
+        new Clue.Disagreement(name, from, holder),
         "loader constraint violation: when resolving field \""
             + field.name()
             + "\" of type "
@@ -53,8 +56,9 @@ public final class Constraints {
     VmClass holder = method.holder();
     String name = impose(thread, from, holder, method);
     if (name == null) return;
-    throw thread.raise(
-        LINKAGE_ERROR,
+    throw violation(
+        thread,
+        new Clue.Disagreement(name, from, holder),
         "loader constraint violation: when resolving "
             + (owner.isInterface() ? "interface " : "")
             + "method '"
@@ -104,8 +108,9 @@ public final class Constraints {
     VmClass type = method.holder();
     String name = impose(thread, type, ancestor, method);
     if (name == null) return;
-    throw thread.raise(
-        LINKAGE_ERROR,
+    throw violation(
+        thread,
+        new Clue.Disagreement(name, type, ancestor),
         "loader constraint violation for class "
             + type
             + ": when selecting overriding method '"
@@ -127,8 +132,9 @@ public final class Constraints {
     VmClass holder = declared.holder();
     String name = impose(thread, implementor, holder, declared);
     if (name == null) return;
-    throw thread.raise(
-        LINKAGE_ERROR,
+    throw violation(
+        thread,
+        new Clue.Disagreement(name, holder, implementor),
         "loader constraint violation in interface itable initialization for class "
             + type
             + ": when selecting method '"
@@ -149,8 +155,9 @@ public final class Constraints {
 
   static GuestException violatedByLoading(
       GuestThread thread, Loader loader, VmClass type, VmClass required) {
-    return thread.raise(
-        LINKAGE_ERROR,
+    return violation(
+        thread,
+        new Clue.Disagreement(type.name(), type, required),
         "loader constraint violation: loader "
             + Whereabouts.loaderName(thread, loader.id())
             + " wants to load "
@@ -207,6 +214,10 @@ public final class Constraints {
       if (!descriptor.startsWith("Ljava/", at)) return false;
     }
     return true;
+  }
+
+  private static GuestException violation(GuestThread thread, Clue clue, String message) {
+    return Clues.attach(thread, thread.raise(LINKAGE_ERROR, message), clue);
   }
 
   private static String differ(String type) {

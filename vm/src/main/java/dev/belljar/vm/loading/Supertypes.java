@@ -5,6 +5,8 @@ import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.runtime.Clue;
+import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
@@ -42,7 +44,7 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
           Constraints.LINKAGE_ERROR, "attempted duplicate class definition for " + name);
     List<VmClass> interfaces = new ArrayList<>();
     for (String each : file.interfaces()) {
-      VmClass type = loadOne(thread, loader, findableAs, each);
+      VmClass type = loadOne(thread, loader, file, findableAs, each);
       if (!type.isInterface()) {
         throw incompatible(
             thread,
@@ -56,7 +58,7 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
       }
       interfaces.add(type);
     }
-    VmClass superclass = loadOne(thread, loader, findableAs, file.superName());
+    VmClass superclass = loadOne(thread, loader, file, findableAs, file.superName());
     if (superclass.isInterface())
       throw incompatible(
           thread, "class " + name + " has interface " + superclass + " as super class");
@@ -67,10 +69,20 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
   }
 
   private static VmClass loadOne(
-      GuestThread thread, Loader loader, @Nullable String name, String supertype) {
-    return name == null
-        ? ClassLoading.resolve(thread, loader, supertype)
-        : Circularity.of(thread).loadSupertype(thread, loader, name, supertype);
+      GuestThread thread, Loader loader, ClassFile file, @Nullable String name, String supertype) {
+    try {
+      return name == null
+          ? ClassLoading.resolve(thread, loader, supertype)
+          : Circularity.of(thread).loadSupertype(thread, loader, name, supertype);
+    } catch (GuestException e) {
+      throw Clues.attach(
+          thread,
+          e,
+          new Clue.Purpose(
+              file.name().replace('/', '.')
+                  + ", to load its supertype "
+                  + supertype.replace('/', '.')));
+    }
   }
 
   static void check(GuestThread thread, VmClass type) {

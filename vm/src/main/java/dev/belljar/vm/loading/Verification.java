@@ -3,7 +3,10 @@ package dev.belljar.vm.loading;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.runtime.ClassLinker;
+import dev.belljar.vm.runtime.Clue;
+import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.verifier.ClassHierarchy;
 import dev.belljar.vm.verifier.Verifier;
@@ -58,6 +61,16 @@ public final class Verification implements ClassLinker {
     @Override
     public LoadedClass load(String name) {
       return new View(ClassLoading.resolve(thread, type, name));
+    }
+
+    @Override
+    public void abandoned(MethodInfo method, int bci, String mnemonic) {
+      int line = method.code() == null ? -1 : method.code().lineAt(bci);
+      var place =
+          new StackTraceElement(
+              type.binaryName(), method.name(), type.file().attributes().sourceFile(), line);
+      Clues.attach(
+          thread, new Clue.Purpose("the verifier, checking the " + mnemonic + " in " + place));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.memory.Layout;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,6 +20,7 @@ public final class Backtrace {
   public static final int MAX_DEPTH = 1024;
 
   private static final int PC_BITS = 24;
+  private static final int NATIVE_LINE = -2;
 
   /** Set in the first entry when the throwable was made in a frame that the trace does not show. */
   private static final long AFTER_HIDDEN_FRAME = Long.MIN_VALUE;
@@ -82,5 +84,16 @@ public final class Backtrace {
   public static boolean startsWhereThrown(Handle backtrace) {
     Handle entries = backtrace.objectElement(0);
     return entries.length() > 0 && (entries.element(0) & AFTER_HIDDEN_FRAME) == 0;
+  }
+
+  /** A frame as the host's stack traces have them. */
+  public static StackTraceElement elementOf(Position frame) {
+    VmClass holder = frame.method().holder();
+    CodeAttribute code = frame.method().info().code();
+    return new StackTraceElement(
+        holder.binaryName(),
+        frame.method().name(),
+        holder.file().attributes().sourceFile(),
+        code == null ? NATIVE_LINE : frame.bci() < 0 ? -1 : code.lineAt(frame.bci()));
   }
 }

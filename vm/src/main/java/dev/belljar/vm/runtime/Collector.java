@@ -93,7 +93,8 @@ public final class Collector implements Roots {
     }
   }
 
-  private GuestThread.Region stopTheWorld(GuestThread thread) {
+  /** Stops the other threads, unless the isolate has ended. */
+  public GuestThread.Region stopTheWorld(GuestThread thread) {
     GuestThread.Region stopped = isolate.safepoints().stopOthers(thread);
     if (!isolate.hasEnded()) return stopped;
     stopped.close();
@@ -132,6 +133,7 @@ public final class Collector implements Roots {
     }
     if (!reporting.add(thread)) return thread.raise(isolate.global(Global.OUT_OF_MEMORY_ERROR));
     try (var _ = thread.scope()) {
+      isolate.engine().exhaustionObserver().exhausted(thread, area);
       Handle error =
           thread.handle(Allocation.instance(thread, thread.jdkClass(Exceptions.OUT_OF_MEMORY)));
       error.putString("detailMessage", area);

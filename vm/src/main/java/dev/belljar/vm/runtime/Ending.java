@@ -17,4 +17,9 @@ public sealed interface Ending {
 
   /** The guest corrupted its own memory, or Belljar has a fault. */
   record Crashed(String reason, @Nullable Throwable cause) implements Ending {}
+
+  /** Whether the guest was stopped in the middle of its work, with its memory intact. */
+  default boolean isKill() {
+    return this instanceof Exceeded || this instanceof Killed;
+  }
 }

@@ -18,17 +18,23 @@ public final class Engine implements AutoCloseable {
   private final WellKnown known;
   private final CodeProvider codeProvider;
   private final ClassLinker linker;
+  private final ExhaustionObserver exhaustionObserver;
   private final Set<Isolate> isolates = ConcurrentHashMap.newKeySet();
   private boolean hasRunIsolate;
   private @Nullable Watchdog watchdog;
   private volatile @Nullable Memory commonMemory;
 
-  public Engine(EngineOptions options, CodeProvider codeProvider, ClassLinker linker) {
+  public Engine(
+      EngineOptions options,
+      CodeProvider codeProvider,
+      ClassLinker linker,
+      ExhaustionObserver exhaustionObserver) {
     this.options = options;
     this.image = new ImageClasses(new JdkImage());
     this.known = new WellKnown(image);
     this.codeProvider = codeProvider;
     this.linker = linker;
+    this.exhaustionObserver = exhaustionObserver;
   }
 
   public EngineOptions options() {
@@ -45,6 +51,10 @@ public final class Engine implements AutoCloseable {
 
   CodeProvider codeProvider() {
     return codeProvider;
+  }
+
+  ExhaustionObserver exhaustionObserver() {
+    return exhaustionObserver;
   }
 
   public ClassLinker linker() {

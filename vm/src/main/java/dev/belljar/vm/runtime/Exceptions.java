@@ -49,15 +49,17 @@ public final class Exceptions {
   }
 
   public static GuestException classCast(GuestThread thread, VmClass from, VmClass to) {
-    return thread.raise(
-        "java/lang/ClassCastException",
-        "class "
-            + from
-            + " cannot be cast to class "
-            + to
-            + " ("
-            + Whereabouts.ofBoth(thread, from, to)
-            + ")");
+    GuestException raised =
+        thread.raise(
+            "java/lang/ClassCastException",
+            "class "
+                + from
+                + " cannot be cast to class "
+                + to
+                + " ("
+                + Whereabouts.ofBoth(thread, from, to)
+                + ")");
+    return Clues.attach(thread, raised, new Clue.FailedCast(from, to));
   }
 
   /** Runs no guest code, for which there would be no room. */

@@ -82,6 +82,9 @@ public final class GuestThread extends ThreadContext {
   /** The monitor that the thread waits to enter or to be notified on. */
   volatile @Nullable Monitor awaitedMonitor;
 
+  /** The class that the thread waits for another to initialise. */
+  volatile @Nullable VmClass awaitedClass;
+
   /** The permit of {@code Unsafe.park}. Any thread may grant it. */
   public final AtomicBoolean permit = new AtomicBoolean();
 
@@ -189,7 +192,9 @@ public final class GuestThread extends ThreadContext {
 
   void resume() {
     isolate.safepoints().resume(this);
-    if (isolate.hasEnded()) {
+    Ending ending = isolate.ending();
+    if (ending != null) {
+      if (ending.isKill()) LastMoment.noteStack(this);
       limit = 0;
       throw new IsolateEndedError();
     }

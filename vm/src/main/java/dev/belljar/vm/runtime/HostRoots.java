@@ -24,6 +24,10 @@ public final class HostRoots {
       return reference;
     }
 
+    void set(@Ref int other) {
+      reference = other;
+    }
+
     public void clear() {
       reference = 0;
     }

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Initialises classes by the procedure of JVMS 5.5. An initialised class has its mirror in {@link
@@ -23,6 +24,8 @@ public final class Initialization {
   private static final int FREE_SUPERTYPES = 24;
 
   private final Map<VmClass, GuestThread> underWay = new ConcurrentHashMap<>();
+
+  private final AtomicInteger logged = new AtomicInteger();
 
   Initialization() {}
 
@@ -71,6 +74,7 @@ public final class Initialization {
   /** Step 2: waits for any other thread that is initialising the class. */
   private void claim(GuestThread thread, VmClass type) {
     while (underWay.putIfAbsent(type, thread) != null) {
+      thread.awaitedClass = type;
       try (var _ = thread.blocking()) {
         synchronized (this) {
           while (underWay.containsKey(type)) wait();
@@ -79,7 +83,14 @@ public final class Initialization {
         thread.noteInterrupt();
         thread.poll();
       }
+      thread.awaitedClass = null;
     }
+  }
+
+  /** The thread that is initialising the class, or zero. */
+  int initializerId(VmClass type) {
+    GuestThread thread = underWay.get(type);
+    return thread == null ? 0 : thread.id();
   }
 
   private static void runInitializers(GuestThread thread, VmClass type, Handle mirror) {
@@ -94,10 +105,12 @@ public final class Initialization {
       }
       inOwnCode = true;
       VmMethod initializer = type.declaredMethod("<clinit>", "()V");
+      if (thread.isolate().log().isEnabled(LogTopic.CLASS_INIT))
+        log(thread, type, initializer != null);
       if (initializer != null && initializer.isStatic()) Calls.exact(thread, initializer);
     } catch (GuestException e) {
       Handle failure = thread.handle(thread.takeException());
-      recordFailure(thread, mirror, failure);
+      recordFailure(thread, type, mirror, failure);
       if (!inOwnCode || failure.isInstanceOf(thread.jdkClass("java/lang/Error")))
         throw thread.raise(failure);
       throw thread.raise(
@@ -153,7 +166,8 @@ public final class Initialization {
    * Keeps a summary as the cause of later errors, as HotSpot does: the failure itself could pin
    * anything.
    */
-  private static void recordFailure(GuestThread thread, Handle mirror, Handle failure) {
+  private static void recordFailure(
+      GuestThread thread, VmClass type, Handle mirror, Handle failure) {
     mirror.put("initializationError", mirror);
     try {
       String message = failure.getString("detailMessage");
@@ -173,8 +187,29 @@ public final class Initialization {
           "stackTrace", failure.callObject("getStackTrace", "()[Ljava/lang/StackTraceElement;"));
       summary.put("backtrace", 0);
       mirror.put("initializationError", summary);
+      Thrown first = Thrown.copy(thread, failure, false);
+      while (first.cause() != null) first = first.cause();
+      Clue clue = new Clue.FailedInitializer(type, ThreadSketch.nameOf(thread), first);
+      Clues.of(thread.isolate()).note(thread, summary.ref(), clue);
     } catch (GuestException outOfMemoryOrStack) {
       thread.takeException();
     }
+  }
+
+  /** Where HotSpot gives the address of its record of the class, we give the id. */
+  private static void log(GuestThread thread, VmClass type, boolean hasInitializer) {
+    int serial = thread.isolate().initialization().logged.getAndIncrement();
+    thread
+        .isolate()
+        .log()
+        .write(
+            LogTopic.CLASS_INIT,
+            String.format(
+                "%d Initializing '%s'%s (0x%016x) by thread \"%s\"",
+                serial,
+                type.name(),
+                hasInitializer ? "" : "(no method)",
+                type.id(),
+                ThreadSketch.nameOf(thread)));
   }
 }

@@ -255,6 +255,7 @@ public final class Isolate implements AutoCloseable {
    * Makes every guest thread unwind, without running any more guest code. The first ending counts.
    */
   public void end(Ending how) {
+    if (how.isKill() && !hasEnded()) LastMoment.noteHindrances(this);
     if (!ending.compareAndSet(null, how)) return;
     threads.stopAll();
     meter.stop();

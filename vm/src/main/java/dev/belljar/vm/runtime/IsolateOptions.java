@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.gc.HeapOptions;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxCpu CPU time after which it is killed, or null to leave that unmeasured
  * @param enablePreview whether class files may depend on preview features
  * @param logs {@code -Xlog}
+ * @param heapDump the file or folder for a dump of the heap when it first runs out, or null
  */
 public record IsolateOptions(
     HeapOptions heap,
@@ -42,7 +44,8 @@ public record IsolateOptions(
     @Nullable Duration maxTime,
     @Nullable Duration maxCpu,
     boolean enablePreview,
-    List<LogOutput> logs) {
+    List<LogOutput> logs,
+    @Nullable Path heapDump) {
 
   /** HotSpot's default on 64-bit Linux. */
   public static final long DEFAULT_STACK_SIZE = 1L << 20;
@@ -77,6 +80,7 @@ public record IsolateOptions(
     private @Nullable Duration maxTime;
     private @Nullable Duration maxCpu;
     private boolean enablePreview;
+    private @Nullable Path heapDump;
     private final List<LogOutput> logs = new ArrayList<>();
 
     private Builder() {}
@@ -147,6 +151,11 @@ public record IsolateOptions(
       return this;
     }
 
+    public Builder heapDump(@Nullable Path place) {
+      heapDump = place;
+      return this;
+    }
+
     public IsolateOptions build() {
       return new IsolateOptions(
           heap,
@@ -161,7 +170,8 @@ public record IsolateOptions(
           maxTime,
           maxCpu,
           enablePreview,
-          logs);
+          logs,
+          heapDump);
     }
   }
 }

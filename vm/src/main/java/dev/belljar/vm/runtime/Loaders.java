@@ -131,6 +131,11 @@ public final class Loaders {
     return constraints.add(name, first, loaded.apply(first), second, loaded.apply(second));
   }
 
+  /** Those that have not been collected. */
+  public synchronized List<Loader> all() {
+    return usedIds.stream().mapToObj(this::get).toList();
+  }
+
   public PrivateLinks links() {
     return links;
   }

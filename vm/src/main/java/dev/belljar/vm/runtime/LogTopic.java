@@ -8,6 +8,7 @@ public enum LogTopic {
   GC_START("gc", "start"),
   GC_HEAP("gc", "heap"),
   CLASS_LOAD("class", "load"),
+  CLASS_INIT("class", "init"),
   CLASS_UNLOAD("class", "unload");
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.

@@ -22,6 +22,7 @@ public final class Safepoints {
 
   /** Returns once no other thread is running. They go on when the region is closed. */
   public GuestThread.Region stopOthers(GuestThread current) {
+    if (lock.isHeldByCurrentThread()) return () -> {};
     current.running = false;
     lock.lock();
     current.running = true;

@@ -1,10 +1,7 @@
 package dev.belljar.vm.runtime;
 
-import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
-import dev.belljar.vm.classfile.CodeAttribute;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +21,6 @@ public record Thrown(
   private static final int MAX_CAUSES = 8;
   private static final String GET_MESSAGE = "getMessage";
   private static final String RETURNS_STRING = "()Ljava/lang/String;";
-  private static final int NATIVE_LINE = -2;
 
   /**
    * @param runsGuestCode whether to call a {@code getMessage} that the program has overridden,
@@ -72,17 +68,6 @@ public record Thrown(
 
   private static List<StackTraceElement> framesOf(GuestThread thread, Handle backtrace) {
     if (backtrace.isNull()) return List.of();
-    List<StackTraceElement> frames = new ArrayList<>();
-    for (Position frame : Backtrace.read(thread, backtrace)) {
-      VmClass holder = frame.method().holder();
-      CodeAttribute code = frame.method().info().code();
-      frames.add(
-          new StackTraceElement(
-              holder.binaryName(),
-              frame.method().name(),
-              holder.file().attributes().sourceFile(),
-              code == null ? NATIVE_LINE : frame.bci() < 0 ? -1 : code.lineAt(frame.bci())));
-    }
-    return List.copyOf(frames);
+    return Backtrace.read(thread, backtrace).stream().map(Backtrace::elementOf).toList();
   }
 }

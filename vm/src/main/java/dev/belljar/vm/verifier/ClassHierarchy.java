@@ -1,6 +1,7 @@
 package dev.belljar.vm.verifier;
 
 import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.classfile.MethodInfo;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime, as seen from the class that is being verified. */
@@ -16,6 +17,9 @@ public interface ClassHierarchy {
 
   /** Whether a class has the same package name and defining loader as the current class. */
   boolean isInCurrentPackage(LoadedClass other);
+
+  /** Told which instruction needed a class, when what {@link #load} threw is on its way out. */
+  default void abandoned(MethodInfo method, int bci, String mnemonic) {}
 
   /** A loaded class or interface. Two views of one class must be {@code equals}. */
   interface LoadedClass {

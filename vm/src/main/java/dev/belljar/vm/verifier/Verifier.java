@@ -2,6 +2,7 @@ package dev.belljar.vm.verifier;
 
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.CodeAttribute;
+import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.MethodInfo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +14,11 @@ public final class Verifier {
   private final Budget budget;
   private final Types types;
   private final Classes classes;
+  private final ClassHierarchy hierarchy;
 
   private Verifier(ClassFile classFile, ClassHierarchy hierarchy) {
     this.classFile = classFile;
+    this.hierarchy = hierarchy;
     this.budget = new Budget(classFile);
     this.types = new Types(classFile.pool(), hierarchy.current().name(), budget);
     this.classes = new Classes(hierarchy, classFile.pool(), types, budget);
@@ -54,16 +57,26 @@ public final class Verifier {
         if (code == null) {
           continue;
         }
-        MethodContext context = new MethodContext(classFile, types, classes, budget, method, code);
-        if (useStackMaps) {
-          new TypeChecker(context).check();
-        } else {
-          new TypeInference(context).check();
-        }
+        check(new MethodContext(classFile, types, classes, budget, method, code), useStackMaps);
       }
       return null;
     } catch (Rejection rejection) {
       return rejection;
+    }
+  }
+
+  private void check(MethodContext context, boolean useStackMaps) {
+    try {
+      if (useStackMaps) {
+        new TypeChecker(context).check();
+      } else {
+        new TypeInference(context).check();
+      }
+    } catch (Rejection | LinkageFailure ours) {
+      throw ours;
+    } catch (RuntimeException fromLoader) {
+      hierarchy.abandoned(context.method, context.bci, context.mnemonic());
+      throw fromLoader;
     }
   }
 }

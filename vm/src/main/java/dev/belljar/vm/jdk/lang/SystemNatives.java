@@ -1,6 +1,7 @@
 package dev.belljar.vm.jdk.lang;
 
 import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Exceptions;
@@ -69,6 +70,7 @@ public final class SystemNatives {
 
   @Native
   static void halt0(GuestThread thread, int status) {
+    if (status != 0) Explanations.noteFailedLaunch(thread);
     thread.isolate().end(new Ending.Exited(status));
     throw new IsolateEndedError();
   }

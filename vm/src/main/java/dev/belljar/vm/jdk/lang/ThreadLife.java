@@ -1,6 +1,8 @@
 package dev.belljar.vm.jdk.lang;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.explain.Explanation;
+import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.jdk.lang.ThreadCensus.Role;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
@@ -148,6 +150,7 @@ public final class ThreadLife {
   /** Hands the exception that was just caught to the thread's handler. */
   public static void reportUncaught(GuestThread thread) {
     Handle exception = thread.handle(thread.takeException());
+    List<Explanation> explanations = Explanations.noteUncaught(thread, exception);
     Handle object = thread.handle(thread.threadObject);
     try {
       object.call("dispatchUncaughtException", "(Ljava/lang/Throwable;)V", exception);
@@ -161,6 +164,7 @@ public final class ThreadLife {
               + object.getString("name")
               + "\"\n");
     }
+    Explanations.print(thread, explanations);
   }
 
   /** The thread that runs this {@code Thread}, or null if it is not alive. It does not allocate. */

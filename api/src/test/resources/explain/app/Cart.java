@@ -1,0 +1,2 @@
+/** Both the shop and its plugin ship this class. */
+public class Cart {}

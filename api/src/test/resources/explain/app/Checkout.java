@@ -1,0 +1,4 @@
+/** Only the shop has this class. */
+public class Checkout {
+  public static void pay(Cart cart) {}
+}

@@ -1,0 +1,2 @@
+/** Only in the new library. */
+public class Coupon extends RuntimeException {}

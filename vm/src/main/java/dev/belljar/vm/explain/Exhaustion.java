@@ -1,0 +1,65 @@
+package dev.belljar.vm.explain;
+
+import dev.belljar.vm.host.DumpFile;
+import dev.belljar.vm.runtime.ExhaustionObserver;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Meter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Examines the heap the first time that it or Metaspace runs out, while the evidence is there. */
+public final class Exhaustion implements ExhaustionObserver {
+  private static final String METASPACE = "Metaspace";
+
+  private static final class Findings {
+    final AtomicBoolean dumped = new AtomicBoolean();
+    final Set<String> examined = ConcurrentHashMap.newKeySet();
+    final Map<String, Explanation> byArea = new ConcurrentHashMap<>();
+  }
+
+  @Override
+  public void exhausted(GuestThread thread, String area) {
+    Findings findings = thread.isolate().attachment(Findings.class, Findings::new);
+    if (!findings.examined.add(area)) return;
+    // Or being explained could turn running out of memory into running out of time.
+    try (var _ = Meter.engineWork();
+        var _ = thread.isolate().collector().stopTheWorld(thread)) {
+      Path place = thread.isolate().options().heapDump();
+      if (place != null && !findings.dumped.getAndSet(true)) dump(thread, DumpFile.at(place), area);
+      findings.byArea.put(
+          area,
+          HeapGraph.ask(
+              thread,
+              graph -> {
+                HeapExplainer explainer = new HeapExplainer(thread, graph);
+                return area.equals(METASPACE) ? explainer.outOfMetaspace() : explainer.outOfHeap();
+              }));
+    } catch (OutOfMemoryError hostIsFull) {
+      // The guest still gets its own error, without an explanation.
+    }
+  }
+
+  /** Reports in HotSpot's words, which scripts look for. Only a command line can ask for this. */
+  private static void dump(GuestThread thread, Path file, String area) {
+    System.out.println(
+        "java.lang.OutOfMemoryError: " + area + "\nDumping heap to " + file + " ...");
+    try (OutputStream out = DumpFile.create(file)) {
+      HeapDump.write(thread, out);
+      System.out.println("Heap dump file created");
+    } catch (IOException e) {
+      System.out.println("Unable to create " + file + ": " + e);
+    }
+  }
+
+  /** What was found for an {@code OutOfMemoryError} with this message, if anything. */
+  static @Nullable Explanation findingFor(Isolate isolate, String message) {
+    return isolate.attachment(Findings.class, Findings::new).byArea.get(message);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.belljar.vm.explain;
+
+import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.Backtrace;
+import dev.belljar.vm.runtime.Clue;
+import dev.belljar.vm.runtime.Clues;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.JdkFields;
+import dev.belljar.vm.runtime.LastMoment;
+import dev.belljar.vm.runtime.StackCursor;
+import dev.belljar.vm.runtime.Strings;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What has been explained of one isolate's failures. */
+public final class Explanations {
+  private static final String THROWABLE = "java/lang/Throwable";
+  private static final int MAX_KEPT = 16;
+  private static final int MAX_CAUSES = 16;
+  private static final int MAX_MESSAGE = 1000;
+
+  private final Set<Explanation> kept = new LinkedHashSet<>();
+
+  private Explanations() {}
+
+  private static Explanations of(Isolate isolate) {
+    return isolate.attachment(Explanations.class, Explanations::new);
+  }
+
+  /** Those of uncaught errors so far, and then those of a kill. */
+  public static List<Explanation> all(Isolate isolate) {
+    List<Explanation> all = of(isolate).copy();
+    all.addAll(ofKill(isolate));
+    return all;
+  }
+
+  /** Where the threads were, and any deadlock. Empty unless a limit or the host ended the guest. */
+  public static List<Explanation> ofKill(Isolate isolate) {
+    Ending ending = isolate.ending();
+    if (ending == null || !ending.isKill()) return List.of();
+    ThreadExplainer threads = new ThreadExplainer(LastMoment.threadsOf(isolate));
+    return Stream.concat(threads.deadlocks().stream().limit(MAX_KEPT), threads.stacks().stream())
+        .toList();
+  }
+
+  /** Explains an error that ends a thread. Returns what had not been said before. */
+  public static List<Explanation> noteUncaught(GuestThread thread, Handle throwable) {
+    Explanations explanations = of(thread.isolate());
+    if (explanations.copy().size() == MAX_KEPT) return List.of();
+    return explain(thread, throwable).stream().filter(explanations::keep).toList();
+  }
+
+  /**
+   * For a guest that halts with a failure. The JDK's launcher catches what goes wrong with the main
+   * class, prints a line or two, and exits: that error is uncaught in all but name.
+   */
+  public static void noteFailedLaunch(GuestThread thread) {
+    Position oldest = null;
+    StackCursor cursor = new StackCursor(thread);
+    for (Position at = cursor.next(); at != null; at = cursor.next()) oldest = at;
+    if (oldest == null || !oldest.method().holder().name().equals("sun/launcher/LauncherHelper"))
+      return;
+    List<Clues.Noted> clues = Clues.of(thread.isolate()).all();
+    if (!clues.isEmpty() && clues.getLast().throwable() != 0)
+      print(thread, noteUncaught(thread, thread.handle(clues.getLast().throwable())));
+  }
+
+  /** Only where the guest has the host's own standard error. Captured output stays the guest's. */
+  public static void print(GuestThread thread, List<Explanation> explanations) {
+    if (!thread.isolate().host().access().inheritsStreams()) return;
+    try (var _ = thread.blocking()) {
+      for (Explanation each : explanations) System.err.print(each.text());
+    }
+  }
+
+  /** For the error and its causes, outermost first. */
+  private static List<Explanation> explain(GuestThread thread, Handle throwable) {
+    List<Explanation> found = new ArrayList<>();
+    List<String> purposes = new ArrayList<>();
+    LinkageExplainer linkage = new LinkageExplainer(thread);
+    try (var _ = thread.scope()) {
+      for (Handle error : withCauses(thread, throwable)) {
+        List<Clue> clues = cluesTo(thread, error.ref());
+        for (Clue clue : clues)
+          if (clue instanceof Clue.Purpose purpose) purposes.add(purpose.text());
+        for (Clue clue : clues) {
+          Explanation explanation = linkage.explain(clue, siteOf(thread, error), purposes);
+          if (explanation != null) found.add(explanation);
+        }
+        Explanation heap =
+            JdkFields.isInstance(thread, error.ref(), Exceptions.OUT_OF_MEMORY)
+                ? Exhaustion.findingFor(thread.isolate(), messageOf(thread, error.ref()))
+                : null;
+        if (heap != null) found.add(heap);
+      }
+    }
+    return found;
+  }
+
+  private static List<Handle> withCauses(GuestThread thread, Handle throwable) {
+    Set<Integer> chain = new LinkedHashSet<>();
+    int each = throwable.ref();
+    while (each != 0 && chain.size() < MAX_CAUSES && chain.add(each))
+      each = JdkFields.reference(thread, each, THROWABLE, "cause");
+    return chain.stream().map(thread::handle).toList();
+  }
+
+  private static List<Clue> cluesTo(GuestThread thread, @Ref int error) {
+    List<Clue> clues = new ArrayList<>();
+    for (Clues.Noted noted : Clues.of(thread.isolate()).all()) {
+      if (noted.throwable() != error) continue;
+      // A loader that passes the question on through the VM is the one that was asked first.
+      if (noted.clue() instanceof Clue.MissingClass)
+        clues.removeIf(Clue.MissingClass.class::isInstance);
+      clues.add(noted.clue());
+    }
+    return clues;
+  }
+
+  private static String messageOf(GuestThread thread, @Ref int error) {
+    int message = JdkFields.reference(thread, error, THROWABLE, "detailMessage");
+    return message == 0 ? "" : Strings.readStart(thread, message, MAX_MESSAGE);
+  }
+
+  /** The newest frame that is the program's own, and not a loader at work. */
+  private static @Nullable Position siteOf(GuestThread thread, Handle error) {
+    int backtrace = JdkFields.reference(thread, error.ref(), THROWABLE, "backtrace");
+    if (backtrace == 0) return null;
+    for (Position frame : Backtrace.read(thread, thread.handle(backtrace))) {
+      String name = frame.method().name();
+      if (!Words.isJdk(frame.method().holder())
+          && !name.equals("loadClass")
+          && !name.equals("findClass")) return frame;
+    }
+    return null;
+  }
+
+  private synchronized boolean keep(Explanation explanation) {
+    return kept.size() < MAX_KEPT && kept.add(explanation);
+  }
+
+  private synchronized List<Explanation> copy() {
+    return new ArrayList<>(kept);
+  }
+}

@@ -1,0 +1,168 @@
+package dev.belljar.vm.explain;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.host.DumpFile;
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.runtime.Backtrace;
+import dev.belljar.vm.runtime.Callers;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateEndedError;
+import dev.belljar.vm.runtime.Loader;
+import dev.belljar.vm.runtime.Meter;
+import dev.belljar.vm.runtime.ThreadSketch;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Looks into a running isolate from any host thread. Each question stops the guest's threads until
+ * it is answered, and throws {@link IsolateEndedError} if the isolate has ended.
+ */
+public final class Inspection {
+  private static final int MAX_PATHS = 10;
+  private static final Callers.Allowance NO_LIMITS =
+      new Callers.Allowance(Meter.UNLIMITED, Meter.UNLIMITED);
+
+  /** The strongly reachable instances of one class. */
+  public record Census(String className, long instances, long bytes) {}
+
+  private final Isolate isolate;
+
+  public Inspection(Isolate isolate) {
+    this.isolate = isolate;
+  }
+
+  /** Every thread's stack, and then the deadlocks. */
+  public String threads() {
+    return stopped(
+        thread ->
+            new ThreadExplainer(
+                    isolate.threads().all().stream()
+                        .sorted(Comparator.comparingInt(GuestThread::id))
+                        .map(each -> ThreadSketch.of(each, Backtrace.MAX_DEPTH))
+                        .toList())
+                .dump());
+  }
+
+  /** Most bytes first. */
+  public List<Census> histogram() {
+    return stopped(
+        thread ->
+            HeapGraph.ask(
+                thread,
+                graph ->
+                    new HeapExplainer(thread, graph)
+                        .histogram().stream()
+                            .map(
+                                tally ->
+                                    new Census(
+                                        Words.printable(
+                                            Words.nameOf(thread.classes.get(tally.classId))),
+                                        tally.count,
+                                        tally.bytes))
+                            .toList()));
+  }
+
+  /** The tree of loaders, with how many classes each has defined and where it looks for more. */
+  public String loaders() {
+    return stopped(
+        thread -> {
+          LoaderView view = new LoaderView(thread);
+          Map<Integer, Integer> defined = new LinkedHashMap<>();
+          for (Loader loader : isolate.loaders().all())
+            defined.put(isolate.loaders().objectOf(loader.id()), 0);
+          for (VmClass type : HeapRoot.mirroredClasses(thread))
+            if (type.hasFile()) defined.merge(view.loaderOf(type), 1, Integer::sum);
+          return lines(
+              view.tree(
+                  defined.keySet(),
+                  loader -> {
+                    List<String> entries = view.entries(loader);
+                    return ", classes: "
+                        + defined.getOrDefault(loader, 0)
+                        + (entries.isEmpty() ? "" : ", path: " + String.join(":", entries));
+                  }));
+        });
+  }
+
+  /** Paths from roots to the first few of the loaders that the program has made. */
+  public List<String> pathsToLoaders() {
+    return paths((thread, graph) -> new HeapExplainer(thread, graph).ownLoaders().stream());
+  }
+
+  /** Paths from roots to the first few instances of the classes of this name. */
+  public List<String> pathsToInstances(String className) {
+    return paths(
+        (thread, graph) -> {
+          BitSet wanted = new BitSet();
+          for (HeapExplainer.Tally tally : new HeapExplainer(thread, graph).histogram())
+            wanted.set(
+                tally.classId, Words.nameOf(thread.classes.get(tally.classId)).equals(className));
+          return IntStream.range(0, graph.count())
+              .filter(number -> wanted.get(thread.memory.classId(graph.object(number))))
+              .boxed();
+        });
+  }
+
+  /** Collects the garbage, and writes what is left to a new file in HPROF format. */
+  public void dumpHeap(Path file) throws IOException {
+    Optional<IOException> failure =
+        stopped(
+            thread -> {
+              try (OutputStream out = DumpFile.create(file)) {
+                isolate.collector().collectFull(thread);
+                HeapDump.write(thread, out);
+                return Optional.empty();
+              } catch (IOException e) {
+                return Optional.of(e);
+              }
+            });
+    if (failure.isPresent()) throw failure.get();
+  }
+
+  private List<String> paths(BiFunction<GuestThread, HeapGraph, Stream<Integer>> targets) {
+    return stopped(
+        thread ->
+            HeapGraph.ask(
+                thread,
+                graph ->
+                    targets
+                        .apply(thread, graph)
+                        .limit(MAX_PATHS)
+                        .map(number -> lines(graph.pathTo(number)))
+                        .toList()));
+  }
+
+  private static String lines(List<String> lines) {
+    return lines.stream().map(line -> Words.printable(line) + "\n").collect(Collectors.joining());
+  }
+
+  private <T> T stopped(Function<GuestThread, T> question) {
+    return isolate
+        .callers()
+        .call(
+            NO_LIMITS,
+            new Callers.Habit(),
+            thread -> {
+              try (var _ = Meter.engineWork();
+                  var _ = isolate.collector().stopTheWorld(thread)) {
+                return question.apply(thread);
+              } catch (CorruptGuestError fault) {
+                isolate.crash(fault);
+                throw new IsolateEndedError();
+              }
+            });
+  }
+}
