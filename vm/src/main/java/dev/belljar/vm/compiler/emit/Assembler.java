@@ -23,14 +23,21 @@ import org.objectweb.asm.Type;
 final class Assembler extends MethodVisitor {
   private static final String GUEST_EXCEPTION = Type.getInternalName(GuestException.class);
 
+  private static final int GOTO_W = 200;
+
   private final String className;
+  private final boolean farJumps;
   private final Map<Object, Integer> constants = new LinkedHashMap<>();
   private Object[] localTypes = {};
   private boolean hasFullFrame;
 
-  Assembler(MethodVisitor target, String className) {
+  /**
+   * @param farJumps whether a jump may have to reach further than 32 KiB
+   */
+  Assembler(MethodVisitor target, String className, boolean farJumps) {
     super(ASM9, target);
     this.className = className;
+    this.farJumps = farJumps;
   }
 
   /** The host objects that the code uses, in the order of the fields that must hold them. */
@@ -82,6 +89,20 @@ final class Assembler extends MethodVisitor {
     visitTryCatchBlock(start, end, handler, GUEST_EXCEPTION);
     visitLabel(start);
     return end;
+  }
+
+  @Override
+  public void visitJumpInsn(int opcode, Label label) {
+    if (!farJumps) {
+      super.visitJumpInsn(opcode, label);
+    } else if (opcode == GOTO) {
+      super.visitJumpInsn(GOTO_W, label);
+    } else {
+      Label otherwise = new Label();
+      super.visitJumpInsn(IFEQ + ((opcode - IFEQ) ^ 1), otherwise);
+      super.visitJumpInsn(GOTO_W, label);
+      target(otherwise);
+    }
   }
 
   void pushInt(int value) {

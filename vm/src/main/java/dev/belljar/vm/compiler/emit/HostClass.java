@@ -14,7 +14,6 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Type;
 
 /**
@@ -33,6 +32,11 @@ public record HostClass(VmMethod method, byte[] bytes, List<Object> constants, i
    */
   public static @Nullable HostClass write(
       Graph graph, Variables variables, Spills spills, @Nullable Memory only) {
+    return write(graph, variables, spills, only, false);
+  }
+
+  private static @Nullable HostClass write(
+      Graph graph, Variables variables, Spills spills, @Nullable Memory only, boolean farJumps) {
     VmMethod method = graph.root.method();
     String name = PACKAGE + readableName(method);
     ClassWriter writer = new ClassWriter(0);
@@ -47,16 +51,15 @@ public record HostClass(VmMethod method, byte[] bytes, List<Object> constants, i
                 CallEmitter.callDescriptor(arguments),
                 null,
                 null),
-            name);
+            name,
+            farJumps);
     MethodEmitter emitter = new MethodEmitter(graph, variables, spills, code, arguments, only);
     if (emitter.frameSize() > Frames.MAX_COMPILED_SIZE) return null;
     int codeSize = emitter.emit().getOffset();
+    if (codeSize > Character.MAX_VALUE) return null;
+    if (codeSize > Short.MAX_VALUE && !farJumps) return write(graph, variables, spills, only, true);
     writeConstants(writer, name, code.constants());
-    try {
-      return new HostClass(method, writer.toByteArray(), code.constants(), codeSize);
-    } catch (MethodTooLargeException e) {
-      return null;
-    }
+    return new HostClass(method, writer.toByteArray(), code.constants(), codeSize);
   }
 
   /** For the host's profilers. Nothing of a guest's name but letters and digits gets through. */
@@ -77,7 +80,8 @@ public record HostClass(VmMethod method, byte[] bytes, List<Object> constants, i
   private static void writeConstants(ClassWriter writer, String className, List<Object> constants) {
     if (constants.isEmpty()) return;
     Assembler code =
-        new Assembler(writer.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null), className);
+        new Assembler(
+            writer.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null), className, false);
     String lookup = "Ljava/lang/invoke/MethodHandles$Lookup;";
     code.visitMethodInsn(
         INVOKESTATIC, "java/lang/invoke/MethodHandles", "lookup", "()" + lookup, false);

@@ -54,7 +54,9 @@ final class MemoryAccess {
     if (only == null) code.pushThreadField("addressMask");
     else code.pushLong(0);
     code.visitVarInsn(LSTORE, mask);
-    Collections.addAll(types, LONG, LONG);
+    code.pushLong(0);
+    code.visitVarInsn(LSTORE, temporary);
+    Collections.addAll(types, LONG, LONG, LONG);
   }
 
   void pointer(Node node) {

@@ -92,8 +92,8 @@ final class MethodEmitter {
     List<Object> types = new ArrayList<>(List.of(TOP, CallEmitter.CONTEXT));
     types.addAll(Collections.nCopies(1 + CallEmitter.directCount(arguments), LONG));
     memory.initialize(types);
-    // The temporaries are never live at a label, except where a shared slow path says otherwise.
-    types.addAll(Collections.nCopies(2 + CallsOut.LOCALS, TOP));
+    // These are never live at a label, except where a shared slow path says otherwise.
+    types.addAll(Collections.nCopies(CallsOut.LOCALS, TOP));
     values.initialize(types);
     code.declareLocals(types);
 
