@@ -313,17 +313,14 @@ final class InnerLoop {
         case GOTO -> {}
 
         case LOAD_THEN_GET_INT -> {
-          int instruction = U.getInt(quick, at);
-          int operand = instruction >> 8;
-          int object = U.getInt(null, fp + (operand & 0xff));
-          if (object == 0) {
-            U.putInt(null, sp, 0); // The second instruction then fails by itself.
+          int object = U.getInt(null, fp + (U.getInt(quick, at) >> 8));
+          // Zero if this thread has yet to see the second instruction linked.
+          int offset = U.getInt(quick, at + 4) >> 8;
+          if (object == 0 || offset == 0) {
+            U.putInt(null, sp, object); // The second instruction then runs or fails by itself.
           } else {
             U.putInt(
-                null,
-                sp,
-                U.getInt(
-                    null, thread.base + ((object & thread.wordMask) << 3) + (instruction >>> 16)));
+                null, sp, U.getInt(null, thread.base + ((object & thread.wordMask) << 3) + offset));
             at += 4;
           }
           continue;

@@ -30,10 +30,10 @@ public final class Linking {
   static boolean quickenPlain(InterpretedCode code, int pc) {
     int quick = Quick.ofPlain(code.body, pc);
     if (quick == Quick.UNLINKED) return false;
-    code.quick[pc] = quick;
+    Quick.setFirst(code.quick, pc, quick);
     // The second of a pair is skipped, but must show as having run.
     if (Instruction.opcode(quick) == Quick.LOAD_TWO)
-      code.quick[pc + 1] = Quick.ofSingleLoad(code.body, pc + 1);
+      Quick.setFirst(code.quick, pc + 1, Quick.ofSingleLoad(code.body, pc + 1));
     return true;
   }
 

@@ -9,12 +9,18 @@ import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Frames;
+import java.util.Objects;
+import jdk.internal.misc.Unsafe;
 
 /**
  * The instructions of the two loops, in the format of {@link Instruction}. They are the JVM's, with
  * locals as byte offsets and kinds of equal size merged, plus these, which take opcodes that
  * decoding has freed.
+ *
+ * <p>Invariant: once an instruction has a form that the inner loop runs, its operand never changes.
+ * That loop reads opcode and operand apart, while other threads link the same method.
  */
 final class Quick {
   /** Not run yet, or not linked for all who share the method. */
@@ -52,7 +58,7 @@ final class Quick {
   static final int SLOW = 42;
 
   // Two instructions in one. The second stays in place for jumps to it.
-  /** {@code | offset of the field (16) | local (8) |} */
+  /** The operand is that of the load. The field's offset is in the next instruction. */
   static final int LOAD_THEN_GET_INT = 43;
 
   /** {@code | second local (12) | first local (12) |}, as byte offsets. */
@@ -194,9 +200,12 @@ final class Quick {
     if (pc == 0
         || Instruction.opcode(quick[pc]) != GET_INT
         || Instruction.opcode(quick[pc - 1]) != ILOAD) return;
-    int local = Instruction.operand(quick[pc - 1]);
-    int offset = Instruction.operand(quick[pc]);
-    if (local < 1 << 8 && offset < 1 << 16)
-      quick[pc - 1] = Instruction.of(LOAD_THEN_GET_INT, offset << 8 | local);
+    quick[pc - 1] = Instruction.of(LOAD_THEN_GET_INT, Instruction.operand(quick[pc - 1]));
+  }
+
+  /** Gives an instruction its first form, unless another thread has been quicker. */
+  static void setFirst(int[] quick, int pc, int instruction) {
+    long at = Unsafe.ARRAY_INT_BASE_OFFSET + 4L * Objects.checkIndex(pc, quick.length);
+    Raw.UNSAFE.compareAndSetInt(quick, at, UNLINKED, instruction);
   }
 }
