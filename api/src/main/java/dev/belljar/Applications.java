@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +41,7 @@ public final class Applications implements AutoCloseable {
 
   // Only the scanner's thread uses these.
   private final Map<Path, Application> applications = new HashMap<>();
+  private final Map<Path, Map<Path, WatchedCode.Stamp>> libraries = new HashMap<>();
   private final List<Thread> removals = new ArrayList<>();
 
   private final CountDownLatch closing = new CountDownLatch(1);
@@ -61,7 +63,7 @@ public final class Applications implements AutoCloseable {
       supervisor.supervise(true);
     }
 
-    /** The ports are free when this returns, for a jar that has only been renamed. */
+    /** The ports go at once, since another jar may want them. */
     void remove() {
       supervisor.stop();
       ports.close();
@@ -128,9 +130,10 @@ public final class Applications implements AutoCloseable {
       // Being out of descriptors, say, is no reason to stop what is running.
       return;
     }
+    libraries.keySet().retainAll(Set.copyOf(jars));
     for (Application each : applications.values()) each.missed++;
     for (Path jar : jars)
-      if (applications.containsKey(jar) || !isLibrary(jar))
+      if (applications.containsKey(jar) || !isKnownLibrary(jar))
         applications.computeIfAbsent(jar, Application::new).missed = 0;
     for (var each = applications.values().iterator(); each.hasNext(); ) {
       Application application = each.next();
@@ -143,6 +146,14 @@ public final class Applications implements AutoCloseable {
   private static boolean isJar(Path file) {
     String name = String.valueOf(file.getFileName());
     return name.endsWith(".jar") && !name.startsWith(".") && Files.isRegularFile(file);
+  }
+
+  /** Opens a library only when it has changed. */
+  private boolean isKnownLibrary(Path jar) {
+    var stamps = WatchedCode.stampsOf(jar);
+    if (!stamps.equals(libraries.get(jar)) && !isLibrary(jar)) return false;
+    libraries.put(jar, stamps);
+    return true;
   }
 
   private static boolean isLibrary(Path jar) {

@@ -115,6 +115,7 @@ final class Supervisor<V extends Supervisor.Version> implements AutoCloseable {
   /** Deploys the code as it is now, changed or not, and returns the version's number. */
   synchronized int deployNow() throws InterruptedException {
     if (closed) throw new IllegalStateException("The deployment is closed");
+    checkHealth();
     try {
       deploy(watched.copy());
       return number;

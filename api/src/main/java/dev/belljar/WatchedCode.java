@@ -30,7 +30,7 @@ final class WatchedCode {
   /** How long a jar may stay unreadable and unchanged before that is worth a report. */
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-  private record Stamp(long size, FileTime modified, @Nullable Object identity) {}
+  record Stamp(long size, FileTime modified, @Nullable Object identity) {}
 
   private final Path source;
   private volatile boolean folder;
@@ -93,6 +93,11 @@ final class WatchedCode {
 
   private Map<Path, Stamp> stamps() {
     folder = Files.isDirectory(source);
+    return stampsOf(source);
+  }
+
+  /** The state of a file, or of a folder and all below it. Empty if it is absent or in flux. */
+  static Map<Path, Stamp> stampsOf(Path source) {
     Map<Path, Stamp> stamps = new HashMap<>();
     try (Stream<Path> files = Files.walk(source.toRealPath())) {
       for (Path file : files.toList()) {

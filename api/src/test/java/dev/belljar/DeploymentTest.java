@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -223,6 +225,25 @@ public class DeploymentTest {
       assertTrue(last.heapMiB() <= warm.heapMiB() + 32, figures);
       assertTrue(last.residentMiB() <= warm.residentMiB() + 256, figures);
     }
+  }
+
+  /** Also prints how soon a written jar is live, on an engine that the first half has warmed. */
+  @Test
+  @Tag("long")
+  void everyOverwriteIsDeployed() throws Exception {
+    List<byte[]> jars = List.of(jarOf("0"), jarOf("1"));
+    List<Long> millis = new ArrayList<>();
+    try (Deployment<Plugin> deployment = deploying("first").start()) {
+      for (int version = 2; version < 202; version++) {
+        Files.write(jar(), jars.get(version % 2));
+        long written = System.nanoTime();
+        await(new Deployed(jar(), version));
+        assertEquals(Integer.toString(version % 2), deployment.proxy().name());
+        millis.add(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - written));
+      }
+    }
+    List<Long> warm = millis.subList(100, 200).stream().sorted().toList();
+    System.out.println("live after ms: median " + warm.get(50) + ", worst " + warm.getLast());
   }
 
   private record Footprint(long heapMiB, long residentMiB, int threads, int descriptors) {}

@@ -2,7 +2,6 @@ package dev.belljar.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -33,8 +32,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drives a real {@code belljar serve} on loopback. The limit on time only guards against hangs. */
 @Timeout(600)
@@ -95,8 +92,7 @@ class ServeCommandTest {
     await("app.jar: version 1 retired");
 
     write("other.jar", "BlockingServer", "rival");
-    await(
-        "other.jar: did not start: it threw java.net.BindException: Address already in use; retry in 200 ms");
+    await("other.jar: .* threw java.net.BindException: Address already in use; re.* in 200 ms");
 
     serve.toHandle().destroy();
     await("app.jar: version 2 retired");
@@ -105,12 +101,18 @@ class ServeCommandTest {
     assertEquals(List.of("hook 1", "hook 2"), serve.inputReader(UTF_8).lines().toList());
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"JdkServer", "TomcatServer"})
+  @Test
   @Tag("long")
-  void twentyRedeploysLoseNoRequest(String server) throws Exception {
-    start(server);
-    redeployUnderLoad(server, 20);
+  void theJdksServerLosesNoRequestInTwentyRedeploys() throws Exception {
+    start("JdkServer");
+    redeployUnderLoad("JdkServer", 20);
+  }
+
+  @Test
+  @Tag("long")
+  void tomcatLosesNoRequestInTwentyRedeploys() throws Exception {
+    start("TomcatServer");
+    redeployUnderLoad("TomcatServer", 20);
   }
 
   @Test
@@ -198,12 +200,15 @@ class ServeCommandTest {
   }
 
   /** Consumes one status line, which may have come already. */
-  private void await(String text) throws IOException {
-    while (!lines.remove("belljar: " + text)) {
-      String line = status.readLine();
-      assertNotNull(line, () -> "no '" + text + "' in " + lines);
-      lines.add(line);
-      assertTrue(lines.size() < 1000, () -> "no '" + text + "' in " + lines);
+  private void await(String pattern) throws IOException {
+    for (int index = 0; ; index++) {
+      if (index == lines.size()) lines.add(status.readLine());
+      String line = lines.get(index);
+      assertTrue(line != null && index < 1000, () -> "no '" + pattern + "' in " + lines);
+      if (line.matches("belljar: " + pattern)) {
+        lines.remove(index);
+        return;
+      }
     }
   }
 

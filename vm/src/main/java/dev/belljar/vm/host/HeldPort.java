@@ -37,7 +37,6 @@ final class HeldPort {
   /** Takes over a bound channel that blocks. */
   static HeldPort open(ServerSocketChannel channel, boolean outlivesListeners) {
     HeldPort port = new HeldPort(channel, outlivesListeners);
-    // A virtual thread, so that the port is free as soon as it is closed or a moment later.
     Thread.ofVirtual().name("belljar-port").start(port::acceptAll);
     return port;
   }
