@@ -1,8 +1,10 @@
 package dev.belljar;
 
 import dev.belljar.vm.explain.Inspection;
+import dev.belljar.vm.host.DumpFile;
 import dev.belljar.vm.runtime.IsolateEndedError;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -75,7 +77,9 @@ public final class Inspector {
     var _ =
         ask(
             inspection -> {
-              inspection.dumpHeap(file);
+              try (OutputStream out = DumpFile.create(file)) {
+                inspection.dumpHeap(out);
+              }
               return file;
             });
   }

@@ -10,6 +10,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -89,13 +91,13 @@ class InspectorTest {
     holder = (Instance) heap.getJavaClassByName("Plugin").getInstances().get(0);
     while (!holder.isGCRoot()) holder = holder.getNearestGCRootPointer();
     assertEquals("java.lang.Thread", holder.getJavaClass().getName());
+    Collection<?> roots = heap.getGCRoots();
     assertTrue(
-        heap.getGCRoots().stream()
+        roots.stream()
             .anyMatch(
                 root ->
                     root instanceof ThreadObjectGCRoot thread
-                        && List.of(thread.getStackTrace())
-                            .toString()
+                        && Arrays.toString(thread.getStackTrace())
                             .contains("Shop.main(Shop.java:")));
     assertNull(isolate.result().orElse(null));
   }

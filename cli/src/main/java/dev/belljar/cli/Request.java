@@ -3,7 +3,9 @@ package dev.belljar.cli;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.runtime.EngineOptions;
 import dev.belljar.vm.runtime.IsolateOptions;
+import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@code belljar run} command line asks for. */
 sealed interface Request {
@@ -15,7 +17,8 @@ sealed interface Request {
       Program program,
       List<Grant> grants,
       long maxOutput,
-      boolean showVersion)
+      boolean showVersion,
+      @Nullable Path control)
       implements Request {}
 
   /** Only print a text. As in {@code java}, options with a single dash use standard error. */

@@ -49,9 +49,14 @@ final class RunCommand {
     }
     Ending ending;
     List<Explanation> lastMoment = List.of();
-    try (Engine engine = Engines.create(request.engine());
+    try (ControlSocket control =
+            request.control() == null ? null : new ControlSocket(request.control());
+        Engine engine = Engines.create(request.engine());
         Isolate isolate = start(engine, request)) {
       Launcher.forwardSignals(isolate);
+      if (control != null) {
+        control.serve(isolate);
+      }
       ending = isolate.awaitEnd();
       if (ending.isKill()) {
         lastMoment = Explanations.ofKill(isolate);

@@ -5,6 +5,7 @@ import dev.belljar.vm.launch.Program.Mode;
 import dev.belljar.vm.runtime.EngineOptions;
 import dev.belljar.vm.runtime.IsolateOptions;
 import java.io.File;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class RunParser {
   private final List<Program.Agent> agents = new ArrayList<>();
   private long maxOutput = Long.MAX_VALUE;
   private boolean showVersion;
+  private @Nullable Path control;
 
   private RunParser(List<String> words, @Nullable String classPathVariable) {
     arguments = new Arguments(words);
@@ -84,6 +86,7 @@ final class RunParser {
       }
       case "--max-time" -> isolate.maxTime(Quantities.duration(option, arguments.valueOf(option)));
       case "--max-cpu" -> isolate.maxCpu(Quantities.duration(option, arguments.valueOf(option)));
+      case "--control" -> control = Path.of(arguments.nonEmptyValueOf(option));
       case "--max-output" -> maxOutput = Quantities.size(option, arguments.valueOf(option));
       case "--max-threads" ->
           isolate.maxThreads(
@@ -161,7 +164,7 @@ final class RunParser {
     isolate.property("sun.java.launcher", "SUN_STANDARD");
     logs.applyTo(isolate);
     return new Request.Run(
-        engine, isolate.build(), program, List.copyOf(grants), maxOutput, showVersion);
+        engine, isolate.build(), program, List.copyOf(grants), maxOutput, showVersion, control);
   }
 
   private Program program(String target, List<String> guestArguments) {

@@ -35,6 +35,8 @@ final class TopCommand implements Callable<Integer> {
     CommandLine commandLine =
         new CommandLine(new TopCommand())
             .addSubcommand("run", run)
+            .addSubcommand(new InspectCommand())
+            .addSubcommand(new JcmdCommand())
             .addSubcommand(BatchCommand.commandLine())
             .addSubcommand(ServeCommand.commandLine());
     commandLine.getCommandSpec().version(About.version());

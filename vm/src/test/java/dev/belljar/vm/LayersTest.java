@@ -53,7 +53,7 @@ class LayersTest {
           List.of("runtime"),
           List.of("loading"),
           List.of("linker", "explain"),
-          List.of("interpreter"),
+          List.of("interpreter", "inspect"),
           List.of("compiler"),
           List.of("jdk"),
           List.of("snapshot", "launch"));

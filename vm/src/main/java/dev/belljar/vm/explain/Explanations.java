@@ -64,14 +64,37 @@ public final class Explanations {
    * class, prints a line or two, and exits: that error is uncaught in all but name.
    */
   public static void noteFailedLaunch(GuestThread thread) {
-    Position oldest = null;
+    List<Position> stack = new ArrayList<>();
     StackCursor cursor = new StackCursor(thread);
-    for (Position at = cursor.next(); at != null; at = cursor.next()) oldest = at;
-    if (oldest == null || !oldest.method().holder().name().equals("sun/launcher/LauncherHelper"))
+    for (Position at = cursor.next();
+        at != null && stack.size() < Backtrace.MAX_DEPTH;
+        at = cursor.next()) stack.add(at);
+    if (!isInLauncher(stack, "abort")) return;
+    for (Clues.Noted noted : Clues.of(thread.isolate()).all().reversed()) {
+      boolean isMissing = noted.clue() instanceof Clue.MissingClass;
+      if (!isMissing && !(noted.clue() instanceof Clue.Purpose)) continue;
+      Handle error = thread.handle(noted.throwable());
+      // Wording its message, the launcher makes and catches errors of its own.
+      if (error.isNull() || isInLauncher(framesOf(thread, error), "abort")) continue;
+      // Of a main class that is not there at all, it has said enough.
+      if (!isMissing || !isInLauncher(stack, "loadMainClass"))
+        print(thread, noteUncaught(thread, error));
       return;
-    List<Clues.Noted> clues = Clues.of(thread.isolate()).all();
-    if (!clues.isEmpty() && clues.getLast().throwable() != 0)
-      print(thread, noteUncaught(thread, thread.handle(clues.getLast().throwable())));
+    }
+  }
+
+  private static boolean isInLauncher(List<Position> frames, String methodName) {
+    return frames.stream()
+        .map(Position::method)
+        .anyMatch(
+            method ->
+                method.name().equals(methodName)
+                    && method.holder().name().equals("sun/launcher/LauncherHelper"));
+  }
+
+  private static List<Position> framesOf(GuestThread thread, Handle error) {
+    int backtrace = JdkFields.reference(thread, error.ref(), THROWABLE, "backtrace");
+    return backtrace == 0 ? List.of() : Backtrace.read(thread, thread.handle(backtrace));
   }
 
   /** Only where the guest has the host's own standard error. Captured output stays the guest's. */
@@ -133,9 +156,7 @@ public final class Explanations {
 
   /** The newest frame that is the program's own, and not a loader at work. */
   private static @Nullable Position siteOf(GuestThread thread, Handle error) {
-    int backtrace = JdkFields.reference(thread, error.ref(), THROWABLE, "backtrace");
-    if (backtrace == 0) return null;
-    for (Position frame : Backtrace.read(thread, thread.handle(backtrace))) {
+    for (Position frame : framesOf(thread, error)) {
       String name = frame.method().name();
       if (!Words.isJdk(frame.method().holder())
           && !name.equals("loadClass")

@@ -1,7 +1,6 @@
 package dev.belljar.vm.explain;
 
 import dev.belljar.vm.classes.VmClass;
-import dev.belljar.vm.host.DumpFile;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.runtime.Backtrace;
 import dev.belljar.vm.runtime.Callers;
@@ -13,7 +12,6 @@ import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.ThreadSketch;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -116,12 +114,12 @@ public final class Inspection {
         });
   }
 
-  /** Collects the garbage, and writes what is left to a new file in HPROF format. */
-  public void dumpHeap(Path file) throws IOException {
+  /** Collects the garbage, and writes what is left in HPROF format. */
+  public void dumpHeap(OutputStream out) throws IOException {
     Optional<IOException> failure =
         stopped(
             thread -> {
-              try (OutputStream out = DumpFile.create(file)) {
+              try {
                 isolate.collector().collectFull(thread);
                 HeapDump.write(thread, out);
                 return Optional.empty();

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +23,8 @@ public final class ClassPathFiles {
   /** Why the guest finds nothing in this jar or folder, or null if there is no such reason. */
   public static @Nullable String faultOf(Host host, String entry) {
     try {
-      return host.files()
-          .query(
-              Path.of(entry),
-              PathGuard.Need.READ,
-              true,
-              real -> Files.exists(real) ? null : "does not exist");
+      boolean exists = host.files().query(Path.of(entry), PathGuard.Need.READ, true, Files::exists);
+      return exists ? null : "does not exist";
     } catch (PosixException e) {
       return e.isRefusal() ? "is not granted: see --allow-read" : "cannot be read";
     } catch (InvalidPathException e) {
@@ -45,21 +42,19 @@ public final class ClassPathFiles {
               path,
               PathGuard.Need.READ,
               true,
-              real -> {
-                if (!Files.isRegularFile(real) || Files.size(real) > MAX_JAR) return null;
-                return entry.endsWith("/")
-                    ? start(Files.newInputStream(real))
-                    : fromJar(real, name);
-              });
+              real -> read(real, entry.endsWith("/") ? null : name))
+          .orElse(null);
     } catch (PosixException | IllegalArgumentException unreadable) {
       return null;
     }
   }
 
-  private static byte @Nullable [] fromJar(Path jar, String name) throws IOException {
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      ZipEntry entry = zip.getEntry(name);
-      return entry == null ? null : start(zip.getInputStream(entry));
+  private static Optional<byte[]> read(Path file, @Nullable String nameInJar) throws IOException {
+    if (!Files.isRegularFile(file) || Files.size(file) > MAX_JAR) return Optional.empty();
+    if (nameInJar == null) return Optional.of(start(Files.newInputStream(file)));
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      ZipEntry entry = zip.getEntry(nameInJar);
+      return entry == null ? Optional.empty() : Optional.of(start(zip.getInputStream(entry)));
     }
   }
 

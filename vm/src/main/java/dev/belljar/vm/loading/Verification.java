@@ -79,7 +79,8 @@ public final class Verification implements ClassLinker {
     }
   }
 
-  private record View(VmClass type) implements ClassHierarchy.LoadedClass {
+  /** A class as the verifier sees it. */
+  public record View(VmClass type) implements ClassHierarchy.LoadedClass {
     @Override
     public ClassFile classFile() {
       return type.file();

@@ -37,7 +37,7 @@ public final class LastMoment {
     try {
       if (hindrance != null)
         moment.sketches.put(current.id(), ThreadSketch.of(current, hindrance, MAX_FRAMES));
-    } catch (CorruptGuestError damaged) {
+    } catch (CorruptGuestError | RuntimeException damaged) {
       // The guest has spoilt its own Thread. The kill goes ahead without this stack.
     } finally {
       moment.hindrances.remove(current);

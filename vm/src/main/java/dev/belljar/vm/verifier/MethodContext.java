@@ -153,7 +153,7 @@ final class MethodContext {
     message.append("\n  ").append(title).append(":\n    ").append(text);
   }
 
-  private static String list(Type[] slots) {
+  static String list(Type[] slots) {
     StringBuilder list = new StringBuilder("{");
     for (int i = 0; i < Math.min(slots.length, MAX_SLOTS_SHOWN); i++) {
       list.append(i == 0 ? " " : ", ").append(slots[i]);

@@ -1,7 +1,7 @@
 package dev.belljar.vm.verifier;
 
 /** The names of the opcodes (JVMS 7), for messages. */
-final class Mnemonics {
+public final class Mnemonics {
   private static final String NAMES =
       """
       nop aconst_null iconst_m1 iconst_0 iconst_1 iconst_2 iconst_3 iconst_4 iconst_5 lconst_0
@@ -25,7 +25,7 @@ final class Mnemonics {
 
   private Mnemonics() {}
 
-  static String of(int opcode) {
+  public static String of(int opcode) {
     String[] names = NAMES.split("\\s");
     return opcode < names.length ? names[opcode] : "<illegal>";
   }

@@ -42,7 +42,7 @@ final class TypeChecker {
         LinkageFailure.CLASS_FORMAT_ERROR, problem + " in method '" + method + "'");
   }
 
-  void check() {
+  void check(@Nullable FrameListener listener) {
     if (!context.findInstructions(true)) {
       throw context.reject("Bad instruction");
     }
@@ -63,6 +63,13 @@ final class TypeChecker {
     for (int bci = 0; bci < code.size(); bci += code.length(bci)) {
       context.bci = bci;
       enter(stackMap.at(bci), reachable);
+      if (listener != null) {
+        listener.before(
+            context.method,
+            bci,
+            MethodContext.list(context.frame.locals()),
+            MethodContext.list(context.frame.operands()));
+      }
       int opcode = code.opcode(bci);
       if (opcode >= RawCode.OPCODE_COUNT || opcode == JSR || opcode == RET) {
         throw context.reject(

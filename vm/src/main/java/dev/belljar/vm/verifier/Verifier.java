@@ -15,8 +15,11 @@ public final class Verifier {
   private final Types types;
   private final Classes classes;
   private final ClassHierarchy hierarchy;
+  private final @Nullable FrameListener listener;
 
-  private Verifier(ClassFile classFile, ClassHierarchy hierarchy) {
+  private Verifier(
+      ClassFile classFile, ClassHierarchy hierarchy, @Nullable FrameListener listener) {
+    this.listener = listener;
     this.classFile = classFile;
     this.hierarchy = hierarchy;
     this.budget = new Budget(classFile);
@@ -31,7 +34,13 @@ public final class Verifier {
    *     code
    */
   public static void verify(ClassFile classFile, ClassHierarchy hierarchy) {
-    Verifier verifier = new Verifier(classFile, hierarchy);
+    trace(classFile, hierarchy, null);
+  }
+
+  /** As {@link #verify}, and shows its work. */
+  public static void trace(
+      ClassFile classFile, ClassHierarchy hierarchy, @Nullable FrameListener listener) {
+    Verifier verifier = new Verifier(classFile, hierarchy, listener);
     int version = classFile.majorVersion();
     Rejection rejection = verifier.firstRejection(version >= Opcodes.V1_6);
     // Tools of the Java 6 era changed code without updating its stack maps (JVMS 4.10).
@@ -68,7 +77,7 @@ public final class Verifier {
   private void check(MethodContext context, boolean useStackMaps) {
     try {
       if (useStackMaps) {
-        new TypeChecker(context).check();
+        new TypeChecker(context).check(listener);
       } else {
         new TypeInference(context).check();
       }
