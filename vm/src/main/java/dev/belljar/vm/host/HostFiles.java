@@ -59,13 +59,16 @@ public final class HostFiles {
       return host.descriptors().duplicate(stream);
     }
     PathGuard.Need need = OpenFlags.writes(flags) ? PathGuard.Need.WRITE : PathGuard.Need.READ;
-    return host.descriptors().add(query(path, need, OpenFlags.followsLinks(flags), real -> openReal(real, flags, mode)));
+    return host.descriptors()
+        .add(query(path, need, OpenFlags.followsLinks(flags), real -> openReal(real, flags, mode)));
   }
 
   private Descriptor openReal(Path real, int flags, int mode) throws IOException, PosixException {
     BasicFileAttributes found = null;
     try {
-      found = Files.readAttributes(real, BasicFileAttributes.class, links(OpenFlags.followsLinks(flags)));
+      found =
+          Files.readAttributes(
+              real, BasicFileAttributes.class, links(OpenFlags.followsLinks(flags)));
     } catch (NoSuchFileException e) {
       if (!OpenFlags.has(flags, OpenFlags.CREATE) || !OpenFlags.writes(flags)) {
         throw e;
@@ -79,19 +82,23 @@ public final class HostFiles {
     if (found == null) {
       FileChannel channel = FileChannel.open(real, options, FileStatus.creationAttributes(mode));
       try {
-        return new OpenFile(real, channel, flags, Files.readAttributes(real, BasicFileAttributes.class), written);
+        return new OpenFile(
+            real, channel, flags, Files.readAttributes(real, BasicFileAttributes.class), written);
       } catch (IOException e) {
         channel.close();
         throw e;
       }
     }
     FileChannel channel =
-        found.isOther() && FileStatus.of(real).isPipe() ? openNamedPipe(real, options) : FileChannel.open(real, options);
+        found.isOther() && FileStatus.of(real).isPipe()
+            ? openNamedPipe(real, options)
+            : FileChannel.open(real, options);
     return new OpenFile(real, channel, flags, found, written);
   }
 
   /** This waits for the other end, and only the arrival of another end can stop it. */
-  private FileChannel openNamedPipe(Path real, Set<OpenOption> options) throws IOException, PosixException {
+  private FileChannel openNamedPipe(Path real, Set<OpenOption> options)
+      throws IOException, PosixException {
     try {
       return host.helpers()
           .call(
@@ -150,7 +157,8 @@ public final class HostFiles {
         path,
         false,
         real -> {
-          if (Files.readAttributes(real, BasicFileAttributes.class, NO_FOLLOW).isDirectory() != directory) {
+          if (Files.readAttributes(real, BasicFileAttributes.class, NO_FOLLOW).isDirectory()
+              != directory) {
             throw new PosixException(directory ? Errno.ENOTDIR : Errno.EISDIR);
           }
           Files.delete(movable(real));
@@ -158,7 +166,8 @@ public final class HostFiles {
   }
 
   public void rename(Path from, Path to) throws PosixException {
-    relink(from, to, (source, target) -> Files.move(source, target, StandardCopyOption.ATOMIC_MOVE));
+    relink(
+        from, to, (source, target) -> Files.move(source, target, StandardCopyOption.ATOMIC_MOVE));
   }
 
   /** A second name gives the same rights as the first, so both must be writable. */
@@ -192,7 +201,8 @@ public final class HostFiles {
     Path absolute = host.workingDirectory().resolve(path);
     for (int kept = absolute.getNameCount(); kept > 0; kept--) {
       try {
-        Path real = realPath(Objects.requireNonNull(absolute.getRoot()).resolve(absolute.subpath(0, kept)));
+        Path real =
+            realPath(Objects.requireNonNull(absolute.getRoot()).resolve(absolute.subpath(0, kept)));
         int count = absolute.getNameCount();
         return kept == count ? real : real.resolve(absolute.subpath(kept, count)).normalize();
       } catch (PosixException e) {
@@ -215,7 +225,9 @@ public final class HostFiles {
           false,
           source -> {
             Path target = movable(guard.resolve(to, PathGuard.Need.WRITE, false));
-            how.apply(movable(source), Files.isRegularFile(source, NO_FOLLOW) ? target : unanchored(target));
+            how.apply(
+                movable(source),
+                Files.isRegularFile(source, NO_FOLLOW) ? target : unanchored(target));
           });
     }
   }
@@ -229,7 +241,8 @@ public final class HostFiles {
 
   private Path unanchored(Path real) throws IOException, PosixException {
     if (guard.anchorsGrant(real)) {
-      throw PosixException.refused(Errno.EACCES, "only a plain file may replace the path of a grant");
+      throw PosixException.refused(
+          Errno.EACCES, "only a plain file may replace the path of a grant");
     }
     return real;
   }
@@ -258,7 +271,8 @@ public final class HostFiles {
         });
   }
 
-  <T> T query(Path path, PathGuard.Need need, boolean follow, Query<T> query) throws PosixException {
+  <T> T query(Path path, PathGuard.Need need, boolean follow, Query<T> query)
+      throws PosixException {
     try (var _ = lock(names.readLock())) {
       return query.on(guard.resolve(path, need, follow));
     } catch (IOException e) {

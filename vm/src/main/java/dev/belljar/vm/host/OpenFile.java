@@ -132,7 +132,8 @@ public final class OpenFile extends PathDescriptor {
   }
 
   /** Takes a lock unless another process, or another isolate, holds one in its way. */
-  public synchronized boolean tryLock(long position, long size, boolean shared) throws PosixException {
+  public synchronized boolean tryLock(long position, long size, boolean shared)
+      throws PosixException {
     try {
       FileLock lock = channel.tryLock(position, size, shared);
       return lock != null && locks.add(lock);

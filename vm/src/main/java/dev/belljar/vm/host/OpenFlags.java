@@ -20,7 +20,9 @@ public final class OpenFlags {
 
   /** The architectures disagree on this one. */
   static final int NO_FOLLOW =
-      Set.of("aarch64", "arm", "ppc64", "ppc64le").contains(System.getProperty("os.arch")) ? 0100000 : 0400000;
+      Set.of("aarch64", "arm", "ppc64", "ppc64le").contains(System.getProperty("os.arch"))
+          ? 0100000
+          : 0400000;
 
   private OpenFlags() {}
 
@@ -48,7 +50,8 @@ public final class OpenFlags {
       options.add(StandardOpenOption.READ);
     }
     if (has(flags, CREATE)) {
-      options.add(has(flags, EXCLUSIVE) ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
+      options.add(
+          has(flags, EXCLUSIVE) ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
     }
     if (has(flags, SYNC_DATA)) {
       options.add(has(flags, SYNC) ? StandardOpenOption.SYNC : StandardOpenOption.DSYNC);

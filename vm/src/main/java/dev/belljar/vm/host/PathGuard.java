@@ -95,7 +95,8 @@ final class PathGuard {
     if (need == Need.WRITE) {
       return path.equals(NULL_DEVICE);
     }
-    return HARMLESS_DEVICES.contains(path) || (path.startsWith(jdk) && path.equals(path.normalize()));
+    return HARMLESS_DEVICES.contains(path)
+        || (path.startsWith(jdk) && path.equals(path.normalize()));
   }
 
   private Roots roots() throws IOException {
@@ -121,7 +122,9 @@ final class PathGuard {
   private static Path realRoot(Path root, Set<Path> approaches) throws IOException {
     Path real;
     try {
-      real = Objects.requireNonNull(walk(root, true, folder -> approaches.add(folder) || approaches.contains(folder)));
+      real =
+          Objects.requireNonNull(
+              walk(root, true, folder -> approaches.add(folder) || approaches.contains(folder)));
     } catch (FileSystemLoopException e) {
       real = root; // No walk ends at a path with a loop in it, so this grants nothing.
     }
@@ -130,7 +133,8 @@ final class PathGuard {
   }
 
   /** Resolves links and dots, or returns null on reaching a folder that may not be entered. */
-  private static @Nullable Path walk(Path path, boolean followLastLink, Predicate<Path> mayEnter) throws IOException {
+  private static @Nullable Path walk(Path path, boolean followLastLink, Predicate<Path> mayEnter)
+      throws IOException {
     Deque<Path> names = new ArrayDeque<>();
     path.forEach(names::add);
     Path current = Objects.requireNonNull(path.getRoot());

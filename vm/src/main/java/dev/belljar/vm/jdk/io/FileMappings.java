@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A shared, writable mapping is followed by a shadow of what it last had in common with the
  * file. Only bytes that differ from the shadow are written back, so a stale mapping never undoes a
- * later write. That happens before the range is read or mapped again, at {@code force}, at unmapping
- * and when the isolate closes.
+ * later write. That happens before the range is read or mapped again, at {@code force}, at
+ * unmapping and when the isolate closes.
  */
 public final class FileMappings implements AutoCloseable {
   public static final int PAGE_SIZE = 4096;
@@ -37,7 +37,8 @@ public final class FileMappings implements AutoCloseable {
     PRIVATE
   }
 
-  private record Mapping(OpenFile file, Mode mode, long position, long length, long address, long allocation) {
+  private record Mapping(
+      OpenFile file, Mode mode, long position, long length, long address, long allocation) {
     long addressOf(long filePosition) {
       return address + filePosition - position;
     }
@@ -58,12 +59,15 @@ public final class FileMappings implements AutoCloseable {
   }
 
   /** Returns the address of the new mapping, or zero if there is no room for it. */
-  public long map(GuestThread thread, OpenFile file, Mode mode, long position, long length) throws PosixException {
-    if ((position | length | (position + length)) < 0 || length > memory.size()
+  public long map(GuestThread thread, OpenFile file, Mode mode, long position, long length)
+      throws PosixException {
+    if ((position | length | (position + length)) < 0
+        || length > memory.size()
         || mappings.size() / FILES_PER_DESCRIPTOR > isolate.host().access().maxOpenFiles()) {
       return 0;
     }
-    long allocation = isolate.heap().rawMemory().allocate((mode == Mode.SHARED ? 2 : 1) * length + PAGE_SIZE);
+    long allocation =
+        isolate.heap().rawMemory().allocate((mode == Mode.SHARED ? 2 : 1) * length + PAGE_SIZE);
     if (allocation == 0) {
       return 0;
     }
@@ -135,16 +139,26 @@ public final class FileMappings implements AutoCloseable {
 
   void afterWrite(OpenFile file, long position, byte[] bytes, int count) throws PosixException {
     if (!mappings.isEmpty() && file.isRegular()) {
-      spread(file, position == Transfers.CURRENT ? file.position() - count : position, bytes, 0, count, null);
+      spread(
+          file,
+          position == Transfers.CURRENT ? file.position() - count : position,
+          bytes,
+          0,
+          count,
+          null);
     }
   }
 
   /** Copies bytes that the file now holds into its mappings, but for the one they came from. */
-  private synchronized void spread(OpenFile file, long position, byte[] bytes, int offset, int count, @Nullable Mapping origin) {
+  private synchronized void spread(
+      OpenFile file, long position, byte[] bytes, int offset, int count, @Nullable Mapping origin) {
     for (Mapping mapping : mappings) {
       long from = Math.max(position, mapping.position);
       long to = Math.min(position + count, mapping.end());
-      if (from < to && mapping.mode != Mode.PRIVATE && !mapping.equals(origin) && mapping.file.identity().equals(file.identity())) {
+      if (from < to
+          && mapping.mode != Mode.PRIVATE
+          && !mapping.equals(origin)
+          && mapping.file.identity().equals(file.identity())) {
         store(mapping, from, bytes, offset + (int) (from - position), (int) (to - from));
       }
     }
@@ -158,7 +172,8 @@ public final class FileMappings implements AutoCloseable {
   }
 
   /** With a safepoint between chunks. */
-  private void writeBackSlowly(@Nullable GuestThread thread, Mapping mapping, long from, long to) throws PosixException {
+  private void writeBackSlowly(@Nullable GuestThread thread, Mapping mapping, long from, long to)
+      throws PosixException {
     for (long at = from; at < to && mapping.mode == Mode.SHARED; at += Transfers.CHUNK) {
       writeBack(mapping, at, Math.min(to, at + Transfers.CHUNK));
       if (thread != null) {
@@ -193,7 +208,10 @@ public final class FileMappings implements AutoCloseable {
   }
 
   private void spreadChanges(Mapping origin, long from, byte[] current, byte[] shadow) {
-    if (mappings.stream().filter(each -> each.file.identity().equals(origin.file.identity())).count() < 2) {
+    if (mappings.stream()
+            .filter(each -> each.file.identity().equals(origin.file.identity()))
+            .count()
+        < 2) {
       return;
     }
     int start = 0;

@@ -12,7 +12,8 @@ final class FileOutputStreamNatives {
 
   @Native
   static void open0(GuestThread thread, Handle self, String name, boolean append) {
-    int flags = OpenFlags.WRITE_ONLY | OpenFlags.CREATE | (append ? OpenFlags.APPEND : OpenFlags.TRUNCATE);
+    int flags =
+        OpenFlags.WRITE_ONLY | OpenFlags.CREATE | (append ? OpenFlags.APPEND : OpenFlags.TRUNCATE);
     FileStreamNatives.open(thread, self, name, flags);
   }
 

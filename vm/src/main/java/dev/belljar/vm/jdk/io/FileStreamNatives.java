@@ -25,7 +25,9 @@ final class FileStreamNatives {
   static int read0(GuestThread thread, Handle self) {
     ByteBuffer one = ByteBuffer.allocate(1);
     try {
-      return Transfers.readChunk(thread, descriptorOf(thread, self), one, Transfers.CURRENT) < 1 ? -1 : one.get(0) & 0xFF;
+      return Transfers.readChunk(thread, descriptorOf(thread, self), one, Transfers.CURRENT) < 1
+          ? -1
+          : one.get(0) & 0xFF;
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -35,7 +37,9 @@ final class FileStreamNatives {
   static int readBytes(GuestThread thread, Handle self, Handle array, int offset, int length) {
     GuestBytes target = GuestBytes.of(thread, array, offset, length);
     try {
-      return length == 0 ? 0 : Transfers.read(thread, descriptorOf(thread, self), target, Transfers.CURRENT);
+      return length == 0
+          ? 0
+          : Transfers.read(thread, descriptorOf(thread, self), target, Transfers.CURRENT);
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -61,7 +65,11 @@ final class FileStreamNatives {
 
   static void writeByte(GuestThread thread, Handle self, int value) {
     try {
-      Transfers.writeChunk(thread, descriptorOf(thread, self), ByteBuffer.wrap(new byte[] {(byte) value}), Transfers.CURRENT);
+      Transfers.writeChunk(
+          thread,
+          descriptorOf(thread, self),
+          ByteBuffer.wrap(new byte[] {(byte) value}),
+          Transfers.CURRENT);
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -107,7 +115,7 @@ final class FileStreamNatives {
   }
 
   /** Looked up in the JDK's class, since a subclass may have a field of the same name. */
- private static Handle fileDescriptorOf(GuestThread thread, Handle stream) {
+  private static Handle fileDescriptorOf(GuestThread thread, Handle stream) {
     VmClass type = stream.type();
     while (!type.realm().isEngineWide()) {
       type = Objects.requireNonNull(type.superclass());

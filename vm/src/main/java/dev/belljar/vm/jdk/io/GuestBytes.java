@@ -1,12 +1,11 @@
 package dev.belljar.vm.jdk.io;
 
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** Bytes of the guest that a call reads or fills: part of a {@code byte[]}, or raw memory. */
 public sealed interface GuestBytes {
@@ -41,7 +40,8 @@ public sealed interface GuestBytes {
     int total = 0;
     for (int i = 0; i < count; i++) {
       long vector = vectors + 2L * Long.BYTES * i;
-      int length = Math.clamp(thread.memory.getLong(vector + Long.BYTES), 0, Integer.MAX_VALUE - total);
+      int length =
+          Math.clamp(thread.memory.getLong(vector + Long.BYTES), 0, Integer.MAX_VALUE - total);
       parts.add(at(thread, thread.memory.getLong(vector), length));
       total += length;
     }
@@ -56,8 +56,9 @@ public sealed interface GuestBytes {
       int skip = from;
       for (GuestBytes part : parts) {
         int share = Math.min(part.length() - skip, count - done);
- if (share > 0) { part.get(skip, into, at + done, share);
- done += share;
+        if (share > 0) {
+          part.get(skip, into, at + done, share);
+          done += share;
         }
         skip = Math.max(0, skip - part.length());
       }

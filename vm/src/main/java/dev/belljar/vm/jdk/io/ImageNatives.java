@@ -29,10 +29,13 @@ final class ImageNatives {
   @Native
   static Handle readBuffer(GuestThread thread, Handle self, long offset, long size) {
     if (!self.getObject("channel").isNull()) {
-      return self.getObject("memoryMap").callObject("slice", "(II)L" + BYTE_BUFFER + ";", (int) offset, (int) size);
+      return self.getObject("memoryMap")
+          .callObject("slice", "(II)L" + BYTE_BUFFER + ";", (int) offset, (int) size);
     }
     try {
-      return wrap(thread, thread.engine().image().files().bytesAt(offset, Math.clamp(size, -1, Integer.MAX_VALUE)));
+      return wrap(
+          thread,
+          thread.engine().image().files().bytesAt(offset, Math.clamp(size, -1, Integer.MAX_VALUE)));
     } catch (IndexOutOfBoundsException e) {
       throw thread.raise("java/lang/IndexOutOfBoundsException", e.getMessage());
     }
@@ -40,6 +43,7 @@ final class ImageNatives {
 
   private static Handle wrap(GuestThread thread, byte[] bytes) {
     Handle array = thread.handle(Allocation.bytes(thread, bytes));
-    return thread.handle((int) Calls.jdkStatic(thread, BYTE_BUFFER, "wrap", "([B)L" + BYTE_BUFFER + ";", array));
+    return thread.handle(
+        (int) Calls.jdkStatic(thread, BYTE_BUFFER, "wrap", "([B)L" + BYTE_BUFFER + ";", array));
   }
 }

@@ -19,8 +19,12 @@ final class RandomAccessFileNatives {
 
   @Native
   static void open0(GuestThread thread, Handle self, String name, int mode) {
-    int sync = (mode & SYNC) != 0 ? OpenFlags.SYNC : (mode & SYNC_DATA) != 0 ? OpenFlags.SYNC_DATA : 0;
-    int flags = (mode & READ_ONLY) != 0 ? OpenFlags.READ_ONLY : OpenFlags.READ_WRITE | OpenFlags.CREATE | sync;
+    int sync =
+        (mode & SYNC) != 0 ? OpenFlags.SYNC : (mode & SYNC_DATA) != 0 ? OpenFlags.SYNC_DATA : 0;
+    int flags =
+        (mode & READ_ONLY) != 0
+            ? OpenFlags.READ_ONLY
+            : OpenFlags.READ_WRITE | OpenFlags.CREATE | sync;
     FileStreamNatives.open(thread, self, name, flags);
   }
 

@@ -31,12 +31,14 @@ final class SurroundingsNatives {
   @Native
   static Handle environ(GuestThread thread) {
     List<byte[]> words = new ArrayList<>();
-    for (Map.Entry<String, String> variable : thread.isolate().host().access().environment().entrySet()) {
+    for (Map.Entry<String, String> variable :
+        thread.isolate().host().access().environment().entrySet()) {
       words.add(variable.getKey().getBytes(PathBytes.ENCODING));
       words.add(variable.getValue().getBytes(PathBytes.ENCODING));
     }
     VmClass byteArray = thread.classOf(Allocation.bytes(thread, new byte[0]));
-    return Allocation.arrayOf(thread, byteArray, words.size(), i -> Allocation.bytes(thread, words.get(i)));
+    return Allocation.arrayOf(
+        thread, byteArray, words.size(), i -> Allocation.bytes(thread, words.get(i)));
   }
 
   @Native(name = {"getuid", "geteuid"})
@@ -62,7 +64,12 @@ final class SurroundingsNatives {
 
   @Native
   static String getSystemTimeZoneID(GuestThread thread) {
-    return thread.isolate().host().access().variables().getOrDefault("TZ", TimeZone.getDefault().getID());
+    return thread
+        .isolate()
+        .host()
+        .access()
+        .variables()
+        .getOrDefault("TZ", TimeZone.getDefault().getID());
   }
 
   @Native

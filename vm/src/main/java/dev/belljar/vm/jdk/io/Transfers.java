@@ -37,12 +37,14 @@ public final class Transfers {
   }
 
   /** Returns as {@link Descriptor#read} does. A regular file fills the target if it can. */
-  public static int read(GuestThread thread, Descriptor source, GuestBytes target, long position) throws PosixException {
+  public static int read(GuestThread thread, Descriptor source, GuestBytes target, long position)
+      throws PosixException {
     byte[] chunk = thread.transferBuffer(Math.min(target.length(), CHUNK));
     int done = 0;
     while (done < target.length()) {
       int wanted = Math.min(target.length() - done, CHUNK);
-      int count = readChunk(thread, source, ByteBuffer.wrap(chunk, 0, wanted), advance(position, done));
+      int count =
+          readChunk(thread, source, ByteBuffer.wrap(chunk, 0, wanted), advance(position, done));
       if (count < 0) {
         return done > 0 ? done : count;
       }
@@ -56,12 +58,13 @@ public final class Transfers {
   }
 
   /** Returns as {@link Descriptor#write} does. A descriptor that blocks takes everything. */
-  public static int write(GuestThread thread, Descriptor target, GuestBytes source, long position) throws PosixException {
+  public static int write(GuestThread thread, Descriptor target, GuestBytes source, long position)
+      throws PosixException {
     int done = 0;
     do {
       int size = Math.min(source.length() - done, CHUNK);
- ByteBuffer chunk = ByteBuffer.wrap(thread.transferBuffer(size), 0, size);
- source.get(done, chunk.array(), 0, size);
+      ByteBuffer chunk = ByteBuffer.wrap(thread.transferBuffer(size), 0, size);
+      source.get(done, chunk.array(), 0, size);
       int count = writeChunk(thread, target, chunk, advance(position, done));
       if (count < 0) {
         return done > 0 ? done : count;
@@ -71,7 +74,8 @@ public final class Transfers {
     return done;
   }
 
-  public static int readChunk(GuestThread thread, Descriptor source, ByteBuffer into, long position) throws PosixException {
+  public static int readChunk(GuestThread thread, Descriptor source, ByteBuffer into, long position)
+      throws PosixException {
     if (source instanceof OpenFile file) {
       FileMappings.of(thread).beforeRead(file, position, into.remaining());
     }
@@ -80,7 +84,8 @@ public final class Transfers {
     }
   }
 
-  public static int writeChunk(GuestThread thread, Descriptor target, ByteBuffer from, long position) throws PosixException {
+  public static int writeChunk(
+      GuestThread thread, Descriptor target, ByteBuffer from, long position) throws PosixException {
     int count;
     try (var _ = thread.blocking()) {
       count = position == CURRENT ? target.write(from) : seekable(target).writeAt(from, position);

@@ -11,7 +11,9 @@ import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Native;
 import dev.belljar.vm.runtime.NativesOf;
 
-/** Reading, writing and closing for every kind of channel. The results are {@code IOStatus} codes. */
+/**
+ * Reading, writing and closing for every kind of channel. The results are {@code IOStatus} codes.
+ */
 @NativesOf({
   "sun/nio/ch/UnixFileDispatcherImpl",
   "sun/nio/ch/FileDispatcherImpl",
@@ -42,7 +44,11 @@ final class DispatcherNatives {
 
   @Native
   static long readv0(GuestThread thread, Handle fd, long vectors, int count) {
-    return read(thread, fd, GuestBytes.scattered(thread, vectors, Math.min(count, MAX_VECTORS)), Transfers.CURRENT);
+    return read(
+        thread,
+        fd,
+        GuestBytes.scattered(thread, vectors, Math.min(count, MAX_VECTORS)),
+        Transfers.CURRENT);
   }
 
   @Native
@@ -57,7 +63,11 @@ final class DispatcherNatives {
 
   @Native
   static long writev0(GuestThread thread, Handle fd, long vectors, int count) {
-    return write(thread, fd, GuestBytes.scattered(thread, vectors, Math.min(count, MAX_VECTORS)), Transfers.CURRENT);
+    return write(
+        thread,
+        fd,
+        GuestBytes.scattered(thread, vectors, Math.min(count, MAX_VECTORS)),
+        Transfers.CURRENT);
   }
 
   private static int read(GuestThread thread, Handle fd, GuestBytes target, long position) {
@@ -81,7 +91,9 @@ final class DispatcherNatives {
 
   /** Only a connected datagram socket is refused while it transfers. */
   private static GuestException failure(GuestThread thread, PosixException e) {
-    return e.errno() == Errno.ECONNREFUSED ? thread.raise("java/net/PortUnreachableException", null) : Transfers.ioException(thread, e);
+    return e.errno() == Errno.ECONNREFUSED
+        ? thread.raise("java/net/PortUnreachableException", null)
+        : Transfers.ioException(thread, e);
   }
 
   @Native

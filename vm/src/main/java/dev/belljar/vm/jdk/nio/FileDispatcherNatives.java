@@ -15,7 +15,12 @@ import dev.belljar.vm.runtime.NativesOf;
 import java.nio.ByteBuffer;
 
 /** What only a file channel does: position, size, locks and mappings. */
-@NativesOf({"sun/nio/ch/UnixFileDispatcherImpl", "sun/nio/ch/FileDispatcherImpl", "sun/nio/ch/FileKey", "java/nio/MappedMemoryUtils"})
+@NativesOf({
+  "sun/nio/ch/UnixFileDispatcherImpl",
+  "sun/nio/ch/FileDispatcherImpl",
+  "sun/nio/ch/FileKey",
+  "java/nio/MappedMemoryUtils"
+})
 final class FileDispatcherNatives {
   // The results of lock0.
   private static final int NO_LOCK = -1;
@@ -47,7 +52,13 @@ final class FileDispatcherNatives {
 
   @Native
   static long size0(GuestThread thread, Handle fd) {
-    return call(thread, fd, descriptor -> descriptor instanceof OpenFile file ? file.size() : thread.isolate().host().metadata().status(descriptor).size());
+    return call(
+        thread,
+        fd,
+        descriptor ->
+            descriptor instanceof OpenFile file
+                ? file.size()
+                : thread.isolate().host().metadata().status(descriptor).size());
   }
 
   @Native
@@ -72,13 +83,26 @@ final class FileDispatcherNatives {
 
   @Native
   static boolean isOther0(GuestThread thread, Handle fd) {
-    return call(thread, fd, descriptor -> descriptor instanceof OpenDirectory || (descriptor instanceof OpenFile file && file.isRegular()) ? 0 : 1) != 0;
+    return call(
+            thread,
+            fd,
+            descriptor ->
+                descriptor instanceof OpenDirectory
+                        || (descriptor instanceof OpenFile file && file.isRegular())
+                    ? 0
+                    : 1)
+        != 0;
   }
 
   /** A blocked caller is told that it was interrupted, and tries again if its channel is open. */
   @Native
-  static int lock0(GuestThread thread, Handle fd, boolean blocking, long position, long size, boolean shared) {
-    if (call(thread, fd, descriptor -> Transfers.seekable(descriptor).tryLock(position, size, shared) ? 1 : 0) != 0) {
+  static int lock0(
+      GuestThread thread, Handle fd, boolean blocking, long position, long size, boolean shared) {
+    if (call(
+            thread,
+            fd,
+            descriptor -> Transfers.seekable(descriptor).tryLock(position, size, shared) ? 1 : 0)
+        != 0) {
       return LOCKED;
     }
     if (!blocking) {
@@ -97,7 +121,8 @@ final class FileDispatcherNatives {
   @Native(name = "init", descriptor = "(Ljava/io/FileDescriptor;[J)V")
   static void fileKey(GuestThread thread, Handle fd, Handle key) {
     try {
-      FileStatus status = thread.isolate().host().metadata().status(Transfers.descriptor(thread, fd));
+      FileStatus status =
+          thread.isolate().host().metadata().status(Transfers.descriptor(thread, fd));
       key.setElement(0, status.device());
       key.setElement(1, status.inode());
     } catch (PosixException e) {
@@ -108,11 +133,22 @@ final class FileDispatcherNatives {
   /** Returns the block size. Going past the system's cache is only an optimisation. */
   @Native
   static int setDirect0(GuestThread thread, Handle fd) {
-    return (int) call(thread, fd, descriptor -> thread.isolate().host().metadata().space(Transfers.seekable(descriptor).path()).blockSize());
+    return (int)
+        call(
+            thread,
+            fd,
+            descriptor ->
+                thread
+                    .isolate()
+                    .host()
+                    .metadata()
+                    .space(Transfers.seekable(descriptor).path())
+                    .blockSize());
   }
 
   @Native
-  static long transferTo0(GuestThread thread, Handle source, long position, long count, Handle target) {
+  static long transferTo0(
+      GuestThread thread, Handle source, long position, long count, Handle target) {
     try {
       ByteBuffer chunk = ByteBuffer.allocate(Math.clamp(count, 0, Transfers.CHUNK));
       Descriptor from = Transfers.descriptor(thread, source);
@@ -136,7 +172,8 @@ final class FileDispatcherNatives {
   }
 
   @Native
-  static long transferFrom0(GuestThread thread, Handle source, Handle target, long position, long count) {
+  static long transferFrom0(
+      GuestThread thread, Handle source, Handle target, long position, long count) {
     try {
       ByteBuffer chunk = ByteBuffer.allocate(Math.clamp(count, 0, Transfers.CHUNK));
       Descriptor from = Transfers.descriptor(thread, source);
@@ -163,7 +200,8 @@ final class FileDispatcherNatives {
   }
 
   @Native
-  static long map0(GuestThread thread, Handle fd, int mode, long position, long length, boolean synchronous) {
+  static long map0(
+      GuestThread thread, Handle fd, int mode, long position, long length, boolean synchronous) {
     if (synchronous) {
       throw thread.raise("java/io/IOException", "map with mode MAP_SYNC unsupported");
     }
@@ -172,7 +210,9 @@ final class FileDispatcherNatives {
       FileMappings.Mode kind = FileMappings.Mode.values()[Math.clamp(mode, 0, 2)];
       long address = FileMappings.of(thread).map(thread, file, kind, position, length);
       if (address == 0) {
-        throw thread.raise(Exceptions.OUT_OF_MEMORY, "Map failed: mappings count against the limit on direct memory");
+        throw thread.raise(
+            Exceptions.OUT_OF_MEMORY,
+            "Map failed: mappings count against the limit on direct memory");
       }
       return address;
     } catch (PosixException e) {

@@ -53,13 +53,18 @@ final class UnixAttributeNatives {
 
   @Native
   static void fstat0(GuestThread thread, int fd, Handle attributes) {
-    fill(attributes, UnixCalls.call(thread, null, host -> host.metadata().status(host.descriptors().get(fd))));
+    fill(
+        attributes,
+        UnixCalls.call(thread, null, host -> host.metadata().status(host.descriptors().get(fd))));
   }
 
   @Native
   static void fstatat0(GuestThread thread, int folder, long name, int flags, Handle attributes) {
     Path path = UnixCalls.pathAt(thread, folder, name);
-    fill(attributes, UnixCalls.call(thread, path, host -> host.metadata().status(path, UnixCalls.follows(flags))));
+    fill(
+        attributes,
+        UnixCalls.call(
+            thread, path, host -> host.metadata().status(path, UnixCalls.follows(flags))));
   }
 
   private static void fill(Handle attributes, FileStatus status) {
@@ -128,7 +133,8 @@ final class UnixAttributeNatives {
   @Native
   static void fchmodat0(GuestThread thread, int folder, long name, int mode, int flags) {
     Path path = UnixCalls.pathAt(thread, folder, name);
-    UnixCalls.run(thread, path, host -> host.metadata().setMode(path, mode, UnixCalls.follows(flags)));
+    UnixCalls.run(
+        thread, path, host -> host.metadata().setMode(path, mode, UnixCalls.follows(flags)));
   }
 
   /** Linux has no permissions on links. */
@@ -143,14 +149,22 @@ final class UnixAttributeNatives {
   }
 
   @Native
-  static void utimensat0(GuestThread thread, int folder, long name, long accessed, long modified, int flags) {
-    setTimes(thread, UnixCalls.pathAt(thread, folder, name), accessed, modified, UnixCalls.follows(flags));
+  static void utimensat0(
+      GuestThread thread, int folder, long name, long accessed, long modified, int flags) {
+    setTimes(
+        thread,
+        UnixCalls.pathAt(thread, folder, name),
+        accessed,
+        modified,
+        UnixCalls.follows(flags));
   }
 
-  private static void setTimes(GuestThread thread, Path path, long accessed, long modified, boolean follow) {
+  private static void setTimes(
+      GuestThread thread, Path path, long accessed, long modified, boolean follow) {
     FileTime accessTime = FileTime.from(accessed, TimeUnit.NANOSECONDS);
     FileTime modifyTime = FileTime.from(modified, TimeUnit.NANOSECONDS);
-    UnixCalls.run(thread, path, host -> host.metadata().setTimes(path, accessTime, modifyTime, follow));
+    UnixCalls.run(
+        thread, path, host -> host.metadata().setTimes(path, accessTime, modifyTime, follow));
   }
 
   @Native
@@ -198,7 +212,9 @@ final class UnixAttributeNatives {
     for (List<String> mount : UnixCalls.call(thread, null, host -> host.metadata().mounts())) {
       Handle entry = Calls.construct(thread, "sun/nio/fs/UnixMountEntry", "()V");
       for (int i = 0; i < MOUNT_FIELDS.size(); i++) {
-        entry.put(MOUNT_FIELDS.get(i), Allocation.bytes(thread, mount.get(i).getBytes(StandardCharsets.ISO_8859_1)));
+        entry.put(
+            MOUNT_FIELDS.get(i),
+            Allocation.bytes(thread, mount.get(i).getBytes(StandardCharsets.ISO_8859_1)));
       }
       entries.call("add", "(Ljava/lang/Object;)Z", entry);
     }
@@ -209,11 +225,16 @@ final class UnixAttributeNatives {
   static int fgetxattr0(GuestThread thread, int fd, long nameAddress, long value, int size) {
     Path path = UnixCalls.pathOf(thread, fd);
     String name = attributeName(thread, nameAddress);
-    return deliver(thread, UnixCalls.call(thread, path, host -> host.metadata().attribute(path, name)), value, size);
+    return deliver(
+        thread,
+        UnixCalls.call(thread, path, host -> host.metadata().attribute(path, name)),
+        value,
+        size);
   }
 
   @Native
-  static void fsetxattr0(GuestThread thread, int fd, long nameAddress, long valueAddress, int size) {
+  static void fsetxattr0(
+      GuestThread thread, int fd, long nameAddress, long valueAddress, int size) {
     Path path = UnixCalls.pathOf(thread, fd);
     String name = attributeName(thread, nameAddress);
     if (size > MAX_ATTRIBUTE_SIZE) {

@@ -52,7 +52,8 @@ final class UnixCalls {
    */
   static GuestException raise(GuestThread thread, @Nullable Path subject, PosixException failure) {
     if (!failure.isRefusal() || subject == null) {
-      return thread.raise(Calls.construct(thread, "sun/nio/fs/UnixException", "(I)V", failure.errno().number()));
+      return thread.raise(
+          Calls.construct(thread, "sun/nio/fs/UnixException", "(I)V", failure.errno().number()));
     }
     String type = failure.errno() == Errno.EACCES ? "AccessDeniedException" : "FileSystemException";
     return thread.raise(
@@ -89,7 +90,8 @@ final class UnixCalls {
   }
 
   static Path pathOf(GuestThread thread, int fd) {
-    return call(thread, null, host -> host.descriptors().get(fd, PathDescriptor.class, Errno.EBADF).path());
+    return call(
+        thread, null, host -> host.descriptors().get(fd, PathDescriptor.class, Errno.EBADF).path());
   }
 
   static boolean follows(int flags) {

@@ -17,7 +17,11 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of {@code sun.nio.fs} that open, copy, link, move and remove. */
-@NativesOf({"sun/nio/fs/UnixNativeDispatcher", "sun/nio/fs/LinuxNativeDispatcher", "sun/nio/fs/UnixFileSystem"})
+@NativesOf({
+  "sun/nio/fs/UnixNativeDispatcher",
+  "sun/nio/fs/LinuxNativeDispatcher",
+  "sun/nio/fs/UnixFileSystem"
+})
 final class UnixFileNatives {
   private static final int SUPPORTS_OPENAT = 1 << 1;
   private static final int SUPPORTS_XATTR = 1 << 3;
@@ -70,7 +74,8 @@ final class UnixFileNatives {
   static int read0(GuestThread thread, int fd, long address, int length) {
     try {
       Descriptor source = thread.isolate().host().descriptors().get(fd);
-      int count = Transfers.read(thread, source, GuestBytes.at(thread, address, length), Transfers.CURRENT);
+      int count =
+          Transfers.read(thread, source, GuestBytes.at(thread, address, length), Transfers.CURRENT);
       if (count == Descriptor.WOULD_BLOCK) {
         throw new PosixException(Errno.EAGAIN);
       }
@@ -84,7 +89,8 @@ final class UnixFileNatives {
   static int write0(GuestThread thread, int fd, long address, int length) {
     try {
       Descriptor target = thread.isolate().host().descriptors().get(fd);
-      return Transfers.write(thread, target, GuestBytes.at(thread, address, length), Transfers.CURRENT);
+      return Transfers.write(
+          thread, target, GuestBytes.at(thread, address, length), Transfers.CURRENT);
     } catch (PosixException e) {
       throw UnixCalls.raise(thread, null, e);
     }
@@ -94,7 +100,8 @@ final class UnixFileNatives {
 
   @Native
   static long fdopendir(GuestThread thread, int fd) {
-    UnixCalls.run(thread, null, host -> host.descriptors().get(fd, OpenDirectory.class, Errno.ENOTDIR));
+    UnixCalls.run(
+        thread, null, host -> host.descriptors().get(fd, OpenDirectory.class, Errno.ENOTDIR));
     return fd;
   }
 
@@ -116,7 +123,13 @@ final class UnixFileNatives {
   @Native
   static byte @Nullable [] readdir0(GuestThread thread, long stream) {
     try (var _ = thread.blocking()) {
-      Path name = thread.isolate().host().descriptors().get((int) stream, OpenDirectory.class, Errno.ENOTDIR).next();
+      Path name =
+          thread
+              .isolate()
+              .host()
+              .descriptors()
+              .get((int) stream, OpenDirectory.class, Errno.ENOTDIR)
+              .next();
       return name == null ? null : PathBytes.of(name);
     } catch (PosixException e) {
       throw UnixCalls.raise(thread, null, e);
@@ -137,7 +150,9 @@ final class UnixFileNatives {
   @Native
   static void mknod0(GuestThread thread, long name) {
     throw UnixCalls.raise(
-        thread, UnixCalls.pathAt(thread, name), PosixException.refused(Errno.ENOTSUP, "Belljar cannot create devices or named pipes"));
+        thread,
+        UnixCalls.pathAt(thread, name),
+        PosixException.refused(Errno.ENOTSUP, "Belljar cannot create devices or named pipes"));
   }
 
   @Native
@@ -162,7 +177,8 @@ final class UnixFileNatives {
   }
 
   @Native
-  static void renameat0(GuestThread thread, int fromFolder, long fromName, int toFolder, long toName) {
+  static void renameat0(
+      GuestThread thread, int fromFolder, long fromName, int toFolder, long toName) {
     Path from = UnixCalls.pathAt(thread, fromFolder, fromName);
     Path to = UnixCalls.pathAt(thread, toFolder, toName);
     UnixCalls.run(thread, from, host -> host.files().rename(from, to));
@@ -201,7 +217,8 @@ final class UnixFileNatives {
   }
 
   @Native
-  static void bufferedCopy0(GuestThread thread, int target, int source, long buffer, int size, long cancelFlag) {
+  static void bufferedCopy0(
+      GuestThread thread, int target, int source, long buffer, int size, long cancelFlag) {
     directCopy0(thread, target, source, cancelFlag);
   }
 
@@ -210,7 +227,8 @@ final class UnixFileNatives {
     DescriptorTable descriptors = thread.isolate().host().descriptors();
     ByteBuffer chunk = ByteBuffer.allocate(Transfers.CHUNK);
     try {
-      while (Transfers.readChunk(thread, descriptors.get(source), chunk.clear(), Transfers.CURRENT) > 0) {
+      while (Transfers.readChunk(thread, descriptors.get(source), chunk.clear(), Transfers.CURRENT)
+          > 0) {
         if (cancelFlag != 0 && thread.memory.getIntVolatile(cancelFlag) != 0) {
           throw new PosixException(Errno.ECANCELED);
         }

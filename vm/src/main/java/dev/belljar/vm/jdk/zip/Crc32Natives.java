@@ -43,7 +43,9 @@ final class Crc32Natives {
     return crc;
   }
 
-  /** The host's CRC always starts at zero. Starting elsewhere equals XORing the first four bytes. */
+  /**
+   * The host's CRC always starts at zero. Starting elsewhere equals XORing the first four bytes.
+   */
   private static int resume(int crc, byte[] chunk) {
     if (chunk.length < Integer.BYTES) {
       int result = crc;

@@ -7,6 +7,7 @@ public final class ZipNatives {
   private ZipNatives() {}
 
   public static List<Class<?>> classes() {
-    return List.of(Crc32Natives.class, Adler32Natives.class, InflaterNatives.class, DeflaterNatives.class);
+    return List.of(
+        Crc32Natives.class, Adler32Natives.class, InflaterNatives.class, DeflaterNatives.class);
   }
 }
