@@ -1,8 +1,8 @@
 package dev.belljar.cli;
 
-import dev.belljar.vm.runtime.AssertionSwitch;
-import dev.belljar.vm.runtime.AssertionSwitch.Scope;
-import dev.belljar.vm.runtime.IsolateOptions;
+import dev.belljar.vm.options.AssertionSwitch;
+import dev.belljar.vm.options.AssertionSwitch.Scope;
+import dev.belljar.vm.options.IsolateOptions;
 
 /** {@code -ea}, {@code -da}, {@code -esa} and {@code -dsa}, in their short and long spellings. */
 final class Assertions {

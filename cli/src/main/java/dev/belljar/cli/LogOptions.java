@@ -2,10 +2,10 @@ package dev.belljar.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.belljar.vm.runtime.IsolateOptions;
-import dev.belljar.vm.runtime.LogOutput;
-import dev.belljar.vm.runtime.LogOutput.Decorator;
-import dev.belljar.vm.runtime.LogTopic;
+import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.options.LogOutput;
+import dev.belljar.vm.options.LogOutput.Decorator;
+import dev.belljar.vm.options.LogTopic;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.PrintStream;

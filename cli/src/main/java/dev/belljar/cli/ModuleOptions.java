@@ -1,6 +1,6 @@
 package dev.belljar.cli;
 
-import dev.belljar.vm.runtime.IsolateOptions;
+import dev.belljar.vm.options.IsolateOptions;
 import java.lang.module.ModuleFinder;
 import java.util.HashMap;
 import java.util.List;

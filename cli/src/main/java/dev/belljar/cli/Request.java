@@ -1,8 +1,8 @@
 package dev.belljar.cli;
 
 import dev.belljar.vm.launch.Program;
-import dev.belljar.vm.runtime.EngineOptions;
-import dev.belljar.vm.runtime.IsolateOptions;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.IsolateOptions;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.belljar.cli;
 
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.launch.Program.Mode;
-import dev.belljar.vm.runtime.EngineOptions;
-import dev.belljar.vm.runtime.IsolateOptions;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.IsolateOptions;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;

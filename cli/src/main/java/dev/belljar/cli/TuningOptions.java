@@ -2,9 +2,9 @@ package dev.belljar.cli;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.belljar.vm.gc.HeapOptions;
-import dev.belljar.vm.runtime.EngineOptions;
-import dev.belljar.vm.runtime.ExecutionMode;
-import dev.belljar.vm.runtime.IsolateOptions;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.ExecutionMode;
+import dev.belljar.vm.options.IsolateOptions;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;

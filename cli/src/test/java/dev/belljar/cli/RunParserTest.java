@@ -6,10 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.launch.Program;
-import dev.belljar.vm.runtime.AssertionSwitch;
-import dev.belljar.vm.runtime.AssertionSwitch.Scope;
-import dev.belljar.vm.runtime.ExecutionMode;
-import dev.belljar.vm.runtime.IsolateOptions;
+import dev.belljar.vm.options.AssertionSwitch;
+import dev.belljar.vm.options.AssertionSwitch.Scope;
+import dev.belljar.vm.options.ExecutionMode;
+import dev.belljar.vm.options.IsolateOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

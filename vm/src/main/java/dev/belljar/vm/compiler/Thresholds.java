@@ -1,6 +1,6 @@
 package dev.belljar.vm.compiler;
 
-import dev.belljar.vm.runtime.ExecutionMode;
+import dev.belljar.vm.options.ExecutionMode;
 
 /**
  * When to compile, in one execution mode.

@@ -1,16 +1,16 @@
 package dev.belljar.vm.jdk;
 
-import static dev.belljar.vm.runtime.CallEmitter.*;
+import static dev.belljar.vm.binding.CallEmitter.*;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativeCode;
 import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativeCode;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.Arrays;

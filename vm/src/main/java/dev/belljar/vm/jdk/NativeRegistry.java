@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classes.Code;
@@ -22,8 +24,6 @@ import dev.belljar.vm.jdk.zip.ZipNatives;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativeCode;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
@@ -7,8 +9,6 @@ import dev.belljar.vm.memory.ImageReader;
 import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.memory.NameIndex;
 import dev.belljar.vm.runtime.ImageClasses;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativeCode;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

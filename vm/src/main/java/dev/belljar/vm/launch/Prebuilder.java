@@ -2,9 +2,9 @@ package dev.belljar.vm.launch;
 
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.jdk.PrebuiltBridges;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.runtime.Engine;
-import dev.belljar.vm.runtime.EngineOptions;
-import dev.belljar.vm.runtime.ExecutionMode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;

@@ -4,6 +4,7 @@ import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.host.JdkImage;
 import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.options.EngineOptions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

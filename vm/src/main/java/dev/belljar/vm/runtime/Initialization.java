@@ -9,6 +9,7 @@ import dev.belljar.vm.classfile.FieldInfo;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.options.LogTopic;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;

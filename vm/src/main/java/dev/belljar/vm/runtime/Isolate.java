@@ -10,6 +10,7 @@ import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.options.IsolateOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

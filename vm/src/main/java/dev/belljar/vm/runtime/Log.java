@@ -1,6 +1,8 @@
 package dev.belljar.vm.runtime;
 
-import dev.belljar.vm.runtime.LogOutput.Decorator;
+import dev.belljar.vm.options.LogOutput;
+import dev.belljar.vm.options.LogOutput.Decorator;
+import dev.belljar.vm.options.LogTopic;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;

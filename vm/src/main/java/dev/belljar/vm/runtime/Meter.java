@@ -1,5 +1,6 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.options.IsolateOptions;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;

@@ -9,6 +9,7 @@ import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.options.LogTopic;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import org.objectweb.asm.Opcodes;

@@ -4,6 +4,7 @@ import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause;
+import dev.belljar.vm.options.LogTopic;
 import java.util.function.Consumer;
 
 /**

@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.memory.Status;
+import dev.belljar.vm.options.IsolateOptions;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.ClassGraph;
+import dev.belljar.vm.options.LogTopic;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -2,9 +2,9 @@ package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.memory.ImageReader;
 import dev.belljar.vm.memory.ImageWriter;
+import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.FrozenState;
-import dev.belljar.vm.runtime.IsolateOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

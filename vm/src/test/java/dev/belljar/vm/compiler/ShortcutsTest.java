@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.shortcuts.Shortcuts;
 import dev.belljar.vm.launch.Engines;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.runtime.Engine;
-import dev.belljar.vm.runtime.EngineOptions;
-import dev.belljar.vm.runtime.ExecutionMode;
 import org.junit.jupiter.api.Test;
 
 /** What the shortcuts compute is compared with HotSpot in programs/compiler/HostShortcuts. */

@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.belljar.testing.Guest;
 import dev.belljar.vm.launch.Engines;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.runtime.Engine;
-import dev.belljar.vm.runtime.EngineOptions;
-import dev.belljar.vm.runtime.ExecutionMode;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.ValueLayout;

@@ -2,10 +2,10 @@ package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.HostMethod;
-import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.GuestException;
 import java.util.ArrayList;
 import java.util.Collections;

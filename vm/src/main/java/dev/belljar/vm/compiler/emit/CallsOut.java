@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.CompiledSite;
@@ -17,7 +18,6 @@ import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.support.Exits;
 import dev.belljar.vm.compiler.support.VmCalls;
-import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;

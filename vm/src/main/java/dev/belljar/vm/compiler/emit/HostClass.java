@@ -2,13 +2,13 @@ package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.passes.Variables;
 import dev.belljar.vm.memory.Memory;
-import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.Frames;
 import java.lang.invoke.MethodHandles;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.Node;
@@ -9,7 +10,6 @@ import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Raw;
-import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.Frames;
 import java.util.Collections;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.compiler.ir.Block;
 import dev.belljar.vm.compiler.ir.Condition;
@@ -13,7 +14,6 @@ import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.passes.Variables;
 import dev.belljar.vm.compiler.support.Helpers;
 import dev.belljar.vm.memory.Memory;
-import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,12 +2,12 @@ package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.Variables;
 import dev.belljar.vm.memory.Layout;
-import dev.belljar.vm.runtime.CallEmitter;
 import dev.belljar.vm.runtime.Frames;
 import java.util.List;
 

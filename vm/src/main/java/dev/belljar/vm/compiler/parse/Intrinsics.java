@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.parse;
 
+import dev.belljar.vm.binding.NativeCode;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
@@ -12,7 +13,6 @@ import dev.belljar.vm.compiler.shortcuts.Shortcut;
 import dev.belljar.vm.compiler.shortcuts.Shortcuts;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Forwarders;
-import dev.belljar.vm.runtime.NativeCode;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.belljar.vm.jdk.intrinsics;
 
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 
 /** Bit operations that are one instruction on the host. */
 @NativesOf("java/lang/Long")

@@ -1,7 +1,7 @@
 package dev.belljar.vm.jdk.intrinsics;
 
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 
 /**
  * The host's own {@code Math}, which is mostly single instructions and gives HotSpot's last digit.

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.invoke;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
@@ -11,8 +13,6 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import dev.belljar.vm.runtime.Strings;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;

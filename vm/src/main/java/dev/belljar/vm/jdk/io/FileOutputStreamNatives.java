@@ -1,10 +1,10 @@
 package dev.belljar.vm.jdk.io;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.OpenFlags;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 @NativesOf("java/io/FileOutputStream")
 final class FileOutputStreamNatives {

@@ -1,12 +1,12 @@
 package dev.belljar.vm.jdk.io;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.JdkImage;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,13 +1,13 @@
 package dev.belljar.vm.jdk.io;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.host.Accounts;
 import dev.belljar.vm.host.PathBytes;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.io;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.FileMetadata;
 import dev.belljar.vm.host.FileMetadata.Measure;
@@ -9,8 +11,6 @@ import dev.belljar.vm.host.PathBytes;
 import dev.belljar.vm.host.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import org.jspecify.annotations.Nullable;

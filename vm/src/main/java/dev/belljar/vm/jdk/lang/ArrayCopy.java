@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.lang;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Layout;
@@ -9,8 +11,6 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /** {@code System.arraycopy}. A short copy between arrays of one class makes no handle. */
 @NativesOf("java/lang/System")

@@ -1,17 +1,17 @@
 package dev.belljar.vm.jdk.lang;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.options.AssertionSwitch;
+import dev.belljar.vm.options.AssertionSwitch.Scope;
+import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Allocation;
-import dev.belljar.vm.runtime.AssertionSwitch;
-import dev.belljar.vm.runtime.AssertionSwitch.Scope;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.IsolateOptions;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import dev.belljar.vm.runtime.Strings;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.belljar.vm.jdk.lang;
 
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 
 /** Converts between floating-point values and their bits. */
 @NativesOf({"java/lang/Float", "java/lang/Double"})

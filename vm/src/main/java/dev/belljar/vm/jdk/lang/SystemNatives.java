@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.lang;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.memory.Ref;
@@ -9,8 +11,6 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.IsolateEndedError;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import dev.belljar.vm.runtime.Strings;
 
 /** Clocks, the standard streams' fields, interned strings and the end of the program. */

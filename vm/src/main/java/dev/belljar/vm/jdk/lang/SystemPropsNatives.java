@@ -1,12 +1,12 @@
 package dev.belljar.vm.jdk.lang;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.host.Host;
-import dev.belljar.vm.runtime.ExecutionMode;
+import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

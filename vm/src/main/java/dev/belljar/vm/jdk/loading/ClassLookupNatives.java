@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.loading;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.loading.ClassLoading;
@@ -9,8 +11,6 @@ import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.NamedModule;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /** The methods of {@code Class} that depend on how classes are loaded. */
 @NativesOf("java/lang/Class")

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.loading;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Layout;
@@ -11,8 +13,6 @@ import dev.belljar.vm.runtime.Metaspace;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Modules;
 import dev.belljar.vm.runtime.NamedModule;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.belljar.vm.jdk.management;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Backtrace;
 import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
-import dev.belljar.vm.runtime.IsolateOptions;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

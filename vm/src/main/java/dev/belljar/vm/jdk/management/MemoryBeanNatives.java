@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.management;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause;
@@ -10,8 +12,6 @@ import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

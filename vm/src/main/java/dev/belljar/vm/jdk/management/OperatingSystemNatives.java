@@ -2,9 +2,9 @@ package dev.belljar.vm.jdk.management;
 
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.lang.management.ManagementFactory;
 
 /** The machine's figures, as the host sees them, and the isolate's own descriptors. */

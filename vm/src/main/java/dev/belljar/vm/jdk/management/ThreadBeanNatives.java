@@ -1,13 +1,13 @@
 package dev.belljar.vm.jdk.management;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.jdk.lang.ThreadCensus;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;

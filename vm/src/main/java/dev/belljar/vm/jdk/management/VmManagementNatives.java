@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.management;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.jdk.lang.ThreadCensus;
@@ -7,8 +9,6 @@ import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Loaders;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 

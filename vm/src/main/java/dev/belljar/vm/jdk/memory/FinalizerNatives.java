@@ -1,7 +1,7 @@
 package dev.belljar.vm.jdk.memory;
 
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 
 @NativesOf("java/lang/ref/Finalizer")
 final class FinalizerNatives {

@@ -1,11 +1,11 @@
 package dev.belljar.vm.jdk.memory;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /** The collector stops the world, so reading or clearing a referent needs no barrier. */
 @NativesOf({"java/lang/ref/Reference", "java/lang/ref/PhantomReference"})

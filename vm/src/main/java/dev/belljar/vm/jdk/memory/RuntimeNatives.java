@@ -1,9 +1,9 @@
 package dev.belljar.vm.jdk.memory;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 @NativesOf("java/lang/Runtime")
 final class RuntimeNatives {

@@ -1,7 +1,7 @@
 package dev.belljar.vm.jdk.misc;
 
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 
 /** Features that a VM may lack. The JDK asks, and takes another path when it hears no. */
 @NativesOf({

@@ -1,8 +1,8 @@
 package dev.belljar.vm.jdk.misc;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /**
  * Guests call no native code. The linker exists all the same, because libraries ask for it outside

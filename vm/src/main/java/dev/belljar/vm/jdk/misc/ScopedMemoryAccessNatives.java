@@ -1,10 +1,10 @@
 package dev.belljar.vm.jdk.misc;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.jdk.lang.StackTraces;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.List;
 
 /** Closes a shared arena safely. */

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.misc;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Ending;
@@ -9,8 +11,6 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLongArray;

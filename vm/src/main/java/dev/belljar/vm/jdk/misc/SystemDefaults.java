@@ -1,12 +1,12 @@
 package dev.belljar.vm.jdk.misc;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.host.Accounts;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import org.jspecify.annotations.Nullable;
 
 /** Facts about the system that the JDK can do without, and the guest's account. */

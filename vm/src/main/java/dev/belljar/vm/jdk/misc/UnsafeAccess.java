@@ -2,12 +2,12 @@ package dev.belljar.vm.jdk.misc;
 
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.WriteBarrier;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /**
  * The plain loads and stores of {@code Unsafe}. A place is an object and an offset; with a null

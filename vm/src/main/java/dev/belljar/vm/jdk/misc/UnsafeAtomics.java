@@ -2,11 +2,11 @@ package dev.belljar.vm.jdk.misc;
 
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /**
  * The ordered and atomic accesses of {@code Unsafe}. The JDK writes the weaker orders in terms of

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.misc;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
@@ -7,8 +9,6 @@ import dev.belljar.vm.runtime.BulkMemory;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /** Raw memory, which lies in the isolate's block like everything else, and bulk operations. */
 @NativesOf(UnsafeNatives.UNSAFE)

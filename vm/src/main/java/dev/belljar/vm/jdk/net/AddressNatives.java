@@ -1,11 +1,11 @@
 package dev.belljar.vm.jdk.net;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.HostNetwork;
 import dev.belljar.vm.host.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.net;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.DatagramEndpoint;
 import dev.belljar.vm.host.Descriptor;
 import dev.belljar.vm.host.Errno;
@@ -9,8 +11,6 @@ import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.net.Inet4Address;
 import java.net.Inet6Address;
 import java.net.InetAddress;

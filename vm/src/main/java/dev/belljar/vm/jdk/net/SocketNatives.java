@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.net;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Descriptor;
 import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.HostSocket;
@@ -8,8 +10,6 @@ import dev.belljar.vm.host.Selectable;
 import dev.belljar.vm.host.StreamSocket;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.StandardProtocolFamily;

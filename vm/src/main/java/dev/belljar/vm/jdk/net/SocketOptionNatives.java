@@ -1,12 +1,12 @@
 package dev.belljar.vm.jdk.net;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.HostSocket;
 import dev.belljar.vm.host.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.Map;
 
 /** Turns Linux's numbers for socket options back into Java's names. */

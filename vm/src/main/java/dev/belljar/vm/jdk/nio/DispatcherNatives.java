@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.nio;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Descriptor;
 import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.PosixException;
@@ -8,8 +10,6 @@ import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /**
  * Reading, writing and closing for every kind of channel. The results are {@code IOStatus} codes.

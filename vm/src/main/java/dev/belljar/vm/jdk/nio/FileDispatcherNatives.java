@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.nio;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Descriptor;
 import dev.belljar.vm.host.FileStatus;
 import dev.belljar.vm.host.OpenDirectory;
@@ -10,8 +12,6 @@ import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.nio.ByteBuffer;
 
 /** What only a file channel does: position, size, locks and mappings. */

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.nio;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Accounts;
 import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.FileMetadata;
@@ -10,8 +12,6 @@ import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;

@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.nio;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Descriptor;
 import dev.belljar.vm.host.DescriptorTable;
 import dev.belljar.vm.host.Errno;
@@ -10,8 +12,6 @@ import dev.belljar.vm.host.PosixException;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

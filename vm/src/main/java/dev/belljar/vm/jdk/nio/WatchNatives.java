@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.nio;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.FolderWatcher;
@@ -9,8 +11,6 @@ import dev.belljar.vm.host.Selectable;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.nio.file.Path;
 import java.util.List;
 

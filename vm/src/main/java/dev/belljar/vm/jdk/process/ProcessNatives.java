@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.process;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.HostProcesses;
 import dev.belljar.vm.host.HostProcesses.Sighting;
@@ -10,8 +12,6 @@ import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import dev.belljar.vm.runtime.Strings;
 import java.nio.file.Path;
 import java.util.ArrayList;

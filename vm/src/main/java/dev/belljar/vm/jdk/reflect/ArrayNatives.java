@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.reflect;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.loading.ClassLoading;
@@ -10,8 +12,6 @@ import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /** {@code java.lang.reflect.Array}. */
 @NativesOf("java/lang/reflect/Array")

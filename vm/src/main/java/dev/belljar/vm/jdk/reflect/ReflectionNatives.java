@@ -1,5 +1,7 @@
 package dev.belljar.vm.jdk.reflect;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
@@ -7,8 +9,6 @@ import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Forwarders;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import dev.belljar.vm.runtime.StackCursor;
 import org.jspecify.annotations.Nullable;
 

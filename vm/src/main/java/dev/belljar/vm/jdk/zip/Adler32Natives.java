@@ -1,11 +1,11 @@
 package dev.belljar.vm.jdk.zip;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 
 /** RFC 1950: the low half sums the bytes, and the high half sums the low half after each. */
 @NativesOf("java/util/zip/Adler32")

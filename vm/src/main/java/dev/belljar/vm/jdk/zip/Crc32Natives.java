@@ -1,11 +1,11 @@
 package dev.belljar.vm.jdk.zip;
 
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Native;
-import dev.belljar.vm.runtime.NativesOf;
 import java.util.zip.CRC32;
 
 @NativesOf("java/util/zip/CRC32")

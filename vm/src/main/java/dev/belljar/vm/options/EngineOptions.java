@@ -1,4 +1,4 @@
-package dev.belljar.vm.runtime;
+package dev.belljar.vm.options;
 
 /**
  * The settings that all isolates of one engine have in common.

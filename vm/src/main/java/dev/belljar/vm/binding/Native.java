@@ -1,5 +1,7 @@
-package dev.belljar.vm.runtime;
+package dev.belljar.vm.binding;
 
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

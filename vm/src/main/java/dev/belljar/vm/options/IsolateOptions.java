@@ -1,4 +1,4 @@
-package dev.belljar.vm.runtime;
+package dev.belljar.vm.options;
 
 import dev.belljar.vm.gc.HeapOptions;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.belljar.vm.runtime;
+package dev.belljar.vm.options;
 
 import java.util.Set;
 import java.util.function.Consumer;

@@ -1,4 +1,4 @@
-package dev.belljar.vm.runtime;
+package dev.belljar.vm.options;
 
 /** When guest methods are compiled to host bytecode. */
 public enum ExecutionMode {

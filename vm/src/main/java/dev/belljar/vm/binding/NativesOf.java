@@ -1,4 +1,4 @@
-package dev.belljar.vm.runtime;
+package dev.belljar.vm.binding;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

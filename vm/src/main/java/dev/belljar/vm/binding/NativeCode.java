@@ -1,10 +1,17 @@
-package dev.belljar.vm.runtime;
+package dev.belljar.vm.binding;
 
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Mirrors;
+import dev.belljar.vm.runtime.Strings;
 import java.lang.reflect.Method;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

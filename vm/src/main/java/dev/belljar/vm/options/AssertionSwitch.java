@@ -1,4 +1,4 @@
-package dev.belljar.vm.runtime;
+package dev.belljar.vm.options;
 
 /**
  * One {@code -ea} or {@code -da} option. Among switches for the same target the last one wins.
