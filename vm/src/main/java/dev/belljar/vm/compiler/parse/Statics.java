@@ -3,6 +3,7 @@ package dev.belljar.vm.compiler.parse;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.bytecode.StackEffect;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
@@ -45,7 +46,7 @@ final class Statics {
   Node mirror(VmClass type) {
     int mirror = heap.mirror(type);
     if (mirror != 0) return known(root(Layout.mirrorSlot(type.id()), true), mirror, 0);
-    Node slot = root(Layout.mirrorSlot(type.id()), isRunning(type));
+    Node slot = root(Layout.mirrorSlot(type.id()), hasMirrorOnEntry(type));
     return describeMirror(
         isRunning(type)
             ? slot
@@ -85,9 +86,20 @@ final class Statics {
     initialize(type);
     int mirror = heap.initializedMirror(type);
     // Left unknown while the class is being initialised, because its finals may not be set yet.
-    return mirror != 0
-        ? mirror(type)
-        : root(Layout.mirrorSlot(type.id()), heap.mirror(type) != 0 || isRunning(type));
+    return mirror != 0 ? mirror(type) : root(Layout.mirrorSlot(type.id()), hasMirrorOnEntry(type));
+  }
+
+  /**
+   * Only then may the load of a mirror move. For an inlined method, what makes the mirror is the
+   * initialisation at its call, which may be inside a loop.
+   */
+  private boolean hasMirrorOnEntry(VmClass type) {
+    return heap.mirror(type) != 0 || isStaticOf(parser.plan.root().method(), type);
+  }
+
+  // Method handles enter the JDK's hidden classes without initialising them.
+  private static boolean isStaticOf(VmMethod method, VmClass type) {
+    return method.holder() == type && method.isStatic() && !type.isHidden();
   }
 
   /**
@@ -96,8 +108,7 @@ final class Statics {
    */
   private boolean isRunning(VmClass type) {
     for (Activation each = builder.activation; each != null; each = each.caller) {
-      // Method handles enter the JDK's own classes without initialising them.
-      if (each.holder() == type && each.method().isStatic() && !type.isHidden()) return true;
+      if (isStaticOf(each.method(), type)) return true;
     }
     return false;
   }
