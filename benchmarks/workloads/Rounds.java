@@ -26,13 +26,14 @@ final class Rounds {
     long mark = System.nanoTime();
     long first = mark - start;
     long best = first;
-    while (mark - start < budget) {
+    // The first round also loads classes, so it never stands alone.
+    do {
       if (kernel.run() != checksum)
         throw new AssertionError("the checksum of " + name + " changed between rounds");
       long now = System.nanoTime();
       best = Math.min(best, now - mark);
       mark = now;
-    }
+    } while (mark - start < budget);
     System.out.println(name + " " + checksum + " " + first / 1e6 + " " + best / 1e6);
   }
 }

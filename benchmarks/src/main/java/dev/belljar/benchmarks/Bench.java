@@ -1,12 +1,18 @@
 package dev.belljar.benchmarks;
 
+import dev.belljar.benchmarks.Contender.Role;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,10 +24,11 @@ import picocli.CommandLine.Parameters;
     subcommands = {Isolates.class, Batches.class, Kills.class, Calls.class},
     sortOptions = false,
     description =
-        "Times workloads on Belljar, HotSpot and java -Xint, one process at a time, and compares their checksums. Ratios are Belljar's best round over the other's.",
+        "Times workloads on Belljar, HotSpot and java -Xint, one process at a time, and compares their checksums. Ratios are multiples of HotSpot's time.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  ./bench --seconds=2 Library start-up",
+      "  ./bench --write --set=libraries,javac",
       "  ./bench --option=-Xint --seconds=1",
       "  ./bench isolates"
     })
@@ -32,16 +39,37 @@ public final class Bench implements Callable<Integer> {
   private List<String> filters = new ArrayList<>();
 
   @Option(
+      names = "--set",
+      paramLabel = "SET",
+      split = ",",
+      description =
+          "kernels, libraries, held-out, javac, start-up or espresso (default: all but espresso, and held-out only with --write).")
+  private List<String> setNames = new ArrayList<>();
+
+  @Option(
+      names = "--write",
+      description = "Write each set's table and chart into docs/performance.md.")
+  private boolean write;
+
+  @Option(
       names = "--workloads",
       paramLabel = "DIR",
-      description = "The folder of workloads (default: benchmarks/workloads).")
-  private Path folder = repository.resolve("benchmarks/workloads");
+      description = "A folder of workloads to run instead of the sets.")
+  private @Nullable Path folder;
 
   @Option(
       names = "--seconds",
       paramLabel = "S",
-      description = "For how long each JVM repeats each workload (default: 5).")
-  private double seconds = 5;
+      description =
+          "For how long each workload is repeated (default: 5, and 90 for the set javac). java -Xint gets at most 1, and Espresso at least 30.")
+  private @Nullable Double seconds;
+
+  @Option(
+      names = "--seconds-on",
+      paramLabel = "JVM=S",
+      split = ",",
+      description = "Another time for hotspot, belljar, xint or espresso.")
+  private Map<Role, Double> secondsOn = new EnumMap<>(Role.class);
 
   @Option(
       names = "--option",
@@ -52,6 +80,9 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--skip-interpreter", description = "Leave out java -Xint.")
   private boolean skipInterpreter;
 
+  @Option(names = "--espresso", description = "Add Espresso, which Maven first fetches (450 MiB).")
+  private boolean espresso;
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -59,7 +90,9 @@ public final class Bench implements Callable<Integer> {
   private boolean help;
 
   public static void main(String[] args) {
+    System.setProperty("java.awt.headless", "true");
     CommandLine commandLine = new CommandLine(new Bench());
+    commandLine.setCaseInsensitiveEnumValuesAllowed(true);
     commandLine.setExecutionExceptionHandler(
         (problem, command, parsed) -> {
           System.err.println("bench: " + problem.getMessage());
@@ -70,19 +103,30 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (!(seconds >= 0 && seconds <= 86_400)) {
-      throw new IllegalArgumentException("--seconds must be between 0 and 86400");
-    }
-    Path classes = Files.createTempDirectory("belljar-bench");
-    try {
-      List<Workload> workloads =
-          WorkloadFolder.load(folder, classes).stream().filter(this::isWanted).toList();
-      if (workloads.isEmpty()) {
-        throw new IllegalArgumentException("no matching workload in " + folder);
+    checkOptions();
+    Page page = new Page(repository.resolve("docs/performance.md"));
+    List<WorkloadSet> sets = chosenSets();
+    if (write) {
+      for (WorkloadSet set : sets) {
+        page.require(set.name());
       }
-      return compare(workloads, classes) ? 0 : 1;
+    }
+    Path scratch = Files.createTempDirectory("belljar-bench");
+    try {
+      boolean agreed = true;
+      for (Map.Entry<WorkloadSet, List<Workload>> chosen : choose(sets, scratch).entrySet()) {
+        WorkloadSet set = chosen.getKey();
+        Comparison comparison = new Comparison(chosen.getValue(), contenders(set, scratch));
+        System.out.printf("%n## %s%n%n%s%n%n", set.name(), comparison.method());
+        Table table = comparison.run(System.out);
+        agreed &= table.finish();
+        if (write) {
+          page.write(set.name(), comparison.method(), table);
+        }
+      }
+      return agreed ? 0 : 1;
     } finally {
-      try (Stream<Path> files = Files.walk(classes)) {
+      try (Stream<Path> files = Files.walk(scratch)) {
         for (Path file : files.toList().reversed()) {
           Files.delete(file);
         }
@@ -90,27 +134,83 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
-  private boolean isWanted(Workload workload) {
-    return filters.isEmpty() || filters.stream().anyMatch(workload.name()::contains);
+  private void checkOptions() {
+    if (Stream.concat(Stream.ofNullable(seconds), secondsOn.values().stream())
+        .anyMatch(time -> !(time >= 0 && time <= 86_400))) {
+      throw new IllegalArgumentException("seconds must be between 0 and 86400");
+    }
+    if (folder != null && !setNames.isEmpty()) {
+      throw new IllegalArgumentException("give --set or --workloads, not both");
+    }
+    if (write && (folder != null || !filters.isEmpty() || !belljarOptions.isEmpty())) {
+      throw new IllegalArgumentException(
+          "--write records whole sets on Belljar as it ships: leave out names, --workloads and --option");
+    }
   }
 
-  private boolean compare(List<Workload> workloads, Path classes)
-      throws IOException, InterruptedException {
-    Jvm belljar = Jvm.belljar(repository, belljarOptions);
-    List<Jvm> references =
-        skipInterpreter ? List.of(Jvm.HOTSPOT) : List.of(Jvm.HOTSPOT, Jvm.HOTSPOT_INTERPRETER);
-    System.out.printf(
-        "JDK %s, %d cores, best round of %s s%n%n",
-        Runtime.version(), Runtime.getRuntime().availableProcessors(), seconds);
-    Table table = new Table(System.out, references);
-    table.printHeader();
-    for (Workload workload : workloads) {
-      List<Result> others = new ArrayList<>();
-      for (Jvm reference : references) {
-        others.add(workload.measure(reference, classes, seconds));
-      }
-      table.add(workload, workload.measure(belljar, classes, seconds), others);
+  private List<WorkloadSet> chosenSets() {
+    if (folder != null) {
+      return List.of(WorkloadSet.wholeFolder(folder.toString(), folder.toAbsolutePath()));
     }
-    return table.finish();
+    if (!setNames.isEmpty()) {
+      return setNames.stream().map(WorkloadSet::named).toList();
+    }
+    // The held-out set stays out of everyday runs, so that nobody tunes to it.
+    return WorkloadSet.ALL.stream()
+        .filter(set -> set != WorkloadSet.ESPRESSO && (write || set != WorkloadSet.HELD_OUT))
+        .toList();
+  }
+
+  /** Compiles each folder once, and keeps the sets in which the names leave something. */
+  private Map<WorkloadSet, List<Workload>> choose(List<WorkloadSet> sets, Path scratch)
+      throws IOException, InterruptedException {
+    Map<Path, List<Workload>> folders = new HashMap<>();
+    Map<WorkloadSet, List<Workload>> chosen = new LinkedHashMap<>();
+    for (WorkloadSet set : sets) {
+      List<Workload> all = folders.get(set.folder());
+      if (all == null) {
+        Path classes = Files.createTempDirectory(scratch, "classes");
+        all = WorkloadFolder.load(repository.resolve(set.folder()), repository, classes);
+        folders.put(set.folder(), all);
+      }
+      List<Workload> wanted = all.stream().filter(set.members()).filter(this::isWanted).toList();
+      if (!wanted.isEmpty()) {
+        chosen.put(set, wanted);
+      }
+    }
+    String where = " in " + sets.stream().map(WorkloadSet::name).toList();
+    for (String word : filters) {
+      if (chosen.values().stream().flatMap(List::stream).noneMatch(one -> one.matches(word))) {
+        throw new IllegalArgumentException("no workload matches " + word + where);
+      }
+    }
+    if (chosen.isEmpty()) {
+      throw new IllegalArgumentException("no workload" + where);
+    }
+    return chosen;
+  }
+
+  private boolean isWanted(Workload workload) {
+    return filters.isEmpty() || filters.stream().anyMatch(workload::matches);
+  }
+
+  private List<Contender> contenders(WorkloadSet set, Path scratch)
+      throws IOException, InterruptedException {
+    Map<Role, Jvm> jvms = new EnumMap<>(Role.class);
+    jvms.put(Role.HOTSPOT, Jvm.HOTSPOT);
+    jvms.put(Role.BELLJAR, Jvm.belljar(repository, belljarOptions));
+    if (!skipInterpreter) {
+      jvms.put(Role.XINT, Jvm.HOTSPOT_INTERPRETER);
+    }
+    if (espresso || set == WorkloadSet.ESPRESSO) {
+      jvms.put(Role.ESPRESSO, Espresso.install(repository, scratch.resolve("espresso")));
+    }
+    double usual = seconds == null ? set.seconds() : seconds;
+    List<Contender> contenders = new ArrayList<>();
+    jvms.forEach(
+        (role, jvm) ->
+            contenders.add(
+                new Contender(jvm, secondsOn.getOrDefault(role, role.secondsGiven(usual)))));
+    return contenders;
   }
 }

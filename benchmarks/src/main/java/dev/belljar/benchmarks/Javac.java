@@ -1,6 +1,8 @@
 package dev.belljar.benchmarks;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.spi.ToolProvider;
 
 /** The JDK's compiler, in this process. */
@@ -8,9 +10,16 @@ final class Javac {
   private Javac() {}
 
   static void compile(Path source, Path classes) {
-    if (ToolProvider.findFirst("javac")
-            .orElseThrow()
-            .run(System.out, System.err, "-d", classes.toString(), source.toString())
-        != 0) throw new IllegalStateException("cannot compile " + source);
+    compile(List.of(source), classes);
+  }
+
+  static void compile(List<Path> sources, Path classes, String... options) {
+    List<String> arguments = new ArrayList<>(List.of(options));
+    arguments.addAll(List.of("-d", classes.toString()));
+    sources.forEach(source -> arguments.add(source.toString()));
+    ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
+    if (javac.run(System.err, System.err, arguments.toArray(String[]::new)) != 0) {
+      throw new IllegalStateException("cannot compile " + sources);
+    }
   }
 }

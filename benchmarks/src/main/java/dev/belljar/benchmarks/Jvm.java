@@ -35,11 +35,17 @@ record Jvm(String name, List<String> command) {
 
   Output run(Path classes, List<String> mainAndArguments, Duration patience)
       throws IOException, InterruptedException, Failure {
+    return run(List.of(classes), mainAndArguments, patience);
+  }
+
+  /** The class path must start with a folder, in which the output is kept. */
+  Output run(List<Path> classPath, List<String> mainAndArguments, Duration patience)
+      throws IOException, InterruptedException, Failure {
     ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
-    builder.command().addAll(List.of("-cp", classes.toString()));
+    builder.command().addAll(List.of("-cp", Jars.join(classPath)));
     builder.command().addAll(mainAndArguments);
-    Path stdout = classes.resolve("stdout");
-    Path stderr = classes.resolve("stderr");
+    Path stdout = classPath.getFirst().resolve("stdout");
+    Path stderr = classPath.getFirst().resolve("stderr");
     builder.redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
 
     long start = System.nanoTime();

@@ -11,10 +11,11 @@ import java.util.List;
  *
  * @param name what the row is called
  * @param kind how it is timed
+ * @param classPath the folder of its classes, then its libraries
  * @param command the main class and its arguments, less the number of seconds
  */
-record Workload(String name, Kind kind, List<String> command) {
-  private static final int STARTS = 10;
+record Workload(String name, Kind kind, List<Path> classPath, List<String> command) {
+  static final int STARTS = 10;
 
   /** For start-up and the last round, on top of the time that was asked for. */
   private static final Duration GRACE = Duration.ofMinutes(2);
@@ -28,25 +29,29 @@ record Workload(String name, Kind kind, List<String> command) {
     START
   }
 
-  Result measure(Jvm jvm, Path classes, double seconds) throws IOException, InterruptedException {
+  /** Whether the word is part of its name, or of its class's. */
+  boolean matches(String word) {
+    return name.contains(word) || command.getFirst().contains(word);
+  }
+
+  Result measure(Jvm jvm, double seconds) throws IOException, InterruptedException {
     try {
       if (kind == Kind.START) {
-        return measureStarts(jvm, classes);
+        return measureStarts(jvm);
       }
       List<String> arguments = new ArrayList<>(command);
       arguments.add(Double.toString(seconds));
-      return Result.parse(jvm.run(classes, arguments, GRACE.plusSeconds((long) seconds)).text());
+      return Result.parse(jvm.run(classPath, arguments, GRACE.plusSeconds((long) seconds)).text());
     } catch (Jvm.Failure failure) {
       return new Result.Failed(String.valueOf(failure.getMessage()));
     }
   }
 
-  private Result measureStarts(Jvm jvm, Path classes)
-      throws IOException, InterruptedException, Jvm.Failure {
-    Jvm.Output first = jvm.run(classes, command, GRACE);
+  private Result measureStarts(Jvm jvm) throws IOException, InterruptedException, Jvm.Failure {
+    Jvm.Output first = jvm.run(classPath, command, GRACE);
     long best = first.wallTime().toNanos();
     for (int i = 1; i < STARTS; i++) {
-      best = Math.min(best, jvm.run(classes, command, GRACE).wallTime().toNanos());
+      best = Math.min(best, jvm.run(classPath, command, GRACE).wallTime().toNanos());
     }
     return new Result.Timed(first.text(), first.wallTime().toNanos() / 1e6, best / 1e6);
   }

@@ -12,11 +12,13 @@ import org.junit.jupiter.api.Test;
 
 class TableTest {
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
-  private final Table table = new Table(new PrintStream(printed), List.of(Jvm.HOTSPOT));
+  private final Table table =
+      new Table(new PrintStream(printed), List.of(Jvm.HOTSPOT, new Jvm("Belljar", List.of())));
 
   private void add(String name, Workload.Kind kind, String belljar, String hotSpot) {
     table.add(
-        new Workload(name, kind, List.of()), Result.parse(belljar), List.of(Result.parse(hotSpot)));
+        new Workload(name, kind, List.of(), List.of()),
+        List.of(Result.parse(hotSpot), Result.parse(belljar)));
   }
 
   private String text() {
@@ -31,10 +33,10 @@ class TableTest {
     assertTrue(table.finish());
     assertEquals(
         """
-        | a | 20.00 | 10.00 | 2.00 |
-        | b | 8.00 | 1.00 | 8.00 |
-        | javac, first round | 900 | 300 | 3.00 |
-        | javac | 50.00 | 1.00 | 50.00 |
+        | a | 10.00 | 20.00 | 2.00 |
+        | b | 1.00 | 8.00 | 8.00 |
+        | javac, first round | 300 | 900 | 3.00 |
+        | javac, best round | 1.00 | 50.00 | 50.00 |
         | geometric mean of 2 | | | 4.00 |
 
         All checksums agree.
@@ -43,17 +45,24 @@ class TableTest {
   }
 
   @Test
-  void aWrongAnswerGetsNoTime() {
+  void aWrongAnswerGetsNoTimeAndSpoilsTheMean() {
     add("a", Workload.Kind.KERNEL, "a 6 1 1", "a 7 30 10");
     add("b", Workload.Kind.KERNEL, "garbled", "b 7 30 10");
+    add("c", Workload.Kind.KERNEL, "c 7 1 1", "nothing");
+    add("d", Workload.Kind.KERNEL, "d 7 1 1", "d 7 1 1");
     assertFalse(table.finish());
     assertEquals(
         """
-        | a | failed | failed | failed |
-        | b | failed | failed | failed |
+        | a | 10.00 | failed | failed |
+        | b | 10.00 | failed | failed |
+        | c | failed | failed | failed |
+        | d | 1.00 | 1.00 | 1.00 |
+        | geometric mean of 4 | | | failed |
 
-        a: checksum 6 on Belljar, 7 on HotSpot
-        b: Belljar: unexpected output: garbled
+        a on Belljar: checksum 6 instead of 7
+        b on Belljar: unexpected output: garbled
+        c on HotSpot: unexpected output: nothing
+        c on Belljar: no checksum to compare with
         """,
         text());
   }

@@ -9,6 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkloadFolderTest {
   private static final Path REPOSITORY = Path.of(System.getProperty("repository.root"));
@@ -18,18 +20,24 @@ class WorkloadFolderTest {
 
   @Test
   void findsKernelsAndWholeProgramsButNoHelpers() throws Exception {
-    List<String> names =
-        WorkloadFolder.load(WORKLOADS, classes).stream().map(Workload::name).toList();
+    List<Workload> workloads = WorkloadFolder.load(WORKLOADS, REPOSITORY, classes);
+    List<String> names = workloads.stream().map(Workload::name).toList();
     assertTrue(
         names.containsAll(List.of("Language.queens", "Threads.locks", "javac", "start-up")),
         names::toString);
     assertTrue(names.stream().noneMatch(name -> name.startsWith("Rounds")), names::toString);
+    for (String word : List.of("javac", "Compile")) {
+      assertEquals(1, workloads.stream().filter(workload -> workload.matches(word)).count(), word);
+    }
+    assertEquals(5, workloads.stream().filter(WorkloadSet.ESPRESSO.members()).count());
   }
 
-  @Test
+  @ParameterizedTest
+  @ValueSource(strings = {"workloads", "libraries", "held-out"})
   @Tag("long")
-  void everyWorkloadGivesHotSpotsChecksum() throws Exception {
-    for (Workload workload : WorkloadFolder.load(WORKLOADS, classes)) {
+  void everyWorkloadGivesHotSpotsChecksum(String folder) throws Exception {
+    for (Workload workload :
+        WorkloadFolder.load(WORKLOADS.resolveSibling(folder), REPOSITORY, classes)) {
       assertEquals(
           checksum(workload, Jvm.HOTSPOT),
           checksum(workload, Jvm.belljar(REPOSITORY, List.of())),
@@ -38,7 +46,7 @@ class WorkloadFolderTest {
   }
 
   private String checksum(Workload workload, Jvm jvm) throws Exception {
-    Result result = workload.measure(jvm, classes, 1);
+    Result result = workload.measure(jvm, 1);
     return assertInstanceOf(Result.Timed.class, result, workload.name() + ": " + result).checksum();
   }
 }
