@@ -28,6 +28,8 @@ final class Espresso {
     List<String> command = new ArrayList<>(Jvm.HOTSPOT.command());
     command.addAll(
         List.of(
+            // Its interpreted frames are too large for deep recursion on the usual stack.
+            "-Xss64m",
             "-XX:+UnlockExperimentalVMOptions",
             "-XX:+EnableJVMCI",
             "--upgrade-module-path=" + Jars.join(isCompiler.getOrDefault(true, List.of())),
