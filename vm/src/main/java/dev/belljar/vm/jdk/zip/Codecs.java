@@ -1,6 +1,5 @@
 package dev.belljar.vm.jdk.zip;
 
-import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
@@ -21,13 +20,17 @@ import java.util.zip.Inflater;
  */
 final class Codecs implements AutoCloseable {
   /** About what zlib allocates for each kind. */
-  static final int INFLATER_COST = 40 << 10;
+  private static final int INFLATER_COST = 40 << 10;
 
-  static final int DEFLATER_COST = 268 << 10;
+  private static final int DEFLATER_COST = 268 << 10;
 
   /** Bit 62 of a step's result: the stream has ended. */
   static final long FINISHED = 1L << 62;
 
+  // A token's settings: two flags, and above them a deflater's level as a signed number.
+  private static final int RAW = 1;
+  private static final int DEFLATES = 2;
+  private static final int LEVEL_SHIFT = 2;
   private static final int SETTINGS_BITS = 8;
   private static final long LEAST_BUDGET = 32 << 20;
   private static final int RECLAIM_ATTEMPTS = 8;
@@ -41,7 +44,34 @@ final class Codecs implements AutoCloseable {
     return thread.isolate().attachment(Codecs.class, Codecs::new);
   }
 
-  static long newToken(GuestThread thread, int settings) {
+  static long newInflater(GuestThread thread, boolean raw) {
+    return newToken(thread, raw ? RAW : 0);
+  }
+
+  static long newDeflater(GuestThread thread, int level, boolean raw) {
+    return newToken(thread, level << LEVEL_SHIFT | DEFLATES | (raw ? RAW : 0));
+  }
+
+  static boolean deflates(long token) {
+    return (token & DEFLATES) != 0;
+  }
+
+  static Inflater inflater(GuestThread thread, long token) {
+    return of(thread)
+        .get(thread, token, Inflater.class, INFLATER_COST, () -> new Inflater((token & RAW) != 0));
+  }
+
+  static Deflater deflater(GuestThread thread, long token) {
+    return of(thread)
+        .get(
+            thread,
+            token,
+            Deflater.class,
+            DEFLATER_COST,
+            () -> new Deflater((byte) token >> LEVEL_SHIFT, (token & RAW) != 0));
+  }
+
+  private static long newToken(GuestThread thread, int settings) {
     long address = thread.isolate().heap().rawMemory().allocate(1);
     if (address == 0) {
       throw thread.raise(Exceptions.OUT_OF_MEMORY, null);
@@ -54,13 +84,7 @@ final class Codecs implements AutoCloseable {
     return read | (long) written << 31;
   }
 
-  /** zlib keeps only the last 32 KiB of a dictionary, but checks the sum of all of it. */
-  static byte[] dictionary(GuestThread thread, GuestBytes bytes) {
-    thread.isolate().collector().metaspace().checkCopy(thread, bytes.length());
-    return bytes.copy(0, bytes.length());
-  }
-
-  <T extends AutoCloseable> T get(
+  private <T extends AutoCloseable> T get(
       GuestThread thread, long token, Class<T> kind, int cost, Supplier<T> create) {
     Entry entry = streams.get(token);
     if (entry == null) {

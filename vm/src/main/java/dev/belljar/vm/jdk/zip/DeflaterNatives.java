@@ -31,35 +31,7 @@ final class DeflaterNatives {
     if (level < Deflater.DEFAULT_COMPRESSION || level > Deflater.BEST_COMPRESSION) {
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, null);
     }
-    return Codecs.newToken(thread, level << 3 | strategy << 1 | (raw ? 1 : 0));
-  }
-
-  private static Deflater stream(GuestThread thread, long token) {
-    return Codecs.of(thread)
-        .get(
-            thread,
-            token,
-            Deflater.class,
-            Codecs.DEFLATER_COST,
-            () -> new Deflater((byte) token >> 3, (token & 1) != 0));
-  }
-
-  @Native(descriptor = "(J[BII)V")
-  static void setDictionary(GuestThread thread, long token, Handle array, int offset, int length) {
-    useDictionary(thread, token, GuestBytes.of(thread, array, offset, length));
-  }
-
-  @Native
-  static void setDictionaryBuffer(GuestThread thread, long token, long address, int length) {
-    useDictionary(thread, token, GuestBytes.at(thread, address, length));
-  }
-
-  private static void useDictionary(GuestThread thread, long token, GuestBytes bytes) {
-    try {
-      stream(thread, token).setDictionary(Codecs.dictionary(thread, bytes));
-    } catch (IllegalArgumentException e) {
-      throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, e.getMessage());
-    }
+    return Codecs.newDeflater(thread, level, raw);
   }
 
   @Native
@@ -154,7 +126,7 @@ final class DeflaterNatives {
       GuestBytes output,
       int flush,
       int settings) {
-    Deflater deflater = stream(thread, token);
+    Deflater deflater = Codecs.deflater(thread, token);
     boolean changing = (settings & 1) != 0;
     if (changing) {
       deflater.setStrategy(settings >> 1 & 3);
@@ -189,20 +161,5 @@ final class DeflaterNatives {
     return Codecs.counts(read, written)
         | (changing && written == chunk.length ? SETTINGS_PENDING : 0)
         | (deflater.finished() ? Codecs.FINISHED : 0);
-  }
-
-  @Native(descriptor = "(J)I")
-  static int getAdler(GuestThread thread, long token) {
-    return stream(thread, token).getAdler();
-  }
-
-  @Native(descriptor = "(J)V")
-  static void reset(GuestThread thread, long token) {
-    stream(thread, token).reset();
-  }
-
-  @Native(descriptor = "(J)V")
-  static void end(GuestThread thread, long token) {
-    Codecs.of(thread).end(thread, token);
   }
 }

@@ -5,7 +5,6 @@ import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
-import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import java.util.zip.DataFormatException;
@@ -20,35 +19,7 @@ final class InflaterNatives {
 
   @Native
   static long init(GuestThread thread, boolean raw) {
-    return Codecs.newToken(thread, raw ? 1 : 0);
-  }
-
-  private static Inflater stream(GuestThread thread, long token) {
-    return Codecs.of(thread)
-        .get(
-            thread,
-            token,
-            Inflater.class,
-            Codecs.INFLATER_COST,
-            () -> new Inflater((token & 1) != 0));
-  }
-
-  @Native(descriptor = "(J[BII)V")
-  static void setDictionary(GuestThread thread, long token, Handle array, int offset, int length) {
-    useDictionary(thread, token, GuestBytes.of(thread, array, offset, length));
-  }
-
-  @Native
-  static void setDictionaryBuffer(GuestThread thread, long token, long address, int length) {
-    useDictionary(thread, token, GuestBytes.at(thread, address, length));
-  }
-
-  private static void useDictionary(GuestThread thread, long token, GuestBytes bytes) {
-    try {
-      stream(thread, token).setDictionary(Codecs.dictionary(thread, bytes));
-    } catch (IllegalArgumentException e) {
-      throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, e.getMessage());
-    }
+    return Codecs.newInflater(thread, raw);
   }
 
   @Native
@@ -120,7 +91,7 @@ final class InflaterNatives {
   /** Input is copied in slices, or a large input read in small pieces would be copied each time. */
   private static long step(
       GuestThread thread, Handle self, long token, GuestBytes input, GuestBytes output) {
-    Inflater inflater = stream(thread, token);
+    Inflater inflater = Codecs.inflater(thread, token);
     byte[] chunk = new byte[Math.min(output.length(), Transfers.CHUNK)];
     int read = 0;
     int written = 0;
@@ -155,20 +126,5 @@ final class InflaterNatives {
     return Codecs.counts(read, written)
         | (inflater.finished() ? Codecs.FINISHED : 0)
         | (inflater.needsDictionary() ? NEEDS_DICTIONARY : 0);
-  }
-
-  @Native(descriptor = "(J)I")
-  static int getAdler(GuestThread thread, long token) {
-    return stream(thread, token).getAdler();
-  }
-
-  @Native(descriptor = "(J)V")
-  static void reset(GuestThread thread, long token) {
-    stream(thread, token).reset();
-  }
-
-  @Native(descriptor = "(J)V")
-  static void end(GuestThread thread, long token) {
-    Codecs.of(thread).end(thread, token);
   }
 }

@@ -8,6 +8,10 @@ public final class ZipNatives {
 
   public static List<Class<?>> classes() {
     return List.of(
-        Crc32Natives.class, Adler32Natives.class, InflaterNatives.class, DeflaterNatives.class);
+        Crc32Natives.class,
+        Adler32Natives.class,
+        InflaterNatives.class,
+        CodecNatives.class,
+        DeflaterNatives.class);
   }
 }
