@@ -63,7 +63,7 @@ public final class Engine implements IsolateFactory {
    * limits. It sees the file and the settings' class path, and runs no annotation processor. As
    * with {@code java File.java}, the file may have any name.
    *
-   * @param source a file in UTF-8
+   * @param source a file in UTF-8, or in UTF-16 with a byte order mark
    * @param classes the folder for the class files, which is made if need be
    * @throws java.io.UncheckedIOException if that folder cannot be made
    */

@@ -1,5 +1,6 @@
 package dev.belljar.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.tree.ClassTree;
@@ -66,7 +67,10 @@ public final class CompilerMain extends SimpleJavaFileObject implements TaskList
 
   @Override
   public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
-    String text = new String(Files.readAllBytes(source), UTF_8);
+    byte[] bytes = Files.readAllBytes(source);
+    // UTF-8 has no such byte, and both byte order marks of UTF-16 start with one.
+    boolean isWide = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xFE;
+    String text = new String(bytes, isWide ? UTF_16 : UTF_8);
     return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
   }
 

@@ -49,7 +49,13 @@ final class JobParser {
    * @throws UsageException if the line is not a job
    */
   Job parse() {
-    try (JsonParser json = JSON.createParser(line.bytes())) {
+    int unreadable = line.text().indexOf(Lines.UNREADABLE);
+    if (unreadable >= 0)
+      complain(
+          "not UTF-8 at column "
+              + (unreadable + 1)
+              + ": save the file as UTF-8, or as UTF-16 with a byte order mark");
+    try (JsonParser json = JSON.createParser(line.text().replace(Lines.UNREADABLE, " "))) {
       if (json.nextToken() != JsonToken.START_OBJECT)
         throw new UsageException(
             "expected a JSON object on one line, such as {\"source\": \"Main.java\"}");

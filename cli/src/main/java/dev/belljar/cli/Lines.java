@@ -1,58 +1,96 @@
 package dev.belljar.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CodingErrorAction;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out the lines of a stream that are not blank, to any number of threads. */
+/**
+ * Hands out the lines of a stream that are not blank, to any number of threads. The stream is
+ * UTF-8, or UTF-16 with a byte order mark, and a line ends with LF, CR or both.
+ */
 final class Lines {
   static final int MAX_LENGTH = 64 << 20;
+
+  /** Stands for bytes that are not text. JSON never holds it unescaped. */
+  static final String UNREADABLE = "\0";
+
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   /**
    * @param isCut whether the line went on beyond {@link #MAX_LENGTH}
    */
-  record Line(long number, byte[] bytes, boolean isCut) {}
+  record Line(long number, String text, boolean isCut) {}
 
-  private final InputStream in;
+  private final InputStream bytes;
+  private @Nullable Reader reader;
+  private final char[] buffer = new char[8 << 10];
+  private int start;
+  private int end;
+  private boolean afterReturn;
   private long number;
-  private boolean atEnd;
 
   Lines(InputStream in) {
-    this.in = new BufferedInputStream(in, 1 << 16);
+    this.bytes = new BufferedInputStream(in);
   }
 
-  /** Null at the end. It reads no further than the line, so the writer may wait for an answer. */
+  /** Null at the end. It waits for nothing past the line, so the writer may wait for an answer. */
   synchronized @Nullable Line next() throws IOException {
-    byte[] chunk = new byte[1024];
-    while (!atEnd) {
-      ByteArrayOutputStream line = new ByteArrayOutputStream();
-      boolean isCut = false;
-      for (boolean complete = false; !complete && !atEnd; ) {
-        in.mark(chunk.length);
-        int count = in.read(chunk);
-        atEnd = count < 0;
-        int length = 0;
-        while (length < count && chunk[length] != '\n') length++;
-        complete = length < count;
-        if (complete) {
-          in.reset();
-          in.skipNBytes(length + 1);
-        }
-        isCut |= line.size() + length > MAX_LENGTH;
-        if (!isCut) line.write(chunk, 0, length);
+    while (fill()) {
+      if (afterReturn && buffer[start] == '\n') {
+        afterReturn = false;
+        start++;
+        continue;
       }
-      number++;
-      byte[] bytes = line.toByteArray();
-      if (!isBlank(bytes)) return new Line(number, bytes, isCut);
+      Line line = read();
+      if (line.isCut() || !line.text().isBlank()) return line;
     }
     return null;
   }
 
-  private static boolean isBlank(byte[] line) {
-    return line.length < 1024 && new String(line, UTF_8).replace('\uFEFF', ' ').isBlank();
+  private Line read() throws IOException {
+    StringBuilder text = new StringBuilder();
+    boolean isCut = false;
+    for (boolean complete = false; !complete && fill(); ) {
+      int stop = start;
+      while (stop < end && buffer[stop] != '\n' && buffer[stop] != '\r') stop++;
+      isCut |= text.length() + stop - start > MAX_LENGTH;
+      if (!isCut) text.append(buffer, start, stop - start);
+      complete = stop < end;
+      afterReturn = complete && buffer[stop] == '\r';
+      start = complete ? stop + 1 : end;
+    }
+    // Files that were joined have a mark at the start of each.
+    String line = text.toString();
+    return new Line(++number, line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line, isCut);
+  }
+
+  /** Returns false at the end of the stream. */
+  private boolean fill() throws IOException {
+    if (start == end) {
+      if (reader == null) reader = open();
+      start = 0;
+      end = reader.read(buffer);
+    }
+    return end > 0;
+  }
+
+  /** UTF-8 has no byte above 0xF4, and both marks of UTF-16 start with one. */
+  private Reader open() throws IOException {
+    bytes.mark(1);
+    boolean isWide = bytes.read() >= 0xFE;
+    bytes.reset();
+    return new InputStreamReader(
+        bytes,
+        (isWide ? UTF_16 : UTF_8)
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .replaceWith(UNREADABLE));
   }
 }

@@ -1,6 +1,7 @@
 package dev.belljar.cli;
 
 import java.time.Duration;
+import java.util.Locale;
 
 /** Reads the numbers in options. Each method takes the whole option too, to quote it in errors. */
 final class Quantities {
@@ -55,7 +56,7 @@ final class Quantities {
       unitStart--;
     }
     double nanosPerUnit =
-        switch (text.substring(unitStart)) {
+        switch (text.substring(unitStart).toLowerCase(Locale.ROOT)) {
           case "ms" -> 1e6;
           case "s" -> 1e9;
           case "m" -> 60e9;

@@ -18,14 +18,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobParserTest {
   private static JobParser parserOf(String json) {
-    return new JobParser(new Lines.Line(1, json.replace('\'', '"').getBytes(UTF_8), false));
+    return new JobParser(new Lines.Line(1, json.replace('\'', '"'), false));
   }
 
   @Test
   void readsEveryField() {
     Job job =
         parserOf(
-                "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64m','maxCpu':'300ms','maxTime':'2s','maxThreads':3,'maxOutput':100,'source':null}")
+                "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64m','maxCpu':'300MS','maxTime':'2S','maxThreads':3,'maxOutput':100,'source':null}")
             .parse();
     assertEquals(
         List.of("a.B", List.of("x", ""), "\u00e9"),
@@ -94,7 +94,27 @@ class JobParserTest {
     assertEquals(
         "longer than 64 MiB",
         assertThrows(UsageException.class, new JobParser(overlong)::parse).getMessage());
-    assertEquals(5000, lines.next().bytes().length);
+    assertEquals(5000, lines.next().text().length());
     assertNull(lines.next());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-8, \\n", "UTF-8, \\r", "UTF-16LE, \\r\\n", "UTF-16BE, \\n"})
+  void aFileGivesTheSameLinesHoweverItWasSaved(String charset, String lineEnd) throws IOException {
+    String text = String.join(lineEnd.translateEscapes(), "\uFEFF\u4e0a\u010d", "", "\uFEFFb", "");
+    Lines lines = new Lines(new ByteArrayInputStream(text.getBytes(charset)));
+    assertEquals(new Lines.Line(1, "\u4e0a\u010d", false), lines.next());
+    assertEquals(new Lines.Line(3, "b", false), lines.next());
+    assertNull(lines.next());
+    assertNull(lines.next());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"windows-1252, 21", "UTF-16LE, 2"})
+  void anotherEncodingIsNamedAsTheCause(String charset, int column) throws IOException {
+    byte[] bytes = "{\"id\":1,\"stdin\":\"caf\u00e9\"}".getBytes(charset);
+    JobParser parser = new JobParser(new Lines(new ByteArrayInputStream(bytes)).next());
+    String actual = assertThrows(UsageException.class, parser::parse).getMessage();
+    assertTrue(actual.startsWith("not UTF-8 at column " + column + ":"), actual);
   }
 }
