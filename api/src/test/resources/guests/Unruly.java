@@ -273,6 +273,19 @@ public class Unruly {
     throw thrown[0];
   }
 
+  static void holdMonitors() {
+    new Thread(null, Unruly::holdAnother, "deep", 32 << 20).start();
+  }
+
+  /** A lock on an object that has a hash needs a record on the host. */
+  static void holdAnother() {
+    Object lock = new Object();
+    synchronized (lock) {
+      lock.hashCode();
+      holdAnother();
+    }
+  }
+
   static void openFiles() throws IOException {
     var file = Files.createTempFile("open", null).toFile();
     while (true) HOARD.add(new FileOutputStream(file));

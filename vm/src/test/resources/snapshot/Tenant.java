@@ -11,6 +11,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Does what its first argument names, as a preparation or as a job. */
 public class Tenant {
@@ -47,6 +48,7 @@ public class Tenant {
       case "draw" -> draw();
       case "clean" -> clean();
       case "link" -> link();
+      case "heat" -> System.out.println(heat(Tenant::first) + heat(Tenant::second));
       case "throw" -> throw new IllegalStateException("unprepared");
       case "exit" -> System.exit(3);
       case "open" -> kept = new java.io.FileInputStream(args[1]);
@@ -94,6 +96,18 @@ public class Tenant {
     Pair[][] pairs = {{new Pair(twice.applyAsInt(2), "b")}};
     System.out.println("pairs: " + Arrays.deepToString(pairs));
     new Lazy();
+  }
+
+  static int heat(IntUnaryOperator step) {
+    return IntStream.range(0, 200_000).map(step).sum();
+  }
+
+  static int first(int n) {
+    return n % 3;
+  }
+
+  static int second(int n) {
+    return n % 5;
   }
 
   static void sleep() {

@@ -101,9 +101,25 @@ public final class Isolate implements AutoCloseable {
    * @param cpu replaces {@link Limits#cpu}
    * @param time replaces {@link Limits#time}
    */
-  @SuppressWarnings("unchecked") // The copy implements the same interface.
   public <T> T withLimits(T handle, Duration cpu, Duration time) {
-    return (T) bridge().withLimits(handle, Limits.builder().cpu(cpu).time(time).build());
+    return withLimits(handle, bridge().limitsOf(handle).toBuilder().cpu(cpu).time(time).build());
+  }
+
+  /**
+   * Returns a handle to the same object, whose calls have their own {@link Limits#cpu}, {@link
+   * Limits#time}, {@link Limits#callOutput}, {@link Limits#callBytesWritten}, {@link
+   * Limits#valueSize} and {@link Limits#valueDepth}.
+   *
+   * @param handle one that came from this isolate
+   * @param limits made from the isolate's with {@link Limits#toBuilder}
+   * @throws IllegalArgumentException if any other limit differs from the isolate's
+   */
+  @SuppressWarnings("unchecked") // The copy implements the same interface.
+  public <T> T withLimits(T handle, Limits limits) {
+    if (!limits.differOnlyPerCallFrom(bridge().limitsOf(handle)))
+      throw new IllegalArgumentException(
+          "A handle can have its own cpu, time, callOutput, callBytesWritten, valueSize and valueDepth. The other limits must be the isolate's: start from its Limits.toBuilder()");
+    return (T) bridge().withLimits(handle, limits);
   }
 
   /**

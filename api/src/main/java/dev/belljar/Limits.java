@@ -1,6 +1,8 @@
 package dev.belljar;
 
+import dev.belljar.vm.gc.HeapOptions;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * What an isolate may use. Immutable. Every limit has a default that is safe for code you do not
@@ -102,9 +104,17 @@ public final class Limits {
     return values.extraStack;
   }
 
-  /** {@return the bytes of standard output and error together} */
+  /** {@return the bytes of standard output and error together, over the isolate's life} */
   public long output() {
     return values.output;
+  }
+
+  /**
+   * {@return the bytes of standard output and error in one call} What a thread that the guest
+   * started writes counts for every call that is under way.
+   */
+  public long callOutput() {
+    return values.callOutput;
   }
 
   /** {@return the files, sockets and pipes that may be open at once} */
@@ -115,6 +125,11 @@ public final class Limits {
   /** {@return the bytes that may be written to files over the isolate's life} */
   public long bytesWritten() {
     return values.bytesWritten;
+  }
+
+  /** {@return the bytes that one call may write to files, counted like {@link #callOutput}} */
+  public long callBytesWritten() {
+    return values.callBytesWritten;
   }
 
   /**
@@ -128,6 +143,26 @@ public final class Limits {
   /** {@return how deeply an argument or result may be nested} */
   public int valueDepth() {
     return values.valueDepth;
+  }
+
+  /** Whether these differ from the others only in what binds a single call. */
+  boolean differOnlyPerCallFrom(Limits other) {
+    return ofIsolate().equals(other.ofIsolate());
+  }
+
+  private List<Object> ofIsolate() {
+    return List.of(
+        heap(),
+        directMemory(),
+        classMetadata(),
+        totalCpu(),
+        totalTime(),
+        threads(),
+        stack(),
+        extraStack(),
+        output(),
+        openFiles(),
+        bytesWritten());
   }
 
   /** Changes some limits. A value that is out of range throws {@code IllegalArgumentException}. */
@@ -145,6 +180,8 @@ public final class Limits {
     private long output = 16 * MEBIBYTE;
     private int openFiles = 256;
     private long bytesWritten = 256 * MEBIBYTE;
+    private long callOutput = Long.MAX_VALUE;
+    private long callBytesWritten = Long.MAX_VALUE;
     private long valueSize = 16 * MEBIBYTE;
     private int valueDepth = 64;
 
@@ -152,7 +189,7 @@ public final class Limits {
 
     /** Sets {@link Limits#heap}. The default is 256 MiB; from 8 MiB to 30 GiB. */
     public Builder heap(long bytes) {
-      heap = inRange("heap", bytes, 8 * MEBIBYTE, 30L << 30);
+      heap = inRange("heap", bytes, 8 * MEBIBYTE, HeapOptions.LARGEST_HEAP);
       return this;
     }
 
@@ -228,6 +265,21 @@ public final class Limits {
       return this;
     }
 
+    /** Sets {@link Limits#callOutput}. By default a call may use all that the isolate has left. */
+    public Builder callOutput(long bytes) {
+      callOutput = inRange("callOutput", bytes, 0, Long.MAX_VALUE);
+      return this;
+    }
+
+    /**
+     * Sets {@link Limits#callBytesWritten}. By default a call may use all that the isolate has
+     * left.
+     */
+    public Builder callBytesWritten(long bytes) {
+      callBytesWritten = inRange("callBytesWritten", bytes, 0, Long.MAX_VALUE);
+      return this;
+    }
+
     /** Sets {@link Limits#valueSize}. The default is 16 MiB. */
     public Builder valueSize(long bytes) {
       valueSize = inRange("valueSize", bytes, 0, Long.MAX_VALUE);
@@ -260,6 +312,8 @@ public final class Limits {
       copy.output = output;
       copy.openFiles = openFiles;
       copy.bytesWritten = bytesWritten;
+      copy.callOutput = callOutput;
+      copy.callBytesWritten = callBytesWritten;
       copy.valueSize = valueSize;
       copy.valueDepth = valueDepth;
       return copy;

@@ -54,7 +54,7 @@ public sealed interface Outcome {
     CPU,
     /** {@link Limits#time} or {@link Limits#totalTime}. */
     TIME,
-    /** {@link Limits#output}. */
+    /** {@link Limits#output} or {@link Limits#callOutput}. */
     OUTPUT
   }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,25 +27,7 @@ class UnrulyGuestsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "spin",
-        "countedLoops",
-        "recursion",
-        "catchAll",
-        "spinInFinally",
-        "overflowForever",
-        "spinInInitializer",
-        "spinInHook",
-        "spinInHandler",
-        "spinOnManyThreads",
-        "spinOnShortThreads",
-        "backtrack",
-        "hugePower",
-        "hugeCopies",
-        "collect",
-        "catchOutOfMemory"
-      })
+  @CsvFileSource(resources = "/unruly/busy.txt")
   void aBusyGuestMeetsTheCpuLimit(String how) {
     Result result = run(how, Limits.builder().heap(32 << 20).cpu(SHORT));
     assertEquals(new Outcome.Exceeded(Outcome.Limit.CPU), result.outcome(), result.stderr());
@@ -53,17 +36,8 @@ class UnrulyGuestsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "spin",
-        "sleep",
-        "park",
-        "await",
-        "deadlock",
-        "awaitInitializer",
-        "read",
-        "outliveMain"
-      })
+  @CsvFileSource(resources = "/unruly/stuck.txt")
+  @ValueSource(strings = {"spin", "read"})
   void aStuckGuestMeetsTheTimeLimit(String how) throws IOException {
     try (PipedOutputStream silent = new PipedOutputStream()) {
       Settings settings =
@@ -130,6 +104,13 @@ class UnrulyGuestsTest {
             "makeArrayClasses",
             Limits.builder().cpu(Duration.ofMinutes(1)).time(Duration.ofMinutes(2)));
     assertInstanceOf(Outcome.OutOfMemory.class, result.outcome(), result.toString());
+  }
+
+  @Test
+  void heldMonitorsCountAsClassMetadata() {
+    assertEquals(
+        new Outcome.Killed("it holds too many monitors"),
+        run("holdMonitors", Limits.builder().classMetadata(1 << 20)).outcome());
   }
 
   @Test

@@ -109,7 +109,7 @@ public final class Bridge {
                           application,
                           application.getObject("unnamedModule")));
           Handle providers = loader.callObject("iterator", "()Ljava/util/Iterator;");
-          Transfer transfer = new Transfer(thread, this);
+          Transfer transfer = new Transfer(thread, this, limits);
           List<@Nullable Object> handles = new ArrayList<>();
           while (providers.call("hasNext", "()Z") != 0)
             handles.add(
@@ -125,7 +125,11 @@ public final class Bridge {
   }
 
   public Object withLimits(Object handle, Limits other) {
-    return behind(handle).withAllowance(allowanceOf(other));
+    return behind(handle).withLimits(other);
+  }
+
+  public Limits limitsOf(Object handle) {
+    return behind(handle).limits();
   }
 
   public void release(Object handle) {
@@ -233,8 +237,12 @@ public final class Bridge {
     }
   }
 
-  private static Callers.Allowance allowanceOf(Limits limits) {
-    return new Callers.Allowance(Meter.nanos(limits.cpu()), Meter.nanos(limits.time()));
+  static Callers.Allowance allowanceOf(Limits limits) {
+    return new Callers.Allowance(
+        Meter.nanos(limits.cpu()),
+        Meter.nanos(limits.time()),
+        limits.callOutput(),
+        limits.callBytesWritten());
   }
 
   Isolate isolate() {
@@ -243,10 +251,6 @@ public final class Bridge {
 
   Limits limits() {
     return limits;
-  }
-
-  Callers.Allowance allowance() {
-    return allowance;
   }
 
   HostHandles hostHandles() {

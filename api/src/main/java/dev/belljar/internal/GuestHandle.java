@@ -1,5 +1,6 @@
 package dev.belljar.internal;
 
+import dev.belljar.Limits;
 import dev.belljar.internal.Contract.Operation;
 import dev.belljar.vm.classes.Members;
 import dev.belljar.vm.classes.VmClass;
@@ -27,6 +28,7 @@ final class GuestHandle implements InvocationHandler {
   private final HostRoots.Root root;
 
   private final boolean isStatic;
+  private final Limits limits;
   private final Callers.Allowance allowance;
 
   /** For each operation, the guest's method once it was needed. */
@@ -38,25 +40,25 @@ final class GuestHandle implements InvocationHandler {
       VmClass type,
       HostRoots.Root root,
       boolean isStatic,
-      Callers.Allowance allowance) {
+      Limits limits) {
     this.bridge = bridge;
     this.contract = contract;
     this.type = type;
     this.root = root;
     this.isStatic = isStatic;
-    this.allowance = allowance;
+    this.limits = limits;
+    this.allowance = Bridge.allowanceOf(limits);
     this.targets = new VmMethod[contract.all().size()];
   }
 
   static Object toObject(Bridge bridge, Contract contract, Handle object) {
     HostRoots.Root root = bridge.isolate().strongRoots().add(object.ref());
-    return new GuestHandle(bridge, contract, object.type(), root, false, bridge.allowance())
-        .proxy();
+    return new GuestHandle(bridge, contract, object.type(), root, false, bridge.limits()).proxy();
   }
 
   static Object toStatics(Bridge bridge, Contract contract, GuestThread thread, VmClass type) {
     HostRoots.Root root = bridge.isolate().strongRoots().add(Initialization.ensure(thread, type));
-    GuestHandle handle = new GuestHandle(bridge, contract, type, root, true, bridge.allowance());
+    GuestHandle handle = new GuestHandle(bridge, contract, type, root, true, bridge.limits());
     for (Operation operation : contract.all())
       if (!operation.method().isDefault()) handle.find(thread, operation);
     return handle.proxy();
@@ -71,7 +73,11 @@ final class GuestHandle implements InvocationHandler {
         : null;
   }
 
-  Object withAllowance(Callers.Allowance other) {
+  Limits limits() {
+    return limits;
+  }
+
+  Object withLimits(Limits other) {
     return new GuestHandle(bridge, contract, type, root, isStatic, other).proxy();
   }
 
@@ -109,7 +115,7 @@ final class GuestHandle implements InvocationHandler {
     Handle receiver = thread.handle(object());
     VmMethod target = targets[operation.index()];
     if (target == null) target = find(thread, operation);
-    Transfer transfer = new Transfer(thread, bridge);
+    Transfer transfer = new Transfer(thread, bridge, limits);
     int first = isStatic ? 0 : 1;
     List<Slot> parameters = operation.parameters();
     @Nullable Object[] values = new Object[first + parameters.size()];

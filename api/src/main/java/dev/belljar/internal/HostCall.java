@@ -64,7 +64,7 @@ final class HostCall extends Code {
       throw thread.raise(
           "java/lang/IllegalStateException",
           "This object of the host's was not given to this isolate");
-    Transfer transfer = new Transfer(thread, bridge);
+    Transfer transfer = new Transfer(thread, bridge, bridge.limits());
     @Nullable Object[] values = new Object[arguments.size()];
     for (int i = 0; i < values.length; i++)
       values[i] =

@@ -1,5 +1,6 @@
 package dev.belljar.internal;
 
+import dev.belljar.Limits;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
@@ -14,10 +15,12 @@ final class Transfer {
 
   final GuestThread thread;
   final Bridge bridge;
+  private final Limits limits;
   private long size;
   private int depth;
 
-  Transfer(GuestThread thread, Bridge bridge) {
+  Transfer(GuestThread thread, Bridge bridge, Limits limits) {
+    this.limits = limits;
     this.thread = thread;
     this.bridge = bridge;
   }
@@ -61,10 +64,10 @@ final class Transfer {
   }
 
   private GuestThread.Region enter() {
-    if (depth >= bridge.limits().valueDepth())
+    if (depth >= limits.valueDepth())
       throw new Refusal(
           "A value is nested more deeply than the limit of "
-              + bridge.limits().valueDepth()
+              + limits.valueDepth()
               + ", or contains itself");
     charge(OBJECT_SIZE);
     thread.poll();
@@ -79,11 +82,9 @@ final class Transfer {
   /** Call it before allocating. An object counts each time that it is reached. */
   void charge(long bytes) {
     size += bytes;
-    if (bytes < 0 || size > bridge.limits().valueSize())
+    if (bytes < 0 || size > limits.valueSize())
       throw new Refusal(
-          "The values of a call take more than the limit of "
-              + bridge.limits().valueSize()
-              + " bytes");
+          "The values of a call take more than the limit of " + limits.valueSize() + " bytes");
   }
 
   String text(Handle string) {

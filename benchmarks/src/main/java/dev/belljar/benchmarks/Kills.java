@@ -7,6 +7,8 @@ import dev.belljar.Outcome;
 import dev.belljar.Program;
 import dev.belljar.Result;
 import dev.belljar.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -23,39 +25,22 @@ import picocli.CommandLine.Command;
 final class Kills implements Callable<Integer> {
   private static final Duration LIMIT = Duration.ofMillis(300);
   private static final int RUNS = 5;
-  private static final List<String> BUSY =
-      List.of(
-          "spin",
-          "countedLoops",
-          "recursion",
-          "catchAll",
-          "spinInFinally",
-          "overflowForever",
-          "spinInInitializer",
-          "spinInHook",
-          "spinInHandler",
-          "spinOnManyThreads",
-          "spinOnShortThreads",
-          "backtrack",
-          "hugePower",
-          "hugeCopies",
-          "collect",
-          "catchOutOfMemory");
-  private static final List<String> STUCK =
-      List.of("sleep", "park", "await", "deadlock", "awaitInitializer", "outliveMain");
 
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() throws IOException, InterruptedException {
     Path repository = Path.of(System.getProperty("repository.root", "."));
     Path classes = repository.resolve("benchmarks/target/kills");
-    Javac.compile(repository.resolve("api/src/test/resources/guests/Unruly.java"), classes);
+    Path resources = repository.resolve("api/src/test/resources");
+    Javac.compile(resources.resolve("guests/Unruly.java"), classes);
+    List<String> busy = Files.readAllLines(resources.resolve("unruly/busy.txt"));
+    List<String> stuck = Files.readAllLines(resources.resolve("unruly/stuck.txt"));
     try (Engine engine = Engine.create()) {
-      for (String guest : Stream.concat(BUSY.stream(), STUCK.stream()).toList()) {
+      for (String guest : Stream.concat(busy.stream(), stuck.stream()).toList()) {
         Limits.Builder limits = Limits.builder().heap(32 << 20);
         Settings settings =
             Settings.builder()
                 .classPath(classes)
-                .limits((BUSY.contains(guest) ? limits.cpu(LIMIT) : limits.time(LIMIT)).build())
+                .limits((busy.contains(guest) ? limits.cpu(LIMIT) : limits.time(LIMIT)).build())
                 .build();
         double[] millis = new double[RUNS];
         for (int i = 0; i < RUNS; i++)

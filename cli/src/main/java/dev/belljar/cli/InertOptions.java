@@ -95,7 +95,6 @@ final class InertOptions {
           "MinRAMPercentage",
           "TargetSurvivorRatio",
           "InitialTenuringThreshold",
-          "SoftRefLRUPolicyMSPerMB",
           "MetaspaceSize",
           "CompressedClassSpaceSize",
           "SharedArchiveFile",

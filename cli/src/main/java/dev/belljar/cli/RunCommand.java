@@ -24,6 +24,8 @@ final class RunCommand {
 
   static final String HIDING_PREFIX = "BELLJAR_HIDDEN_";
 
+  private static final long REPORT_PATIENCE_MILLIS = 500;
+
   private RunCommand() {}
 
   /** Returns the exit status. */
@@ -73,12 +75,15 @@ final class RunCommand {
     if (ending instanceof Ending.Crashed crash) {
       return reportCrash(crash);
     }
-    System.err.println(
-        "belljar: killed: "
-            + (ending instanceof Ending.Exceeded exceeded
-                ? describe(exceeded.limit())
-                : ((Ending.Killed) ending).reason()));
-    lastMoment.forEach(explanation -> System.err.print(explanation.text()));
+    StringBuilder report = new StringBuilder("belljar: killed: ");
+    report.append(
+        ending instanceof Ending.Exceeded exceeded
+            ? describe(exceeded.limit())
+            : ((Ending.Killed) ending).reason());
+    report.append(System.lineSeparator());
+    for (Explanation explanation : lastMoment) report.append(explanation.text());
+    // The guest may have filled a standard error that nobody reads.
+    Thread.ofPlatform().daemon().start(() -> System.err.print(report)).join(REPORT_PATIENCE_MILLIS);
     return ExitStatus.KILLED;
   }
 

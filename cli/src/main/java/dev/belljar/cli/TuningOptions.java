@@ -118,6 +118,8 @@ final class TuningOptions {
       case "MaxRAMPercentage" -> maxRamPercentage = Quantities.percentage(option, value);
       case "NewRatio" -> heap.newRatio(positive(option, value));
       case "SurvivorRatio" -> heap.survivorRatio(positive(option, value));
+      case "SoftRefLRUPolicyMSPerMB" ->
+          heap.softMillisPerMebibyte(Quantities.integer(option, value, 0, Integer.MAX_VALUE));
       case "MaxTenuringThreshold" -> {
         // HotSpot takes one more than the oldest age to mean "as late as possible".
         int age = Quantities.integer(option, value, 0, HeapOptions.OLDEST_AGE + 1);
@@ -153,7 +155,12 @@ final class TuningOptions {
     long bytes = Quantities.size(option, value);
     if (bytes < least || bytes > HeapOptions.LARGEST_HEAP) {
       throw UsageException.invalid(
-          option, "the size must be between " + (least >> 20) + "m and 32g");
+          option,
+          "the size must be between "
+              + (least >> 20)
+              + "m and "
+              + (HeapOptions.LARGEST_HEAP >> 30)
+              + "g");
     }
     return bytes;
   }

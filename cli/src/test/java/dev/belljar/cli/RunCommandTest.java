@@ -11,6 +11,8 @@ import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -148,15 +150,52 @@ class RunCommandTest {
     assertEquals("kept", Files.readString(folder.resolve("mapped")));
   }
 
-  @Test
+  /** In the second case the pipe is full before the guest's first byte, and takes no report. */
+  @ParameterizedTest
+  @ValueSource(strings = {"exec \"$@\"", "head -c 65536 /dev/zero; exec \"$@\" 2>&1"})
   @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-  void aPipeThatNobodyReadsDoesNotHoldUpAKill() throws Exception {
+  void aPipeThatNobodyReadsDoesNotHoldUpAKill(String script) throws Exception {
     Process process =
-        Belljar.run("--max-time=1s", "-cp", "classes", "app.Flood").in(folder).start();
+        Command.of(
+                "sh",
+                "-c",
+                script,
+                "sh",
+                Belljar.LAUNCHER,
+                "run",
+                "--max-time=1s",
+                "-cp",
+                "classes",
+                "app.Flood")
+            .in(folder)
+            .start();
     try {
       assertEquals(ExitStatus.KILLED, process.waitFor());
     } finally {
       process.destroyForcibly();
+    }
+  }
+
+  @Test
+  void aSocketThatNobodyReadsDoesNotHoldUpAKill() throws IOException {
+    try (ServerSocket deaf = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+      String script = "exec \"$@\" > /dev/tcp/127.0.0.1/" + deaf.getLocalPort();
+      Outcome outcome =
+          Command.of(
+                  "bash",
+                  "-c",
+                  script,
+                  "bash",
+                  Belljar.LAUNCHER,
+                  "run",
+                  "--max-time=2s",
+                  "-cp",
+                  "classes",
+                  "app.Flood")
+              .in(folder)
+              .run();
+      assertEquals(ExitStatus.KILLED, outcome.status());
+      assertTrue(outcome.stderr().startsWith("belljar: killed"), outcome.stderr());
     }
   }
 

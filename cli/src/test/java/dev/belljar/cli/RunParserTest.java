@@ -128,7 +128,7 @@ class RunParserTest {
                     + " -XX:+VerifyAfterGC -XX:MaxMetaspaceSize=8m --max-time 1.5s Main")
             .isolate();
     assertEquals(
-        new HeapOptions(2L << 30, 64 << 20, 16 << 20, 3, 6, 0, 4096, 1024, 7, true),
+        new HeapOptions(2L << 30, 64 << 20, 16 << 20, 3, 6, 0, 4096, 1024, 1000, 7, true),
         isolate.heap());
     assertEquals(512 << 10, isolate.stackSize());
     assertEquals(8 << 20, isolate.maxMetaspace());
@@ -169,8 +169,8 @@ class RunParserTest {
           -Xmx1.5g Main                    | expected a size
           -Xmx-1 Main                      | expected a size
           -Xmx99999999999t Main            | expected a size
-          -Xmx1k Main                      | between 2m and 32g
-          -Xmx33g Main                     | between 2m and 32g
+          -Xmx1k Main                      | between 2m and 30g
+          -Xmx31g Main                     | between 2m and 30g
           -Xms2g -Xmx1g Main               | larger than the maximum
           -Xss1k Main                      | between 136k and 1g
           -XX:NewRatio=0 Main              | a whole number from 1

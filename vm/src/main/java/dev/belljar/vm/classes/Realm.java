@@ -2,6 +2,7 @@ package dev.belljar.vm.classes;
 
 import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.memory.Memory;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ public final class Realm {
   private volatile @Nullable Block frozen;
 
   private volatile boolean inherited;
+  private volatile @Nullable BiPredicate<VmClass, VmClass> settled;
 
   public Realm(@Nullable Realm parent) {
     this.parent = parent;
@@ -24,7 +26,7 @@ public final class Realm {
   }
 
   /** Whether its classes are a snapshot's, from which isolates have been made. */
-  boolean isSnapshot() {
+  public boolean isSnapshot() {
     return inherited && parent != null;
   }
 
@@ -52,5 +54,15 @@ public final class Realm {
   /** The block must stay mapped and unchanged for as long as it is reachable. */
   public void setFrozen(Block block) {
     frozen = block;
+  }
+
+  /** Tells, by the snapshot's state, whether a class of this realm is sure to resolve another. */
+  public void setSettled(BiPredicate<VmClass, VmClass> test) {
+    settled = test;
+  }
+
+  boolean isSettled(VmClass from, VmClass to) {
+    BiPredicate<VmClass, VmClass> test = settled;
+    return test == null || test.test(from, to);
   }
 }

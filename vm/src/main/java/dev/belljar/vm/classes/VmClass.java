@@ -59,6 +59,7 @@ public final class VmClass {
   private volatile @Nullable Map<String, VmMethod> methodsByName;
   private volatile @Nullable VmClass nestHost;
   private volatile boolean verified;
+  private volatile boolean verifiedSomewhere;
   private volatile boolean weak;
 
   /** A class or interface. A hidden one has a name that differs from its file's. */
@@ -347,8 +348,18 @@ public final class VmClass {
     this.weak = weak;
   }
 
+  /** Whether it counts as verified in every isolate that has it. */
   public boolean isVerified() {
     return verified;
+  }
+
+  /** Whether it has passed the verifier in at least one isolate. */
+  public boolean mayRun() {
+    return verified || verifiedSomewhere;
+  }
+
+  public void markVerifiedSomewhere() {
+    verifiedSomewhere = true;
   }
 
   public void markVerified() {
@@ -375,6 +386,15 @@ public final class VmClass {
         || builtIn
         || other.loaderId() == loaderId()
         || other.packageName.startsWith("java/");
+  }
+
+  /**
+   * Whether one isolate's success in resolving a reference to the other class holds for all who
+   * share this one. It does not if it may rest on what that isolate did after the snapshot, such as
+   * exporting a package.
+   */
+  public boolean mayShareResolutionOf(VmClass other) {
+    return mayShareLinkTo(other) && realm().isSettled(this, other);
   }
 
   public boolean isInSameRuntimePackage(VmClass other) {

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 public final class Inspection {
   private static final int MAX_PATHS = 10;
   private static final Callers.Allowance NO_LIMITS =
-      new Callers.Allowance(Meter.UNLIMITED, Meter.UNLIMITED);
+      new Callers.Allowance(Meter.UNLIMITED, Meter.UNLIMITED, Long.MAX_VALUE, Long.MAX_VALUE);
 
   /** The strongly reachable instances of one class. */
   public record Census(String className, long instances, long bytes) {}

@@ -16,8 +16,8 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
 
   private static final long SMALLEST_HEAP = 2 * MEBIBYTE;
 
-  /** Leaves room for the other spaces among the addresses that a reference can name. */
-  private static final long LARGEST_HEAP = 30L << 30;
+  /** References count 8-byte words in 32 bits, which spans this many bytes. */
+  private static final long LARGEST_BLOCK = 32L << 30;
 
   private static final long LARGEST_DEFAULT_YOUNG = 768 * MEBIBYTE;
 
@@ -26,8 +26,8 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
 
   static Geometry of(HeapOptions options) {
     long wanted = options.maxHeap() != 0 ? options.maxHeap() : defaultMaxHeap(options);
-    long heap = pageAligned(Math.clamp(wanted, SMALLEST_HEAP, LARGEST_HEAP));
-    long spare = HeapOptions.LARGEST_HEAP - HEAP_START - heap;
+    long heap = pageAligned(Math.clamp(wanted, SMALLEST_HEAP, HeapOptions.LARGEST_HEAP));
+    long spare = LARGEST_BLOCK - HEAP_START - heap;
     long young = Math.clamp(youngSize(options, heap), 64 * PAGE, Math.min(heap, spare / 2));
     int survivorRatio =
         options.survivorRatio() != 0 ? options.survivorRatio() : fixesYoungSize(options) ? 8 : 4;
@@ -39,7 +39,7 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
     long direct = Math.min(options.maxDirectMemory(), spare);
     long reserved = direct != 0 ? direct : Math.max(heap / 4, Math.min(heap, 256 * MEBIBYTE));
     long needed = HEAP_START + heap + young + reserved + RAW_ALLOWANCE;
-    long block = Math.min(Long.highestOneBit(needed - 1) * 2, HeapOptions.LARGEST_HEAP);
+    long block = Math.min(Long.highestOneBit(needed - 1) * 2, LARGEST_BLOCK);
     return new Geometry(heap, eden, survivor, (direct != 0 ? direct : heap) + RAW_ALLOWANCE, block);
   }
 
@@ -55,7 +55,7 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
 
   /** A quarter of physical memory, which is how the host chose its own unless it was told. */
   private static long defaultMaxHeap(HeapOptions options) {
-    long hostHeap = Math.min(Runtime.getRuntime().maxMemory(), LARGEST_HEAP);
+    long hostHeap = Math.min(Runtime.getRuntime().maxMemory(), HeapOptions.LARGEST_HEAP);
     return Math.max(hostHeap, Math.max(options.initialHeap(), options.youngSize()));
   }
 

@@ -32,6 +32,7 @@ public final class Heap {
   private final RawMemory rawMemory;
   private final PauseHistory history = new PauseHistory();
   private final AtomicLong stressedAllocations = new AtomicLong();
+  private long softCutoff = Tracer.KEEP_SOFT_REFERENCES;
 
   /** The size of the block that a heap with these options needs. */
   public static long blockSize(HeapOptions options) {
@@ -137,7 +138,9 @@ public final class Heap {
   public void collectFull(Roots roots, Cause cause, boolean clearSoftReferences) {
     long start = System.nanoTime();
     HeapUsage before = usage();
-    LiveMap live = new Marker(spaces, clearSoftReferences).mark(roots);
+    LiveMap live =
+        new Marker(spaces, clearSoftReferences ? Tracer.CLEAR_SOFT_REFERENCES : softCutoff)
+            .mark(roots);
     new Compactor(spaces, live, spaces.old).compact(roots);
     policy.afterFull(spaces.tenured());
     finishPause(roots, true, cause, start, before);
@@ -153,7 +156,7 @@ public final class Heap {
     long[] rawAllocations = rawMemory.allocationsToFreeze();
     long start = System.nanoTime();
     HeapUsage before = usage();
-    LiveMap live = new Marker(spaces, false).mark(roots);
+    LiveMap live = new Marker(spaces, Tracer.KEEP_SOFT_REFERENCES).mark(roots);
     new Compactor(spaces, live, spaces.frozen).compact(roots);
     spaces.restartOldSpace();
     policy.afterFull(spaces.tenured());
@@ -161,6 +164,15 @@ public final class Heap {
     long top = spaces.frozen.top();
     return new HeapImage(
         top, spaces.pendingReferences, spaces.frozenCrossings.entriesBelow(top), rawAllocations);
+  }
+
+  /**
+   * Tells the time that soft references get stamped with from now on. The next full collection
+   * clears those that have been idle for long by then, and the less is free, the sooner.
+   */
+  public void setSoftClock(long millis) {
+    long free = Math.max(0, max() - used()) / Geometry.MEBIBYTE;
+    softCutoff = millis - free * options.softMillisPerMebibyte();
   }
 
   /** Whether the object is part of a snapshot, and so will never move or die. */

@@ -12,6 +12,8 @@ package dev.belljar.vm.gc;
  * @param maxTenuringThreshold {@code -XX:MaxTenuringThreshold}: the greatest age in young space
  * @param pretenureSizeThreshold {@code -XX:PretenureSizeThreshold}: larger objects start out old
  * @param maxDirectMemory {@code -XX:MaxDirectMemorySize}
+ * @param softMillisPerMebibyte {@code -XX:SoftRefLRUPolicyMSPerMB}: for how long an unused soft
+ *     reference is kept, for each free mebibyte of the heap
  * @param collectEvery for tests: collect at every n-th allocation; zero is off
  * @param verifyAfterCollection for tests: check the whole heap after each collection
  */
@@ -24,14 +26,15 @@ public record HeapOptions(
     int maxTenuringThreshold,
     long pretenureSizeThreshold,
     long maxDirectMemory,
+    int softMillisPerMebibyte,
     int collectEvery,
     boolean verifyAfterCollection) {
 
   /** The greatest age that an object header can hold. */
   public static final int OLDEST_AGE = 15;
 
-  /** References count 8-byte words in 32 bits, which spans this many bytes. */
-  public static final long LARGEST_HEAP = 32L << 30;
+  /** Leaves room for the other spaces among the 32 GiB that a reference can name. */
+  public static final long LARGEST_HEAP = 30L << 30;
 
   /** Leaves every choice to the collector. */
   public static HeapOptions defaults() {
@@ -52,6 +55,7 @@ public record HeapOptions(
     private int maxTenuringThreshold = OLDEST_AGE;
     private long pretenureSizeThreshold;
     private long maxDirectMemory;
+    private int softMillisPerMebibyte = 1000;
     private int collectEvery;
     private boolean verifyAfterCollection;
 
@@ -97,6 +101,11 @@ public record HeapOptions(
       return this;
     }
 
+    public Builder softMillisPerMebibyte(int millis) {
+      softMillisPerMebibyte = millis;
+      return this;
+    }
+
     public Builder collectEvery(int allocations) {
       collectEvery = allocations;
       return this;
@@ -117,6 +126,7 @@ public record HeapOptions(
           maxTenuringThreshold,
           pretenureSizeThreshold,
           maxDirectMemory,
+          softMillisPerMebibyte,
           collectEvery,
           verifyAfterCollection);
     }

@@ -26,8 +26,8 @@ final class Marker extends Tracer {
 
   private record Slots(long start, long end) {}
 
-  Marker(Spaces spaces, boolean clearsSoftReferences) {
-    super(spaces, clearsSoftReferences);
+  Marker(Spaces spaces, long softCutoff) {
+    super(spaces, softCutoff);
     live = new LiveMap(spaces);
     frozenStart = spaces.frozen.start();
     oldStart = spaces.old.start();

@@ -46,6 +46,8 @@ final class ObjectModel {
   /** The offsets of the fields of {@code java.lang.ref.Reference} that the collector uses. */
   record ReferenceFields(int referent, int next, int discovered) {}
 
+  private int timestampOffset;
+
   ObjectModel(Memory memory, ClassTable classes) {
     this.base = memory.base();
     this.classes = classes;
@@ -164,5 +166,16 @@ final class ObjectModel {
               type.field("discovered").offset());
     }
     return instanceMap(type, REFERENCE);
+  }
+
+  /** Where a soft reference notes its last use. A subclass may have a field of the same name. */
+  int timestampOffset(long soft) {
+    if (timestampOffset == 0) {
+      VmClass type = classOf(soft);
+      while (type.superclass() instanceof VmClass parent && parent.shape() == type.shape())
+        type = parent;
+      timestampOffset = type.field("timestamp").offset();
+    }
+    return timestampOffset;
   }
 }

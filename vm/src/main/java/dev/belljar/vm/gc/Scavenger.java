@@ -40,7 +40,7 @@ final class Scavenger extends Tracer {
   private long oldScan;
 
   Scavenger(Spaces spaces, int tenuringThreshold, long survivorCapacity) {
-    super(spaces, false);
+    super(spaces, KEEP_SOFT_REFERENCES);
     this.tenuringThreshold = tenuringThreshold;
     cards = spaces.cards;
     crossings = spaces.oldCrossings;

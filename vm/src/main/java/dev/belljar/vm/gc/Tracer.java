@@ -8,14 +8,21 @@ import org.jspecify.annotations.Nullable;
  * the order that {@code java.lang.ref} prescribes.
  */
 abstract class Tracer extends SlotVisitor {
-  private final boolean clearsSoftReferences;
+  /** As a cutoff: however old they are. */
+  static final long KEEP_SOFT_REFERENCES = Long.MIN_VALUE;
+
+  static final long CLEAR_SOFT_REFERENCES = Long.MAX_VALUE;
+
+  /** Soft references that were last used before this time count as weak ones. */
+  private final long softCutoff;
+
   private final IntStack weak = new IntStack();
   private final IntStack finals = new IntStack();
   private final IntStack phantoms = new IntStack();
 
-  Tracer(Spaces spaces, boolean clearsSoftReferences) {
+  Tracer(Spaces spaces, long softCutoff) {
     super(spaces);
-    this.clearsSoftReferences = clearsSoftReferences;
+    this.softCutoff = softCutoff;
   }
 
   /** Follows references until every object that has been reached is scanned. */
@@ -34,13 +41,19 @@ abstract class Tracer extends SlotVisitor {
   /** Null if the referent is to be kept. */
   private @Nullable IntStack waitingListFor(long referenceObject) {
     return switch (objects.classOf(referenceObject).shape()) {
-      case SOFT_REFERENCE -> clearsSoftReferences ? weak : null;
+      case SOFT_REFERENCE -> hasExpired(referenceObject) ? weak : null;
       // One that awaits its finalizer has a next, and holds on to its referent until then.
       case FINAL_REFERENCE ->
           load(referenceObject + objects.referenceFields().next()) == 0 ? finals : null;
       case PHANTOM_REFERENCE -> phantoms;
       default -> weak;
     };
+  }
+
+  private boolean hasExpired(long soft) {
+    if (softCutoff == KEEP_SOFT_REFERENCES) return false;
+    return softCutoff == CLEAR_SOFT_REFERENCES
+        || spaces.memory.getLong(soft + objects.timestampOffset(soft)) < softCutoff;
   }
 
   /** Completes the trace once all roots have been visited. */

@@ -7,10 +7,9 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The system's users or groups. A guest under grants learns only of the host's own. */
+/** The system's users or groups. A guest under grants knows only its own, and by an alias. */
 public enum Accounts {
   USERS("/etc/passwd"),
   GROUPS("/etc/group");
@@ -51,6 +50,8 @@ public enum Accounts {
 
   /** Each line of the database is {@code name:password:id:...}. */
   private Map<String, Integer> visibleTo(Host host) {
+    if (!host.access().grants().all())
+      return Map.of(this == USERS ? host.userName() : Host.ANONYMOUS, current());
     Map<String, Integer> ids = new LinkedHashMap<>();
     try {
       for (String line : Files.readAllLines(Path.of(database), StandardCharsets.ISO_8859_1)) {
@@ -62,9 +63,7 @@ public enum Accounts {
     } catch (IOException _) {
       // Without names, the guest's library shows numbers.
     }
-    if (!host.access().grants().all()) {
-      ids.values().retainAll(Set.of(current()));
-    }
+
     return ids;
   }
 }

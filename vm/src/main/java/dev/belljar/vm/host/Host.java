@@ -1,9 +1,11 @@
 package dev.belljar.vm.host;
 
 import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,35 +13,51 @@ import org.jspecify.annotations.Nullable;
  * of its limits. Making one does no I/O.
  */
 public final class Host implements AutoCloseable {
-  /** What the limit listener is told when the guest has written more output than it may. */
-  public static final String OUTPUT_LIMIT = "output";
+  /** The isolate, as far as its limits are concerned. */
+  public interface Owner {
+    /** The guest has written more output than it may. Called on the thread that did. */
+    void outputExceeded();
+
+    /** The quotas of the embedder's calls that a write on the current thread counts for. */
+    default List<Quota> quotasOfCalls(Budget.Kind kind) {
+      return List.of();
+    }
+  }
+
+  /** The name of the user, and of the group, for a guest that may not know them. */
+  static final String ANONYMOUS = "guest";
 
   private final HostAccess access;
-  private final Consumer<String> onLimitExceeded;
+  private final Owner owner;
   private final HelperThreads helpers = new HelperThreads();
   private final TemporaryFolder temporaryFolder = new TemporaryFolder();
-  private final Quota output;
+  private final Budget output;
   private final DescriptorTable descriptors;
   private volatile @Nullable HostFiles files;
   private @Nullable HostNetwork network;
   private @Nullable HostProcesses processes;
 
-  /**
-   * Opens the door for one isolate.
-   *
-   * @param onLimitExceeded told of a limit that should end the isolate, on the thread that passed
-   *     it
-   */
-  public Host(HostAccess access, Consumer<String> onLimitExceeded) {
+  public Host(HostAccess access, Owner owner) {
     this.access = access;
-    this.onLimitExceeded = onLimitExceeded;
-    output = new Quota(access.maxOutput());
+    this.owner = owner;
+    output = new Budget(Budget.Kind.OUTPUT, access.maxOutput(), owner);
     descriptors =
         new DescriptorTable(
             access.maxOpenFiles(),
-            new InputStreamDescriptor(access.stdin(), false, helpers),
-            new OutputStreamDescriptor(access.stdout(), 1, this),
-            new OutputStreamDescriptor(access.stderr(), 2, this));
+            access.inheritsStreams()
+                ? new InheritedInput()
+                : new InputStreamDescriptor(access.stdin(), false, helpers),
+            standardOutput(access.stdout(), FileDescriptor.out),
+            standardOutput(access.stderr(), FileDescriptor.err));
+  }
+
+  private Descriptor standardOutput(OutputStream given, FileDescriptor inherited) {
+    return new CountedOutput(
+        access.inheritsStreams()
+            ? new InheritedOutput(inherited)
+            : new OutputStreamDescriptor(given, false, helpers),
+        output,
+        owner);
   }
 
   public HostAccess access() {
@@ -57,7 +75,11 @@ public final class Host implements AutoCloseable {
 
   private synchronized HostFiles makeFiles() {
     if (files == null) {
-      files = new HostFiles(this, temporaryFolder);
+      files =
+          new HostFiles(
+              this,
+              temporaryFolder,
+              new Budget(Budget.Kind.FILES, access.maxBytesWritten(), owner));
     }
     return files;
   }
@@ -93,6 +115,18 @@ public final class Host implements AutoCloseable {
         : temporaryFolder.path().toString();
   }
 
+  /** The guest's {@code user.name}: the host's only for a guest that may see {@code USER}. */
+  public String userName() {
+    return access.grants().showVariable("USER") ? System.getProperty("user.name") : ANONYMOUS;
+  }
+
+  /** The guest's {@code user.home}: the host's only for a guest that may see {@code HOME}. */
+  public String homeDirectory() {
+    return access.grants().showVariable("HOME")
+        ? System.getProperty("user.home")
+        : temporaryDirectory();
+  }
+
   public Path workingDirectory() {
     return access.workingDirectory();
   }
@@ -122,12 +156,7 @@ public final class Host implements AutoCloseable {
     return helpers;
   }
 
-  Quota output() {
+  Budget output() {
     return output;
-  }
-
-  PosixException outputExceeded() {
-    onLimitExceeded.accept(OUTPUT_LIMIT);
-    return output.exceeded();
   }
 }

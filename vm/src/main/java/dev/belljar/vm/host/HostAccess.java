@@ -1,8 +1,5 @@
 package dev.belljar.vm.host;
 
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The default denies: the guest reads the JDK, has a private temporary folder and an empty
  * environment, its input is empty and its output is discarded.
  *
- * @param inheritsStreams whether the three streams are those of the host process
+ * @param inheritsStreams whether the host process's streams are used instead of those three
  * @param variables environment variables that are set whatever the host's environment holds
  * @param maxOutput bytes of standard output and error together
  * @param maxOpenFiles descriptors of all kinds that are open at once
@@ -72,6 +69,10 @@ public record HostAccess(
       env = Set.copyOf(env);
       run = Set.copyOf(run);
     }
+
+    boolean showVariable(String name) {
+      return all || env.contains(ANY) || env.contains(name);
+    }
   }
 
   public HostAccess {
@@ -92,7 +93,7 @@ public record HostAccess(
   /** The variables that the guest sees: those granted from the host's, then those set outright. */
   public Map<String, String> environment() {
     Map<String, String> environment = new LinkedHashMap<>();
-    if (grants.all() || grants.env().contains(ANY)) {
+    if (grants.showVariable(ANY)) {
       environment.putAll(System.getenv());
     }
     for (String name : grants.env()) {
@@ -147,9 +148,6 @@ public record HostAccess(
 
     /** Connects the guest to the standard streams of the host process, which it cannot close. */
     public Builder inheritStreams() {
-      stdin = new FileInputStream(FileDescriptor.in);
-      stdout = new FileOutputStream(FileDescriptor.out);
-      stderr = new FileOutputStream(FileDescriptor.err);
       inheritsStreams = true;
       return this;
     }

@@ -29,7 +29,7 @@ public final class HostFiles {
 
   private final Host host;
   private final PathGuard guard;
-  private final Quota written;
+  private final Budget written;
 
   /**
    * Invariant: between the check of a path and its use, the guest adds no link to it. Calls that
@@ -46,10 +46,10 @@ public final class HostFiles {
     void on(Path real) throws IOException, PosixException;
   }
 
-  HostFiles(Host host, TemporaryFolder temporary) {
+  HostFiles(Host host, TemporaryFolder temporary, Budget written) {
     this.host = host;
     guard = new PathGuard(host.access(), temporary);
-    written = new Quota(host.access().maxBytesWritten());
+    this.written = written;
   }
 
   /** Opens a file or folder with {@link OpenFlags}, and returns its descriptor. */
@@ -186,6 +186,11 @@ public final class HostFiles {
             Files.createSymbolicLink(unanchored(real), target);
           });
     }
+  }
+
+  /** Fails with the denial that changing this name would meet. */
+  public void checkChange(Path path) throws PosixException {
+    change(path, false, _ -> {});
   }
 
   public Path readLink(Path link) throws PosixException {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes one guest's sockets, pipes and polls, and answers its questions about the network. */
 public final class HostNetwork {
   private static final int MAX_IDLE_WAITERS = 8;
+  private static final String LOOPBACK_NAME = "localhost";
 
   private final Host host;
   private final NetGuard guard;
@@ -152,7 +153,11 @@ public final class HostNetwork {
 
   /** The name of an address, or null if it has none that the guest may know. */
   public @Nullable String nameOf(InetAddress address) throws PosixException {
-    if (!address.isLoopbackAddress() && !guard.coversHost(address)) {
+    // The system often knows a loopback address by the machine's name.
+    if (address.isLoopbackAddress() && !host.access().grants().all()) {
+      return LOOPBACK_NAME;
+    }
+    if (!guard.coversHost(address)) {
       return null;
     }
     String name = host.helpers().call(address::getHostName);
@@ -170,7 +175,7 @@ public final class HostNetwork {
         }
       }
     }
-    return "localhost";
+    return LOOPBACK_NAME;
   }
 
   public boolean isReachable(InetAddress address, int timeoutMillis) throws PosixException {

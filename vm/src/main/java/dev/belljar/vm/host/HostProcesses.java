@@ -140,8 +140,7 @@ public final class HostProcesses {
     Process process = child.process;
     Descriptor end =
         stream == 0
-            ? new OutputStreamDescriptor(
-                process.getOutputStream(), OutputStreamDescriptor.CHILD, host)
+            ? new OutputStreamDescriptor(process.getOutputStream(), true, host.helpers())
             : new InputStreamDescriptor(
                 stream == 1 ? process.getInputStream() : process.getErrorStream(),
                 true,

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Standard input, or the output of a child process. */
+/** An embedder's stream for standard input, or the output of a child process. */
 final class InputStreamDescriptor extends Descriptor {
   static final InputStream EMPTY = new ByteArrayInputStream(new byte[0]);
 
@@ -42,9 +42,10 @@ final class InputStreamDescriptor extends Descriptor {
       if (promised <= 0 && !(stream instanceof ByteArrayInputStream)) {
         return WOULD_BLOCK;
       }
-      int count = stream.read(into.array(), into.position(), into.remaining());
+      byte[] bytes = new byte[into.remaining()];
+      int count = stream.read(bytes, 0, bytes.length);
       promised = count < 0 ? 0 : Math.max(0, promised - count);
-      into.position(into.position() + Math.max(count, 0));
+      into.put(bytes, 0, Math.max(count, 0));
       return count;
     } catch (IOException e) {
       throw PosixException.of(e);

@@ -20,7 +20,7 @@ public final class OpenFile extends PathDescriptor {
   private final FileChannel channel;
   private final int flags;
   private final BasicFileAttributes opened;
-  private final Quota written;
+  private final Budget written;
   private final List<FileLock> locks = new ArrayList<>();
 
   /** The last status seen under the file's name, which answers once the name is gone. */
@@ -35,7 +35,7 @@ public final class OpenFile extends PathDescriptor {
     long run() throws IOException, PosixException;
   }
 
-  OpenFile(Path path, FileChannel channel, int flags, BasicFileAttributes opened, Quota written) {
+  OpenFile(Path path, FileChannel channel, int flags, BasicFileAttributes opened, Budget written) {
     super(path);
     this.channel = channel;
     this.flags = flags;

@@ -1,37 +1,33 @@
 package dev.belljar.vm.host;
 
-/** A number of bytes that an isolate may use up and never gets back. */
-final class Quota {
+/** A number of bytes that may be used up, and never comes back. */
+public final class Quota {
   private final long limit;
+  private final String holder;
   private long used;
 
-  Quota(long limit) {
+  /**
+   * @param holder whose limit it is, as the guest is told: "isolate" or "call"
+   */
+  public Quota(long limit, String holder) {
     this.limit = limit;
+    this.holder = holder;
   }
 
   boolean isUnlimited() {
     return limit == Long.MAX_VALUE;
   }
 
-  /** Takes as much of the wanted amount as is left, and returns how much that was. */
-  synchronized long takeUpTo(long wanted) {
-    long granted = Math.min(wanted, limit - used);
-    used += granted;
-    return granted;
+  long left() {
+    return limit - used;
   }
 
-  /** Takes the whole amount or nothing. */
-  synchronized void take(long wanted) throws PosixException {
-    if (isUnlimited()) {
-      return;
-    }
-    if (wanted > limit - used) {
-      throw exceeded();
-    }
-    used += wanted;
+  void use(long bytes) {
+    used += bytes;
   }
 
   PosixException exceeded() {
-    return PosixException.refused(Errno.EDQUOT, "the isolate's limit is " + limit + " bytes");
+    return PosixException.refused(
+        Errno.EDQUOT, "the " + holder + "'s limit is " + limit + " bytes");
   }
 }

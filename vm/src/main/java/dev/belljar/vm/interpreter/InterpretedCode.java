@@ -71,7 +71,7 @@ public final class InterpretedCode extends Code {
     if (method.isAbstract())
       throw new LinkageFailure("java/lang/AbstractMethodError", "'" + method + "'");
     // Only a forged method handle gets past verification, and the frames below rely on it.
-    if (!method.holder().isVerified())
+    if (!method.holder().mayRun())
       throw new CorruptGuestError(method + " was called before it was verified");
     this.body = method.body();
     this.optimizer = optimizer;
@@ -246,7 +246,8 @@ public final class InterpretedCode extends Code {
     Handle throwable = thread.handle(thread.pendingException());
     try {
       VmClass caught = Resolver.resolveClass(thread, method.holder(), handler.catchTypeIndex());
-      if (thread.engine().mayLink(method.holder(), caught))
+      if (thread.engine().mayLink(method.holder(), caught)
+          && Resolver.holdsForAll(method.holder(), handler.catchTypeIndex()))
         caughtTypes[body.handlers().indexOf(handler)] = caught;
       var _ = thread.raise(throwable);
       return throwable.isInstanceOf(caught);

@@ -148,7 +148,7 @@ public final class Linking {
   private static InvokeSite call(GuestThread thread, InterpretedCode code, int pc) {
     CallTarget target = Resolver.resolveCall(thread, code.method(), pc);
     InvokeSite site = new InvokeSite(code, pc, target);
-    if (site.isShareable(thread)) {
+    if (site.isShareable(thread) && holdsForAll(code, pc)) {
       code.sites[pc] = site;
       code.quick[pc] = Quick.INVOKE;
     }
@@ -157,9 +157,23 @@ public final class Linking {
 
   private static void link(
       GuestThread thread, InterpretedCode code, int pc, Object link, VmClass owner, int quick) {
-    if (!thread.engine().mayLink(code.method().holder(), owner)) return;
+    if (!thread.engine().mayLink(code.method().holder(), owner) || !holdsForAll(code, pc)) return;
     code.links[pc] = link;
     Raw.UNSAFE.storeStoreFence();
     code.quick[pc] = quick;
+  }
+
+  private static boolean holdsForAll(InterpretedCode code, int pc) {
+    VmClass holder = code.method().holder();
+    if (!holder.realm().isSnapshot() || code.body.opcode(pc) == NEWARRAY) return true;
+    int index = code.body.poolIndex(pc);
+    return switch (holder.pool().tag(index)) {
+      case ConstantPool.CLASS,
+          ConstantPool.FIELD_REF,
+          ConstantPool.METHOD_REF,
+          ConstantPool.INTERFACE_METHOD_REF ->
+          Resolver.holdsForAll(holder, index);
+      default -> true; // These resolve to guest objects, which each isolate has its own of.
+    };
   }
 }

@@ -50,12 +50,10 @@ final class Links {
   }
 
   /**
-   * @param targets the classes on which the link depends
+   * @param shareable whether all who share the class would resolve the entry alike
    */
-  static void put(GuestThread thread, VmClass from, int index, Object link, VmClass... targets) {
+  static void put(GuestThread thread, VmClass from, int index, Object link, boolean shareable) {
     getPrivate(thread, from, index); // Another thread may have failed first.
-    boolean shareable = true;
-    for (VmClass target : targets) shareable &= from.mayShareLinkTo(target);
     if (shareable) from.links()[index] = link;
     else putPrivate(thread, from, index, link);
   }

@@ -31,7 +31,7 @@ public final class Resolver {
               ? from
               : ClassLoading.resolve(thread, from, from.pool().className(index));
       Access.check(thread, from, type);
-      Links.put(thread, from, index, type, type);
+      Links.put(thread, from, index, type, from.mayShareResolutionOf(type));
       return type;
     } catch (GuestException e) {
       if (from.links()[index] instanceof VmClass winner) {
@@ -102,7 +102,7 @@ public final class Resolver {
               from.pool().memberName(index),
               from.pool().memberDescriptor(index));
       Constraints.imposeForField(thread, from, field);
-      Links.put(thread, from, index, field, owner);
+      Links.put(thread, from, index, field, mayShareMember(from, index, field.holder()));
       return field;
     }
   }
@@ -169,9 +169,23 @@ public final class Resolver {
     try (var _ = thread.scope()) {
       VmMethod method = MemberResolution.method(thread, checked(from), owner, name, descriptor);
       Constraints.imposeForMethod(thread, from, owner, method);
-      Links.put(thread, from, index, method, owner);
+      Links.put(thread, from, index, method, mayShareMember(from, index, method.holder()));
       return method;
     }
+  }
+
+  private static boolean mayShareMember(VmClass from, int index, VmClass holder) {
+    return from.links()[from.pool().memberClassIndex(index)] != null && from.mayShareLinkTo(holder);
+  }
+
+  /**
+   * Whether code that the isolates of a snapshot share may keep what a class, field or method
+   * reference has resolved to, so that none of them resolves it again.
+   */
+  public static boolean holdsForAll(VmClass from, int index) {
+    return !from.realm().isSnapshot()
+        || ClassLoading.isTrusted(from)
+        || from.links()[index] != null;
   }
 
   private static @Nullable VmClass checked(VmClass from) {

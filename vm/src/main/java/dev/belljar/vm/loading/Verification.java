@@ -1,5 +1,6 @@
 package dev.belljar.vm.loading;
 
+import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.LinkageFailure;
@@ -12,47 +13,75 @@ import dev.belljar.vm.verifier.ClassHierarchy;
 import dev.belljar.vm.verifier.Verifier;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Links a class: its supertypes, then its code, then the constraints of its overriding methods.
  * Even a class that the guest defines in the boot loader is verified, because the interpreter and
  * the compiler trust all code that they are given.
+ *
+ * <p>For a snapshot's class, the outcome may rest on classes that only one isolate has. It then
+ * holds in that isolate alone, and each of its siblings verifies the class again.
  */
 public final class Verification implements ClassLinker {
+  /** The key of the private link that says that a class has been verified in this isolate. */
+  private static final int VERIFIED = Integer.MIN_VALUE;
+
   @Override
   public void link(GuestThread thread, VmClass type) {
-    if (type.isVerified()) return;
+    if (isLinked(thread, type)) return;
     // A chain of supertypes can be as long as the guest likes, so the host's stack must not follow
     // it.
     Deque<VmClass> pending = new ArrayDeque<>(List.of(type));
     while (!pending.isEmpty()) {
-      VmClass supertype = unlinkedSupertype(pending.getFirst());
+      VmClass supertype = findSupertype(pending.getFirst(), each -> !isLinked(thread, each));
       if (supertype != null) pending.push(supertype);
       else linkAlone(thread, pending.pop());
     }
   }
 
-  private static @Nullable VmClass unlinkedSupertype(VmClass type) {
+  private static boolean isLinked(GuestThread thread, VmClass type) {
+    return type.isVerified() || thread.isolate().loaders().links().get(type, VERIFIED) != null;
+  }
+
+  private static @Nullable VmClass findSupertype(VmClass type, Predicate<VmClass> wanted) {
     VmClass superclass = type.superclass();
-    if (superclass != null && !superclass.isVerified()) return superclass;
-    for (VmClass each : type.interfaces()) if (!each.isVerified()) return each;
+    if (superclass != null && wanted.test(superclass)) return superclass;
+    for (VmClass each : type.interfaces()) if (wanted.test(each)) return each;
     return null;
   }
 
+  /** A program's own loader may meet other constraints in each isolate. */
+  private static boolean holdsForAll(VmClass type, Set<VmClass> consulted) {
+    if (!type.realm().isSnapshot()) return true;
+    if (type.loaderId() > Origin.APP_LOADER) return false;
+    for (VmClass each : consulted) if (!type.mayShareLinkTo(each)) return false;
+    return findSupertype(type, each -> !each.isVerified()) == null;
+  }
+
   private static void linkAlone(GuestThread thread, VmClass type) {
-    if (type.isVerified()) return;
+    if (isLinked(thread, type)) return;
     try (var _ = thread.scope()) {
-      Verifier.verify(type.file(), new Hierarchy(thread, type));
+      Set<VmClass> consulted = new HashSet<>();
+      Verifier.verify(type.file(), new Hierarchy(thread, type, consulted));
       Constraints.imposeForOverrides(thread, type);
-      type.markVerified();
+      if (holdsForAll(type, consulted)) {
+        type.markVerified();
+      } else {
+        type.markVerifiedSomewhere();
+        thread.isolate().loaders().links().putIfAbsent(type, VERIFIED, true);
+      }
     } catch (LinkageFailure failure) {
       throw thread.raise(failure);
     }
   }
 
-  private record Hierarchy(GuestThread thread, VmClass type) implements ClassHierarchy {
+  private record Hierarchy(GuestThread thread, VmClass type, Set<VmClass> consulted)
+      implements ClassHierarchy {
     @Override
     public LoadedClass current() {
       return new View(type);
@@ -60,7 +89,9 @@ public final class Verification implements ClassLinker {
 
     @Override
     public LoadedClass load(String name) {
-      return new View(ClassLoading.resolve(thread, type, name));
+      VmClass found = ClassLoading.resolve(thread, type, name);
+      consulted.add(found);
+      return new View(found);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.host.Budget;
+import dev.belljar.vm.host.Quota;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +49,19 @@ final class Caller {
     /** The watchdog's notes. */
     CallWatch.@Nullable Sighting first;
 
+    // Made on the first write, under the lock of that kind's budget.
+    private @Nullable Quota output;
+    private @Nullable Quota files;
+
     Call(Thread host, Callers.Allowance allowance) {
       this.host = host;
       this.allowance = allowance;
+    }
+
+    Quota quota(Budget.Kind kind) {
+      if (kind == Budget.Kind.OUTPUT)
+        return output != null ? output : (output = new Quota(allowance.output(), "call"));
+      return files != null ? files : (files = new Quota(allowance.bytesWritten(), "call"));
     }
   }
 

@@ -1,6 +1,11 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.host.Budget;
+import dev.belljar.vm.host.Host;
+import dev.belljar.vm.host.Quota;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Lets the embedder's threads into an isolate for a call, and the guest's out for a callback. */
-public final class Callers {
+public final class Callers implements Host.Owner {
   /** The reason of the kill when a caller is interrupted. */
   public static final String INTERRUPTED = "the calling thread was interrupted";
 
@@ -21,8 +26,8 @@ public final class Callers {
 
   private static final long RETIRING_PAUSE_NANOS = 200_000;
 
-  /** The limits of one call, in nanoseconds. */
-  public record Allowance(long cpu, long time) {}
+  /** The limits of one call, in nanoseconds and bytes. */
+  public record Allowance(long cpu, long time, long output, long bytesWritten) {}
 
   /** What earlier calls of one method suggest for the next. Races only cost speed. */
   public static final class Habit {
@@ -111,6 +116,27 @@ public final class Callers {
     } finally {
       if (--thread.callbacks == 0) callbacks.remove(host);
     }
+  }
+
+  @Override
+  public void outputExceeded() {
+    isolate.end(new Ending.Exceeded(Limit.OUTPUT));
+  }
+
+  /**
+   * A thread that the guest started may work for any call, so it counts for all, as its CPU does.
+   */
+  @Override
+  public List<Quota> quotasOfCalls(Budget.Kind kind) {
+    if (callers.length == 0) return List.of();
+    List<Quota> quotas = new ArrayList<>();
+    for (Caller caller : callers) {
+      Caller.Call call = caller.occupant() == null ? null : caller.call;
+      if (call == null || call.isOver) continue;
+      if (caller.runner() == Thread.currentThread()) return List.of(call.quota(kind));
+      quotas.add(call.quota(kind));
+    }
+    return quotas;
   }
 
   /** Whether the isolate waits for the current thread, which therefore must not wait for it. */

@@ -8,6 +8,7 @@ import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs an isolate's collections: stops its threads and shows the heap their roots. */
 public final class Collector implements Roots {
+  private static final String SOFT_REFERENCE = "java/lang/ref/SoftReference";
+
   private final Isolate isolate;
   private final Metaspace metaspace;
   private final ReentrantLock turnToCollect = new ReentrantLock();
@@ -24,6 +27,7 @@ public final class Collector implements Roots {
   private final Set<GuestThread> reporting = ConcurrentHashMap.newKeySet();
 
   private volatile @Nullable GuestThread referenceHandler;
+  private long uptimeOfSoftClock;
 
   Collector(Isolate isolate) {
     this.isolate = isolate;
@@ -106,6 +110,7 @@ public final class Collector implements Roots {
       isolate.monitors().deflateIdle(isolate);
       long fullCollections = isolate.heap().history().full().count();
       int object = collection.getAsInt();
+      advanceSoftClock(thread);
       if (isolate.heap().history().full().count() != fullCollections)
         metaspace.afterFullCollection();
       if (isolate.heap().pendingReferences() != 0) isolate.startServices(thread);
@@ -117,6 +122,16 @@ public final class Collector implements Roots {
       isolate.crash(fault);
       throw new IsolateEndedError();
     }
+  }
+
+  /** By a difference, so that the clock goes on from where a snapshot left it. */
+  private void advanceSoftClock(GuestThread thread) {
+    if (!JdkStatics.isInitialized(thread, SOFT_REFERENCE)) return;
+    long uptime = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - isolate.startNanos());
+    long clock = Mirrors.getStatic(thread, SOFT_REFERENCE, "clock") + uptime - uptimeOfSoftClock;
+    uptimeOfSoftClock = uptime;
+    Mirrors.putStatic(thread, SOFT_REFERENCE, "clock", clock);
+    isolate.heap().setSoftClock(clock);
   }
 
   /** For the guest's one reference handler. */

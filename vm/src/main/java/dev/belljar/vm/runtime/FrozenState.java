@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.ClassTable;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.HeapImage;
 import dev.belljar.vm.memory.ImageReader;
 import dev.belljar.vm.memory.ImageWriter;
@@ -38,6 +39,19 @@ public final class FrozenState {
 
   public HeapImage heap() {
     return heap;
+  }
+
+  /**
+   * Whether every descendant is sure to find one frozen class from another, and to have access to
+   * its module. Records are only ever added, so what held at the freeze holds in all of them.
+   */
+  public boolean isSettled(VmClass from, VmClass to) {
+    VmClass type = to.elementType();
+    if (type == from || type.isPrimitive() || from.origin().imageModule() != null) return true;
+    Loader loader = loaders.get(from.loaderId());
+    return (loader.isBuiltIn() || loader.recorded(type.name()) == type)
+        && modules.reads(from, type)
+        && modules.isExported(type, from);
   }
 
   /** Writes all but the classes, to which the rest refers by id. Only for a freshly booted JDK. */

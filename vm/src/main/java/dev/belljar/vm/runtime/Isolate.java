@@ -97,7 +97,7 @@ public final class Isolate implements AutoCloseable {
       interned = new InternTable(frozen.interned);
       globals = frozen.globals.clone();
     }
-    this.host = new Host(access, _ -> end(new Ending.Exceeded(Limit.OUTPUT)));
+    this.host = new Host(access, callers);
     this.meter = new Meter(this, options);
     this.log = new Log(options.logs());
     PauseLog.attach(log, heap);

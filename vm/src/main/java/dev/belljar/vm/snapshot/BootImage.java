@@ -23,9 +23,7 @@ public final class BootImage {
           "os.arch",
           "os.version",
           "native.encoding",
-          "sun.jnu.encoding",
-          "user.home",
-          "user.name");
+          "sun.jnu.encoding");
 
   private final byte[] bytes;
   private final int start;

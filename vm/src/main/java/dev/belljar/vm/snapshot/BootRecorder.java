@@ -17,6 +17,7 @@ import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.JdkStatics;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
 import java.io.IOException;

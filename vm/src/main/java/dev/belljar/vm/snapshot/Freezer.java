@@ -9,6 +9,7 @@ import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.JdkStatics;
 import dev.belljar.vm.runtime.Thrown;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +80,7 @@ final class Freezer {
     try {
       try (var _ = thread.scope()) {
         preparation.accept(thread);
+        Preloading.jdkClassesOfOwnLoaders(thread);
         release();
       }
       freeze(result);

@@ -11,6 +11,7 @@ import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Loader;
+import dev.belljar.vm.runtime.Mirrors;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -100,6 +101,32 @@ public final class Preloading {
         grew = true;
         for (VmMethod method : type.methods()) preloading.linkAhead(method);
       }
+    }
+  }
+
+  /**
+   * Asks the program's own loaders for the classes under "java/" that their classes name. An answer
+   * that comes after the freeze holds for one isolate only, and code that needs it stays slow.
+   */
+  static void jdkClassesOfOwnLoaders(GuestThread thread) {
+    for (VmClass type : thread.isolate().loaders().definedClasses()) {
+      if (type.loaderId() <= Origin.APP_LOADER || !type.hasFile()) continue;
+      try (var _ = thread.scope()) {
+        // Asking runs guest code, in which a collection may unload what nothing else holds.
+        if (thread.handle(Mirrors.existing(thread, type)).isNull()) continue;
+        ConstantPool pool = type.pool();
+        for (int i = 1; i < pool.size(); i++)
+          if (pool.tag(i) == ConstantPool.CLASS && pool.className(i).startsWith("java/"))
+            askQuietly(thread, type, pool.className(i));
+      }
+    }
+  }
+
+  private static void askQuietly(GuestThread thread, VmClass from, String name) {
+    try {
+      ClassLoading.resolve(thread, from, name);
+    } catch (GuestException failsAgainWhenItIsNeeded) {
+      thread.takeException();
     }
   }
 

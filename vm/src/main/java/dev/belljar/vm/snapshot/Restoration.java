@@ -7,6 +7,7 @@ import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.JdkStatics;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
 import dev.belljar.vm.runtime.Thrown;
@@ -51,12 +52,22 @@ final class Restoration {
    */
   private static final Set<String> STATIC_COPIES =
       Set.of(
-          "user.home",
-          "user.name",
           "java.library.path",
           "java.properties.date",
           "jdk.serialFilter",
           "jdk.serialFilterFactory");
+
+  /** The fields of those that differ on most restores, and so are spared the whole initialiser. */
+  private static final Map<String, String> FREQUENT_COPIES =
+      Map.of(
+          TMPDIR,
+          "JAVA_IO_TMPDIR",
+          USER_DIR,
+          "USER_DIR",
+          "user.home",
+          "USER_HOME",
+          "user.name",
+          "USER_NAME");
 
   /**
    * Those that the boot reads or sets, and that are dealt with below or that nothing depends on.
@@ -64,7 +75,6 @@ final class Restoration {
   private static final Set<String> OTHERS =
       Set.of(
           ClassPath.PROPERTY,
-          TMPDIR,
           DIRECT_MEMORY,
           "stdin.encoding",
           "stdout.encoding",
@@ -89,6 +99,7 @@ final class Restoration {
   /** Whether a restore can give a property another value, although the boot has used it. */
   static boolean canChange(String property) {
     return OTHERS.contains(property)
+        || FREQUENT_COPIES.containsKey(property)
         || STATIC_COPIES.contains(property)
         || startsWithAny(property, LOCALE)
         || startsWithAny(property, MODULE_EDGES);
@@ -178,11 +189,8 @@ final class Restoration {
       Handle value = thread.handle(text == null ? 0 : Strings.create(thread, text));
       set(saved, key, value);
       if (!name.equals(DIRECT_MEMORY)) set(visible, key, value);
-      // These two differ on most restores, so they are spared the whole initialiser.
-      if (name.equals(TMPDIR))
-        Mirrors.putStatic(thread, STATIC_PROPERTY, "JAVA_IO_TMPDIR", value.ref());
-      if (name.equals(USER_DIR))
-        Mirrors.putStatic(thread, STATIC_PROPERTY, "USER_DIR", value.ref());
+      String copy = FREQUENT_COPIES.get(name);
+      if (copy != null) Mirrors.putStatic(thread, STATIC_PROPERTY, copy, value.ref());
       copiesAreStale |= STATIC_COPIES.contains(name);
     }
     if (copiesAreStale) JdkStatics.reinitialize(thread, STATIC_PROPERTY);

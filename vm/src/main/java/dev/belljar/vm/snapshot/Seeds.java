@@ -5,6 +5,7 @@ import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.JdkStatics;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.belljar.vm.snapshot;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.JdkStatics;
 import dev.belljar.vm.runtime.StackCursor;
 
 /**

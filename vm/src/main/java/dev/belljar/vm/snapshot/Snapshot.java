@@ -46,6 +46,7 @@ public final class Snapshot implements AutoCloseable {
     blocks = file;
     Realm realm = state.classes().realm();
     realm.setFrozen(file.pristine());
+    realm.setSettled(state::isSettled);
     if (origin == null) {
       engine.image().table().realm().include(realm);
       engine.setCommonMemory(file.pristine().memory());

@@ -8,6 +8,7 @@ import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.JdkStatics;
 import dev.belljar.vm.runtime.Mirrors;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -60,7 +61,13 @@ final class WarmUp implements AutoCloseable {
   }
 
   HostAccess access() {
-    return HostAccess.builder().allowRead(folder).stdout(output).stderr(output).build();
+    // Every isolate gets the image's bytes, so they must not tell where its maker ran.
+    return HostAccess.builder()
+        .workingDirectory(folder)
+        .allowRead(folder)
+        .stdout(output)
+        .stderr(output)
+        .build();
   }
 
   String output() {

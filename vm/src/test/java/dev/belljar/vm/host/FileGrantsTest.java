@@ -34,7 +34,7 @@ class FileGrantsTest {
             .maxOpenFiles(4)
             .maxBytesWritten(100_000)
             .build();
-    host = new Host(access, _ -> {});
+    host = new Host(access, () -> {});
   }
 
   @AfterEach

@@ -15,13 +15,13 @@ import java.net.ServerSocket;
 import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +34,7 @@ class HostTest {
   private static final InetSocketAddress ANY_PORT = new InetSocketAddress(LOOPBACK, 0);
 
   private static Host host(HostAccess.Builder access) {
-    return new Host(access.build(), _ -> {});
+    return new Host(access.build(), () -> {});
   }
 
   private static StreamSocket socket(Host host, boolean listener) throws PosixException {
@@ -105,16 +105,16 @@ class HostTest {
   @Test
   void outputStopsExactlyAtItsLimit() throws PosixException {
     var output = new ByteArrayOutputStream();
-    List<String> exceeded = new ArrayList<>();
+    AtomicInteger exceeded = new AtomicInteger();
     try (Host host =
         new Host(
             HostAccess.builder().stdout(output).stderr(output).maxOutput(10).build(),
-            exceeded::add)) {
+            exceeded::incrementAndGet)) {
       host.descriptors().get(1).write(ByteBuffer.allocate(6));
       assertFails(Errno.EDQUOT, () -> host.descriptors().get(2).write(ByteBuffer.allocate(6)));
     }
     assertEquals(10, output.size());
-    assertEquals(List.of(Host.OUTPUT_LIMIT), exceeded);
+    assertEquals(1, exceeded.get());
   }
 
   @Test

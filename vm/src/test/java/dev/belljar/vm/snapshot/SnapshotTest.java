@@ -11,16 +11,21 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.belljar.testing.Guest;
 import dev.belljar.testing.Outcome;
+import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.launch.Launcher;
+import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
+import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.options.AssertionSwitch;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -30,6 +35,7 @@ import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -195,6 +201,37 @@ class SnapshotTest {
           assertEquals(List.of(), guest.isolate().loaders().definedClasses());
         }
       }
+    }
+  }
+
+  @Test
+  void pastTheCapOnCompiledCodeAGuestsMethodsStayInterpreted() throws Exception {
+    IsolateOptions options = tenants.options().maxMetaspace(16 << 20).build();
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    Consumer<GuestThread> withRoomForOneMethod =
+        thread -> {
+          thread.isolate().collector().metaspace().addCode(options.maxMetaspace() / 8 - 1);
+          MainThread.run(thread, Program.ofClass("Tenant", "heat"));
+        };
+    try (Isolate isolate =
+        tenants.boot.restore(
+            options, HostAccess.builder().stdout(output).build(), withRoomForOneMethod)) {
+      assertEquals(new Ending.Exited(0), isolate.awaitEnd());
+      assertEquals("599999\n", output.toString(UTF_8));
+      assertFalse(isolate.collector().metaspace().hasRoomForCode());
+      VmClass tenant = isolate.loaders().get(Origin.APP_LOADER).recorded("Tenant");
+      assertInstanceOf(InterpretedCode.class, tenant.method("second", "(I)I").code);
+    }
+  }
+
+  @Test
+  void anExitStartsNoLoggingThatNothingCouldHaveTurnedOn() throws Exception {
+    Program program = Program.ofClass("Tenant", "exit");
+    try (Guest guest =
+        Guest.start(tenants.boot, tenants.options().build(), Guest.allGrants(), program)) {
+      assertEquals(3, guest.awaitOutcome().status());
+      int logger = tenants.engine.image().find("java/lang/System$Logger$Level").id();
+      assertEquals(0, guest.isolate().memory().getInt(Layout.initializedSlot(logger)));
     }
   }
 

@@ -12,6 +12,8 @@ public final class LangNatives {
           NestingNatives.class,
           AssertionNatives.class,
           SystemNatives.class,
+          ExitLogging.class,
+          LateProperties.class,
           ArrayCopy.class,
           SystemPropsNatives.class,
           ThreadNatives.class,

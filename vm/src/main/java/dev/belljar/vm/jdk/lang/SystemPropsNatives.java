@@ -44,7 +44,14 @@ public final class SystemPropsNatives {
 
   /** The platform's properties that differ among the isolates of one host. */
   private static final List<String> PER_ISOLATE =
-      List.of("user.dir", "java.io.tmpdir", "stdin.encoding", "stdout.encoding", "stderr.encoding");
+      List.of(
+          "user.dir",
+          "user.home",
+          "user.name",
+          "java.io.tmpdir",
+          "stdin.encoding",
+          "stdout.encoding",
+          "stderr.encoding");
 
   /** All that an isolate starts with, except what the platform gives alike to every isolate. */
   public static Map<String, String> ofIsolate(GuestThread thread) {
@@ -106,6 +113,8 @@ public final class SystemPropsNatives {
   private static @Nullable String platformValue(Host host, String key) {
     return switch (key) {
       case "user.dir" -> host.workingDirectory().toString();
+      case "user.home" -> host.homeDirectory();
+      case "user.name" -> host.userName();
       case "java.io.tmpdir" -> host.temporaryDirectory();
       case "display.country",
           "display.language",
@@ -131,9 +140,7 @@ public final class SystemPropsNatives {
           "sun.arch.data.model",
           "sun.cpu.endian",
           "sun.io.unicode.encoding",
-          "sun.jnu.encoding",
-          "user.home",
-          "user.name" ->
+          "sun.jnu.encoding" ->
           System.getProperty(key);
       default -> null;
     };

@@ -7,6 +7,7 @@ public final class LoadingNatives {
   public static final List<Class<?>> CLASSES =
       List.of(
           ClassLoaderNatives.class,
+          PackageNatives.class,
           ClassLookupNatives.class,
           BootLoaderNatives.class,
           ModuleNatives.class,

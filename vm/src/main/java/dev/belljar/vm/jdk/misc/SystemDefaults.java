@@ -38,7 +38,7 @@ final class SystemDefaults {
     int group = Accounts.GROUPS.current();
     self.put("uid", Accounts.USERS.current());
     self.put("gid", group);
-    self.putString("username", System.getProperty("user.name"));
+    self.putString("username", thread.isolate().host().userName());
     Handle groups = thread.handle(Allocation.array(thread, Kind.LONG, 1));
     groups.setElement(0, group);
     self.put("groups", groups);

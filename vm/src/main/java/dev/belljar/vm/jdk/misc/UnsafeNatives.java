@@ -120,7 +120,8 @@ public final class UnsafeNatives {
 
   /** The host tells only the average over the last minute. */
   @Native
-  static int getLoadAverage0(@Ref int unsafe, Handle averages, int wanted) {
+  static int getLoadAverage0(GuestThread thread, @Ref int unsafe, Handle averages, int wanted) {
+    if (!thread.isolate().host().access().grants().all()) return -1;
     double load = ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage();
     if (load < 0) return -1;
     if (wanted == 0) return 0;

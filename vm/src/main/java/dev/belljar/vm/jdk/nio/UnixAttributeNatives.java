@@ -96,6 +96,9 @@ final class UnixAttributeNatives {
       thread.isolate().host().metadata().checkAccess(path, modes);
       return 0;
     } catch (PosixException e) {
+      // The other callers answer with a boolean.
+      if (e.isRefusal() && UnixCalls.methodsUnderWay(thread).contains("checkAccess"))
+        throw UnixCalls.raise(thread, path, e);
       return e.errno().number();
     }
   }

@@ -1,5 +1,6 @@
 package dev.belljar.vm.jdk.nio;
 
+import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.PathBytes;
@@ -8,7 +9,12 @@ import dev.belljar.vm.host.PosixException;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.StackCursor;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The conventions of {@code UnixNativeDispatcher}: C strings in, {@code UnixException} out. */
@@ -18,6 +24,8 @@ final class UnixCalls {
 
   private static final int NO_FOLLOW = 0x100;
   private static final int PATH_MAX = 4096;
+  private static final Set<String> CHANGING_METHODS =
+      Set.of("implDelete", "move", "createDirectories", "setTimes", "setAttribute");
 
   interface Call<T> {
     T on(Host host) throws PosixException;
@@ -63,7 +71,37 @@ final class UnixCalls {
             "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)V",
             subject.toString(),
             null,
-            failure.reason()));
+            forWholeOperation(thread, subject, failure).reason()));
+  }
+
+  /**
+   * The JDK looks at a file before it changes it. If the look is refused, the grant to name is the
+   * one that the change needs.
+   */
+  private static PosixException forWholeOperation(
+      GuestThread thread, Path path, PosixException refusal) {
+    List<String> methods = methodsUnderWay(thread);
+    // A copy follows the links of its source, and not those of its target.
+    if (Collections.disjoint(methods, CHANGING_METHODS)
+        && !methods.containsAll(List.of("copy", "lstat0"))) return refusal;
+    try (var _ = thread.blocking()) {
+      thread.isolate().host().files().checkChange(path);
+      return refusal;
+    } catch (PosixException wider) {
+      return wider.isRefusal() ? wider : refusal;
+    }
+  }
+
+  /** The names of the file system's own methods that have led to this call. */
+  static List<String> methodsUnderWay(GuestThread thread) {
+    List<String> names = new ArrayList<>();
+    StackCursor frames = new StackCursor(thread);
+    for (Position frame = frames.next(); frame != null; frame = frames.next()) {
+      String home = frame.method().holder().packageName();
+      if (!home.equals("sun/nio/fs") && !home.equals("java/nio/file")) break;
+      names.add(frame.method().name());
+    }
+    return names;
   }
 
   /** A longer string is cut, and is then still too long for any call. */
