@@ -61,7 +61,7 @@ public final class Bench implements Callable<Integer> {
       names = "--seconds",
       paramLabel = "S",
       description =
-          "For how long each workload is repeated (default: 5, and 90 for the set javac). java -Xint gets at most 1, and Espresso at least 30.")
+          "For how long each workload is repeated (default: 5, and 90 for the set javac). java -Xint gets at most 1, and Espresso at least 60.")
   private @Nullable Double seconds;
 
   @Option(

@@ -42,7 +42,9 @@ record Comparison(List<Workload> workloads, List<Contender> contenders) {
               .collect(joining(", ", "\nBest round of ", "."));
     }
     if (workloads.stream().anyMatch(workload -> workload.kind() == Workload.Kind.START)) {
-      method += "\nStart-up is the best of " + Workload.STARTS + " whole processes.";
+      method +=
+          "\nStart-up is the best of %s whole processes, or of those begun within %s s."
+              .formatted(Workload.STARTS, Workload.TIME_FOR_STARTS.toSeconds());
     }
     return method;
   }

@@ -14,7 +14,7 @@ record Contender(Jvm jvm, double seconds) {
       return switch (this) {
         case HOTSPOT, BELLJAR -> usual;
         case XINT -> Math.min(usual, 1);
-        case ESPRESSO -> Math.max(usual, 30);
+        case ESPRESSO -> Math.max(usual, 60);
       };
     }
   }

@@ -17,6 +17,9 @@ import java.util.List;
 record Workload(String name, Kind kind, List<Path> classPath, List<String> command) {
   static final int STARTS = 10;
 
+  /** A JVM that is slow to start gets fewer starts: the first, and what fits into this time. */
+  static final Duration TIME_FOR_STARTS = Duration.ofSeconds(10);
+
   /** For start-up and the last round, on top of the time that was asked for. */
   private static final Duration GRACE = Duration.ofMinutes(2);
 
@@ -50,7 +53,8 @@ record Workload(String name, Kind kind, List<Path> classPath, List<String> comma
   private Result measureStarts(Jvm jvm) throws IOException, InterruptedException, Jvm.Failure {
     Jvm.Output first = jvm.run(classPath, command, GRACE);
     long best = first.wallTime().toNanos();
-    for (int i = 1; i < STARTS; i++) {
+    long start = System.nanoTime();
+    for (int i = 1; i < STARTS && System.nanoTime() - start < TIME_FOR_STARTS.toNanos(); i++) {
       best = Math.min(best, jvm.run(classPath, command, GRACE).wallTime().toNanos());
     }
     return new Result.Timed(first.text(), first.wallTime().toNanos() / 1e6, best / 1e6);

@@ -19,8 +19,7 @@ record WorkloadSet(String name, Path folder, Predicate<Workload> members, double
   static final Path TUNED = Path.of("benchmarks/workloads");
 
   /** Espresso warms up too slowly for whole sets to be run on it often. */
-  private static final Set<String> SAMPLE =
-      Set.of("Language.matrix", "Language.script", "Library.boxing", "Library.json", "start-up");
+  private static final Set<String> SAMPLE = Set.of("Language.script", "Library.boxing", "start-up");
 
   static final WorkloadSet HELD_OUT = wholeFolder("held-out", Path.of("benchmarks/held-out"));
   static final WorkloadSet ESPRESSO =
