@@ -1,5 +1,8 @@
 package dev.belljar.vm.compiler;
 
+
+import java.util.concurrent.atomic.AtomicInteger;
+
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.compiler.History.Series;
@@ -39,7 +42,7 @@ public final class Tiering implements Optimizer {
   private static final boolean HOST_TAKES_HUGE_METHODS = Boolean.getBoolean("belljar.hugeMethods");
 
   private static final int MAX_CODE_SIZE = HOST_TAKES_HUGE_METHODS ? Character.MAX_VALUE : 7999;
-  private static final int NODE_BUDGET = HOST_TAKES_HUGE_METHODS ? 600 : 300;
+  private static final int NODE_BUDGET = HOST_TAKES_HUGE_METHODS ? Integer.getInteger("x.budget", 600) : 300;
   private static final int MAX_INSTRUCTIONS = 12_000;
 
   /** From this version on, code that has never run is compiled too. */
@@ -60,6 +63,16 @@ public final class Tiering implements Optimizer {
   private final Thresholds thresholds;
   private final boolean reports;
   private final Executor background;
+private final AtomicInteger unfinished = new AtomicInteger();
+static final boolean PRIME = !Boolean.getBoolean("x.noprime");
+static final int LANES = Integer.getInteger("x.lanes", 2);
+static final int BACKLOG = Integer.getInteger("x.backlog", 2);
+static final int RETRY = Integer.getInteger("x.retry", 256);
+private static Executor newPool() {
+  ThreadPoolExecutor pool = new ThreadPoolExecutor(LANES, LANES, 2, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Thread.ofPlatform().name("belljar-compiler").daemon().factory());
+  pool.allowCoreThreadTimeOut(true);
+  return pool;
+}
 
   public Tiering(EngineOptions options) {
     thresholds = Thresholds.of(options.mode());
@@ -67,19 +80,13 @@ public final class Tiering implements Optimizer {
     background =
         !thresholds.inBackground()
             ? Runnable::run
-            : new ThreadPoolExecutor(
-                0,
-                1,
-                2,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Thread.ofPlatform().name("belljar-compiler").daemon().factory());
-  }
+            : newPool();
+}
 
   @Override
   public void watch(InterpretedCode code) {
     MethodBody body = code.method().body();
-    code.history = new History(body);
+    code.history = new History(body); if (ALL != null) ALL.add(code);
     if (body.length() > MAX_INSTRUCTIONS || Frames.interpretedSize(body) > Frames.MAX_COMPILED_SIZE)
       return;
     code.methodThreshold = thresholds.methodHeat();
@@ -94,14 +101,15 @@ public final class Tiering implements Optimizer {
       code.methodThreshold = code.heat() + thresholds.methodHeat();
       return;
     }
-    code.methodThreshold = Integer.MAX_VALUE;
+    if (unfinished.get() >= BACKLOG) { code.methodThreshold = code.heat() + RETRY; return; }
+code.methodThreshold = Integer.MAX_VALUE;
     compile(thread, code, History.of(code).seriesAt(Graph.WHOLE_METHOD, NODE_BUDGET));
   }
 
   @Override
   public @Nullable Code loopIsHot(GuestThread thread, InterpretedCode code, int pc) {
     Series series = History.of(code).seriesAt(pc, NODE_BUDGET);
-    if (series.code == null) compile(thread, code, series);
+    if (series.code == null && unfinished.get() <= BACKLOG) compile(thread, code, series);
     if (series.code == null)
       code.setLoopCount(
           pc, series.versions < MAX_VERSIONS ? code.loopThreshold * 7 / 8 : Integer.MIN_VALUE / 2);
@@ -132,7 +140,7 @@ public final class Tiering implements Optimizer {
       Isolate isolate = thread.isolate();
       if (isGuests) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
       series.versions = version + 1;
-      handedOn = true;
+      handedOn = true; unfinished.incrementAndGet();
       background.execute(() -> finish(graph, series, only, isolate));
     } catch (IllegalArgumentException
         | IllegalStateException
@@ -156,7 +164,7 @@ public final class Tiering implements Optimizer {
       if (reports)
         report(graph, series, result != null && fits ? result.codeSize() + " bytes" : "too large");
       if (result != null && fits) {
-        Code compiled = result.load();
+        Code compiled = result.load(); if (thresholds.inBackground() && PRIME) result.awaitMachineCode(compiled);
         series.code = compiled;
         if (series.entryPc == Graph.WHOLE_METHOD)
           code.method().install(compiled, graph.assumedFinal);
@@ -167,9 +175,7 @@ public final class Tiering implements Optimizer {
       }
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       giveUp(code, series, fault, requester);
-    } finally {
-      series.compiling.set(false);
-    }
+    } finally { series.compiling.set(false); unfinished.decrementAndGet(); }
     // The interpreter is entered again only if there is no valid code, and should then ask at once.
     if (series.entryPc == Graph.WHOLE_METHOD && series.versions < MAX_VERSIONS)
       code.methodThreshold = 0;
@@ -234,4 +240,9 @@ public final class Tiering implements Optimizer {
       }
     }
   }
+
+static final java.util.Queue<InterpretedCode> ALL = Boolean.getBoolean("x.dump") ? new java.util.concurrent.ConcurrentLinkedQueue<>() : null;
+static { if (ALL != null) Runtime.getRuntime().addShutdownHook(new Thread(() -> dump())); }
+public static void dump() { if (ALL == null) return; for (InterpretedCode c : ALL) System.err.println("DUMP " + c.invocations() + " " + c.backEdges() + " " + c.instructionsRun() + " " + (c.method().code == c ? "I " : "C ") + c.method()); ALL.clear(); }
+
 }

@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.emit;
 
+
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.binding.CallEmitter;
@@ -22,7 +23,7 @@ import org.objectweb.asm.Type;
  *
  * @param codeSize the bytes of the method
  */
-public record HostClass(VmMethod method, byte[] bytes, List<Object> constants, int codeSize) {
+public record HostClass(VmMethod method, boolean whole, byte[] bytes, List<Object> constants, int codeSize) {
   private static final String PACKAGE = "dev/belljar/vm/compiler/emit/";
 
   /**
@@ -59,7 +60,7 @@ public record HostClass(VmMethod method, byte[] bytes, List<Object> constants, i
     if (codeSize > Character.MAX_VALUE) return null;
     if (codeSize > Short.MAX_VALUE && !farJumps) return write(graph, variables, spills, only, true);
     writeConstants(writer, name, code.constants());
-    return new HostClass(method, writer.toByteArray(), code.constants(), codeSize);
+    return new HostClass(method, whole, writer.toByteArray(), code.constants(), codeSize);
   }
 
   /** For the host's profilers. Nothing of a guest's name but letters and digits gets through. */
@@ -118,4 +119,7 @@ public record HostClass(VmMethod method, byte[] bytes, List<Object> constants, i
       throw new IllegalStateException(e);
     }
   }
+
+/** Waits for the host to compile what {@link #load} gave. */
+public void awaitMachineCode(Code loaded) { Probe.awaitMachineCode(loaded, whole ? method.signature().count() : Probe.LOOP_ENTRY, codeSize); }
 }

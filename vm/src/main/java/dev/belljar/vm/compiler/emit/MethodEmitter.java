@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.emit;
 
+
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.binding.CallEmitter;
@@ -91,7 +92,7 @@ final class MethodEmitter {
   Label emit() {
     List<Object> types = new ArrayList<>(List.of(TOP, CallEmitter.CONTEXT));
     types.addAll(Collections.nCopies(1 + CallEmitter.directCount(arguments), LONG));
-    memory.initialize(types);
+    Probe.emit(code); memory.initialize(types);
     // These are never live at a label, except where a shared slow path says otherwise.
     types.addAll(Collections.nCopies(CallsOut.LOCALS, TOP));
     values.initialize(types);
