@@ -24,7 +24,7 @@
     <maven.compiler.target>25</maven.compiler.target>
     <build.folder>target</build.folder>
     <lint.severity>-Werror</lint.severity>
-    <excludedGroups>long</excludedGroups>
+    <excludedGroups>long | browser</excludedGroups>
     <repository.root>${maven.multiModuleProjectDirectory}</repository.root>
 
     <!-- Checks that are switched off object to what a VM does on purpose, or only to style. -->
@@ -162,6 +162,14 @@
                     <excludes>
                       <exclude>**/module-info.class</exclude>
                     </excludes>
+                  </filter>
+                  <filter>
+                    <artifact>org.webjars.npm:echarts</artifact>
+                    <includes>
+                      <include>**/dist/echarts.min.js</include>
+                      <include>**/LICENSE*</include>
+                      <include>**/NOTICE</include>
+                    </includes>
                   </filter>
                 </filters>
               </configuration>

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -39,8 +42,9 @@ public final class Applications implements AutoCloseable {
   private final Duration drainTime;
   private final Consumer<DeploymentEvent> listener;
 
+  private final Map<Path, Application> applications = new ConcurrentHashMap<>();
+
   // Only the scanner's thread uses these.
-  private final Map<Path, Application> applications = new HashMap<>();
   private final Map<Path, Map<Path, WatchedCode.Stamp>> libraries = new HashMap<>();
   private final List<Thread> removals = new ArrayList<>();
 
@@ -105,6 +109,17 @@ public final class Applications implements AutoCloseable {
     var served = new Applications(engine, folder.toAbsolutePath(), settings, drainTime, listener);
     Thread.ofPlatform().name("belljar-applications").daemon().start(served::run);
     return served;
+  }
+
+  /** {@return a view of each jar's current version, for those that are running} */
+  public SortedMap<Path, Inspector> inspectors() {
+    SortedMap<Path, Inspector> inspectors = new TreeMap<>();
+    applications.forEach(
+        (jar, application) -> {
+          ApplicationVersion version = application.supervisor.current();
+          if (version != null) inspectors.put(jar, version.isolate().inspector());
+        });
+    return inspectors;
   }
 
   private void run() {

@@ -1,6 +1,7 @@
 package dev.belljar;
 
 import dev.belljar.vm.runtime.Thrown;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +20,19 @@ public final class GuestException extends RuntimeException {
   /** Null if the guest's exception had none. */
   private final @Nullable String guestMessage;
 
+  /** Null in a copy that was serialised. */
+  private final transient @Nullable List<Explanation> explanations;
+
   GuestException(Thrown thrown) {
+    this(thrown, List.of());
+  }
+
+  GuestException(Thrown thrown, List<dev.belljar.vm.explain.Explanation> found) {
     super(
         thrown.message() == null ? thrown.type() : thrown.type() + ": " + thrown.message(),
         thrown.cause() == null ? null : new GuestException(thrown.cause()));
     typeName = thrown.type();
+    explanations = found.stream().map(Explanation::new).toList();
     guestMessage = thrown.message();
     setStackTrace(thrown.frames().toArray(StackTraceElement[]::new));
   }
@@ -36,5 +45,13 @@ public final class GuestException extends RuntimeException {
   /** {@return the exception's own message, cut to 8,192 characters} */
   public Optional<String> guestMessage() {
     return Optional.ofNullable(guestMessage);
+  }
+
+  /**
+   * {@return why a call failed with this exception or its causes, where Belljar knows more than
+   * they say} Those of a program that ended with an exception are in {@link Result#explanations}.
+   */
+  public List<Explanation> explanations() {
+    return explanations == null ? List.of() : explanations;
   }
 }

@@ -84,6 +84,22 @@ public final class Inspector {
             });
   }
 
+  /**
+   * Writes what {@code belljar jcmd} would get for a command, such as {@code GC.retained}: text in
+   * UTF-8, or HPROF for {@code GC.heap_dump}.
+   *
+   * @throws IllegalArgumentException if there is no such command
+   * @throws IOException if the stream throws it
+   */
+  public void jcmd(String command, OutputStream answer) throws IOException {
+    var _ =
+        ask(
+            inspection -> {
+              inspection.answer(command, answer);
+              return answer;
+            });
+  }
+
   private <T, E extends Exception> T ask(Question<T, E> question) throws E {
     try {
       return question.ask(new Inspection(isolate));

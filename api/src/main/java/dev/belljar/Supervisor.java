@@ -63,7 +63,7 @@ final class Supervisor<V extends Supervisor.Version> implements AutoCloseable {
 
   // Guarded by this. The code is that of the running version, or of the one that is to restart.
   private @Nullable PrivateCopy code;
-  private @Nullable V running;
+  private volatile @Nullable V running;
   private boolean hasWorked;
   private int number;
   private int lastNumber;
@@ -110,6 +110,11 @@ final class Supervisor<V extends Supervisor.Version> implements AutoCloseable {
     } catch (DeploymentException _) {
       // The listener has heard of it.
     }
+  }
+
+  /** The running version, if any. It does not wait for a start that is under way. */
+  @Nullable V current() {
+    return running;
   }
 
   /** Deploys the code as it is now, changed or not, and returns the version's number. */

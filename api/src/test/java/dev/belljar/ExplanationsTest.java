@@ -8,12 +8,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplanationsTest {
   private static final String IN_APP = " from " + APP + ", loader 'app'";
@@ -100,6 +103,60 @@ class ExplanationsTest {
   }
 
   @Test
+  void aDirectCallOfLoadClassIsExplained() throws Exception {
+    Explanation why = explain("missing-class", "loadClass", APP);
+    assertEquals("no loader found the class org.example.Driver", why.summary());
+    assertFacts(why, "at", "Shop.main" + line("loadClass"));
+    assertFacts(
+        why,
+        "asked",
+        ">> the JDK's loaders >>",
+        "  in " + APP,
+        "'plugin' @\\w+, whose own loadClass .*",
+        "  in " + PLUGIN);
+  }
+
+  @Test
+  void theBootLoaderAloneWasAsked() throws Exception {
+    assertFacts(
+        explain("missing-class", "bootClass", APP),
+        "asked",
+        "'bootstrap'",
+        "  in the JDK's modules");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Class.cast", "asSubclass"})
+  void aReflectiveCastIsExplained(String scenario) throws Exception {
+    Explanation why = explain("failed-cast", scenario, APP);
+    assertFacts(why, "at", "Shop.main" + line(scenario));
+    assertFacts(why, "object", "Cart" + IN_PLUGIN);
+    assertFacts(why, "cast to", "Cart" + IN_APP);
+  }
+
+  @Test
+  void anExceptionFromACallCarriesItsExplanation() {
+    try (Isolate isolate =
+        Guests.ENGINE.open(Settings.builder().classPath(APP, OLD, NEW).build())) {
+      Runnable till = isolate.instantiate(Runnable.class, "Shop$Till");
+      List<Explanation> all = assertThrows(GuestException.class, till::run).explanations();
+      assertEquals(List.of("missing-member"), all.stream().map(Explanation::kind).toList());
+      assertFacts(all.getFirst(), "at", "Shop$Till.run" + line("call"));
+      assertFacts(all.getFirst(), "shadowed", "Prices in " + NEW + ", which has it");
+    }
+  }
+
+  @Test
+  void whatTwoObjectsShareIsRetainedByNeither() throws Exception {
+    assertFacts(
+        only("out-of-memory", run("share", Limits.builder().heap(16 << 20), APP)),
+        "retained",
+        "1\\d\\.\\d MiB by the static fields of Shop .*",
+        "[4-7]\\.\\d MiB by 1 Shop.Depot .*",
+        ">> the JDK's >>");
+  }
+
+  @Test
   void aRememberedFailureIsExplainedToo() throws Exception {
     assertFacts(
         explain("missing-class", "again", APP),
@@ -167,7 +224,8 @@ class ExplanationsTest {
     assertFacts(
         why,
         "retained",
-        "1\\d\\.\\d MiB by " + Pattern.quote("Shop$Order" + IN_APP),
+        "1\\d\\.\\d MiB by the static fields of " + Pattern.quote("Shop" + IN_APP),
+        "1\\d\\.\\d MiB by 1\\d{4} " + Pattern.quote("Shop$Order" + IN_APP),
         ">> others >>");
     assertFacts(
         why,

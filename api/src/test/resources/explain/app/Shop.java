@@ -11,9 +11,23 @@ import java.util.function.Supplier;
 public class Shop {
   static final List<Order> ORDERS = new ArrayList<>();
   static final CountDownLatch BOTH = new CountDownLatch(2);
+  static Counter front;
+  static Depot back;
 
   static class Order {
     final byte[] receipt = new byte[1000];
+  }
+
+  record Counter(Object stock) {}
+
+  record Depot(Object stock, List<byte[]> own) {}
+
+  /** For calls from the host. */
+  public static class Till implements Runnable {
+    @Override
+    public void run() {
+      Prices.total(1, 2); // call
+    }
   }
 
   static class Voucher extends Coupon {}
@@ -51,6 +65,11 @@ public class Shop {
       case "supertype" -> System.out.println(new Voucher()); // supertype
       case "forName" ->
           Class.forName("org.example.Driver", true, new PluginLoader(args[1])); // forName
+      case "loadClass" -> new PluginLoader(args[1]).loadClass("org.example.Driver"); // loadClass
+      case "bootClass" -> Class.forName("Shop", true, null);
+      case "Class.cast" -> Cart.class.cast(plugin(args[1]).get()); // Class.cast
+      case "asSubclass" -> plugin(args[1]).get().getClass().asSubclass(Cart.class); // asSubclass
+      case "share" -> share();
       case "again" -> twice(() -> System.out.println(Coupon.class)); // again
       case "method" -> System.out.println(Prices.total(1, 2)); // method
       case "field" -> new Thread(() -> System.out.println(Prices.rate)).start(); // field
@@ -98,6 +117,18 @@ public class Shop {
       Class.forName("Cart", false, loader);
       return (Supplier<Object>) loader.loadClass("Plugin").getConstructor().newInstance();
     }
+  }
+
+  /**
+   * The first to be found has the shortest path to the stock, but only the second has any of its
+   * own.
+   */
+  static void share() {
+    List<byte[]> stock = new ArrayList<>();
+    for (int i = 0; i < 8000; i++) stock.add(new byte[1000]);
+    front = new Counter(stock);
+    back = new Depot(List.of(stock), new ArrayList<>());
+    while (true) back.own.add(new byte[1000]);
   }
 
   static void attempt(Runnable action) {

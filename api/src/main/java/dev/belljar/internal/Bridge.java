@@ -3,6 +3,8 @@ package dev.belljar.internal;
 import dev.belljar.Limits;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.explain.Explanation;
+import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.runtime.Allocation;
@@ -34,7 +36,7 @@ public final class Bridge {
 
   /** Makes the library's exceptions, whose constructors are not public. */
   public record Failures(
-      Function<Thrown, RuntimeException> threw,
+      BiFunction<Thrown, List<Explanation>, RuntimeException> threw,
       Function<Ending, RuntimeException> ended,
       BiFunction<String, @Nullable Throwable, RuntimeException> refused) {}
 
@@ -176,7 +178,7 @@ public final class Bridge {
     } catch (IsolateEndedError ended) {
       throw failures.ended().apply(Objects.requireNonNull(isolate.ending()));
     } catch (Escaped escaped) {
-      throw failures.threw().apply(escaped.thrown);
+      throw failures.threw().apply(escaped.thrown, escaped.explanations);
     } catch (Refusal refusal) {
       throw failures.refused().apply(String.valueOf(refusal.getMessage()), refusal.getCause());
     }
@@ -190,7 +192,9 @@ public final class Bridge {
         if (thread.threadObject == 0) adopt(thread);
         return body.apply(thread);
       } catch (GuestException e) {
-        throw new Escaped(Thrown.copy(thread, thread.handle(thread.takeException()), true));
+        Handle error = thread.handle(thread.takeException());
+        List<Explanation> explanations = Explanations.explain(thread, error);
+        throw new Escaped(Thrown.copy(thread, error, true), explanations);
       }
     } catch (Escaped | Refusal | IsolateEndedError expected) {
       throw expected;
@@ -262,10 +266,12 @@ public final class Bridge {
     private static final long serialVersionUID = 1;
 
     final transient Thrown thrown;
+    final transient List<Explanation> explanations;
 
-    Escaped(Thrown thrown) {
+    Escaped(Thrown thrown, List<Explanation> explanations) {
       super(null, null, false, false);
       this.thrown = thrown;
+      this.explanations = explanations;
     }
   }
 }

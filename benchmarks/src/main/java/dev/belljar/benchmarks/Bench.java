@@ -21,7 +21,14 @@ import picocli.CommandLine.Parameters;
 /** The command behind {@code ./bench}. */
 @Command(
     name = "bench",
-    subcommands = {Isolates.class, Batches.class, Kills.class, Calls.class, Transfers.class},
+    subcommands = {
+      Isolates.class,
+      Batches.class,
+      Kills.class,
+      Reports.class,
+      Calls.class,
+      Transfers.class
+    },
     sortOptions = false,
     description =
         "Times workloads on Belljar, HotSpot and java -Xint, one process at a time, and compares their checksums. Ratios are multiples of HotSpot's time.",

@@ -2,12 +2,13 @@ package dev.belljar.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.belljar.vm.explain.Inspection;
-import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.IsolateEndedException;
+import dev.belljar.vm.explain.Words;
 import dev.belljar.vm.runtime.IsolateEndedError;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
@@ -17,86 +18,130 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Answers {@code belljar jcmd} for a running guest, and only to the user who started it. A client
- * writes a command and shuts its output. It gets the answer and then {@link #COMPLETE}. No command
- * changes the guest or names a file, so a guest that reached the socket would gain nothing.
+ * Answers {@code belljar jcmd} for the guests of this process, and only to the user who started it.
+ *
+ * <p>A client writes a guest's name, a line break and a command, and shuts its output. It gets the
+ * answer and then {@link #COMPLETE}. An empty request gets a line for each guest: its name, a tab,
+ * and what it runs.
  */
 final class ControlSocket implements AutoCloseable {
-  static final String HEAP_DUMP = "GC.heap_dump";
+  static final String DISABLING_OPTION = "-XX:+DisableAttachMechanism";
   static final byte COMPLETE = 4;
   private static final int MAX_REQUEST = 4096;
+  private static final Duration RETRY = Duration.ofMillis(100);
+
+  interface Answers {
+    void write(String command, OutputStream out) throws IOException;
+  }
+
+  /**
+   * @param name empty for a guest that has the process to itself
+   */
+  record Guest(String name, String program, Answers answers) {
+    Guest {
+      name = Words.printable(name);
+      program = Words.printable(program);
+    }
+  }
 
   private final Path file;
   private final ServerSocketChannel server;
   private final UserPrincipal owner;
 
-  /** Refuses a path that exists. */
-  ControlSocket(Path file) {
+  private ControlSocket(Path file) throws IOException {
     this.file = file;
+    server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     try {
-      server =
-          ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-              .bind(UnixDomainSocketAddress.of(file));
+      server.bind(UnixDomainSocketAddress.of(file));
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
       owner = Files.getOwner(file);
+    } catch (IOException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  /** At a path of the user's choice, which must not exist. */
+  static ControlSocket at(Path file) {
+    try {
+      return new ControlSocket(file);
     } catch (IOException e) {
       throw new UsageException("cannot create the control socket " + file + ": " + e.getMessage());
     }
   }
 
-  void serve(Isolate isolate) {
-    Thread.ofPlatform()
-        .name("belljar-control")
-        .daemon()
-        .start(
-            () -> {
-              while (server.isOpen()) {
-                try (SocketChannel client = server.accept()) {
-                  if (client.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(owner))
-                    answer(client, new Inspection(isolate));
-                } catch (IOException | IsolateEndedError gone) {
-                  // The client or the guest has left. A client sees that its answer is not
-                  // complete.
-                }
-              }
-            });
-  }
-
-  private static void answer(SocketChannel client, Inspection inspection) throws IOException {
-    String[] words =
-        new String(Channels.newInputStream(client).readNBytes(MAX_REQUEST), UTF_8).split(" ", 2);
-    OutputStream out = new BufferedOutputStream(Channels.newOutputStream(client));
-    switch (words[0]) {
-      case "Thread.print" -> out.write(inspection.threads().getBytes(UTF_8));
-      case "GC.class_histogram" -> out.write(histogram(inspection.histogram()).getBytes(UTF_8));
-      case "VM.classloaders" -> out.write(inspection.loaders().getBytes(UTF_8));
-      case "GC.paths" -> {
-        List<String> paths =
-            words.length == 1 ? inspection.pathsToLoaders() : inspection.pathsToInstances(words[1]);
-        out.write(
-            (paths.isEmpty() ? "None is reachable.\n" : String.join("\n", paths)).getBytes(UTF_8));
-      }
-      case HEAP_DUMP -> inspection.dumpHeap(out);
-      default -> {
-        return;
-      }
+  /**
+   * Where {@code belljar jcmd} looks. Null if that is not possible, which must not stop a guest.
+   */
+  static @Nullable ControlSocket inUsualPlace() {
+    try {
+      Path file = ControlFolder.open().resolve(Long.toString(ProcessHandle.current().pid()));
+      if (Files.exists(file)) removeIfStale(file);
+      return new ControlSocket(file);
+    } catch (IOException | UnsupportedOperationException | LinkageError unavailable) {
+      return null;
     }
-    out.write(COMPLETE);
-    out.flush();
   }
 
-  private static String histogram(List<Inspection.Census> rows) {
-    StringBuilder text = new StringBuilder(" num     #instances         #bytes  class name\n");
-    for (int i = 0; i < rows.size(); i++)
-      text.append(
-          "%4d: %13d %14d  %s\n"
-              .formatted(
-                  i + 1, rows.get(i).instances(), rows.get(i).bytes(), rows.get(i).className()));
-    return text.toString();
+  /** A process that was killed outright leaves its socket behind. */
+  static void removeIfStale(Path file) throws IOException {
+    try {
+      SocketChannel.open(UnixDomainSocketAddress.of(file)).close();
+    } catch (ConnectException nobodyListens) {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  void serve(Supplier<List<Guest>> guests) {
+    Thread.Builder threads = Thread.ofPlatform().name("belljar-control").daemon();
+    threads.start(
+        () -> {
+          while (server.isOpen()) {
+            try {
+              SocketChannel client = server.accept();
+              threads.start(() -> attend(client, guests));
+            } catch (IOException | OutOfMemoryError closedOrOverloaded) {
+              LockSupport.parkNanos(RETRY.toNanos());
+            }
+          }
+        });
+  }
+
+  private void attend(SocketChannel client, Supplier<List<Guest>> guests) {
+    try (client) {
+      if (!client.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(owner)) return;
+      String[] request =
+          new String(Channels.newInputStream(client).readNBytes(MAX_REQUEST), UTF_8).split("\n", 2);
+      OutputStream out = new BufferedOutputStream(Channels.newOutputStream(client));
+      if (request.length == 1) {
+        for (Guest guest : guests.get())
+          out.write((guest.name + "\t" + guest.program + "\n").getBytes(UTF_8));
+      } else {
+        Guest guest =
+            guests.get().stream()
+                .filter(each -> each.name.equals(request[0]))
+                .findFirst()
+                .orElse(null);
+        if (guest == null) return;
+        guest.answers.write(request[1], out);
+      }
+      out.write(COMPLETE);
+      out.flush();
+    } catch (IOException
+        | IllegalArgumentException
+        | IsolateEndedError
+        | IsolateEndedException
+        | OutOfMemoryError failed) {
+      // The client sees that its answer is not complete.
+    }
   }
 
   @Override

@@ -1,18 +1,16 @@
 package dev.belljar.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.belljar.vm.host.DumpFile;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.Channels;
-import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,20 +18,27 @@ import picocli.CommandLine.Parameters;
 /** {@code belljar jcmd}: the client of a {@link ControlSocket}. */
 @Command(
     name = "jcmd",
-    description = "Look into a guest that was started with run --control=SOCKET.",
-    customSynopsis = "belljar jcmd SOCKET COMMAND",
+    description = "Look into a guest of run or serve. Without arguments, list your guests.",
+    customSynopsis = "belljar jcmd [GUEST COMMAND]",
     footer = {
+      "",
+      "GUEST is an id from the list, a main class or file name, or a --control socket.",
       "",
       "Commands:",
       "  Thread.print        Stacks and deadlocks.",
       "  GC.class_histogram  Reachable instances and bytes for each class.",
+      "  GC.retained         The classes that retain most, and a path from a root.",
       "  GC.heap_dump FILE   Write the heap in HPROF format.",
       "  GC.paths [CLASS]    What holds a class's instances, or the guest's loaders.",
       "  VM.classloaders     The loader tree."
     })
 final class JcmdCommand implements Callable<Integer> {
+  private static final String HEAP_DUMP = "GC.heap_dump";
   private static final String COMMANDS =
-      "Thread\\.print|GC\\.class_histogram|GC\\.heap_dump .+|GC\\.paths( \\S+)?|VM\\.classloaders";
+      "Thread\\.print|GC\\.class_histogram|GC\\.retained|GC\\.heap_dump .+|GC\\.paths( \\S+)?|VM\\.classloaders";
+
+  /** A process opens its socket only after a while, so one that has just started gets this long. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   @Option(
       names = {"-h", "--help"},
@@ -45,41 +50,78 @@ final class JcmdCommand implements Callable<Integer> {
   private List<String> words = new ArrayList<>();
 
   @Override
-  public Integer call() {
-    String command = String.join(" ", words.stream().skip(1).toList());
-    if (words.size() > 3 || !command.matches(COMMANDS)) {
-      System.err.println("belljar: expected a socket and a command (see 'belljar jcmd --help')");
-      return ExitStatus.BAD_USAGE;
-    }
-    try (SocketChannel guest = SocketChannel.open(UnixDomainSocketAddress.of(words.getFirst()))) {
-      if (command.startsWith(ControlSocket.HEAP_DUMP)) {
-        try (OutputStream file = DumpFile.create(Path.of(words.getLast()))) {
-          ask(guest, ControlSocket.HEAP_DUMP, file);
-        }
-      } else {
-        ask(guest, command, System.out);
-      }
+  public Integer call() throws InterruptedException {
+    try {
+      if (words.isEmpty()) list();
+      else ask(words.getFirst(), String.join(" ", words.subList(1, words.size())));
       return 0;
-    } catch (IOException e) {
-      System.err.println("belljar: " + command + " failed for " + words.getFirst() + ": " + e);
+    } catch (UsageException | IOException e) {
+      System.err.println("belljar: " + e.getMessage());
       return ExitStatus.BAD_USAGE;
     }
   }
 
-  static void ask(SocketChannel guest, String command, OutputStream answer) throws IOException {
-    Channels.newOutputStream(guest).write(command.getBytes(UTF_8));
-    guest.shutdownOutput();
-    InputStream in = Channels.newInputStream(guest);
-    byte[] chunk = new byte[1 << 16];
-    // One byte is always held back, because the last is no part of the answer.
-    int last = in.read();
-    for (int count = in.read(chunk); count > 0; count = in.read(chunk)) {
-      answer.write(last);
-      answer.write(chunk, 0, count - 1);
-      last = chunk[count - 1];
+  private static void list() throws IOException, InterruptedException {
+    List<RunningGuest> guests = RunningGuest.all();
+    guests.forEach(System.out::println);
+    if (guests.isEmpty()) System.err.println("belljar: none of your guests is running");
+  }
+
+  private void ask(String word, String command) throws IOException, InterruptedException {
+    if (words.size() > 3 || !command.matches(COMMANDS))
+      throw new UsageException(
+          (command.isEmpty()
+                  ? "expected a guest and a command"
+                  : command.equals(HEAP_DUMP)
+                      ? HEAP_DUMP + " needs a file"
+                      : "unknown command '" + command + "'")
+              + " (see 'belljar jcmd --help')");
+    RunningGuest guest = find(word);
+    if (command.startsWith(HEAP_DUMP)) dump(guest, DumpFile.at(Path.of(words.getLast())));
+    else guest.ask(command, System.out);
+  }
+
+  private static void dump(RunningGuest guest, Path file) throws IOException {
+    OutputStream out;
+    try {
+      out = DumpFile.create(file);
+    } catch (IOException e) {
+      throw new IOException("cannot write " + file + ": " + FileProblems.of(e), e);
     }
-    answer.flush();
-    if (last != ControlSocket.COMPLETE)
-      throw new IOException("the guest has ended, or belongs to another user");
+    try (out) {
+      guest.ask(HEAP_DUMP, out);
+    } catch (IOException e) {
+      Files.deleteIfExists(file);
+      throw e;
+    }
+    System.out.println("Heap dump file created: " + file);
+  }
+
+  private static RunningGuest find(String word) throws IOException, InterruptedException {
+    List<RunningGuest> found = matching(word);
+    for (long start = System.nanoTime();
+        found.isEmpty() && System.nanoTime() - start < PATIENCE.toNanos();
+        found = matching(word)) Thread.sleep(PATIENCE.dividedBy(20));
+    if (found.isEmpty())
+      throw new UsageException(
+          "no guest of yours goes by '" + word + "' ('belljar jcmd' lists them)");
+    if (found.size() > 1)
+      throw new UsageException(
+          "several guests go by '"
+              + word
+              + "'; name one by its id:"
+              + found.stream().map(guest -> "\n  " + guest).collect(Collectors.joining()));
+    return found.getFirst();
+  }
+
+  private static List<RunningGuest> matching(String word) throws IOException, InterruptedException {
+    Path path = Path.of(word);
+    if (!Files.exists(path) || !Files.readAttributes(path, BasicFileAttributes.class).isOther())
+      return RunningGuest.all().stream().filter(guest -> guest.goesBy(word)).toList();
+    try {
+      return RunningGuest.behind(path);
+    } catch (IOException e) {
+      throw new IOException("no guest answers at " + word + ": " + e.getMessage(), e);
+    }
   }
 }

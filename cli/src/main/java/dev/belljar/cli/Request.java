@@ -18,7 +18,8 @@ sealed interface Request {
       List<Grant> grants,
       long maxOutput,
       boolean showVersion,
-      @Nullable Path control)
+      @Nullable Path control,
+      @Nullable Path report)
       implements Request {}
 
   /** Only print a text. As in {@code java}, options with a single dash use standard error. */

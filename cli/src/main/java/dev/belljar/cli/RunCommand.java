@@ -2,19 +2,24 @@ package dev.belljar.cli;
 
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Explanations;
+import dev.belljar.vm.explain.Inspection;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.launch.Launcher;
 import dev.belljar.vm.launch.Program;
+import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Limit;
+import dev.belljar.vm.runtime.Thrown;
 import dev.belljar.vm.snapshot.BootCache;
 import dev.belljar.vm.snapshot.BootImage;
 import dev.belljar.vm.snapshot.Snapshot;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code belljar run}: one guest that has the process and its standard streams to itself. */
 final class RunCommand {
@@ -25,6 +30,7 @@ final class RunCommand {
   static final String HIDING_PREFIX = "BELLJAR_HIDDEN_";
 
   private static final long REPORT_PATIENCE_MILLIS = 500;
+  private static final Duration UNLISTED_TIME = Duration.ofMillis(300);
 
   private RunCommand() {}
 
@@ -51,20 +57,81 @@ final class RunCommand {
     }
     Ending ending;
     List<Explanation> lastMoment = List.of();
+    List<Explanation> explanations = List.of();
+    ReportFile report;
     try (ControlSocket control =
-            request.control() == null ? null : new ControlSocket(request.control());
-        Engine engine = Engines.create(request.engine());
-        Isolate isolate = start(engine, request)) {
-      Launcher.forwardSignals(isolate);
-      if (control != null) {
-        control.serve(isolate);
+            request.control() == null ? null : ControlSocket.at(request.control());
+        Engine engine = Engines.create(request.engine())) {
+      report = request.report() == null ? null : new ReportFile(request.report());
+      if (report != null) {
+        report.record(engine);
       }
-      ending = isolate.awaitEnd();
-      if (ending.isKill()) {
-        lastMoment = Explanations.ofKill(isolate);
+      try (Isolate isolate = start(engine, request)) {
+        Launcher.forwardSignals(isolate);
+        ending = awaitEnd(isolate, control);
+        if (ending.isKill()) {
+          lastMoment = Explanations.ofKill(isolate);
+        }
+        if (report != null) {
+          explanations = Explanations.all(isolate);
+        }
       }
     }
+    int status = announce(ending, lastMoment);
+    boolean isWritten =
+        report == null
+            || report.write(programOf(request.isolate()), outcomeOf(ending), explanations);
+    return isWritten || status != 0 ? status : ExitStatus.BAD_USAGE;
+  }
 
+  /** Answers {@code belljar jcmd} meanwhile. A short run is over before it would pay for that. */
+  private static Ending awaitEnd(Isolate isolate, @Nullable ControlSocket chosen)
+      throws InterruptedException {
+    if (chosen != null) {
+      offer(isolate, chosen);
+    }
+    Ending early = isolate.awaitEnd(UNLISTED_TIME);
+    if (early != null) {
+      return early;
+    }
+    boolean isListed = !isolate.options().vmArguments().contains(ControlSocket.DISABLING_OPTION);
+    try (ControlSocket usual = isListed ? ControlSocket.inUsualPlace() : null) {
+      if (usual != null) {
+        offer(isolate, usual);
+      }
+      return isolate.awaitEnd();
+    }
+  }
+
+  private static void offer(Isolate isolate, ControlSocket socket) {
+    socket.serve(
+        () ->
+            List.of(
+                new ControlSocket.Guest(
+                    "", programOf(isolate.options()), new Inspection(isolate)::answer)));
+  }
+
+  /** For a source file, the JDK's launcher is left out. */
+  private static String programOf(IsolateOptions options) {
+    String command = options.properties().getOrDefault("sun.java.command", "");
+    return options.properties().containsKey("sun.java.launcher.mode")
+        ? command.substring(command.indexOf(' ') + 1)
+        : command;
+  }
+
+  private static String outcomeOf(Ending ending) {
+    return switch (ending) {
+      case Ending.Exited(int status) -> "exited with status " + status;
+      case Ending.Threw(Thrown thrown) -> "threw " + thrown.type();
+      case Ending.Exceeded(Limit limit) -> "killed: " + describe(limit);
+      case Ending.Killed(String reason) -> "killed: " + reason;
+      case Ending.Crashed crash -> "crashed: " + crash.reason();
+    };
+  }
+
+  /** Returns the exit status. */
+  private static int announce(Ending ending, List<Explanation> lastMoment)
+      throws InterruptedException {
     // Not a pattern switch, whose linking would add to the time of every run.
     if (ending instanceof Ending.Exited exited) {
       return exited.status();
@@ -75,12 +142,8 @@ final class RunCommand {
     if (ending instanceof Ending.Crashed crash) {
       return reportCrash(crash);
     }
-    StringBuilder report = new StringBuilder("belljar: killed: ");
-    report.append(
-        ending instanceof Ending.Exceeded exceeded
-            ? describe(exceeded.limit())
-            : ((Ending.Killed) ending).reason());
-    report.append(System.lineSeparator());
+    StringBuilder report =
+        new StringBuilder("belljar: " + outcomeOf(ending) + System.lineSeparator());
     for (Explanation explanation : lastMoment) report.append(explanation.text());
     // The guest may have filled a standard error that nobody reads.
     Thread.ofPlatform().daemon().start(() -> System.err.print(report)).join(REPORT_PATIENCE_MILLIS);

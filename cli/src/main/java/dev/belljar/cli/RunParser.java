@@ -27,6 +27,7 @@ final class RunParser {
   private long maxOutput = Long.MAX_VALUE;
   private boolean showVersion;
   private @Nullable Path control;
+  private @Nullable Path report;
 
   private RunParser(List<String> words, @Nullable String classPathVariable) {
     arguments = new Arguments(words);
@@ -87,6 +88,7 @@ final class RunParser {
       case "--max-time" -> isolate.maxTime(Quantities.duration(option, arguments.valueOf(option)));
       case "--max-cpu" -> isolate.maxCpu(Quantities.duration(option, arguments.valueOf(option)));
       case "--control" -> control = Path.of(arguments.nonEmptyValueOf(option));
+      case "--report" -> report = Path.of(arguments.nonEmptyValueOf(option));
       case "--max-output" -> maxOutput = Quantities.size(option, arguments.valueOf(option));
       case "--max-threads" ->
           isolate.maxThreads(
@@ -164,7 +166,14 @@ final class RunParser {
     isolate.property("sun.java.launcher", "SUN_STANDARD");
     logs.applyTo(isolate);
     return new Request.Run(
-        engine, isolate.build(), program, List.copyOf(grants), maxOutput, showVersion, control);
+        engine,
+        isolate.build(),
+        program,
+        List.copyOf(grants),
+        maxOutput,
+        showVersion,
+        control,
+        report);
   }
 
   private Program program(String target, List<String> guestArguments) {

@@ -78,6 +78,8 @@ final class ServeCommand implements Callable<Integer> {
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();
 
+  private boolean isListed = true;
+
   /** Unknown options are kept among the words, for those that are spelled as {@code run}'s are. */
   static CommandLine commandLine() {
     return new CommandLine(new ServeCommand()).setUnmatchedOptionsArePositionalParams(true);
@@ -94,6 +96,7 @@ final class ServeCommand implements Callable<Integer> {
         if (grant != null) grants = grant.addTo(grants);
         else if (word.startsWith("-Xmx")) limits.heap(Quantities.size(word, word.substring(4)));
         else if (word.startsWith("-Xss")) limits.stack(Quantities.size(word, word.substring(4)));
+        else if (word.equals(ControlSocket.DISABLING_OPTION)) isListed = false;
         else if (word.startsWith("-"))
           throw new UsageException("unknown option '" + word + "' (see 'belljar serve --help')");
         else folders.add(word);
@@ -129,15 +132,30 @@ final class ServeCommand implements Callable<Integer> {
         .bytesWritten(Long.MAX_VALUE);
   }
 
-  private static void serve(Path folder, Settings settings, Duration drainTime)
+  private static List<ControlSocket.Guest> guestsOf(Applications applications) {
+    List<ControlSocket.Guest> guests = new ArrayList<>();
+    applications
+        .inspectors()
+        .forEach(
+            (jar, inspector) ->
+                guests.add(
+                    new ControlSocket.Guest(
+                        String.valueOf(jar.getFileName()), jar.toString(), inspector::jcmd)));
+    return guests;
+  }
+
+  private void serve(Path folder, Settings settings, Duration drainTime)
       throws InterruptedException {
     if (!Files.isDirectory(folder)) throw new UsageException("cannot read the folder " + folder);
     Engine engine = Engine.create();
     Applications applications =
         Applications.serve(
             engine, folder, settings, drainTime, event -> System.err.println(StatusLine.of(event)));
+    ControlSocket control = isListed ? ControlSocket.inUsualPlace() : null;
+    if (control != null) control.serve(() -> guestsOf(applications));
     Runnable stop =
         () -> {
+          if (control != null) control.close();
           applications.close();
           engine.close();
           System.err.println("belljar: stopped");

@@ -51,7 +51,8 @@ class DiagnosticsTest {
             ".*java.lang.OutOfMemoryError.*",
             ">> the trace >>",
             "belljar: when the heap first ran out, .*",
-            "  retained: .* by Hoard\\$Order from .*",
+            "  retained: .* by the static fields of Hoard from .*",
+            " +.* by \\d+ Hoard\\$Order from .*",
             ">> the path >>",
             " +.receipt -> byte\\[]"),
         outcome.stderr().strip().lines().toList());

@@ -54,7 +54,7 @@ class LayersTest {
           List.of("runtime"),
           List.of("binding", "loading"),
           List.of("linker", "explain"),
-          List.of("interpreter", "inspect"),
+          List.of("interpreter", "inspect", "recording"),
           List.of("compiler"),
           List.of("jdk"),
           List.of("snapshot", "launch"));

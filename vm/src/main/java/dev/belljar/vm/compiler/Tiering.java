@@ -21,6 +21,7 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Metaspace;
 import dev.belljar.vm.runtime.Meter;
+import dev.belljar.vm.runtime.Observer;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -163,6 +164,13 @@ code.methodThreshold = Integer.MAX_VALUE;
       boolean fits = result != null && result.codeSize() <= MAX_CODE_SIZE;
       if (reports)
         report(graph, series, result != null && fits ? result.codeSize() + " bytes" : "too large");
+      Observer observer = requester.observer();
+      if (observer != null)
+        observer.compiled(
+            code.method(),
+            series.entryPc == Graph.WHOLE_METHOD ? -1 : code.method().body().bci(series.entryPc),
+            series.versions,
+            result != null && fits ? result.codeSize() : 0);
       if (result != null && fits) {
         Code compiled = result.load(); if (thresholds.inBackground() && PRIME) result.awaitMachineCode(compiled);
         series.code = compiled;

@@ -1,6 +1,7 @@
 package dev.belljar.vm.explain;
 
 import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Backtrace;
 import dev.belljar.vm.runtime.Clue;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** What has been explained of one isolate's failures. */
 public final class Explanations {
   private static final String THROWABLE = "java/lang/Throwable";
+  private static final String CLASS_CAST = "java/lang/ClassCastException";
   private static final int MAX_KEPT = 16;
   private static final int MAX_CAUSES = 16;
   private static final int MAX_MESSAGE = 1000;
@@ -105,16 +107,21 @@ public final class Explanations {
     }
   }
 
-  /** For the error and its causes, outermost first. */
-  private static List<Explanation> explain(GuestThread thread, Handle throwable) {
+  /** For the error and its causes, outermost first. Objects may move meanwhile. */
+  public static List<Explanation> explain(GuestThread thread, Handle throwable) {
     List<Explanation> found = new ArrayList<>();
     List<String> purposes = new ArrayList<>();
     LinkageExplainer linkage = new LinkageExplainer(thread);
+    boolean missesClass = false;
     try (var _ = thread.scope()) {
       for (Handle error : withCauses(thread, throwable)) {
         List<Clue> clues = cluesTo(thread, error.ref());
-        for (Clue clue : clues)
+        Clue late = clues.isEmpty() ? lateClue(thread, error, missesClass) : null;
+        if (late != null) clues.add(late);
+        for (Clue clue : clues) {
           if (clue instanceof Clue.Purpose purpose) purposes.add(purpose.text());
+          missesClass |= clue instanceof Clue.MissingClass;
+        }
         for (Clue clue : clues) {
           Explanation explanation = linkage.explain(clue, siteOf(thread, error), purposes);
           if (explanation != null) found.add(explanation);
@@ -129,6 +136,15 @@ public final class Explanations {
     return found;
   }
 
+  private static @Nullable Clue lateClue(GuestThread thread, Handle error, boolean missesClass) {
+    if (JdkFields.isInstance(thread, error.ref(), CLASS_CAST))
+      return LateClues.ofAsSubclass(
+          thread, framesOf(thread, error), messageOf(thread, error.ref()));
+    return !missesClass && JdkFields.isInstance(thread, error.ref(), ClassLoading.CLASS_NOT_FOUND)
+        ? LateClues.ofLoadClass(thread, messageOf(thread, error.ref()))
+        : null;
+  }
+
   private static List<Handle> withCauses(GuestThread thread, Handle throwable) {
     Set<Integer> chain = new LinkedHashSet<>();
     int each = throwable.ref();
@@ -139,12 +155,15 @@ public final class Explanations {
 
   private static List<Clue> cluesTo(GuestThread thread, @Ref int error) {
     List<Clue> clues = new ArrayList<>();
-    for (Clues.Noted noted : Clues.of(thread.isolate()).all()) {
-      if (noted.throwable() != error) continue;
+    // Class.cast leaves its clue on the message, before there is an error.
+    int message =
+        JdkFields.isInstance(thread, error, CLASS_CAST)
+            ? JdkFields.reference(thread, error, THROWABLE, "detailMessage")
+            : 0;
+    for (Clue clue : Clues.of(thread.isolate()).on(error, message)) {
       // A loader that passes the question on through the VM is the one that was asked first.
-      if (noted.clue() instanceof Clue.MissingClass)
-        clues.removeIf(Clue.MissingClass.class::isInstance);
-      clues.add(noted.clue());
+      if (clue instanceof Clue.MissingClass) clues.removeIf(Clue.MissingClass.class::isInstance);
+      clues.add(clue);
     }
     return clues;
   }

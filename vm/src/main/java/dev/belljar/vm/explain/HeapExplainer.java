@@ -3,26 +3,26 @@ package dev.belljar.vm.explain;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Loader;
 import dev.belljar.vm.runtime.Loaders;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** Says what fills a heap. */
 final class HeapExplainer {
   private static final int CLASSES_SHOWN = 5;
+  private static final int LOADERS_SHOWN = 3;
 
-  /** The objects that count for one class. */
+  /** The instances of one class. */
   static final class Tally {
     final int classId;
     long count;
     long bytes;
-    private long largestSize;
-    private int largest;
 
     private Tally(int classId) {
       this.classId = classId;
@@ -39,38 +39,56 @@ final class HeapExplainer {
 
   /** By the objects' own classes, most bytes first. */
   List<Tally> histogram() {
-    return tally(number -> thread.memory.classId(graph.object(number)));
+    Tally[] byId = new Tally[thread.classes.idLimit()];
+    for (int number = 0; number < graph.count(); number++) {
+      int id = thread.memory.classId(graph.object(number));
+      if (byId[id] == null) byId[id] = new Tally(id);
+      byId[id].count++;
+      byId[id].bytes += graph.objects.sizeOf(graph.object(number));
+    }
+    return Arrays.stream(byId)
+        .filter(Objects::nonNull)
+        .sorted(Comparator.comparingLong(tally -> -tally.bytes))
+        .toList();
   }
 
   Explanation outOfHeap() {
-    List<Tally> holders = tally(graph::holderId);
-    long total = holders.stream().mapToLong(tally -> tally.bytes).sum();
-    var out =
-        new Explanation.Builder(
-            "out-of-memory",
-            "when the heap first ran out, "
-                + Words.bytes(total)
-                + " of its "
-                + Words.bytes(thread.isolate().heap().max())
-                + " were reachable");
-    for (Tally holder : largest(holders, total))
-      out.add(
-          "retained",
-          Words.bytes(holder.bytes)
-              + " by "
-              + (holder.classId == 0
-                  ? "the JDK"
-                  : new LoaderView(thread).describe(thread.classes.get(holder.classId))));
-    for (Tally type : largest(histogram(), total))
-      out.add(
-          "made of",
-          Words.bytes(type.bytes)
-              + " in "
-              + type.count
-              + " "
-              + Words.nameOf(thread.classes.get(type.classId)));
-    out.addAll("path", graph.pathTo(holders.getFirst().largest));
-    return out.build();
+    return retained("out-of-memory", "when the heap first ran out, ");
+  }
+
+  /** The classes that retain most, those that the heap is made of, and a path through the first. */
+  Explanation retained(String kind, String occasion) {
+    try (Retention retention = new Retention(graph)) {
+      long total = retention.totalBytes();
+      var out =
+          new Explanation.Builder(
+              kind,
+              occasion
+                  + Words.bytes(total)
+                  + " of its "
+                  + Words.bytes(thread.isolate().heap().max())
+                  + " were reachable");
+      List<Retention.Holder> holders = retention.holders();
+      for (Retention.Holder holder : largest(holders, each -> each.bytes, total))
+        out.add(
+            "retained",
+            Words.bytes(holder.bytes)
+                + " by "
+                + (holder.isStatics ? "the static fields of " : holder.count + " ")
+                + new LoaderView(thread).describe(holder.type));
+      if (!retention.isExact)
+        out.add("note", "in a heap this large, a shared object counts for its nearest holder");
+      for (Tally type : largest(histogram(), each -> each.bytes, total))
+        out.add(
+            "made of",
+            Words.bytes(type.bytes)
+                + " in "
+                + type.count
+                + " "
+                + Words.nameOf(thread.classes.get(type.classId)));
+      out.addAll("path", graph.pathTo(retention.typicalOf(holders.getFirst())));
+      return out.build();
+    }
   }
 
   Explanation outOfMetaspace() {
@@ -88,6 +106,21 @@ final class HeapExplainer {
     return out.build();
   }
 
+  /** What retains the heap, and what holds a few of the loaders that the program has made. */
+  List<Explanation> survey() {
+    List<Explanation> found = new ArrayList<>(List.of(retained("heap", "")));
+    List<Integer> loaders = ownLoaders();
+    if (loaders.isEmpty()) return found;
+    var out =
+        new Explanation.Builder(
+            "loaders", "reachable loaders of the program's own: " + loaders.size());
+    int stride = Math.ceilDiv(loaders.size(), LOADERS_SHOWN);
+    for (int i = 0; i < loaders.size(); i += stride)
+      out.addAll("path " + (i / stride + 1), graph.pathTo(loaders.get(i)));
+    found.add(out.build());
+    return found;
+  }
+
   /** The numbers of the loaders that the program has made. */
   List<Integer> ownLoaders() {
     Set<Integer> objects = new HashSet<>();
@@ -101,30 +134,10 @@ final class HeapExplainer {
   }
 
   /** Leaves out those under a hundredth of the total. */
-  private static List<Tally> largest(List<Tally> tallies, long total) {
-    return tallies.stream()
+  private static <T> List<T> largest(List<T> rows, ToLongFunction<T> bytes, long total) {
+    return rows.stream()
         .limit(CLASSES_SHOWN)
-        .filter(tally -> tally.bytes >= total / 100)
-        .toList();
-  }
-
-  private List<Tally> tally(IntUnaryOperator classIdOf) {
-    Tally[] byId = new Tally[thread.classes.idLimit()];
-    for (int number = 0; number < graph.count(); number++) {
-      int id = classIdOf.applyAsInt(number);
-      if (byId[id] == null) byId[id] = new Tally(id);
-      Tally tally = byId[id];
-      long size = graph.objects.sizeOf(graph.object(number));
-      tally.count++;
-      tally.bytes += size;
-      if (size > tally.largestSize) {
-        tally.largestSize = size;
-        tally.largest = number;
-      }
-    }
-    return Arrays.stream(byId)
-        .filter(Objects::nonNull)
-        .sorted(Comparator.comparingLong(tally -> -tally.bytes))
+        .filter(row -> bytes.applyAsLong(row) >= total / 100)
         .toList();
   }
 }

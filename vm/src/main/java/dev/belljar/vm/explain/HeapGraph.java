@@ -1,49 +1,54 @@
 package dev.belljar.vm.explain;
 
-import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
-import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.IsolateEndedError;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.IntUnaryOperator;
 
 /**
  * The strongly reachable objects, each with the one through which a breadth-first search found it.
  * Threads and classes are searched to the end before any frame, so that a path starts at what lasts
  * and not at a passing local variable. All other threads stay stopped until it is closed.
  *
- * <p>Objects are numbered in the order found. Their table is outside the host's heap, so that a
- * guest with a full heap cannot fill the host's.
+ * <p>Objects are numbered in the order found.
  */
 final class HeapGraph implements AutoCloseable {
-  /** An object, the number of its parent, and the id of its holder. */
-  private static final int ROW = 3 * Integer.BYTES;
 
-  private static final int PAGE_SHIFT = 18;
   private static final int STEPS_AT_EACH_END = 10;
 
   final HeapObjects objects;
   private final GuestThread thread;
-  private final BitSet[] seen = new BitSet[1 << (Integer.SIZE - PAGE_SHIFT)];
+  private final ObjectSet seen = new ObjectSet();
 
   /** A parent's number below zero is the complement of an index into these. */
   private final List<HeapRoot> roots = new ArrayList<>();
 
-  private final long capacity;
-  private final long table;
+  private final IntTable found;
+  private final IntTable parents;
   private int count;
   private int scanned;
+
+  /** Objects with a lower number are held by threads or classes, and so need no frame. */
+  private int lasting = Integer.MAX_VALUE;
 
   private HeapGraph(GuestThread thread) {
     this.thread = thread;
     objects = new HeapObjects(thread);
-    capacity = Math.min(thread.isolate().heap().used() >> Layout.WORD_SHIFT, Integer.MAX_VALUE);
-    table = Raw.UNSAFE.allocateMemory(capacity * ROW);
+    int capacity =
+        (int) Math.min(thread.isolate().heap().used() >> Layout.WORD_SHIFT, Integer.MAX_VALUE - 2);
+    found = new IntTable(capacity);
+    try {
+      parents = new IntTable(capacity);
+    } catch (OutOfMemoryError hostIsFull) {
+      found.close();
+      throw hostIsFull;
+    }
   }
 
   /** Stops the other threads, searches the heap, and asks a question. */
@@ -57,35 +62,31 @@ final class HeapGraph implements AutoCloseable {
   }
 
   private void addRoot(HeapRoot root) {
-    if (root.source() == HeapRoot.Source.FRAME || root.source() == HeapRoot.Source.VM) scan();
-    VmClass holder = root.frame() == null ? null : root.frame().method().holder();
-    if (add(root.object(), ~roots.size(), holder == null || Words.isJdk(holder) ? 0 : holder.id()))
-      roots.add(root);
+    if (root.source() == HeapRoot.Source.FRAME || root.source() == HeapRoot.Source.VM) {
+      scan();
+      lasting = Math.min(lasting, count);
+    }
+    if (add(root.object(), ~roots.size())) roots.add(root);
   }
 
   private void scan() {
     for (; scanned < count; scanned++) {
-      if (thread.isolate().hasEnded()) throw new IsolateEndedError();
-      objects.forEachReference(object(scanned), target -> add(target, scanned, holderId(scanned)));
+      checkEnded();
+      objects.forEachReference(object(scanned), target -> add(target, scanned));
     }
   }
 
-  private boolean add(@Ref int object, int parent, int parentsHolder) {
-    if (object == 0) return false;
-    int page = object >>> PAGE_SHIFT;
-    int bit = object & ((1 << PAGE_SHIFT) - 1);
-    if (seen[page] == null) seen[page] = new BitSet(1 << PAGE_SHIFT);
-    if (seen[page].get(bit)) return false;
-    seen[page].set(bit);
-    if (count == capacity)
+  /** Lets a kill cut the work short. */
+  void checkEnded() {
+    if (thread.isolate().hasEnded()) throw new IsolateEndedError();
+  }
+
+  private boolean add(@Ref int object, int parent) {
+    if (object == 0 || !seen.add(object)) return false;
+    if (count == found.length())
       throw new CorruptGuestError("there are more objects than the heap has room for");
-    VmClass subject = objects.subjectOf(object);
-    long row = table + (long) count++ * ROW;
-    Raw.putInt(row, object);
-    Raw.putInt(row + Integer.BYTES, parent);
-    Raw.putInt(
-        row + 2 * Integer.BYTES,
-        subject.isArray() || Words.isJdk(subject) ? parentsHolder : subject.id());
+    found.set(count, object);
+    parents.set(count++, parent);
     return true;
   }
 
@@ -95,16 +96,47 @@ final class HeapGraph implements AutoCloseable {
 
   @Ref
   int object(int number) {
-    return Raw.getInt(table + (long) number * ROW);
+    return found.get(number);
   }
 
-  private int parent(int number) {
-    return Raw.getInt(table + (long) number * ROW + Integer.BYTES);
+  /** Negative for a root. */
+  int parent(int number) {
+    return parents.get(number);
   }
 
-  /** The id of the last of the program's own classes on the object's path, or zero. */
-  int holderId(int number) {
-    return Raw.getInt(table + (long) number * ROW + 2 * Integer.BYTES);
+  /**
+   * Fills in {@link Dominators.Edges}, with each object as its number plus one. What only frames
+   * hold has no edge to what lasts: a list belongs to its owner even while an iterator is at work
+   * on it. Returns false if the edges do not fit.
+   */
+  boolean listEdges(IntTable starts, IntTable targets) {
+    IntUnaryOperator ranks = seen.ranks();
+    try (IntTable numbers = new IntTable(count)) {
+      int[] edges = {0};
+      IntConsumer addEdge =
+          number -> {
+            if (edges[0] < targets.length()) targets.set(edges[0]++, number + 1);
+          };
+      starts.set(0, 0);
+      for (int number = 0; number < count; number++) {
+        numbers.set(ranks.applyAsInt(object(number)), number);
+        if (parent(number) < 0) addEdge.accept(number);
+      }
+      for (int from = 0; from < count && edges[0] < targets.length(); from++) {
+        checkEnded();
+        starts.set(from + 1, edges[0]);
+        int lowest = from < lasting ? 0 : lasting;
+        objects.forEachReference(
+            object(from),
+            target -> {
+              int to = target == 0 ? -1 : numbers.get(ranks.applyAsInt(target));
+              // No edge can change the dominator of a root.
+              if (to >= lowest && parent(to) >= 0) addEdge.accept(to);
+            });
+      }
+      starts.set(count + 1, edges[0]);
+      return edges[0] < targets.length();
+    }
   }
 
   /** From a root to the object, one step on each line. The middle of a long path is left out. */
@@ -129,6 +161,7 @@ final class HeapGraph implements AutoCloseable {
 
   @Override
   public void close() {
-    Raw.UNSAFE.freeMemory(table);
+    found.close();
+    parents.close();
   }
 }

@@ -43,6 +43,10 @@ final class HeapObjects {
     return length;
   }
 
+  boolean isMirror(@Ref int object) {
+    return thread.classOf(object).shape() == Shape.MIRROR;
+  }
+
   /** The class that a {@code Class} object stands for, and the class of any other object. */
   VmClass subjectOf(@Ref int object) {
     VmClass type = thread.classOf(object);
@@ -96,7 +100,6 @@ final class HeapObjects {
   String describe(@Ref int object) {
     if (JdkFields.isInstance(thread, object, "java/lang/ClassLoader"))
       return "loader " + new LoaderView(thread).name(object);
-    return (thread.classOf(object).shape() == Shape.MIRROR ? "class " : "")
-        + Words.nameOf(subjectOf(object));
+    return (isMirror(object) ? "class " : "") + Words.nameOf(subjectOf(object));
   }
 }

@@ -12,6 +12,7 @@ import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.ThreadSketch;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -29,6 +30,7 @@ import java.util.stream.Stream;
  * it is answered, and throws {@link IsolateEndedError} if the isolate has ended.
  */
 public final class Inspection {
+  private static final String PATHS = "GC.paths";
   private static final int MAX_PATHS = 10;
   private static final Callers.Allowance NO_LIMITS =
       new Callers.Allowance(Meter.UNLIMITED, Meter.UNLIMITED, Long.MAX_VALUE, Long.MAX_VALUE);
@@ -40,6 +42,34 @@ public final class Inspection {
 
   public Inspection(Isolate isolate) {
     this.isolate = isolate;
+  }
+
+  /**
+   * Writes the answer to a command of {@code belljar jcmd}. No command changes the guest or names a
+   * file.
+   *
+   * @throws IllegalArgumentException if there is no such command
+   */
+  public void answer(String command, OutputStream out) throws IOException {
+    if (command.equals("GC.heap_dump")) dumpHeap(out);
+    else out.write(textFor(command).getBytes(StandardCharsets.UTF_8));
+  }
+
+  private String textFor(String command) {
+    if (command.startsWith(PATHS + " "))
+      return joined(pathsToInstances(command.substring(PATHS.length() + 1)));
+    return switch (command) {
+      case "Thread.print" -> threads();
+      case "GC.class_histogram" -> table(histogram());
+      case "GC.retained" -> survey().getFirst().text();
+      case "VM.classloaders" -> loaders();
+      case PATHS -> joined(pathsToLoaders());
+      default -> throw new IllegalArgumentException("there is no command " + command);
+    };
+  }
+
+  private static String joined(List<String> paths) {
+    return paths.isEmpty() ? "None is reachable.\n" : String.join("\n", paths);
   }
 
   /** Every thread's stack, and then the deadlocks. */
@@ -71,6 +101,18 @@ public final class Inspection {
                                         tally.count,
                                         tally.bytes))
                             .toList()));
+  }
+
+  /** The classes that retain most, and paths to a few of the program's loaders. */
+  public List<Explanation> survey() {
+    return stopped(Inspection::survey);
+  }
+
+  /** The same, from one of the isolate's own threads. */
+  public static List<Explanation> survey(GuestThread thread) {
+    try (var _ = Meter.engineWork()) {
+      return HeapGraph.ask(thread, graph -> new HeapExplainer(thread, graph).survey());
+    }
   }
 
   /** The tree of loaders, with how many classes each has defined and where it looks for more. */
@@ -145,6 +187,16 @@ public final class Inspection {
 
   private static String lines(List<String> lines) {
     return lines.stream().map(line -> Words.printable(line) + "\n").collect(Collectors.joining());
+  }
+
+  private static String table(List<Census> rows) {
+    StringBuilder text = new StringBuilder(" num     #instances         #bytes  class name\n");
+    for (int i = 0; i < rows.size(); i++)
+      text.append(
+          "%4d: %13d %14d  %s\n"
+              .formatted(
+                  i + 1, rows.get(i).instances(), rows.get(i).bytes(), rows.get(i).className()));
+    return text.toString();
   }
 
   private <T> T stopped(Function<GuestThread, T> question) {

@@ -61,7 +61,7 @@ final class LinkageExplainer {
     out.addAll("needed by", purposes);
     addSite(out, site);
     Loaders all = thread.isolate().loaders();
-    if (!all.all().contains(missing.loader())) return out.build();
+    if (!all.isAlive(missing.loader())) return out.build();
     List<Handle> lineage =
         loaders.lineage(all.objectOf(missing.loader().id())).stream().map(thread::handle).toList();
     for (Handle loader : lineage) {

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 
 /** Class loaders as the guest's heap has them: their names, parents, jars and folders. */
-final class LoaderView {
+public final class LoaderView {
   private static final String CLASS_LOADER = "java/lang/ClassLoader";
   private static final String BUILT_IN = "jdk/internal/loader/BuiltinClassLoader";
   private static final String CLASS_PATH = "jdk/internal/loader/URLClassPath";
@@ -34,7 +34,7 @@ final class LoaderView {
 
   private final GuestThread thread;
 
-  LoaderView(GuestThread thread) {
+  public LoaderView(GuestThread thread) {
     this.thread = thread;
   }
 
@@ -49,14 +49,14 @@ final class LoaderView {
   }
 
   /** As in HotSpot's messages. Null is the boot loader. */
-  String name(@Ref int loader) {
+  public String name(@Ref int loader) {
     if (loader == 0) return "'bootstrap'";
     String name = text(field(loader, CLASS_LOADER, "nameAndId"));
     return name.isEmpty() ? thread.classOf(loader).binaryName() : name;
   }
 
   /** From the boot loader down to this one. */
-  List<Integer> lineage(@Ref int loader) {
+  public List<Integer> lineage(@Ref int loader) {
     List<Integer> line = new ArrayList<>();
     for (int each = loader;
         each != 0 && line.size() < MAX_DEPTH;

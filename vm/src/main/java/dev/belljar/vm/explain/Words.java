@@ -1,6 +1,7 @@
 package dev.belljar.vm.explain;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.runtime.Modules;
 import java.util.Locale;
 
 /** How names, places and sizes are written. */
@@ -30,7 +31,7 @@ public final class Words {
   }
 
   /** As in source code: {@code byte[]}, not {@code [B}. */
-  static String nameOf(VmClass type) {
+  public static String nameOf(VmClass type) {
     return type.isArray() ? nameOf(type.component()) + "[]" : type.binaryName();
   }
 
@@ -39,6 +40,13 @@ public final class Words {
     boolean small = count < 1 << 20;
     return String.format(
         Locale.ROOT, small ? "%.1f KiB" : "%.1f MiB", count / (double) (small ? 1 << 10 : 1 << 20));
+  }
+
+  /** Whether it is of the part of the JDK that every program is built from, arrays included. */
+  public static boolean isBase(VmClass type) {
+    return type.isArray()
+        || type.isPrimitive()
+        || (isJdk(type) && Modules.JAVA_BASE.equals(type.origin().imageModule()));
   }
 
   static boolean isJdk(VmClass type) {

@@ -17,6 +17,7 @@ import dev.belljar.vm.runtime.Loaders;
 import dev.belljar.vm.runtime.Log;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Modules;
+import dev.belljar.vm.runtime.Observer;
 import dev.belljar.vm.runtime.Whereabouts;
 import java.util.List;
 import java.util.Objects;
@@ -205,6 +206,8 @@ public final class ClassDefinition {
   }
 
   private static void log(GuestThread thread, VmClass type, @Nullable String source) {
+    Observer observer = thread.isolate().observer();
+    if (observer != null) observer.loaded(thread, type, source);
     Log log = thread.isolate().log();
     if (!log.isEnabled(LogTopic.CLASS_LOAD)) return;
     Handle loader = thread.handle(thread.isolate().loaders().objectOf(type.loaderId()));

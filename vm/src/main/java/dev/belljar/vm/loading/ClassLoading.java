@@ -14,6 +14,7 @@ import dev.belljar.vm.runtime.ImageClasses;
 import dev.belljar.vm.runtime.Loader;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
+import dev.belljar.vm.runtime.Observer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,13 @@ public final class ClassLoading {
     }
     if (type == null) throw notFound(thread, loader, name);
     return type;
+  }
+
+  /** Tells an observer, until the region is closed, for which class another is being loaded. */
+  static GuestThread.Region needing(
+      GuestThread thread, String name, Observer.Need need, String by) {
+    Observer observer = thread.isolate().observer();
+    return observer == null ? nothing() : observer.needs(thread, name, need, by);
   }
 
   private static GuestException notFound(GuestThread thread, Loader loader, String name) {

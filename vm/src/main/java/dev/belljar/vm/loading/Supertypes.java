@@ -12,6 +12,7 @@ import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Loader;
 import dev.belljar.vm.runtime.Modules;
+import dev.belljar.vm.runtime.Observer;
 import dev.belljar.vm.runtime.Whereabouts;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +71,7 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
 
   private static VmClass loadOne(
       GuestThread thread, Loader loader, ClassFile file, @Nullable String name, String supertype) {
-    try {
+    try (var _ = ClassLoading.needing(thread, supertype, Observer.Need.SUPERTYPE, file.name())) {
       return name == null
           ? ClassLoading.resolve(thread, loader, supertype)
           : Circularity.of(thread).loadSupertype(thread, loader, name, supertype);

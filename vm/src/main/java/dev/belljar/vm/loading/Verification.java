@@ -9,6 +9,7 @@ import dev.belljar.vm.runtime.ClassLinker;
 import dev.belljar.vm.runtime.Clue;
 import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Observer;
 import dev.belljar.vm.verifier.ClassHierarchy;
 import dev.belljar.vm.verifier.Verifier;
 import java.util.ArrayDeque;
@@ -89,9 +90,11 @@ public final class Verification implements ClassLinker {
 
     @Override
     public LoadedClass load(String name) {
-      VmClass found = ClassLoading.resolve(thread, type, name);
-      consulted.add(found);
-      return new View(found);
+      try (var _ = ClassLoading.needing(thread, name, Observer.Need.VERIFICATION, type.name())) {
+        VmClass found = ClassLoading.resolve(thread, type, name);
+        consulted.add(found);
+        return new View(found);
+      }
     }
 
     @Override

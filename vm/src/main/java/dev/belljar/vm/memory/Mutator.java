@@ -63,6 +63,13 @@ public class Mutator {
     return (int) (address >>> Layout.WORD_SHIFT);
   }
 
+  /** Leaves up to so many bytes at the end of the buffer unused. */
+  public final void shortenBuffer(long bytes) {
+    long unused = Math.min(bytes, bufferEnd - bufferTop);
+    bufferEnd -= unused;
+    claimedBytes -= unused;
+  }
+
   /** Exact on the thread itself, and at a safepoint. */
   public final long allocatedBytes() {
     return claimedBytes - (bufferEnd - bufferTop);

@@ -1,5 +1,7 @@
 package dev.belljar.vm.runtime;
 
+import org.jspecify.annotations.Nullable;
+
 /** A host thread that Belljar started to run a guest thread. */
 final class Carrier extends Thread {
   /** For the VM's own recursion above the newest guest frame: parsing, verifying, compiling. */
@@ -22,5 +24,14 @@ final class Carrier extends Thread {
         false);
     this.guest = guest;
     setDaemon(true);
+  }
+
+  /** The isolate's thread that the current host thread carries, unless that is blocked. */
+  static @Nullable GuestThread runningGuestOf(Isolate isolate) {
+    return currentThread() instanceof Carrier carrier
+            && carrier.guest.isolate() == isolate
+            && carrier.guest.running
+        ? carrier.guest
+        : null;
   }
 }

@@ -2,6 +2,7 @@ package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.memory.Ref;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -49,6 +50,18 @@ public final class Clues {
             : entries.removeFirst().throwable();
     root.set(throwable);
     entries.addLast(new Entry(clue, root, count++));
+  }
+
+  /** Those noted on an error or on its message, which may be null. Oldest first. */
+  public synchronized List<Clue> on(@Ref int throwable, @Ref int message) {
+    List<Entry> found = new ArrayList<>();
+    for (Deque<Entry> entries : byKind.values())
+      for (Entry entry : entries) {
+        int subject = entry.throwable().get();
+        if (subject != 0 && (subject == throwable || subject == message)) found.add(entry);
+      }
+    if (found.isEmpty()) return List.of();
+    return found.stream().sorted(Comparator.comparingLong(Entry::serial)).map(Entry::clue).toList();
   }
 
   /** Oldest first. The references are good until the caller's next safepoint. */

@@ -41,6 +41,13 @@ public final class Collector implements Roots {
   /** The slow path, for when the thread's buffer is used up. */
   @Ref
   int allocate(GuestThread thread, int classId, long size) {
+    int object = findRoom(thread, classId, size);
+    Observer observer = isolate.observer();
+    if (observer != null) observer.allocated(thread, object, size);
+    return object;
+  }
+
+  private @Ref int findRoom(GuestThread thread, int classId, long size) {
     Heap heap = isolate.heap();
     long collections = heap.history().count();
     int object = heap.tryAllocate(thread, classId, size);

@@ -71,6 +71,7 @@ public final class GuestThread extends ThreadContext {
   long extraStack;
 
   volatile boolean running;
+  private volatile boolean owesSample;
   volatile @Nullable Thread hostThread;
 
   /** Null unless the embedder's threads run this one. */
@@ -192,12 +193,35 @@ public final class GuestThread extends ThreadContext {
 
   void resume() {
     isolate.safepoints().resume(this);
+    if (owesSample) giveSample();
     Ending ending = isolate.ending();
     if (ending != null) {
       if (ending.isKill()) LastMoment.noteStack(this);
       limit = 0;
       throw new IsolateEndedError();
     }
+  }
+
+  /** Any thread may call this. The isolate's {@link Observer} is called at the next safepoint. */
+  public void requestSample() {
+    owesSample = true;
+    if (running) limit = 0;
+  }
+
+  private void giveSample() {
+    owesSample = false;
+    Observer observer = isolate.observer();
+    if (observer != null) observer.sampled(this);
+  }
+
+  /** Whether it is at work, and not waiting. Any thread may ask. */
+  public boolean isRunning() {
+    return running;
+  }
+
+  /** Whether it is one of those that every JVM has. */
+  public boolean isService() {
+    return isService;
   }
 
   /**

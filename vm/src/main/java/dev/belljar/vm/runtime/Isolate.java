@@ -35,6 +35,7 @@ public final class Isolate implements AutoCloseable {
   private final Host host;
   private final Log log;
   private final Meter meter;
+  private final @Nullable Observer observer;
   private final Threads threads = new Threads(this);
   private final Safepoints safepoints = new Safepoints(threads);
   private final Collector collector = new Collector(this);
@@ -102,6 +103,8 @@ public final class Isolate implements AutoCloseable {
     this.log = new Log(options.logs());
     PauseLog.attach(log, heap);
     engine.add(this);
+    observer = engine.takeObserver();
+    if (observer != null) observer.created(this);
   }
 
   public Engine engine() {
@@ -140,6 +143,10 @@ public final class Isolate implements AutoCloseable {
 
   public Log log() {
     return log;
+  }
+
+  public @Nullable Observer observer() {
+    return observer;
   }
 
   public Meter meter() {
@@ -256,6 +263,7 @@ public final class Isolate implements AutoCloseable {
    * Makes every guest thread unwind, without running any more guest code. The first ending counts.
    */
   public void end(Ending how) {
+    if (observer != null) observer.ending(how, Carrier.runningGuestOf(this));
     if (how.isKill() && !hasEnded()) LastMoment.noteHindrances(this);
     if (!ending.compareAndSet(null, how)) return;
     threads.stopAll();

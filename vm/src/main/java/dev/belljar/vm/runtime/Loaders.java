@@ -131,6 +131,10 @@ public final class Loaders {
     return constraints.add(name, first, loaded.apply(first), second, loaded.apply(second));
   }
 
+  public boolean isAlive(Loader loader) {
+    return table[loader.id] == loader;
+  }
+
   /** Those that have not been collected. */
   public synchronized List<Loader> all() {
     return usedIds.stream().mapToObj(this::get).toList();

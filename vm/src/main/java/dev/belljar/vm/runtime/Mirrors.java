@@ -82,15 +82,18 @@ public final class Mirrors {
       mirror.put("classLoader", thread.isolate().loaders().objectOf(type.loaderId()));
       mirror.put("module", thread.isolate().modules().objectOf(thread, type));
       int winner = memory.compareAndExchangeInt(Layout.mirrorSlot(type.id()), 0, mirror.ref());
-      // Each isolate reports a class of the image when it first uses it.
-      Log log = thread.isolate().log();
-      if (winner == 0
-          && type.realm().isEngineWide()
-          && type.hasFile()
-          && log.isEnabled(LogTopic.CLASS_LOAD))
-        log.write(LogTopic.CLASS_LOAD, type + " source: jrt:/" + type.origin().imageModule());
+      if (winner == 0 && type.realm().isEngineWide() && type.hasFile()) noteFirstUse(thread, type);
       return winner == 0 ? mirror.ref() : winner;
     }
+  }
+
+  /** Each isolate reports a class of the image as loaded when it first uses it. */
+  private static void noteFirstUse(GuestThread thread, VmClass type) {
+    Log log = thread.isolate().log();
+    if (log.isEnabled(LogTopic.CLASS_LOAD))
+      log.write(LogTopic.CLASS_LOAD, type + " source: jrt:/" + type.origin().imageModule());
+    Observer observer = thread.isolate().observer();
+    if (observer != null) observer.loaded(thread, type, "jrt:/" + type.origin().imageModule());
   }
 
   /**

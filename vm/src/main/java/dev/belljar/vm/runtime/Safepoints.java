@@ -41,6 +41,11 @@ public final class Safepoints {
     };
   }
 
+  /** Whether the threads are stopped, or about to be. */
+  public boolean isStopping() {
+    return requested;
+  }
+
   /** Lets a thread run, after any stop that is under way. */
   void resume(GuestThread thread) {
     // Each side writes its own flag and then reads the other's, so one of them sees the conflict.

@@ -117,6 +117,8 @@ final class Unloading implements ClassGraph {
     if (isolate.log().isEnabled(LogTopic.CLASS_UNLOAD)) {
       for (VmClass type : unloadable) if (type.hasFile() && dead.contains(type)) log(type);
     }
+    Observer observer = isolate.observer();
+    if (observer != null) observer.unloaded(dead, doubtful);
     loaders.forget(dead, doubtful);
     isolate.modules().forget(doubtful);
   }

@@ -15,6 +15,8 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Loader;
+import dev.belljar.vm.runtime.Lookups;
 import dev.belljar.vm.runtime.Mirrors;
 import org.jspecify.annotations.Nullable;
 
@@ -141,9 +143,12 @@ final class ClassLoaderNatives {
   @Native
   static @Nullable VmClass findLoadedClass0(
       GuestThread thread, Handle loader, @Nullable String name) {
-    return name == null
-        ? null
-        : ClassLoading.findInitiated(thread, thread.isolate().loaders().of(loader), internal(name));
+    if (name == null) return null;
+    Loader asked = thread.isolate().loaders().of(loader);
+    String internal = internal(name);
+    VmClass type = ClassLoading.findInitiated(thread, asked, internal);
+    if (type == null) Lookups.of(thread.isolate()).missed(thread, asked, internal);
+    return type;
   }
 
   static String internal(String binaryName) {

@@ -6,11 +6,15 @@ import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Clue;
+import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Loader;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.NamedModule;
+import dev.belljar.vm.runtime.Strings;
 
 /** The methods of {@code Class} that depend on how classes are loaded. */
 @NativesOf("java/lang/Class")
@@ -29,13 +33,30 @@ final class ClassLookupNatives {
                 || internal.contains(";")
                 || internal.contains("[")
                 || internal.isEmpty());
-    VmClass type =
-        wellFormed
-            ? ClassLoading.load(thread, thread.isolate().loaders().of(loader), internal)
-            : null;
-    if (type == null) throw thread.raise(ClassLoading.CLASS_NOT_FOUND, internal);
+    if (!wellFormed) throw thread.raise(ClassLoading.CLASS_NOT_FOUND, internal);
+    Loader asked = thread.isolate().loaders().of(loader);
+    VmClass type = ClassLoading.load(thread, asked, internal);
+    if (type == null)
+      throw Clues.attach(
+          thread,
+          thread.raise(ClassLoading.CLASS_NOT_FOUND, internal),
+          new Clue.MissingClass(internal, asked));
     if (initialize) Initialization.ensure(thread, type);
     return type;
+  }
+
+  /**
+   * Words the failure of {@code Class.cast} as the JDK does, and notes which classes it is about.
+   */
+  @Native
+  static Handle cannotCastMsg(GuestThread thread, VmClass wanted, Handle object) {
+    VmClass actual = object.type();
+    Handle message =
+        thread.handle(
+            Strings.create(
+                thread, "Cannot cast " + actual.binaryName() + " to " + wanted.binaryName()));
+    Clues.of(thread.isolate()).note(thread, message.ref(), new Clue.FailedCast(actual, wanted));
+    return message;
   }
 
   /**

@@ -1,0 +1,196 @@
+const pausesOf = (rows) => rows.map(([at, longest, number, total]) => ({ at, longest, number, total }));
+const youngPauses = pausesOf(data.youngPauses);
+const fullPauses = pausesOf(data.fullPauses);
+const peakHeap = largest(data.heap, ([, old, survivors, eden]) => old + survivors + eden);
+const loaders = data.loaders.map(([name, type, parent, loaded, unloaded, unloadedAt, entries]) => ({
+  name: text(name), type: text(type), parent, loaded, unloaded, unloadedAt, entries: entries.map(text), children: [],
+}));
+
+function showSummary() {
+  document.title = text(data.program) + " · Belljar report";
+  byId("program").textContent = byId("program").title = text(data.program);
+  byId("outcome").textContent = text(data.outcome);
+  byId("outcome").classList.toggle("good", data.succeeded);
+  byId("options").textContent = text(data.options);
+  byId("when").textContent = new Date(data.startedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  byId("version").textContent = data.version;
+  const pauses = [...youngPauses, ...fullPauses];
+  const paused = sum(pauses, (each) => each.total);
+  const figures = [
+    [time(data.duration), "wall time"],
+    [bytes(peakHeap), "peak heap, of " + bytes(data.maxHeap)],
+    [bytes(data.allocated), "allocated"],
+    [percent(paused, data.duration), "in " + counted(sum(pauses, (each) => each.number), "pause")],
+    [time(largest(pauses, (each) => each.longest)), "longest pause"],
+    [count(data.loadCount), `classes, ${count(sum(loaders, (each) => each.unloaded))} unloaded`],
+    [count(data.compiledCount), "compilations"],
+  ];
+  byId("figures").append(
+    ...figures.map(([value, label]) => element("div", {}, element("b", {}, value), element("small", {}, label))),
+  );
+}
+
+function explanation([, summary, facts], occasion = "") {
+  const title = occasion + text(summary);
+  const groups = [];
+  for (const [name, value] of facts) {
+    if (groups.at(-1)?.name !== name) groups.push({ name, lines: [] });
+    groups.at(-1).lines.push(text(value));
+  }
+  const rows = groups.flatMap(({ name, lines }) => [element("dt", {}, text(name)), element("dd", {}, lines.join("\n"))]);
+  return element("div", {}, element("h3", {}, title[0].toUpperCase() + title.slice(1)), element("dl", {}, ...rows));
+}
+
+function showFailure() {
+  byId("failure").hidden = data.thrown.length + data.explanations.length === 0;
+  byId("failure").append(
+    element("pre", {}, data.thrown.map(text).join("\n")),
+    ...data.explanations.map((each) => explanation(each)),
+  );
+}
+
+function showHeap() {
+  const unit = 1024 ** Math.floor(Math.log2(Math.max(1, peakHeap / 4)) / 10);
+  // On an axis of numbers ECharts would stack the times, so each area includes those that it lies behind.
+  const generation = (name, column) => ({
+    name,
+    type: "line",
+    z: 5 - column,
+    symbol: "none",
+    color: color(name.toLowerCase()),
+    lineStyle: { width: 0 },
+    areaStyle: { opacity: 1 },
+    data: data.heap.map((row) => [row[0], sum(row.slice(1, column + 1), Number) / unit, row[column]]),
+    encode: { x: 0, y: 1 },
+  });
+  const collections = (name, tone, pauses) => ({
+    name,
+    type: "scatter",
+    xAxisIndex: 1,
+    yAxisIndex: 1,
+    symbolSize: 6,
+    color: color(tone),
+    data: pauses.map((each) => [each.at, each.longest, each.number]),
+  });
+  const describe = ({ seriesName, seriesType, value }) =>
+    seriesType === "line"
+      ? `${seriesName}: ${bytes(value[2])}`
+      : `${seriesName}: ${time(value[1])}` + (value[2] > 1 ? `, the longest of ${count(value[2])}` : "");
+  chart("heap-chart").setOption({
+    legend: { selectedMode: false, top: 0, right: 8, icon: "roundRect", itemWidth: 12, itemHeight: 12, textStyle: { color: color("faint") } },
+    grid: [{ left: 70, right: 16, top: 26, height: 170 }, { left: 70, right: 16, top: 218, height: 56 }],
+    xAxis: [timeAxis({ axisLabel: { show: false } }), timeAxis({ gridIndex: 1 })],
+    yAxis: [valueAxis((value) => bytes(value * unit)), valueAxis(time, { gridIndex: 1, splitNumber: 2 })],
+    dataZoom: [{ xAxisIndex: [0, 1], filterMode: "none", height: 16, bottom: 10, showDataShadow: false, labelFormatter: time }],
+    tooltip: tooltip("axis", (points) => ["At " + moment(points[0].value[0]), ...points.map(describe)]),
+    series: [
+      generation("Old", 1),
+      generation("Survivors", 2),
+      generation("Eden", 3),
+      collections("Young pause", "young", youngPauses),
+      collections("Full pause", "full", fullPauses),
+    ],
+  });
+  for (const each of data.lastHeap) byId(each[0] === "heap" ? "last-heap" : "loaders").append(explanation(each, "At the end, "));
+  if (data.lastHeap.length === 0)
+    byId("last-heap").append(element("p", { className: "note" }, "The heap was not examined at the end of this run."));
+}
+
+function showAllocation() {
+  const size = { number: true, bar: true, show: (value) => (value ? bytes(value) : "") };
+  table(byId("sites"), {
+    rows: data.sites,
+    noun: "sites",
+    descending: true,
+    page: 10,
+    columns: [
+      { title: "Allocated", value: (site) => site[3], ...size },
+      { title: "Kept", value: (site) => site[4], ...size },
+      { title: "Class", value: (site) => text(site[0]), show: shortName },
+      { title: "At", value: (site) => text(site[1]), show: shortName },
+      { title: "On behalf of", value: (site) => text(site[2]), show: shortName },
+    ],
+  });
+}
+
+function showLoads() {
+  const left = data.loadCount - data.loads.length;
+  byId("loads-note").textContent =
+    "in the order of loading, without those that the boot snapshot had" + (left ? `, nor ${count(left)} in the middle` : "");
+  return table(byId("load-table"), {
+    rows: data.loads.map(([at, name, loader, source, reason, place]) => ({ at, name, loader, source, reason, place })),
+    noun: "classes, reasons and loaders",
+    onFilter: histogram("loads-chart", "class", "classes"),
+    columns: [
+      { title: "Time", value: (load) => load.at, number: true, show: moment },
+      { title: "Class", value: (load) => text(load.name), show: codeName },
+      { title: "Reason", value: (load) => text(load.reason) },
+      { title: "At", value: (load) => text(load.place), show: shortName },
+      { title: "Loader", value: (load) => loaders[load.loader].name },
+      { title: "From", value: (load) => text(load.source), show: shortSource },
+    ],
+  });
+}
+
+const shortSource = (source) => element("span", { title: source }, /^file:.*\/(.+)/.exec(source)?.[1] ?? source);
+
+function showLoaders(searchLoads) {
+  const classes = (group) => counted(sum(group, (each) => each.loaded), "class", "classes");
+
+  function item(loader) {
+    const onclick = () => {
+      searchLoads(loader.name);
+      byId("loads").scrollIntoView();
+    };
+    const fate = loader.unloadedAt < 0 ? "" : "unloaded at " + moment(loader.unloadedAt);
+    return element("li", {},
+      element("button", { onclick }, loader.name),
+      element("small", {}, [classes([loader]), loader.type, fate].filter(Boolean).join(" · ")),
+      element("pre", {}, loader.entries.join("  ")),
+      list(loader.children));
+  }
+
+  // A leak makes many loaders of one kind, which get one line that says how many are left.
+  function fold(group) {
+    const alive = group.filter((each) => each.unloadedAt < 0).length;
+    const summary = element("summary", {}, `${count(group.length)} × ${group[0].type}`,
+      element("small", {}, `${classes(group)} · ${count(alive)} not unloaded`));
+    return element("li", {}, element("details", {}, summary, element("ul", {}, ...group.map(item))));
+  }
+
+  function list(siblings) {
+    const kinds = new Map(siblings.map((each) => [each.type, []]));
+    for (const each of siblings) kinds.get(each.type).push(each);
+    return element("ul", {}, ...[...kinds.values()].flatMap((group) => (group.length > 3 ? fold(group) : group.map(item))));
+  }
+
+  for (const loader of loaders) loaders[loader.parent]?.children.push(loader);
+  byId("loader-tree").append(list(loaders.filter((loader) => loader.parent < 0)));
+}
+
+function showCompiled() {
+  const left = data.compiledCount - data.compiled.length;
+  byId("compiled-note").textContent =
+    "to host bytecode. A later version replaces one whose guesses failed" + (left ? `. The last ${count(left)} are left out` : "");
+  const entry = (line) => (line < 0 ? "method" : line === 0 ? "loop" : "loop at line " + line);
+  table(byId("compiled-table"), {
+    rows: data.compiled.map(([at, method, line, version, size]) => ({ at, method, line, version, size })),
+    noun: "compiled methods",
+    onFilter: histogram("compiled-chart", "compilation"),
+    columns: [
+      { title: "Time", value: (each) => each.at, number: true, show: moment },
+      { title: "Method", value: (each) => text(each.method), show: codeName },
+      { title: "Entry", value: (each) => entry(each.line) },
+      { title: "Version", value: (each) => each.version, number: true },
+      { title: "Size", value: (each) => each.size, number: true, bar: true, show: (size) => (size ? bytes(size) : "too large") },
+    ],
+  });
+}
+
+showSummary();
+showFailure();
+showHeap();
+showTime();
+showAllocation();
+showLoaders(showLoads());
+showCompiled();

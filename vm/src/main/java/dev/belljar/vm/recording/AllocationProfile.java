@@ -1,0 +1,135 @@
+package dev.belljar.vm.recording;
+
+import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.explain.Words;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.HostRoots;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.StackCursor;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Where objects are made, and which of them stay. Only an object that does not fit into its
+ * thread's buffer comes by, and it stands for the whole of the next buffer. Some of those are
+ * sampled, and followed through a weak root.
+ */
+public final class AllocationProfile {
+  private static final int MAX_SITES = 10_000;
+  private static final int MAX_FOLLOWED = 2048;
+  private static final int MAX_FRAMES = 64;
+  private static final long LONGEST_INTERVAL = 4 << 20;
+
+  /** The interval between samples is this share of all that has been allocated so far. */
+  private static final int INTERVAL_SHARE = 2000;
+
+  /**
+   * @param place the frame that allocates
+   * @param caller the newest frame outside {@code java.base}, if that is another
+   */
+  public record Site(String type, String place, String caller) {
+    static final Site OTHERS = new Site("(other sites)", "", "");
+  }
+
+  /** Estimates, in bytes. What is kept has survived a collection, and none has freed it since. */
+  public record Share(Site site, long allocated, long kept) {}
+
+  private record Followed(HostRoots.Root object, Site site, long bytes, long collectionsBefore) {}
+
+  private final Map<Site, long[]> allocated = new HashMap<>();
+  private List<Followed> followed = new ArrayList<>();
+  private long total;
+  private volatile long interval = 1;
+
+  /** A sample of fewer bytes is followed only by chance, and then counts for this many. */
+  private long followInterval = 1;
+
+  AllocationProfile() {}
+
+  void add(GuestThread thread, @Ref int object, long size) {
+    long bytes = size;
+    if (Layout.address(object) + size == thread.bufferTop) {
+      // Buffers of one size would always run out at the same step of a loop.
+      long room = thread.bufferEnd - thread.bufferTop;
+      thread.shortenBuffer(Layout.align(ThreadLocalRandom.current().nextLong(room / 16 + 1)));
+      bytes += thread.bufferEnd - thread.bufferTop;
+    }
+    bytes = thinned(bytes, interval);
+    if (bytes > 0) add(thread, object, siteOf(thread, object), bytes);
+  }
+
+  /** Zero or at least the interval, and on average the bytes that were given. */
+  private static long thinned(long bytes, long interval) {
+    if (bytes >= interval) return bytes;
+    return ThreadLocalRandom.current().nextLong(interval) < bytes ? interval : 0;
+  }
+
+  private synchronized void add(GuestThread thread, @Ref int object, Site site, long bytes) {
+    if (allocated.size() >= MAX_SITES && !allocated.containsKey(site)) site = Site.OTHERS;
+    allocated.computeIfAbsent(site, _ -> new long[1])[0] += bytes;
+    total += bytes;
+    interval = Math.clamp(total / INTERVAL_SHARE, 1, LONGEST_INTERVAL);
+
+    Isolate isolate = thread.isolate();
+    long weight = thinned(bytes, followInterval);
+    if (weight == 0) return;
+    followed.add(
+        new Followed(
+            isolate.weakRoots().add(object), site, weight, isolate.heap().history().count()));
+    if (followed.size() == MAX_FOLLOWED) makeRoom();
+  }
+
+  private void makeRoom() {
+    followed.removeIf(each -> each.object.get() == 0);
+    while (followed.size() > MAX_FOLLOWED * 3 / 4) {
+      followInterval *= 2;
+      List<Followed> fewer = new ArrayList<>();
+      for (Followed each : followed) {
+        long weight = thinned(each.bytes, followInterval);
+        if (weight > 0)
+          fewer.add(new Followed(each.object, each.site, weight, each.collectionsBefore));
+        else each.object.clear();
+      }
+      followed = fewer;
+    }
+  }
+
+  private static Site siteOf(GuestThread thread, @Ref int object) {
+    StackCursor cursor = new StackCursor(thread);
+    Position place = null;
+    Position caller = null;
+    for (int depth = 0; caller == null && depth < MAX_FRAMES; depth++) {
+      Position frame = cursor.next();
+      if (frame == null) break;
+      if (frame.method().isHidden()) continue;
+      if (place == null) place = frame;
+      if (!Words.isBase(frame.method().holder())) caller = frame;
+    }
+    return new Site(
+        Names.of(thread.classOf(object)), Names.of(place), caller == place ? "" : Names.of(caller));
+  }
+
+  /**
+   * Most allocated first.
+   *
+   * @param collections how many there have been
+   */
+  public synchronized List<Share> shares(long collections) {
+    Map<Site, Long> kept = new HashMap<>();
+    for (Followed each : followed)
+      if (each.object.get() != 0 && each.collectionsBefore < collections)
+        kept.merge(each.site, each.bytes, Long::sum);
+    return allocated.entrySet().stream()
+        .map(
+            site ->
+                new Share(site.getKey(), site.getValue()[0], kept.getOrDefault(site.getKey(), 0L)))
+        .sorted(Comparator.comparingLong(share -> -share.allocated))
+        .toList();
+  }
+}

@@ -1,0 +1,164 @@
+package dev.belljar.vm.recording;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.explain.Explanation;
+import dev.belljar.vm.explain.Inspection;
+import dev.belljar.vm.gc.HeapUsage;
+import dev.belljar.vm.gc.PauseHistory;
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateEndedError;
+import dev.belljar.vm.runtime.Limit;
+import dev.belljar.vm.runtime.Observer;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Observes one isolate. Its parts may be read once that has been closed. */
+public final class Recorder implements Observer {
+  private static final int TICKS_PER_SECOND = 100;
+
+  /** Examining a heap stops the guest, so the size that is worth it grows with the run's length. */
+  private static final long EXAMINED_AT_LEAST = 64 << 20;
+
+  private static final long EXAMINED_PER_SECOND = 2 << 20;
+
+  private final HeapTimeline heap = new HeapTimeline();
+  private final TimeProfile time = new TimeProfile();
+  private final AllocationProfile allocation = new AllocationProfile();
+  private final LoadHistory loads = new LoadHistory();
+  private final Compilations compilations = new Compilations();
+  private final AtomicBoolean isEnding = new AtomicBoolean();
+  private volatile List<Explanation> lastHeap = List.of();
+  private volatile long duration;
+  private volatile @Nullable Isolate observed;
+
+  @Override
+  public void created(Isolate isolate) {
+    observed = isolate;
+    isolate
+        .heap()
+        .history()
+        .addListener(
+            pause -> {
+              heap.add(pause.startNanos() - isolate.startNanos(), pause);
+              time.addPause(pause);
+            });
+    Thread.ofPlatform().name("belljar-recorder").daemon().start(() -> tickUntilEnd(isolate));
+  }
+
+  private void tickUntilEnd(Isolate isolate) {
+    long last = now();
+    long paused = 0;
+    while (!isEnding.get()) {
+      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1) / TICKS_PER_SECOND);
+      // A collection is timed exactly, and leaves the spaces in disorder while it lasts.
+      if (isolate.safepoints().isStopping()) continue;
+      long now = now();
+      PauseHistory pauses = isolate.heap().history();
+      long pausedNow = pauses.minor().nanos() + pauses.full().nanos();
+      heap.add(now, isolate.heap().usage());
+      time.tick(isolate.threads().all(), Math.max(0, now - last - (pausedNow - paused)));
+      last = now;
+      paused = pausedNow;
+    }
+  }
+
+  @Override
+  public void sampled(GuestThread thread) {
+    time.sample(thread);
+  }
+
+  @Override
+  public void allocated(GuestThread thread, @Ref int object, long size) {
+    allocation.add(thread, object, size);
+  }
+
+  @Override
+  public GuestThread.Region needs(GuestThread thread, String name, Need need, String by) {
+    return loads.reasons.needs(thread, name, need, by);
+  }
+
+  @Override
+  public void loaded(GuestThread thread, VmClass type, @Nullable String source) {
+    loads.add(thread, now(), type, source);
+  }
+
+  @Override
+  public void unloaded(Set<VmClass> types, BitSet loaderIds) {
+    loads.unload(now(), types, loaderIds);
+  }
+
+  @Override
+  public void compiled(VmMethod method, int loopBci, int version, int codeSize) {
+    compilations.add(now(), method, loopBci, version, codeSize);
+  }
+
+  @Override
+  public void ending(Ending how, @Nullable GuestThread current) {
+    if (isEnding.getAndSet(true)) return;
+    Isolate isolate = isolate();
+    duration = now();
+    HeapUsage usage = isolate.heap().usage();
+    if (!isolate.safepoints().isStopping()) heap.add(duration, usage);
+    long affordable =
+        EXAMINED_AT_LEAST + EXAMINED_PER_SECOND * TimeUnit.NANOSECONDS.toSeconds(duration);
+    if (usage.old().used() + usage.survivors().used() > affordable) return;
+    // Other endings come from threads that may hold what a stop of the world would wait for.
+    boolean isOwnChoice = how instanceof Ending.Exited || how instanceof Ending.Threw;
+    try {
+      if (current != null && isOwnChoice) lastHeap = Inspection.survey(current);
+      else if (how instanceof Ending.Exceeded(Limit limit) && limit != Limit.OUTPUT)
+        lastHeap = new Inspection(isolate).survey();
+    } catch (IsolateEndedError | CorruptGuestError | RuntimeException | OutOfMemoryError unfit) {
+      // The guest ends all the same, and the report says that its heap was not examined.
+    }
+  }
+
+  private long now() {
+    return System.nanoTime() - isolate().startNanos();
+  }
+
+  public Isolate isolate() {
+    return Objects.requireNonNull(observed);
+  }
+
+  /** Nanoseconds. All other times count from the same start. */
+  public long duration() {
+    return duration;
+  }
+
+  /** What held the heap and the guest's loaders at the end. Empty if that was not examined. */
+  public List<Explanation> lastHeap() {
+    return lastHeap;
+  }
+
+  public HeapTimeline heap() {
+    return heap;
+  }
+
+  public TimeProfile time() {
+    return time;
+  }
+
+  public AllocationProfile allocation() {
+    return allocation;
+  }
+
+  public LoadHistory loads() {
+    return loads;
+  }
+
+  public Compilations compilations() {
+    return compilations;
+  }
+}
