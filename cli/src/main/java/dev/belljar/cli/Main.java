@@ -13,6 +13,6 @@ public final class Main {
     List<String> words = Arrays.asList(args).subList(1, args.length);
     int status = command.equals("run") ? RunCommand.execute(words) : JavaCommand.execute(words);
     // The host has no shutdown hooks, and exit would first search for a logger.
-    dev.belljar.vm.compiler.Tiering.dump(); Runtime.getRuntime().halt(status);
+    Runtime.getRuntime().halt(status);
   }
 }

@@ -1,6 +1,5 @@
 package dev.belljar.vm.compiler;
 
-
 import dev.belljar.vm.options.ExecutionMode;
 
 /**
@@ -24,9 +23,8 @@ record Thresholds(
     boolean inBackground) {
   static Thresholds of(ExecutionMode mode) {
     return switch (mode) {
-      // Emitted code starts out in the host's interpreter, which is slower than ours, so it pays to
-      // wait.
-      case MIXED -> new Thresholds(Integer.getInteger("x.heat", 2000), Integer.getInteger("x.loop", 20_000), 200, 200, true, true);
+      // The host takes as long to compile a method as we take to interpret it some thousand times.
+      case MIXED -> new Thresholds(2000, 20_000, 200, 200, true, true);
       case COMPILE_EARLY -> new Thresholds(40, 100, 0, 3, true, false);
       case COMPILE_ALL -> new Thresholds(0, 100, 0, 200, false, false);
       case INTERPRET -> throw new IllegalArgumentException("nothing is compiled");

@@ -1,8 +1,5 @@
 package dev.belljar.vm.compiler;
 
-
-import java.util.concurrent.atomic.AtomicInteger;
-
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.compiler.History.Series;
@@ -26,6 +23,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,13 +41,24 @@ public final class Tiering implements Optimizer {
   private static final boolean HOST_TAKES_HUGE_METHODS = Boolean.getBoolean("belljar.hugeMethods");
 
   private static final int MAX_CODE_SIZE = HOST_TAKES_HUGE_METHODS ? Character.MAX_VALUE : 7999;
-  private static final int NODE_BUDGET = HOST_TAKES_HUGE_METHODS ? Integer.getInteger("x.budget", 600) : 300;
+  private static final int NODE_BUDGET = HOST_TAKES_HUGE_METHODS ? 600 : 300;
   private static final int MAX_INSTRUCTIONS = 12_000;
 
   /** From this version on, code that has never run is compiled too. */
   private static final int CAUTIOUS_VERSION = 2;
 
   private static final int MAX_VERSIONS = 16;
+
+  /**
+   * Two, so that one method is emitted while the host compiles another. More on a host with more
+   * compilers.
+   */
+  private static final int LANES = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
+
+  /**
+   * A method that finds the lanes busy asks again after so many calls. So the hottest get in first.
+   */
+  private static final int CALLS_BEFORE_RETRY = 256;
 
   /** About what the host keeps for each node, which bounds a guest's share of its code cache. */
   private static final int BYTES_PER_NODE = 16;
@@ -64,30 +73,33 @@ public final class Tiering implements Optimizer {
   private final Thresholds thresholds;
   private final boolean reports;
   private final Executor background;
-private final AtomicInteger unfinished = new AtomicInteger();
-static final boolean PRIME = !Boolean.getBoolean("x.noprime");
-static final int LANES = Integer.getInteger("x.lanes", 2);
-static final int BACKLOG = Integer.getInteger("x.backlog", 2);
-static final int RETRY = Integer.getInteger("x.retry", 256);
-private static Executor newPool() {
-  ThreadPoolExecutor pool = new ThreadPoolExecutor(LANES, LANES, 2, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Thread.ofPlatform().name("belljar-compiler").daemon().factory());
-  pool.allowCoreThreadTimeOut(true);
-  return pool;
-}
+
+  /** The compilations that have been parsed and are not yet installed. */
+  private final AtomicInteger unfinished = new AtomicInteger();
 
   public Tiering(EngineOptions options) {
     thresholds = Thresholds.of(options.mode());
     reports = options.printCompilation();
-    background =
-        !thresholds.inBackground()
-            ? Runnable::run
-            : newPool();
-}
+    background = !thresholds.inBackground() ? Runnable::run : newPool();
+  }
+
+  private static Executor newPool() {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            LANES,
+            LANES,
+            2,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().name("belljar-compiler").daemon().factory());
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
 
   @Override
   public void watch(InterpretedCode code) {
     MethodBody body = code.method().body();
-    code.history = new History(body); if (ALL != null) ALL.add(code);
+    code.history = new History(body);
     if (body.length() > MAX_INSTRUCTIONS || Frames.interpretedSize(body) > Frames.MAX_COMPILED_SIZE)
       return;
     code.methodThreshold = thresholds.methodHeat();
@@ -102,15 +114,18 @@ private static Executor newPool() {
       code.methodThreshold = code.heat() + thresholds.methodHeat();
       return;
     }
-    if (unfinished.get() >= BACKLOG) { code.methodThreshold = code.heat() + RETRY; return; }
-code.methodThreshold = Integer.MAX_VALUE;
+    if (thresholds.inBackground() && unfinished.get() >= LANES) {
+      code.methodThreshold = code.heat() + CALLS_BEFORE_RETRY;
+      return;
+    }
+    code.methodThreshold = Integer.MAX_VALUE;
     compile(thread, code, History.of(code).seriesAt(Graph.WHOLE_METHOD, NODE_BUDGET));
   }
 
   @Override
   public @Nullable Code loopIsHot(GuestThread thread, InterpretedCode code, int pc) {
     Series series = History.of(code).seriesAt(pc, NODE_BUDGET);
-    if (series.code == null && unfinished.get() <= BACKLOG) compile(thread, code, series);
+    if (series.code == null && unfinished.get() <= LANES) compile(thread, code, series);
     if (series.code == null)
       code.setLoopCount(
           pc, series.versions < MAX_VERSIONS ? code.loopThreshold * 7 / 8 : Integer.MIN_VALUE / 2);
@@ -141,7 +156,8 @@ code.methodThreshold = Integer.MAX_VALUE;
       Isolate isolate = thread.isolate();
       if (isGuests) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
       series.versions = version + 1;
-      handedOn = true; unfinished.incrementAndGet();
+      handedOn = true;
+      unfinished.incrementAndGet();
       background.execute(() -> finish(graph, series, only, isolate));
     } catch (IllegalArgumentException
         | IllegalStateException
@@ -172,7 +188,8 @@ code.methodThreshold = Integer.MAX_VALUE;
             series.versions,
             result != null && fits ? result.codeSize() : 0);
       if (result != null && fits) {
-        Code compiled = result.load(); if (thresholds.inBackground() && PRIME) result.awaitMachineCode(compiled);
+        Code compiled = result.load();
+        if (thresholds.inBackground()) result.awaitMachineCode(compiled);
         series.code = compiled;
         if (series.entryPc == Graph.WHOLE_METHOD)
           code.method().install(compiled, graph.assumedFinal);
@@ -183,7 +200,10 @@ code.methodThreshold = Integer.MAX_VALUE;
       }
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       giveUp(code, series, fault, requester);
-    } finally { series.compiling.set(false); unfinished.decrementAndGet(); }
+    } finally {
+      series.compiling.set(false);
+      unfinished.decrementAndGet();
+    }
     // The interpreter is entered again only if there is no valid code, and should then ask at once.
     if (series.entryPc == Graph.WHOLE_METHOD && series.versions < MAX_VERSIONS)
       code.methodThreshold = 0;
@@ -248,9 +268,4 @@ code.methodThreshold = Integer.MAX_VALUE;
       }
     }
   }
-
-static final java.util.Queue<InterpretedCode> ALL = Boolean.getBoolean("x.dump") ? new java.util.concurrent.ConcurrentLinkedQueue<>() : null;
-static { if (ALL != null) Runtime.getRuntime().addShutdownHook(new Thread(() -> dump())); }
-public static void dump() { if (ALL == null) return; for (InterpretedCode c : ALL) System.err.println("DUMP " + c.invocations() + " " + c.backEdges() + " " + c.instructionsRun() + " " + (c.method().code == c ? "I " : "C ") + c.method()); ALL.clear(); }
-
 }

@@ -1,12 +1,16 @@
 package dev.belljar.vm.compiler.emit;
 
+import static org.objectweb.asm.Opcodes.F_SAME;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.IFNONNULL;
+import static org.objectweb.asm.Opcodes.LRETURN;
 
 import dev.belljar.vm.classes.Code;
-import org.objectweb.asm.Label;
-import java.util.concurrent.locks.LockSupport;
 import dev.belljar.vm.memory.Raw;
-
-import static org.objectweb.asm.Opcodes.*;
+import java.lang.reflect.Field;
+import java.util.concurrent.locks.LockSupport;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Type;
 
 /**
  * Gets the host to compile emitted code before any guest runs it. The host's interpreter would be
@@ -23,7 +27,7 @@ public final class Probe {
   private static final long CLOCK_OFFSET = Raw.UNSAFE.staticFieldOffset(clockField());
 
   /** The host looks at a method's count only now and then: by default, at every 128th call. */
-  private static final int CALLS = Integer.getInteger("x.calls", 256);
+  private static final int CALLS = 256;
 
   private static final long PAUSE_NANOS = 250_000;
 
@@ -32,9 +36,12 @@ public final class Probe {
 
   private static final int MIN_PAUSES = 200;
 
+  /** In place of a number of arguments. */
+  static final int LOOP_ENTRY = -1;
+
   private Probe() {}
 
-  private static java.lang.reflect.Field clockField() {
+  private static Field clockField() {
     try {
       return Probe.class.getDeclaredField("CLOCK");
     } catch (NoSuchFieldException e) {
@@ -47,7 +54,7 @@ public final class Probe {
     Label hasThread = new Label();
     code.pushThread();
     code.visitJumpInsn(IFNONNULL, hasThread);
-    code.visitFieldInsn(GETSTATIC, org.objectweb.asm.Type.getInternalName(Probe.class), "CLOCK", "J");
+    code.visitFieldInsn(GETSTATIC, Type.getInternalName(Probe.class), "CLOCK", "J");
     code.visitInsn(LRETURN);
     code.visitLabel(hasThread);
     code.visitFrame(F_SAME, 0, null, 0, null);
@@ -80,5 +87,4 @@ public final class Probe {
       default -> code.call6(null, 0, 0, 0, 0, 0, 0, 0);
     };
   }
-  static final int LOOP_ENTRY = -1;
 }
