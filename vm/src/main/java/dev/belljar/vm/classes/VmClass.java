@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A class, interface, array class or primitive type. Create one through a {@link ClassTable}. */
@@ -59,6 +60,7 @@ public final class VmClass {
   private volatile @Nullable Map<String, VmMethod> methodsByName;
   private volatile @Nullable VmClass nestHost;
   private volatile boolean verified;
+  private volatile @Nullable Map<String, VmField> fieldsByName;
   private volatile boolean verifiedSomewhere;
   private volatile boolean weak;
 
@@ -476,6 +478,14 @@ public final class VmClass {
    * A field that the VM relies on. The topmost declaration wins, so no subclass can hide the JDK's.
    */
   public VmField field(String name) {
+    Map<String, VmField> known = fieldsByName;
+    if (known == null) fieldsByName = known = new ConcurrentHashMap<>();
+    VmField field = known.get(name);
+    if (field == null) known.put(name, field = searchField(name));
+    return field;
+  }
+
+  private VmField searchField(String name) {
     VmField found = null;
     for (VmClass type = this; type != null; type = type.superclass) {
       for (VmField field : type.fields) if (field.name().equals(name)) found = field;

@@ -96,6 +96,10 @@ public final class RawMemory {
     return used;
   }
 
+  public synchronized boolean isMostlyFree() {
+    return used < limit / 8;
+  }
+
   private long sizeOf(long address) {
     Long size = sizes.get(address);
     if (size == null)

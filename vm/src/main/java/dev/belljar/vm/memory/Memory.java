@@ -3,9 +3,13 @@ package dev.belljar.vm.memory;
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.bytecode.Kind;
+import java.lang.ref.Reference;
 import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Access to an isolate's block. Every address is masked and every range checked, so no guest value,
@@ -19,6 +23,8 @@ public record Memory(long base, long size, long cards) {
   public static final int CARD_SHIFT = 9;
   public static final int CARD_SIZE = 1 << CARD_SHIFT;
   public static final byte DIRTY = 1;
+
+  private static final long BUFFER_ADDRESS = UNSAFE.objectFieldOffset(Buffer.class, "address");
 
   /** The pointer to an address. Up to {@link Layout#MAX_FIELD_OFFSET} may be added to it. */
   public long pointer(long address) {
@@ -177,6 +183,30 @@ public record Memory(long base, long size, long cards) {
     checkRange(address, length);
     Objects.checkFromIndexSize(offset, length, from.length);
     UNSAFE.copyMemory(from, Unsafe.ARRAY_BYTE_BASE_OFFSET + offset, null, base + address, length);
+  }
+
+  /** Copies to the start of a host buffer, and leaves its position alone. */
+  public void read(long address, ByteBuffer into, int length) {
+    checkRange(address, length);
+    UNSAFE.copyMemory(null, base + address, arrayOf(into), startOf(into, length), length);
+    Reference.reachabilityFence(into);
+  }
+
+  /** The reverse of {@link #read(long, ByteBuffer, int)}. */
+  public void write(long address, ByteBuffer from, int length) {
+    checkRange(address, length);
+    UNSAFE.copyMemory(arrayOf(from), startOf(from, length), null, base + address, length);
+    Reference.reachabilityFence(from);
+  }
+
+  private static byte @Nullable [] arrayOf(ByteBuffer buffer) {
+    return buffer.isDirect() ? null : buffer.array();
+  }
+
+  /** A pointer for a direct buffer, and otherwise an offset into its array. */
+  private static long startOf(ByteBuffer buffer, int length) {
+    Objects.checkFromIndexSize(0, length, buffer.capacity());
+    return UNSAFE.getLong(buffer, BUFFER_ADDRESS);
   }
 
   /** Fills a host array of primitives from the start of a guest array of the same type. */

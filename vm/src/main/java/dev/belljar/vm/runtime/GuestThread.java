@@ -8,6 +8,7 @@ import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -63,7 +64,7 @@ public final class GuestThread extends ThreadContext {
   private @Ref int pendingException;
   private Handle[] handles = new Handle[32];
   private int handleCount;
-  private byte[] transferBuffer = {};
+  private final TransferBuffer transferBuffer = new TransferBuffer();
   private int hashSeed = ThreadLocalRandom.current().nextInt() | 1;
 
   // What the thread counts for in the isolate's limits.
@@ -168,10 +169,8 @@ public final class GuestThread extends ThreadContext {
   }
 
   /** Host bytes, at least so many, for a native to use until it returns or calls the guest. */
-  public byte[] transferBuffer(int size) {
-    if (transferBuffer.length < size)
-      transferBuffer = new byte[Math.max(size, 2 * transferBuffer.length)];
-    return transferBuffer;
+  public ByteBuffer transferBuffer(int size) {
+    return transferBuffer.take(size);
   }
 
   public int handleMark() {
@@ -351,5 +350,6 @@ public final class GuestThread extends ThreadContext {
 
   void releaseStack() {
     Raw.UNSAFE.freeMemory(stackBase);
+    transferBuffer.release();
   }
 }

@@ -134,16 +134,6 @@ public final class Handle {
     return thread.memory.read(elementAddress(offset, length, Kind.BYTE), length);
   }
 
-  /** Copies part of a {@code byte[]} to the host. */
-  public void getBytes(int offset, byte[] into, int intoOffset, int length) {
-    thread.memory.read(elementAddress(offset, length, Kind.BYTE), into, intoOffset, length);
-  }
-
-  /** Copies host bytes into a {@code byte[]}. */
-  public void setBytes(int offset, byte[] from, int fromOffset, int length) {
-    thread.memory.write(elementAddress(offset, length, Kind.BYTE), from, fromOffset, length);
-  }
-
   private Kind elementKind() {
     VmClass type = type();
     if (!type.isArray()) throw new CorruptGuestError("a " + type + " was passed as an array");

@@ -1,34 +1,33 @@
 package dev.belljar.vm.jdk.io;
 
+import dev.belljar.vm.host.Descriptor;
 import dev.belljar.vm.host.OpenFile;
 import dev.belljar.vm.host.PosixException;
-import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An isolate's memory-mapped files. A guest reaches only its own block, so a mapping is a copy of
- * the file in raw memory, kept in step with the guest's own reads and writes of that file.
- *
- * <p>A shared, writable mapping is followed by a shadow of what it last had in common with the
- * file. Only bytes that differ from the shadow are written back, so a stale mapping never undoes a
- * later write. That happens before the range is read or mapped again, at {@code force}, at
- * unmapping and when the isolate closes.
+ * An isolate's memory-mapped files. A guest reaches only its own block, so a mapping views a {@link
+ * MappedRange copy} of the file. Mappings share a copy where they can, and then see each other's
+ * stores at once. The copies are kept in step with the guest's own reads and writes, and meet those
+ * of other processes wherever programs agree on turns: at locks, at {@code force}, and around child
+ * processes.
  */
 public final class FileMappings implements AutoCloseable {
   public static final int PAGE_SIZE = 4096;
 
-  /** Each mapping holds a file open on the host. */
+  /** Each copy holds a file open on the host. */
   private static final int FILES_PER_DESCRIPTOR = 4;
 
+  /** The most that a copy takes in beyond its first mapping, so that later ones can share it. */
+  private static final long MAX_SURPLUS = 1 << 20;
+
   private final Isolate isolate;
-  private final Memory memory;
-  private final List<Mapping> mappings = new CopyOnWriteArrayList<>();
+  private final List<MappedRange> ranges = new CopyOnWriteArrayList<>();
 
   /** In the order of the JDK's constants. */
   public enum Mode {
@@ -37,20 +36,14 @@ public final class FileMappings implements AutoCloseable {
     PRIVATE
   }
 
-  private record Mapping(
-      OpenFile file, Mode mode, long position, long length, long address, long allocation) {
-    long addressOf(long filePosition) {
-      return address + filePosition - position;
-    }
-
-    long end() {
-      return position + length;
-    }
+  private enum Direction {
+    IN,
+    OUT,
+    BOTH
   }
 
   private FileMappings(Isolate isolate) {
     this.isolate = isolate;
-    this.memory = isolate.memory();
   }
 
   public static FileMappings of(GuestThread thread) {
@@ -61,184 +54,196 @@ public final class FileMappings implements AutoCloseable {
   /** Returns the address of the new mapping, or zero if there is no room for it. */
   public long map(GuestThread thread, OpenFile file, Mode mode, long position, long length)
       throws PosixException {
-    if ((position | length | (position + length)) < 0
-        || length > memory.size()
-        || mappings.size() / FILES_PER_DESCRIPTOR > isolate.host().access().maxOpenFiles()) {
-      return 0;
-    }
-    long allocation =
-        isolate.heap().rawMemory().allocate((mode == Mode.SHARED ? 2 : 1) * length + PAGE_SIZE);
-    if (allocation == 0) {
-      return 0;
-    }
-    long address = Math.ceilDiv(allocation, PAGE_SIZE) * PAGE_SIZE;
-    Mapping mapping = new Mapping(file, mode, position, length, address, allocation);
+    long end = position + length;
+    if ((position | (length - 1) | end) < 0 || length > isolate.memory().size()) return 0;
+    MappedRange range = mode == Mode.PRIVATE ? null : view(file, position, end);
+    boolean isNew = range == null;
+    if (range == null) range = allocate(file, mode, position, end);
+    if (range == null) return 0;
+    boolean mapped = false;
     try {
-      for (long at = position; at < mapping.end(); at += Transfers.CHUNK) {
-        ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(Transfers.CHUNK, mapping.end() - at));
-        Transfers.readChunk(thread, file, chunk, at);
-        store(mapping, at, chunk.array(), 0, chunk.capacity());
+      long from = isNew ? range.start : position;
+      long to = isNew ? range.end : end;
+
+      exchange(thread, file, from, to, Direction.OUT);
+      exchange(thread, range, from, to, Direction.IN);
+      synchronized (this) {
+        range.isFilled = true;
+        mapped = mode != Mode.SHARED || range.makeWritable(file);
       }
-    } catch (PosixException e) {
-      isolate.heap().rawMemory().free(allocation);
-      throw e;
-    }
-    file.pin();
-    mappings.add(mapping);
-    return address;
-  }
-
-  public void unmap(GuestThread thread, long address) throws PosixException {
-    for (Mapping mapping : mappings) {
-      if (mapping.address == address) {
-        try {
-          writeBackSlowly(thread, mapping, mapping.position, mapping.end());
-        } finally {
-          release(mapping);
-        }
-      }
+      return mapped ? range.addressOf(position) : 0;
+    } finally {
+      if (!mapped) leave(range);
     }
   }
 
-  private synchronized void release(Mapping mapping) {
-    if (mappings.remove(mapping)) {
-      mapping.file.unpin();
-      isolate.heap().rawMemory().free(mapping.allocation);
-    }
-  }
-
-  /** Writes a range of memory to its file, and the file to its device. */
-  public void force(GuestThread thread, long address, long length) throws PosixException {
-    for (Mapping mapping : mappings) {
-      long offset = address - mapping.address;
-      if (mapping.mode == Mode.SHARED && offset >= 0 && offset < mapping.length) {
-        long from = mapping.position + offset;
-        writeBackSlowly(thread, mapping, from, from + Math.min(length, mapping.length - offset));
-        try (var _ = thread.blocking()) {
-          mapping.file.force(false);
-        }
+  /** Adds a view to a copy that has all of the range, if there is one. */
+  private synchronized @Nullable MappedRange view(OpenFile file, long from, long to) {
+    for (MappedRange range : ranges) {
+      if (range.isFilled && range.follows(file) && range.start <= from && to <= range.end) {
+        range.views++;
+        return range;
       }
     }
+    return null;
   }
 
-  /** Brings every file up to date, as before another process reads them. */
-  public void writeBackAll(GuestThread thread) throws PosixException {
-    for (Mapping mapping : mappings) {
-      writeBackSlowly(thread, mapping, mapping.position, mapping.end());
+  private synchronized @Nullable MappedRange allocate(OpenFile file, Mode mode, long from, long to)
+      throws PosixException {
+    if (ranges.size() / FILES_PER_DESCRIPTOR > isolate.host().access().maxOpenFiles()) return null;
+    // The whole file, and for one that is being written as much again.
+    long whole = Math.max(to, file.size()) * (mode == Mode.SHARED ? 2 : 1);
+    boolean isModest =
+        mode != Mode.PRIVATE
+            && file.isRegular()
+            && whole - (to - from) <= MAX_SURPLUS
+            && whole > 0
+            && isolate.heap().rawMemory().isMostlyFree();
+    MappedRange range =
+        MappedRange.allocate(
+            isolate, file, isModest ? 0 : from, isModest ? whole : to, mode == Mode.PRIVATE);
+    if (range == null) return null;
+    range.views = 1;
+    ranges.add(range);
+    return range;
+  }
+
+  private synchronized void leave(MappedRange range) {
+    if (--range.views == 0 && ranges.remove(range)) range.release();
+  }
+
+  public void unmap(GuestThread thread, long address, long length) throws PosixException {
+    MappedRange range = holding(address);
+    if (range == null) return;
+    try {
+      long from = range.positionOf(address);
+      exchange(thread, range, from, from + length, Direction.OUT);
+    } finally {
+      leave(range);
     }
   }
 
-  void beforeRead(OpenFile file, long position, int count) throws PosixException {
-    for (Mapping mapping : mappings) {
-      if (mapping.mode == Mode.SHARED && mapping.file.identity().equals(file.identity())) {
-        long from = position == Transfers.CURRENT ? file.position() : position;
-        writeBack(mapping, Math.max(from, mapping.position), Math.min(from + count, mapping.end()));
-      }
-    }
+  /** Brings some mapped memory and its file up to date with each other, and returns the file. */
+  public @Nullable OpenFile synchronize(GuestThread thread, long address, long length)
+      throws PosixException {
+    MappedRange range = holding(address);
+    if (range == null || range.isPrivate) return null;
+    long from = range.positionOf(address);
+    synchronize(thread, range.file(), from, length);
+    return range.file();
   }
 
-  void afterWrite(OpenFile file, long position, byte[] bytes, int count) throws PosixException {
-    if (!mappings.isEmpty() && file.isRegular()) {
-      spread(
-          file,
-          position == Transfers.CURRENT ? file.position() - count : position,
-          bytes,
-          0,
-          count,
-          null);
-    }
+  /** Brings part of a file and its mappings up to date with each other. */
+  public void synchronize(GuestThread thread, Descriptor file, long position, long length)
+      throws PosixException {
+    if (!(file instanceof OpenFile open)) return;
+    long end = position + Math.min(length, Long.MAX_VALUE - position);
+    exchange(thread, open, position, end, Direction.BOTH);
   }
 
-  /** Copies bytes that the file now holds into its mappings, but for the one they came from. */
+  /** As before another process reads the files, or after it has written them. */
+  public void synchronizeAll(GuestThread thread) throws PosixException {
+    for (MappedRange range : ranges)
+      if (!range.isPrivate) exchange(thread, range, range.start, range.end, Direction.BOTH);
+  }
+
+  /** Cuts or extends a file. What is cut off reads as zeros if the file grows again. */
+  public void resize(GuestThread thread, OpenFile file, long size) throws PosixException {
+    long before;
+    try (var _ = thread.blocking()) {
+      before = file.size();
+    }
+    exchange(thread, file, size, before, Direction.OUT);
+    try (var _ = thread.blocking()) {
+      file.setSize(size);
+    }
+    exchange(thread, file, size, before, Direction.IN);
+  }
+
+  private @Nullable MappedRange holding(long address) {
+    for (MappedRange range : ranges) if (range.holds(address)) return range;
+    return null;
+  }
+
+  void beforeRead(GuestThread thread, OpenFile file, long position, int count)
+      throws PosixException {
+    if (ranges.isEmpty() || !file.isRegular()) return;
+    long from = position == Transfers.CURRENT ? file.position() : position;
+    exchange(thread, file, from, from + count, Direction.OUT);
+  }
+
+  /** The bytes that were written end at the buffer's position. */
+  void afterWrite(OpenFile file, long position, ByteBuffer source, int count)
+      throws PosixException {
+    if (ranges.isEmpty() || !file.isRegular()) return;
+    byte[] bytes = new byte[count];
+    source.get(source.position() - count, bytes);
+    spread(
+        file,
+        null,
+        position == Transfers.CURRENT ? file.position() - count : position,
+        bytes,
+        0,
+        count);
+  }
+
+  /** Copies bytes that the file now holds into its copies, but for the one they came from. */
   private synchronized void spread(
-      OpenFile file, long position, byte[] bytes, int offset, int count, @Nullable Mapping origin) {
-    for (Mapping mapping : mappings) {
-      long from = Math.max(position, mapping.position);
-      long to = Math.min(position + count, mapping.end());
-      if (from < to
-          && mapping.mode != Mode.PRIVATE
-          && !mapping.equals(origin)
-          && mapping.file.identity().equals(file.identity())) {
-        store(mapping, from, bytes, offset + (int) (from - position), (int) (to - from));
-      }
-    }
+      OpenFile file,
+      @Nullable MappedRange origin,
+      long position,
+      byte[] bytes,
+      int offset,
+      int count) {
+    for (MappedRange range : ranges)
+      if (range != origin && range.follows(file)) range.store(position, bytes, offset, count);
   }
 
-  private void store(Mapping mapping, long position, byte[] bytes, int offset, int count) {
-    memory.write(mapping.addressOf(position), bytes, offset, count);
-    if (mapping.mode == Mode.SHARED) {
-      memory.write(mapping.addressOf(position) + mapping.length, bytes, offset, count);
-    }
+  private void exchange(GuestThread thread, OpenFile file, long from, long to, Direction direction)
+      throws PosixException {
+    for (MappedRange range : ranges)
+      if (range.follows(file)) exchange(thread, range, from, to, direction);
   }
 
   /** With a safepoint between chunks. */
-  private void writeBackSlowly(@Nullable GuestThread thread, Mapping mapping, long from, long to)
+  private void exchange(
+      @Nullable GuestThread thread, MappedRange range, long from, long to, Direction direction)
       throws PosixException {
-    for (long at = from; at < to && mapping.mode == Mode.SHARED; at += Transfers.CHUNK) {
-      writeBack(mapping, at, Math.min(to, at + Transfers.CHUNK));
-      if (thread != null) {
-        thread.poll();
-      }
+    if (direction == Direction.OUT && !range.isWritable()) return;
+    long end = Math.min(to, range.end);
+    for (long at = Math.max(from, range.start); at < end; at += Transfers.CHUNK) {
+      exchangeChunk(range, at, (int) Math.min(Transfers.CHUNK, end - at), direction);
+      if (thread != null) thread.poll();
     }
   }
 
-  private synchronized void writeBack(Mapping mapping, long from, long to) throws PosixException {
-    if (from >= to) {
-      return;
+  private synchronized void exchangeChunk(
+      MappedRange range, long from, int count, Direction direction) throws PosixException {
+    if (range.views == 0) return;
+    if (direction != Direction.IN) {
+      boolean isAlone = ranges.stream().filter(each -> each.follows(range.file())).count() < 2;
+      range.writeOut(
+          from,
+          count,
+          (position, bytes, offset, length) -> {
+            if (!isAlone) spread(range.file(), range, position, bytes, offset, length);
+          });
     }
-    long shadowAddress = mapping.addressOf(from) + mapping.length;
-    byte[] current = memory.read(mapping.addressOf(from), (int) (to - from));
-    byte[] shadow = memory.read(shadowAddress, current.length);
-    if (Arrays.equals(current, shadow) || !mappings.contains(mapping)) {
-      return;
-    }
-    // The changes are laid over the file's present content, so that one write serves them all.
-    ByteBuffer merged = ByteBuffer.allocate(current.length);
-    mapping.file.readAt(merged, from);
-    for (int i = 0; i < merged.position(); i++) {
-      if (current[i] != shadow[i]) {
-        merged.put(i, current[i]);
-      }
-    }
-    mapping.file.writeAt(merged.flip(), from);
-    memory.write(shadowAddress, current, 0, current.length);
-    if (mappings.size() > 1) {
-      spreadChanges(mapping, from, current, shadow);
-    }
-  }
-
-  private void spreadChanges(Mapping origin, long from, byte[] current, byte[] shadow) {
-    if (mappings.stream()
-            .filter(each -> each.file.identity().equals(origin.file.identity()))
-            .count()
-        < 2) {
-      return;
-    }
-    int start = 0;
-    for (int end = 0; end <= current.length; end++) {
-      if (end == current.length || current[end] == shadow[end]) {
-        if (start < end) {
-          spread(origin.file, from + start, current, start, end - start, origin);
-        }
-        start = end + 1;
-      }
-    }
+    if (direction != Direction.OUT) range.readIn(from, count);
   }
 
   @Override
   public void close() {
     // An interrupted thread would close each file at its first write.
     boolean interrupted = Thread.interrupted();
-    for (Mapping mapping : mappings) {
+    for (MappedRange range : ranges) {
       try {
-        writeBackSlowly(null, mapping, mapping.position, mapping.end());
+        exchange(null, range, range.start, range.end, Direction.OUT);
       } catch (PosixException _) {
         // As with a process that ends without msync, there is nobody left to tell.
       }
-      mapping.file.unpin();
+      range.file().unpin();
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    if (interrupted) Thread.currentThread().interrupt();
   }
 }

@@ -51,8 +51,8 @@ final class RandomAccessFileNatives {
   static void setLength0(GuestThread thread, Handle self, long length) {
     try {
       OpenFile file = Transfers.seekable(FileStreamNatives.descriptorOf(thread, self));
+      FileMappings.of(thread).resize(thread, file, length);
       try (var _ = thread.blocking()) {
-        file.setSize(length);
         file.seek(Math.min(file.position(), length));
       }
     } catch (PosixException e) {

@@ -39,12 +39,12 @@ public final class Transfers {
   /** Returns as {@link Descriptor#read} does. A regular file fills the target if it can. */
   public static int read(GuestThread thread, Descriptor source, GuestBytes target, long position)
       throws PosixException {
-    byte[] chunk = thread.transferBuffer(Math.min(target.length(), CHUNK));
+
     int done = 0;
     while (done < target.length()) {
       int wanted = Math.min(target.length() - done, CHUNK);
-      int count =
-          readChunk(thread, source, ByteBuffer.wrap(chunk, 0, wanted), advance(position, done));
+      ByteBuffer chunk = thread.transferBuffer(wanted);
+      int count = readChunk(thread, source, chunk, advance(position, done));
       if (count < 0) {
         return done > 0 ? done : count;
       }
@@ -63,8 +63,8 @@ public final class Transfers {
     int done = 0;
     do {
       int size = Math.min(source.length() - done, CHUNK);
-      ByteBuffer chunk = ByteBuffer.wrap(thread.transferBuffer(size), 0, size);
-      source.get(done, chunk.array(), 0, size);
+      ByteBuffer chunk = thread.transferBuffer(size);
+      source.get(done, chunk, size);
       int count = writeChunk(thread, target, chunk, advance(position, done));
       if (count < 0) {
         return done > 0 ? done : count;
@@ -77,7 +77,7 @@ public final class Transfers {
   public static int readChunk(GuestThread thread, Descriptor source, ByteBuffer into, long position)
       throws PosixException {
     if (source instanceof OpenFile file) {
-      FileMappings.of(thread).beforeRead(file, position, into.remaining());
+      FileMappings.of(thread).beforeRead(thread, file, position, into.remaining());
     }
     try (var _ = thread.blocking()) {
       return position == CURRENT ? source.read(into) : seekable(source).readAt(into, position);
@@ -91,7 +91,7 @@ public final class Transfers {
       count = position == CURRENT ? target.write(from) : seekable(target).writeAt(from, position);
     }
     if (target instanceof OpenFile file) {
-      FileMappings.of(thread).afterWrite(file, position, from.array(), count);
+      FileMappings.of(thread).afterWrite(file, position, from, count);
     }
     return count;
   }

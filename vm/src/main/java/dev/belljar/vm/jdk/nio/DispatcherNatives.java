@@ -70,7 +70,7 @@ final class DispatcherNatives {
         Transfers.CURRENT);
   }
 
-  private static int read(GuestThread thread, Handle fd, GuestBytes target, long position) {
+  static int read(GuestThread thread, Handle fd, GuestBytes target, long position) {
     try {
       return Transfers.read(thread, Transfers.descriptor(thread, fd), target, position);
     } catch (PosixException e) {
@@ -81,7 +81,7 @@ final class DispatcherNatives {
     }
   }
 
-  private static int write(GuestThread thread, Handle fd, GuestBytes source, long position) {
+  static int write(GuestThread thread, Handle fd, GuestBytes source, long position) {
     try {
       return Transfers.write(thread, Transfers.descriptor(thread, fd), source, position);
     } catch (PosixException e) {

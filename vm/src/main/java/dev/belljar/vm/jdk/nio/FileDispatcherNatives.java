@@ -63,16 +63,18 @@ final class FileDispatcherNatives {
 
   @Native
   static int truncate0(GuestThread thread, Handle fd, long size) {
-    return run(thread, fd, descriptor -> Transfers.seekable(descriptor).setSize(size));
+    try {
+      FileMappings.of(thread)
+          .resize(thread, Transfers.seekable(Transfers.descriptor(thread, fd)), size);
+      return 0;
+    } catch (PosixException e) {
+      throw Transfers.ioException(thread, e);
+    }
   }
 
   @Native(descriptor = "(Ljava/io/FileDescriptor;Z)I")
   static int force0(GuestThread thread, Handle fd, boolean withMetadata) {
-    try {
-      FileMappings.of(thread).writeBackAll(thread);
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
+    synchronizeMappings(thread, fd, 0, Long.MAX_VALUE);
     return run(thread, fd, descriptor -> descriptor.force(withMetadata));
   }
 
@@ -103,6 +105,7 @@ final class FileDispatcherNatives {
             fd,
             descriptor -> Transfers.seekable(descriptor).tryLock(position, size, shared) ? 1 : 0)
         != 0) {
+      synchronizeMappings(thread, fd, position, size);
       return LOCKED;
     }
     if (!blocking) {
@@ -114,7 +117,16 @@ final class FileDispatcherNatives {
 
   @Native
   static void release0(GuestThread thread, Handle fd, long position, long size) {
+    synchronizeMappings(thread, fd, position, size);
     run(thread, fd, descriptor -> Transfers.seekable(descriptor).unlock(position, size));
+  }
+
+  private static void synchronizeMappings(GuestThread thread, Handle fd, long position, long size) {
+    try {
+      FileMappings.of(thread).synchronize(thread, Transfers.descriptor(thread, fd), position, size);
+    } catch (PosixException e) {
+      throw Transfers.ioException(thread, e);
+    }
   }
 
   /** {@code FileKey}: the device and inode by which the guest's lock table knows a file. */
@@ -221,9 +233,9 @@ final class FileDispatcherNatives {
   }
 
   @Native
-  static int unmap0(GuestThread thread, long address) {
+  static int unmap0(GuestThread thread, long address, long length) {
     try {
-      FileMappings.of(thread).unmap(thread, address);
+      FileMappings.of(thread).unmap(thread, address, length);
       return 0;
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
@@ -233,7 +245,10 @@ final class FileDispatcherNatives {
   @Native(name = "force0", descriptor = "(Ljava/io/FileDescriptor;JJ)V")
   static void forceMapping(GuestThread thread, Handle fd, long address, long length) {
     try {
-      FileMappings.of(thread).force(thread, address, length);
+      OpenFile file = FileMappings.of(thread).synchronize(thread, address, length);
+      try (var _ = thread.blocking()) {
+        if (file != null) file.force(false);
+      }
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -245,8 +260,18 @@ final class FileDispatcherNatives {
     return true;
   }
 
-  @Native(name = {"load0", "unload0"})
-  static void advise() {}
+  @Native
+  static void load0(GuestThread thread, long address, long length) {
+    try {
+      FileMappings.of(thread).synchronize(thread, address, length);
+    } catch (PosixException e) {
+      throw Transfers.ioException(thread, e);
+    }
+  }
+
+  /** Advice may be ignored. */
+  @Native
+  static void unload0() {}
 
   private interface Action {
     void on(Descriptor descriptor) throws PosixException;

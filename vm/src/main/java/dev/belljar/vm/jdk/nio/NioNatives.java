@@ -12,6 +12,7 @@ public final class NioNatives {
         UnixAttributeNatives.class,
         FileDispatcherNatives.class,
         DispatcherNatives.class,
+        BufferTransfers.class,
         WatchNatives.class,
         PreferencesNatives.class);
   }

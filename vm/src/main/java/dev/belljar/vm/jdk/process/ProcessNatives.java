@@ -71,7 +71,7 @@ public final class ProcessNatives {
     Arrays.setAll(streams, i -> (int) descriptors.element(i));
     long pid;
     try {
-      FileMappings.of(thread).writeBackAll(thread);
+      FileMappings.of(thread).synchronizeAll(thread);
       try (var _ = thread.blocking()) {
         pid = host.processes().start(command, environment, folder, streams, mergeErrors);
       }
@@ -100,11 +100,16 @@ public final class ProcessNatives {
 
   @Native
   static int waitForProcessExit0(GuestThread thread, long pid, boolean reap) {
-    try (var _ = thread.blocking()) {
-      return processes(thread).await(pid, reap).orElse(NOT_A_CHILD);
-    } catch (PosixException e) {
-      return NOT_A_CHILD;
+    int status = NOT_A_CHILD;
+    try {
+      try (var _ = thread.blocking()) {
+        status = processes(thread).await(pid, reap).orElse(NOT_A_CHILD);
+      }
+      FileMappings.of(thread).synchronizeAll(thread);
+    } catch (PosixException _) {
+      // Either the isolate is ending, or a mapping stays as it was.
     }
+    return status;
   }
 
   /** Isolates are not processes of their own, so each reports the host's. */

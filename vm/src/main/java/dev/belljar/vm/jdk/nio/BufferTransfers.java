@@ -1,0 +1,124 @@
+package dev.belljar.vm.jdk.nio;
+
+import dev.belljar.vm.binding.Native;
+import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.jdk.io.GuestBytes;
+import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+
+/**
+ * Reads and writes that the JDK would copy through a temporary direct buffer, for the sake of C
+ * code that needs a pointer. We can reach a guest's array as it is. That saves a copy, and some
+ * sixty methods that would have to warm up.
+ */
+@NativesOf({"sun/nio/ch/IOUtil", "sun/nio/ch/NioSocketImpl"})
+final class BufferTransfers {
+  private static final String IO_UTIL = "sun/nio/ch/IOUtil";
+  private static final String UTIL = "sun/nio/ch/Util";
+  private static final String TRANSFER =
+      "(Ljava/io/FileDescriptor;Ljava/nio/ByteBuffer;JZZILsun/nio/ch/NativeDispatcher;)I";
+
+  private BufferTransfers() {}
+
+  @Native
+  static int tryRead(
+      GuestThread thread, @Ref int socket, Handle fd, Handle array, int offset, int length) {
+    return DispatcherNatives.read(
+        thread, fd, GuestBytes.of(thread, array, offset, length), Transfers.CURRENT);
+  }
+
+  @Native
+  static int tryWrite(
+      GuestThread thread, @Ref int socket, Handle fd, Handle array, int offset, int length) {
+    return DispatcherNatives.write(
+        thread, fd, GuestBytes.of(thread, array, offset, length), Transfers.CURRENT);
+  }
+
+  @Native(descriptor = TRANSFER)
+  static int read(
+      GuestThread thread,
+      Handle fd,
+      Handle buffer,
+      long position,
+      boolean unbuffered,
+      boolean async,
+      int alignment) {
+    if (buffer.getBoolean("isReadOnly"))
+      throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, "Read-only buffer");
+    if (unbuffered) checkAligned(thread, buffer, alignment);
+    return transfer(thread, fd, buffer, position, async, /* reads= */ true);
+  }
+
+  @Native(descriptor = TRANSFER)
+  static int write(
+      GuestThread thread,
+      Handle fd,
+      Handle buffer,
+      long position,
+      boolean unbuffered,
+      boolean async,
+      int alignment) {
+    if (unbuffered) checkAligned(thread, buffer, alignment);
+    return transfer(thread, fd, buffer, position, async, /* reads= */ false);
+  }
+
+  private static int transfer(
+      GuestThread thread, Handle fd, Handle buffer, long position, boolean async, boolean reads) {
+    int start = buffer.getInt("position");
+    int length = buffer.getInt("limit") - start;
+    if (length <= 0) return 0;
+    int array = buffer.getInt("hb");
+    GuestBytes bytes =
+        array != 0
+            ? GuestBytes.of(thread, thread.handle(array), buffer.getInt("offset") + start, length)
+            : GuestBytes.at(thread, buffer.getLong("address") + start, length);
+    // A buffer that views a memory segment keeps its arena from closing meanwhile.
+    boolean inArena = array == 0 && buffer.getInt("segment") != 0;
+    if (inArena)
+      Calls.jdkStatic(thread, IO_UTIL, "acquireScope", "(Ljava/nio/ByteBuffer;Z)V", buffer, async);
+    int count;
+    try {
+      count =
+          reads
+              ? DispatcherNatives.read(thread, fd, bytes, position)
+              : DispatcherNatives.write(thread, fd, bytes, position);
+    } catch (GuestException e) {
+      Handle failure = thread.handle(thread.takeException());
+      if (inArena) releaseArena(thread, buffer);
+      throw thread.raise(failure);
+    }
+    if (inArena) releaseArena(thread, buffer);
+    if (count > 0) buffer.put("position", start + count);
+    return count;
+  }
+
+  private static void releaseArena(GuestThread thread, Handle buffer) {
+    Calls.jdkStatic(thread, IO_UTIL, "releaseScope", "(Ljava/nio/ByteBuffer;)V", buffer);
+  }
+
+  /** For a file that was opened to go past the system's cache. */
+  private static void checkAligned(GuestThread thread, Handle buffer, int alignment) {
+    int start = buffer.getInt("position");
+    if (buffer.getInt("hb") == 0)
+      Calls.jdkStatic(
+          thread,
+          UTIL,
+          "checkBufferPositionAligned",
+          "(Ljava/nio/ByteBuffer;II)V",
+          buffer,
+          start,
+          alignment);
+    Calls.jdkStatic(
+        thread,
+        UTIL,
+        "checkRemainingBufferSizeAligned",
+        "(II)V",
+        buffer.getInt("limit") - start,
+        alignment);
+  }
+}
