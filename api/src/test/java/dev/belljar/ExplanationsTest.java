@@ -152,8 +152,7 @@ class ExplanationsTest {
         only("out-of-memory", run("share", Limits.builder().heap(16 << 20), APP)),
         "retained",
         "1\\d\\.\\d MiB by the static fields of Shop .*",
-        "[4-7]\\.\\d MiB by 1 Shop.Depot .*",
-        ">> the JDK's >>");
+        "[4-7]\\.\\d MiB by 1 Shop.Depot .*");
   }
 
   @Test
@@ -225,8 +224,7 @@ class ExplanationsTest {
         why,
         "retained",
         "1\\d\\.\\d MiB by the static fields of " + Pattern.quote("Shop" + IN_APP),
-        "1\\d\\.\\d MiB by 1\\d{4} " + Pattern.quote("Shop$Order" + IN_APP),
-        ">> others >>");
+        "1\\d\\.\\d MiB by 1\\d{4} " + Pattern.quote("Shop$Order" + IN_APP));
     assertFacts(
         why,
         "path",

@@ -37,7 +37,7 @@ record RunningGuest(Path socket, String name, String program) {
     try (Stream<Path> sockets = Files.list(ControlFolder.open())) {
       sockets
           .sorted(
-              Comparator.comparing((Path socket) -> socket.toString().length())
+              Comparator.comparingInt((Path socket) -> socket.toString().length())
                   .thenComparing(Comparator.naturalOrder()))
           .forEach(socket -> questions.add(() -> unlessStale(socket)));
     }

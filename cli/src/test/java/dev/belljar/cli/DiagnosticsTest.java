@@ -1,5 +1,6 @@
 package dev.belljar.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,13 +12,19 @@ import dev.belljar.testing.Command;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.netbeans.lib.profiler.heap.Heap;
 import org.netbeans.lib.profiler.heap.HeapFactory;
 import org.netbeans.lib.profiler.heap.Instance;
@@ -37,6 +44,7 @@ class DiagnosticsTest {
                 "-XX:+HeapDumpOnOutOfMemoryError",
                 "-XX:HeapDumpPath=hoard.hprof",
                 "-Xlog:gc:file=gc.log",
+                "-Xlog:gc*:file=details.log",
                 "-Xlog:class+init",
                 "Hoard")
             .in(folder)
@@ -70,10 +78,20 @@ class DiagnosticsTest {
     assertTrue(size > 10_000 && (found == size || found == size + 1), found + " of " + size);
   }
 
-  @Test
-  void gcViewerFindsEveryPause() throws Exception {
-    Path log = folder.resolve("gc.log");
-    GCModel model = new DataReaderFacade().loadModel(new GcResourceFile(log.toFile()));
+  @ParameterizedTest
+  @ValueSource(strings = {"gc.log", "details.log"})
+  void gcViewerFindsEveryPauseWithoutAWarning(String name) throws Exception {
+    Path log = folder.resolve(name);
+    GcResourceFile resource = new GcResourceFile(log.toFile());
+    ByteArrayOutputStream warnings = new ByteArrayOutputStream();
+    StreamHandler handler = new StreamHandler(warnings, new SimpleFormatter());
+    handler.setLevel(Level.WARNING);
+    resource.getLogger().addHandler(handler);
+    GCModel model = new DataReaderFacade().loadModel(resource);
+    handler.close();
+    assertEquals("", warnings.toString(UTF_8));
+    if (name.equals("details.log"))
+      assertEquals(2 << 10, model.getYoungUsedSizes().getMax(), 1 << 9);
     String text = Files.readString(log);
     assertEquals(count("Pause Young .*ms", text), model.getGCPause().getN());
     assertEquals(count("Pause Full .*ms", text), model.getFullGCPause().getN());

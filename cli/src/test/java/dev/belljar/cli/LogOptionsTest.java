@@ -52,8 +52,8 @@ class LogOptionsTest {
         List.of(
             "[Ns][info][gc] Using Serial",
             "[Ns][info][gc,start] GC(N) Pause Full (System.gc())",
-            "[Ns][info][gc,heap] GC(N) DefNew: NK(NK)->NK(NK) Eden: NK(NK)->NK(NK) From: NK(NK)->NK(NK)",
-            "[Ns][info][gc,heap] GC(N) Tenured: NK(NK)->NK(NK)",
+            "[Ns][info][gc,heap] GC(N) DefNew: NK->NK(NK)",
+            "[Ns][info][gc,heap] GC(N) Tenured: NK->NK(NK)",
             "[Ns][info][gc] GC(N) Pause Full (System.gc()) NM->NM(NM) Nms"),
         Files.readString(log).replaceAll("\\d+(\\.\\d{3})?", "N").lines().toList());
   }

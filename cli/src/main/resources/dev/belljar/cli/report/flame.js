@@ -38,8 +38,8 @@ function showTime() {
     if (depth > 0 && isMatch(name)) return color("match");
     if (depth < 2 || name.startsWith("(")) return color("vm");
     // Each class has its own shade, so that neighbours stand apart.
-    const shade = sum([...name.slice(0, name.lastIndexOf("."))], (letter) => letter.codePointAt(0)) % 9;
-    return echarts.color.lift(color(/^(javax?|jdk|sun)\./.test(name) ? "base" : "own"), -shade / 18);
+    const shade = sum([...name.slice(0, name.lastIndexOf("."))], (letter) => letter.codePointAt(0)) % 12;
+    return /^(javax?|jdk|sun)\./.test(name) ? `hsl(${200 + 2 * shade}, 70%, ${76 + shade}%)` : `hsl(${22 + 2 * shade}, 90%, 70%)`;
   }
 
   function place(node, start) {

@@ -43,10 +43,8 @@ function explanation([, summary, facts], occasion = "") {
 
 function showFailure() {
   byId("failure").hidden = data.thrown.length + data.explanations.length === 0;
-  byId("failure").append(
-    element("pre", {}, data.thrown.map(text).join("\n")),
-    ...data.explanations.map((each) => explanation(each)),
-  );
+  if (data.thrown.length > 0) byId("causes").append(element("pre", {}, data.thrown.map(text).join("\n")));
+  byId("causes").append(...data.explanations.map((each) => explanation(each)));
 }
 
 function showHeap() {
@@ -91,7 +89,10 @@ function showHeap() {
       collections("Full pause", "full", fullPauses),
     ],
   });
-  for (const each of data.lastHeap) byId(each[0] === "heap" ? "last-heap" : "loaders").append(explanation(each, "At the end, "));
+  const ranOut = data.explanations.some(([kind, summary]) => kind === "out-of-memory" && text(summary).includes("heap"));
+  for (const each of data.lastHeap)
+    if (each[0] === "loaders") byId("loaders").append(explanation(each, "At the end, "));
+    else if (!ranOut) byId("last-heap").append(explanation(each, "At the end, "));
   if (data.lastHeap.length === 0)
     byId("last-heap").append(element("p", { className: "note" }, "The heap was not examined at the end of this run."));
 }

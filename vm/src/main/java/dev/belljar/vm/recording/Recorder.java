@@ -5,7 +5,6 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Inspection;
 import dev.belljar.vm.gc.HeapUsage;
-import dev.belljar.vm.gc.PauseHistory;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Ending;
@@ -58,18 +57,15 @@ public final class Recorder implements Observer {
 
   private void tickUntilEnd(Isolate isolate) {
     long last = now();
-    long paused = 0;
     while (!isEnding.get()) {
       LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1) / TICKS_PER_SECOND);
-      // A collection is timed exactly, and leaves the spaces in disorder while it lasts.
-      if (isolate.safepoints().isStopping()) continue;
       long now = now();
-      PauseHistory pauses = isolate.heap().history();
-      long pausedNow = pauses.minor().nanos() + pauses.full().nanos();
-      heap.add(now, isolate.heap().usage());
-      time.tick(isolate.threads().all(), Math.max(0, now - last - (pausedNow - paused)));
+      // A collection is timed exactly, and leaves the spaces in disorder while it lasts.
+      if (!isolate.safepoints().isStopping()) {
+        heap.add(now, isolate.heap().usage());
+        time.tick(isolate.threads().all(), now - last);
+      }
       last = now;
-      paused = pausedNow;
     }
   }
 

@@ -36,13 +36,7 @@ final class PauseLog implements Consumer<Pause> {
         id + (pause.full() ? "Pause Full (" : "Pause Young (") + pause.cause().label() + ")";
     long end = pause.startNanos() + pause.durationNanos();
     log.write(LogTopic.GC_START, pause.startNanos(), title);
-    String young =
-        String.join(
-            " ",
-            change("DefNew", young(before), young(after)),
-            change("Eden", before.eden(), after.eden()),
-            change("From", before.survivors(), after.survivors()));
-    log.write(LogTopic.GC_HEAP, end, id + young);
+    log.write(LogTopic.GC_HEAP, end, id + change("DefNew", young(before), young(after)));
     log.write(LogTopic.GC_HEAP, end, id + change("Tenured", before.old(), after.old()));
     String sizes =
         (before.used() >> 20)
@@ -66,11 +60,15 @@ final class PauseLog implements Consumer<Pause> {
         eden.max() + survivors.max());
   }
 
+  /** As JDK 11 words it. GCViewer cannot read the longer form of JDK 25, which lists each space. */
   private static String change(String name, Pool before, Pool after) {
-    return name + ": " + occupancy(before) + "->" + occupancy(after);
-  }
-
-  private static String occupancy(Pool pool) {
-    return (pool.used() >> 10) + "K(" + (pool.committed() >> 10) + "K)";
+    return name
+        + ": "
+        + (before.used() >> 10)
+        + "K->"
+        + (after.used() >> 10)
+        + "K("
+        + (after.committed() >> 10)
+        + "K)";
   }
 }
