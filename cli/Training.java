@@ -1,8 +1,15 @@
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Scanner;
+import java.util.concurrent.FutureTask;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 
@@ -11,6 +18,8 @@ import java.util.stream.Collectors;
  * cache. Each part of Belljar that it reaches starts faster in every later run.
  */
 public class Training {
+  static final int TRANSFERS = 6000;
+
   record Item(int number, String name) {}
 
   public static void main(String[] args) throws Exception {
@@ -32,6 +41,7 @@ public class Training {
       System.out.printf("%s %d%n", scanner.next(), scanner.nextInt());
     }
     Files.delete(file);
+    transfer();
     compile();
 
     try {
@@ -40,6 +50,37 @@ public class Training {
       expected.printStackTrace();
     }
     System.exit(0);
+  }
+
+  /** Enough reads and writes for the host to remember that their paths are worth compiling. */
+  static void transfer() throws Exception {
+    Path file = Files.createTempFile("training", ".bin");
+    byte[] block = new byte[2048];
+    try (var stream = new RandomAccessFile(file.toFile(), "rw")) {
+      for (int i = 0; i < TRANSFERS; i++) {
+        stream.seek(0);
+        stream.write(block);
+        stream.getChannel().position(0).read(ByteBuffer.wrap(block));
+        stream.getChannel().position(0).write(ByteBuffer.wrap(block));
+        stream.seek(0);
+        stream.read(block);
+      }
+    }
+    Files.delete(file);
+
+    try (var listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+        var client = new Socket(listener.getInetAddress(), listener.getLocalPort());
+        var server = listener.accept()) {
+      new Thread(
+              new FutureTask<>(() -> server.getInputStream().transferTo(server.getOutputStream())))
+          .start();
+      for (int i = 0; i < TRANSFERS; i++) {
+        client.getOutputStream().write(block);
+        client.getInputStream().readNBytes(block, 0, block.length);
+      }
+    } catch (IOException noLoopback) {
+      noLoopback.printStackTrace();
+    }
   }
 
   /**

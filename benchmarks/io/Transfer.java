@@ -28,6 +28,7 @@ import java.util.function.Supplier;
 public class Transfer {
   private static final int TOTAL = 100 << 20;
   private static int block;
+  private static long start;
 
   public static void main(String[] args) throws Exception {
     block = Integer.parseInt(args[1]);
@@ -37,7 +38,7 @@ public class Transfer {
             args[0].endsWith("direct")
                 ? ByteBuffer.allocateDirect(block)
                 : ByteBuffer.allocate(block);
-    long start = System.nanoTime();
+    start = System.nanoTime();
     long bytes =
         switch (args[0]) {
           case "read System.in" -> drain(System.in);
@@ -76,7 +77,9 @@ public class Transfer {
     }
   }
 
+  /** Restarts the clock, now that the connection has been made. */
   private static void inBackground(Callable<Long> transfer) {
+    start = System.nanoTime();
     new Thread(new FutureTask<>(transfer)).start();
   }
 

@@ -1,7 +1,12 @@
 package dev.belljar.vm.jdk.nio;
 
+import static dev.belljar.vm.jdk.nio.DispatcherNatives.descriptor;
+
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.host.Descriptor;
+import dev.belljar.vm.host.OpenFile;
+import dev.belljar.vm.host.PosixException;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.memory.Ref;
@@ -10,18 +15,22 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Monitors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes that the JDK would copy through a temporary direct buffer, for the sake of C
  * code that needs a pointer. We can reach a guest's array as it is. That saves a copy, and some
  * sixty methods that would have to warm up.
  */
-@NativesOf({"sun/nio/ch/IOUtil", "sun/nio/ch/NioSocketImpl"})
+@NativesOf({"sun/nio/ch/IOUtil", "sun/nio/ch/NioSocketImpl", "sun/nio/ch/FileChannelImpl"})
 final class BufferTransfers {
   private static final String IO_UTIL = "sun/nio/ch/IOUtil";
   private static final String UTIL = "sun/nio/ch/Util";
   private static final String TRANSFER =
       "(Ljava/io/FileDescriptor;Ljava/nio/ByteBuffer;JZZILsun/nio/ch/NativeDispatcher;)I";
+
+  private static final String OF_CHANNEL = "(Ljava/nio/ByteBuffer;)I";
 
   private BufferTransfers() {}
 
@@ -29,14 +38,20 @@ final class BufferTransfers {
   static int tryRead(
       GuestThread thread, @Ref int socket, Handle fd, Handle array, int offset, int length) {
     return DispatcherNatives.read(
-        thread, fd, GuestBytes.of(thread, array, offset, length), Transfers.CURRENT);
+        thread,
+        descriptor(thread, fd),
+        GuestBytes.of(thread, array, offset, length),
+        Transfers.CURRENT);
   }
 
   @Native
   static int tryWrite(
       GuestThread thread, @Ref int socket, Handle fd, Handle array, int offset, int length) {
     return DispatcherNatives.write(
-        thread, fd, GuestBytes.of(thread, array, offset, length), Transfers.CURRENT);
+        thread,
+        descriptor(thread, fd),
+        GuestBytes.of(thread, array, offset, length),
+        Transfers.CURRENT);
   }
 
   @Native(descriptor = TRANSFER)
@@ -51,7 +66,7 @@ final class BufferTransfers {
     if (buffer.getBoolean("isReadOnly"))
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, "Read-only buffer");
     if (unbuffered) checkAligned(thread, buffer, alignment);
-    return transfer(thread, fd, buffer, position, async, /* reads= */ true);
+    return transfer(thread, descriptor(thread, fd), buffer, position, async, /* reads= */ true);
   }
 
   @Native(descriptor = TRANSFER)
@@ -64,11 +79,65 @@ final class BufferTransfers {
       boolean async,
       int alignment) {
     if (unbuffered) checkAligned(thread, buffer, alignment);
-    return transfer(thread, fd, buffer, position, async, /* reads= */ false);
+    return transfer(thread, descriptor(thread, fd), buffer, position, async, /* reads= */ false);
+  }
+
+  @Native(name = "read", descriptor = OF_CHANNEL)
+  static int readChannel(GuestThread thread, Handle channel, Handle buffer) {
+    return transferOfChannel(thread, channel, buffer, /* reads= */ true);
+  }
+
+  @Native(name = "write", descriptor = OF_CHANNEL)
+  static int writeChannel(GuestThread thread, Handle channel, Handle buffer) {
+    return transferOfChannel(thread, channel, buffer, /* reads= */ false);
+  }
+
+  /**
+   * A regular file never blocks for long, so a thread need not sign in to be woken from it. The
+   * JDK's own code takes all other cases.
+   */
+  private static int transferOfChannel(
+      GuestThread thread, Handle channel, Handle buffer, boolean reads) {
+    OpenFile file = plainFile(thread, channel, buffer, reads);
+    if (file != null) {
+      try (var _ = Monitors.holding(thread, channel.getObject("positionLock"))) {
+        // Read after the descriptor, whose number may be another file's once the channel is closed.
+        if (!channel.getBoolean("closed"))
+          return transfer(thread, file, buffer, Transfers.CURRENT, false, reads);
+      } catch (GuestException e) {
+        if (!channel.getBoolean("closed")) throw e;
+        thread.takeException();
+        throw thread.raise(
+            Calls.construct(thread, "java/nio/channels/AsynchronousCloseException", "()V"));
+      }
+    }
+    return (int) channel.call(reads ? "implRead" : "implWrite", OF_CHANNEL, buffer);
+  }
+
+  private static @Nullable OpenFile plainFile(
+      GuestThread thread, Handle channel, Handle buffer, boolean reads) {
+    if (buffer.isNull()
+        || (reads && buffer.getBoolean("isReadOnly"))
+        || !channel.getBoolean(reads ? "readable" : "writable")
+        || channel.getBoolean("direct")
+        || thread.handle(thread.threadObject).getBoolean("interrupted")) return null;
+    try {
+      return Transfers.descriptor(thread, channel.getObject("fd")) instanceof OpenFile file
+              && file.isRegular()
+          ? file
+          : null;
+    } catch (PosixException closed) {
+      return null;
+    }
   }
 
   private static int transfer(
-      GuestThread thread, Handle fd, Handle buffer, long position, boolean async, boolean reads) {
+      GuestThread thread,
+      Descriptor fd,
+      Handle buffer,
+      long position,
+      boolean async,
+      boolean reads) {
     int start = buffer.getInt("position");
     int length = buffer.getInt("limit") - start;
     if (length <= 0) return 0;

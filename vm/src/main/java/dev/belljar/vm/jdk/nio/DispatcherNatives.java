@@ -39,14 +39,14 @@ final class DispatcherNatives {
 
   @Native
   static int pread0(GuestThread thread, Handle fd, long address, int length, long position) {
-    return read(thread, fd, GuestBytes.at(thread, address, length), position);
+    return read(thread, descriptor(thread, fd), GuestBytes.at(thread, address, length), position);
   }
 
   @Native
   static long readv0(GuestThread thread, Handle fd, long vectors, int count) {
     return read(
         thread,
-        fd,
+        descriptor(thread, fd),
         GuestBytes.scattered(thread, vectors, Math.min(count, MAX_VECTORS)),
         Transfers.CURRENT);
   }
@@ -58,21 +58,29 @@ final class DispatcherNatives {
 
   @Native
   static int pwrite0(GuestThread thread, Handle fd, long address, int length, long position) {
-    return write(thread, fd, GuestBytes.at(thread, address, length), position);
+    return write(thread, descriptor(thread, fd), GuestBytes.at(thread, address, length), position);
   }
 
   @Native
   static long writev0(GuestThread thread, Handle fd, long vectors, int count) {
     return write(
         thread,
-        fd,
+        descriptor(thread, fd),
         GuestBytes.scattered(thread, vectors, Math.min(count, MAX_VECTORS)),
         Transfers.CURRENT);
   }
 
-  static int read(GuestThread thread, Handle fd, GuestBytes target, long position) {
+  static Descriptor descriptor(GuestThread thread, Handle fd) {
     try {
-      return Transfers.read(thread, Transfers.descriptor(thread, fd), target, position);
+      return Transfers.descriptor(thread, fd);
+    } catch (PosixException e) {
+      throw Transfers.ioException(thread, e);
+    }
+  }
+
+  static int read(GuestThread thread, Descriptor source, GuestBytes target, long position) {
+    try {
+      return Transfers.read(thread, source, target, position);
     } catch (PosixException e) {
       if (e.errno() == Errno.ECONNRESET) {
         throw thread.raise("sun/net/ConnectionResetException", "Connection reset");
@@ -81,9 +89,9 @@ final class DispatcherNatives {
     }
   }
 
-  static int write(GuestThread thread, Handle fd, GuestBytes source, long position) {
+  static int write(GuestThread thread, Descriptor target, GuestBytes source, long position) {
     try {
-      return Transfers.write(thread, Transfers.descriptor(thread, fd), source, position);
+      return Transfers.write(thread, target, source, position);
     } catch (PosixException e) {
       throw failure(thread, e);
     }
