@@ -31,7 +31,7 @@ public class Jobs {
       case "javac" -> compile(source);
       case "allocation" -> IntStream.range(0, 3000).mapToLong(_ -> Tree.of(16).size()).sum();
       case "threads" -> countInThreads();
-      case "loaders" -> IntStream.range(0, 10_000).mapToLong(_ -> plugin()).sum();
+      case "loaders" -> IntStream.range(0, 3000).mapToLong(_ -> plugin()).sum();
       default -> throw new IllegalArgumentException(job);
     };
   }

@@ -94,7 +94,7 @@ function showHeap() {
     if (each[0] === "loaders") byId("loaders").append(explanation(each, "At the end, "));
     else if (!ranOut) byId("last-heap").append(explanation(each, "At the end, "));
   if (data.lastHeap.length === 0)
-    byId("last-heap").append(element("p", { className: "note" }, "The heap was not examined at the end of this run."));
+    byId("last-heap").append(element("p", { className: "note" }, "The heap was not examined at the end. For what stayed in it, see Kept under Allocation."));
 }
 
 function showAllocation() {

@@ -26,10 +26,11 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder implements Observer {
   private static final int TICKS_PER_SECOND = 100;
 
-  /** Examining a heap stops the guest, so the size that is worth it grows with the run's length. */
-  private static final long EXAMINED_AT_LEAST = 64 << 20;
-
-  private static final long EXAMINED_PER_SECOND = 2 << 20;
+  // About what examining a heap takes, and what may be spent on that.
+  private static final long EXAMINATION_MILLIS = 250;
+  private static final long EXAMINATION_MILLIS_PER_MIB = 15;
+  private static final int SHARE_OF_RUN = 30;
+  private static final long MILLIS_FOR_TROUBLE = 2000;
 
   private final HeapTimeline heap = new HeapTimeline();
   private final TimeProfile time = new TimeProfile();
@@ -106,9 +107,7 @@ public final class Recorder implements Observer {
     duration = now();
     HeapUsage usage = isolate.heap().usage();
     if (!isolate.safepoints().isStopping()) heap.add(duration, usage);
-    long affordable =
-        EXAMINED_AT_LEAST + EXAMINED_PER_SECOND * TimeUnit.NANOSECONDS.toSeconds(duration);
-    if (usage.old().used() + usage.survivors().used() > affordable) return;
+    if (!isWorthExamining(isolate, how, usage)) return;
     // Other endings come from threads that may hold what a stop of the world would wait for.
     boolean isOwnChoice = how instanceof Ending.Exited || how instanceof Ending.Threw;
     try {
@@ -118,6 +117,17 @@ public final class Recorder implements Observer {
     } catch (IsolateEndedError | CorruptGuestError | RuntimeException | OutOfMemoryError unfit) {
       // The guest ends all the same, and the report says that its heap was not examined.
     }
+  }
+
+  /** A run that fails, or leaves several loaders behind, is worth more than its share. */
+  private boolean isWorthExamining(Isolate isolate, Ending how, HeapUsage usage) {
+    long mebibytes = usage.old().used() + usage.survivors().used() >> 20;
+    boolean isTroubled =
+        !(how instanceof Ending.Exited(int status) && status == 0)
+            || isolate.loaders().all().stream().filter(loader -> !loader.isBuiltIn()).count() > 1;
+    return EXAMINATION_MILLIS + EXAMINATION_MILLIS_PER_MIB * mebibytes
+        <= TimeUnit.NANOSECONDS.toMillis(duration) / SHARE_OF_RUN
+            + (isTroubled ? MILLIS_FOR_TROUBLE : 0);
   }
 
   private long now() {
