@@ -4,6 +4,7 @@ import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.compiler.History.Series;
 import dev.belljar.vm.compiler.emit.HostClass;
+import dev.belljar.vm.compiler.ir.Exit;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.parse.Parser;
 import dev.belljar.vm.compiler.parse.Plan;
@@ -245,7 +246,7 @@ public final class Tiering implements Optimizer {
    * Counts one version's exits. The interpreter has been profiling what they led to, so a new
    * version can include it.
    */
-  private final class ExitWatch implements BiConsumer<GuestThread, InterpretedCode> {
+  private final class ExitWatch implements BiConsumer<GuestThread, Exit> {
     private final InterpretedCode root;
     private final Series series;
     private final int version;
@@ -258,12 +259,15 @@ public final class Tiering implements Optimizer {
     }
 
     @Override
-    public void accept(GuestThread thread, InterpretedCode left) {
+    public void accept(GuestThread thread, Exit exit) {
       if (++exits < thresholds.exits() << version) return;
       exits = 0;
-      if (series.versions == version + 1) {
-        if (version + 1 >= CAUTIOUS_VERSION) History.of(left).exitsOften = true;
-        if (History.of(left).exitsOften) linkQuietly(thread, left);
+      if (series.versions == version + 1 && !series.compiling.get()) {
+        InterpretedCode left = exit.state().code();
+        History notes = History.of(left);
+        if (exit.reason() == Exit.Reason.HOISTED_CHECK) notes.noteHoistingFailure();
+        else if (version + 1 >= CAUTIOUS_VERSION) notes.exitsOften = true;
+        if (notes.exitsOften) linkQuietly(thread, left);
         compile(thread, root, series);
       }
     }

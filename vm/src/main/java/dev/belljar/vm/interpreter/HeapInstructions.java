@@ -56,10 +56,7 @@ final class HeapInstructions {
       }
       case COMPUTE -> Operands.compute(operand, sp);
       case DUP_X2, DUP2_X1, DUP2_X2, SWAP -> Operands.shuffle(opcode, sp);
-      case CHECKCAST ->
-          Raw.getInt(sp - SLOT) == 0 || passesCast(thread, code, pc, Raw.getInt(sp - SLOT), operand)
-              ? sp
-              : 0;
+      case CHECKCAST -> passesCast(thread, code, pc, Raw.getInt(sp - SLOT), operand) ? sp : 0;
       case SALOAD -> loadShort(thread, sp - 2 * SLOT);
       case AASTORE -> storeReference(thread, sp - 3 * SLOT);
       case NEW ->
@@ -112,7 +109,7 @@ final class HeapInstructions {
   /** The inner loop passes the class that is noted here without asking again. */
   private static boolean passesCast(
       GuestThread thread, InterpretedCode code, int pc, @Ref int object, int classId) {
-    if (!isInstance(thread, object, thread.classes.get(classId))) return false;
+    if (object != 0 && !isInstance(thread, object, thread.classes.get(classId))) return false;
     code.noteClass(thread, pc, object);
     return true;
   }

@@ -54,6 +54,11 @@ public final class InterpretedCode extends Code {
 
   private final @Nullable VmClass[] caughtTypes;
 
+  private long @Nullable [] loopCountOffsets;
+
+  /** The type checks that have met null, by the low bits of their pcs. */
+  private long metNull;
+
   int invocations;
   int backEdges;
 
@@ -105,8 +110,21 @@ public final class InterpretedCode extends Code {
     return invocations + (backEdges >> 3);
   }
 
+  /**
+   * Sets the count that decides when the loop is reported hot, without changing {@link
+   * #iterations}.
+   */
   public void setLoopCount(int pc, int count) {
+    long[] offsets = loopCountOffsets;
+    if (offsets == null) loopCountOffsets = offsets = new long[loopCounts.length];
+    offsets[pc] += (long) loopCounts[pc] - count;
     loopCounts[pc] = count;
+  }
+
+  /** The jumps back to a loop header. */
+  public long iterations(int pc) {
+    long[] offsets = loopCountOffsets;
+    return loopCounts[pc] + (offsets == null ? 0 : offsets[pc]);
   }
 
   public int instructionsRun() {
@@ -123,7 +141,12 @@ public final class InterpretedCode extends Code {
     return details[pc] > 0 ? classes.get(details[pc]) : null;
   }
 
+  public boolean mayHaveMetNull(int pc) {
+    return (metNull >>> pc & 1) != 0;
+  }
+
   void noteClass(GuestThread thread, int pc, @Ref int object) {
+    if (object == 0) metNull |= 1L << pc;
     int seen = details[pc];
     if (object == 0 || seen == MANY_CLASSES || seen == thread.memory.classId(object)) return;
     VmClass type = thread.classOf(object);
@@ -264,7 +287,7 @@ public final class InterpretedCode extends Code {
     return thread.enterVm(fp + frameSize);
   }
 
-  void mark(long fp, int detail) {
+  public void mark(long fp, int detail) {
     Raw.putLong(fp + frameSize - Frames.MARKER_SIZE, marker + detail);
   }
 }

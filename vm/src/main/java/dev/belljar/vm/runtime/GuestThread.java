@@ -27,9 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GuestThread extends ThreadContext {
   /**
-   * Room past the limit for a frame that is written before it is checked, and for its arguments.
+   * Room past the limit for what is written before it is checked: a compiled frame, the interpreted
+   * ones of its exit, and the same again for their callee.
    */
-  private static final int STACK_SLACK = 4 * Frames.MAX_COMPILED_SIZE;
+  private static final int STACK_SLACK = 6 * Frames.MAX_COMPILED_SIZE;
 
   /** Ends a region in which the thread was blocked, or in which it made handles. */
   public interface Region extends AutoCloseable {

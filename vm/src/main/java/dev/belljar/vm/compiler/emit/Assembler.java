@@ -8,6 +8,7 @@ import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.runtime.GuestException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.objectweb.asm.Type;
 
 /**
  * Host bytecode for one method. Every local has one type and is set on entry, and the operand stack
- * is empty at every label, so one stack map frame fits everywhere and none needs computing.
+ * is empty at nearly every label, so one stack map frame fits everywhere and none needs computing.
  */
 final class Assembler extends MethodVisitor {
   private static final String GUEST_EXCEPTION = Type.getInternalName(GuestException.class);
@@ -71,6 +72,18 @@ final class Assembler extends MethodVisitor {
     types.addAll(Collections.nCopies(count, INTEGER));
     visitLabel(label);
     visitFrame(F_FULL, types.size(), types.toArray(), 0, null);
+  }
+
+  /**
+   * Likewise where an {@code int} and so many {@code long}s come as operands, and only the thread
+   * and the frame matter.
+   */
+  void targetWithOperands(Label label, int longs) {
+    Object[] operands = new Object[1 + longs];
+    Arrays.fill(operands, LONG);
+    operands[0] = INTEGER;
+    visitLabel(label);
+    visitFrame(F_FULL, CallEmitter.FP + 1, localTypes, operands.length, operands);
   }
 
   /**

@@ -10,13 +10,11 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Block;
 import dev.belljar.vm.compiler.ir.Callee;
-import dev.belljar.vm.compiler.ir.Exit;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.Spills;
-import dev.belljar.vm.compiler.support.Exits;
 import dev.belljar.vm.compiler.support.VmCalls;
 import dev.belljar.vm.runtime.Frames;
 import java.util.ArrayList;
@@ -42,10 +40,6 @@ final class CallsOut {
   private static final HostMethod MOVE = HostMethod.of(VmCalls.class, "callOnLargerHostStack");
   private static final HostMethod INSTANCE = HostMethod.of(VmCalls.class, "instance");
   private static final HostMethod ARRAY = HostMethod.of(VmCalls.class, "array");
-  private static final HostMethod FINISH = HostMethod.of(Exits.class, "finish");
-  private static final HostMethod HAND_BACK = HostMethod.of(Exits.class, "handBack");
-
-  private static final HostMethod STAGE = HostMethod.of(Exits.class, "stage");
 
   /**
    * The {@code int}s that a failed check brings to a shared call: its site, and up to two
@@ -92,11 +86,17 @@ final class CallsOut {
         sites.add(new CompiledSite(node.position, values.frameSize(), slots));
       }
     }
+    sites.add(new CompiledSite(null, values.frameSize(), new int[0]));
     method = graph.root.method();
     int first = method.addSites(sites);
     firstMarker = Frames.compiledMarker(method, first);
     for (int i = 0; i < nodes.size(); i++)
       markers.put(nodes.get(i), Frames.compiledMarker(method, first + i));
+  }
+
+  /** For the frame once an exit has taken its activations and references away. */
+  long emptyMarker() {
+    return firstMarker + markers.size();
   }
 
   /** Where a check jumps when it fails. */
@@ -227,52 +227,11 @@ final class CallsOut {
     if (node.op == Op.VM_CALL) {
       callVm(node, node.subject(HostMethod.class), 0, null);
     } else {
-      if (node.op == Op.CALL) {
-        callGuest(node, node.subject(Callee.class));
-      } else {
-        stageValues(node);
-        code.pushThread();
-        values.pushTop();
-        code.pushLong(markerOf(node));
-        leave(node, FINISH);
-      }
+      callGuest(node, node.subject(Callee.class));
       CallEmitter.fromBits(code, node.kind);
     }
     code.visitLabel(end);
     values.store(node);
-  }
-
-  void handBack(Node node) {
-    stageValues(node);
-    code.pushThread();
-    values.pushTop();
-    code.addLong(-values.frameSize());
-    leave(node, HAND_BACK);
-    code.visitInsn(LRETURN);
-  }
-
-  private void stageValues(Node exit) {
-    for (int first = Exits.DIRECT_VALUES;
-        first < exit.inputs.length;
-        first += Exits.DIRECT_VALUES) {
-      code.pushThread();
-      code.pushInt(first);
-      pushValues(exit, first);
-      code.call(STAGE);
-    }
-  }
-
-  private void leave(Node exit, HostMethod way) {
-    code.pushObject(exit.subject(Exit.class));
-    pushValues(exit, 0);
-    code.call(way);
-  }
-
-  private void pushValues(Node exit, int first) {
-    for (int i = first; i < first + Exits.DIRECT_VALUES; i++) {
-      if (i < exit.inputs.length) values.pushBits(exit.inputs[i]);
-      else code.pushLong(0);
-    }
   }
 
   private Label protect(Node node) {

@@ -182,10 +182,12 @@ final class MemoryAccess {
 
   private void pushPointer(Node node) {
     if (node.op == Op.LOAD_ELEMENT || node.op == Op.STORE_ELEMENT) {
-      pushScaled(node.inputs[0], Layout.WORD_SHIFT);
+      boolean isPointer = node.inputs[0].kind == Kind.LONG;
+      if (isPointer) values.push(node.inputs[0]);
+      else pushScaled(node.inputs[0], Layout.WORD_SHIFT);
       pushScaled(node.inputs[1], node.stored.shift());
       code.visitInsn(LADD);
-      maskAndAddBase();
+      if (!isPointer) maskAndAddBase();
       code.addLong(Layout.ARRAY_ELEMENTS);
     } else {
       if (node.op == Op.LOAD_ROOT) code.visitVarInsn(LLOAD, base);

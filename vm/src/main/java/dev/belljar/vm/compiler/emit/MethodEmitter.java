@@ -1,6 +1,5 @@
 package dev.belljar.vm.compiler.emit;
 
-
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.binding.CallEmitter;
@@ -46,6 +45,7 @@ final class MethodEmitter {
   private final Values values;
   private final MemoryAccess memory;
   private final CallsOut callsOut;
+  private final ExitEmitter exits;
   private final Label[] labels;
   private final int arguments;
   private final boolean embeddable;
@@ -71,6 +71,7 @@ final class MethodEmitter {
             firstFree + MemoryAccess.LOCALS + CallsOut.LOCALS,
             MIN_FRAME_SIZE + graph.size() / NODES_PER_FRAME_BYTE);
     this.memory = new MemoryAccess(code, values, only, firstFree);
+    this.exits = new ExitEmitter(code, values, spills);
     this.labels = new Label[graph.blocks().size()];
     Arrays.setAll(labels, _ -> new Label());
     this.callsOut =
@@ -92,7 +93,8 @@ final class MethodEmitter {
   Label emit() {
     List<Object> types = new ArrayList<>(List.of(TOP, CallEmitter.CONTEXT));
     types.addAll(Collections.nCopies(1 + CallEmitter.directCount(arguments), LONG));
-    Probe.emit(code); memory.initialize(types);
+    Probe.emit(code);
+    memory.initialize(types);
     // These are never live at a label, except where a shared slow path says otherwise.
     types.addAll(Collections.nCopies(CallsOut.LOCALS, TOP));
     values.initialize(types);
@@ -110,10 +112,12 @@ final class MethodEmitter {
       for (int n = 0; n < block.nodes.size() - 1; n++) node(block.nodes.get(n));
       end(block, i + 1 < layout.size() ? layout.get(i + 1) : null);
     }
+    exits.failures();
     callsOut.slowPaths(embeddable);
+    exits.tails(graph, callsOut.emptyMarker());
     Label end = new Label();
     code.visitLabel(end);
-    code.visitMaxs(maxStack, values.localCount());
+    code.visitMaxs(Math.max(maxStack, exits.maxStack()), values.localCount());
     return end;
   }
 
@@ -128,7 +132,8 @@ final class MethodEmitter {
           memory.loadNearFrame(interpretedFrame() + (int) node.number * Frames.SLOT, node);
       case CHECK -> jumpIf(node, node.condition.negate(), callsOut.slowPathOf(node));
       case OR_ELSE, NEW, NEW_ARRAY, POLL, ENTER -> callsOut.fastPath(node);
-      case VM_CALL, CALL, EXIT -> callsOut.call(node);
+      case GUARD -> jumpIf(node, node.condition.negate(), exits.failureOf(node));
+      case VM_CALL, CALL -> callsOut.call(node);
       default -> {
         compute(node);
         values.store(node);
@@ -183,7 +188,7 @@ final class MethodEmitter {
         code.call(RAISE);
         code.visitInsn(ATHROW);
       }
-      case HAND_BACK -> callsOut.handBack(node);
+      case EXIT -> exits.exit(node);
       default -> {
         code.visitInsn(ACONST_NULL);
         code.visitInsn(ATHROW);

@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Nodes that run in sequence, unless one throws to its landing. A block with several predecessors
@@ -18,6 +19,9 @@ public final class Block {
 
   /** Whether it is expected to run next to never. */
   public boolean cold;
+
+  /** For the header of a loop in front of which guards may be put: the node to copy them from. */
+  public @Nullable Node checkpoint;
 
   /** Its place in {@link Graph#blocks}. */
   public int index = -1;

@@ -28,6 +28,17 @@ public enum Condition {
     return ALL[ordinal() ^ 1];
   }
 
+  /** With the operands swapped. Not for {@link #BELOW}. */
+  public Condition mirror() {
+    return switch (this) {
+      case LESS -> GREATER;
+      case GREATER -> LESS;
+      case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+      case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+      default -> this;
+    };
+  }
+
   public boolean holds(int left, int right) {
     return switch (this) {
       case EQUAL -> left == right;

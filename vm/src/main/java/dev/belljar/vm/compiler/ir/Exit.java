@@ -1,26 +1,17 @@
 package dev.belljar.vm.compiler.ir;
 
-import dev.belljar.vm.interpreter.InterpretedCode;
-import dev.belljar.vm.runtime.GuestThread;
-import java.util.BitSet;
-import java.util.function.BiConsumer;
-
 /**
- * A place where compiled code leaves an activation to the interpreter, because what follows had not
- * run when it was compiled. Any activations that it was inlined into stay compiled.
- *
- * @param slots for each value of the exiting node, its slot in the interpreted frame
- * @param wide which of those values take two slots
- * @param top the number of slots in use
- * @param unwinding whether the only operand is an exception thrown at {@code pc}, with a handler
- *     yet to find
- * @param onTaken told each time, so that code which exits often can be replaced
+ * A place where compiled code gives up, and the interpreter finishes every activation under way in
+ * it. No path comes back, so the code that follows a guess can rely on it.
  */
-public record Exit(
-    InterpretedCode code,
-    int pc,
-    int[] slots,
-    BitSet wide,
-    int top,
-    boolean unwinding,
-    BiConsumer<GuestThread, InterpretedCode> onTaken) {}
+public record Exit(FrameState state, Reason reason) {
+  /** Why the code does not go on by itself. */
+  public enum Reason {
+    /** What follows had not run, or had not met such an object, when the code was compiled. */
+    GUESS,
+    /** The only operand is an exception thrown at this instruction, with a handler yet to find. */
+    UNWINDING,
+    /** A check that was moved in front of a loop has failed, although the loop might not have. */
+    HOISTED_CHECK
+  }
+}

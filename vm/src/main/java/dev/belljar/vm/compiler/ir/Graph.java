@@ -1,8 +1,10 @@
 package dev.belljar.vm.compiler.ir;
 
+import dev.belljar.vm.bytecode.Arithmetic;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.runtime.GuestThread;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +14,8 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import org.objectweb.asm.Opcodes;
 
 /** One compilation: a method, or one of its loops onwards, with all that is inlined into it. */
 public final class Graph {
@@ -22,6 +26,7 @@ public final class Graph {
   /** The loop header at which an interpreted activation enters, or {@link #WHOLE_METHOD}. */
   public final int entryPc;
 
+  public final BiConsumer<GuestThread, Exit> onExit;
   public final Block entry = new Block();
 
   /**
@@ -33,7 +38,8 @@ public final class Graph {
   private final List<Node> nodes = new ArrayList<>();
   private List<Block> blocks = List.of();
 
-  public Graph(InterpretedCode root, int entryPc) {
+  public Graph(InterpretedCode root, int entryPc, BiConsumer<GuestThread, Exit> onExit) {
+    this.onExit = onExit;
     this.root = root;
     this.entryPc = entryPc;
   }
@@ -49,6 +55,42 @@ public final class Graph {
     Node node = create(Op.CONSTANT, kind.onStack());
     node.number = bits;
     return node;
+  }
+
+  public Node recipe(Source source) {
+    Node node = create(Op.RECIPE, Kind.REFERENCE);
+    node.subject = source;
+    return node;
+  }
+
+  /** Arithmetic. Where the result is plain already, this is a constant or the first operand. */
+  public Node compute(int opcode, Node... operands) {
+    Node last = operands[operands.length - 1];
+    if (operands[0].isConstant()
+        && last.isConstant()
+        && !(Arithmetic.divides(opcode) && last.number == 0))
+      return constant(
+          Arithmetic.result(opcode), Arithmetic.apply(opcode, operands[0].number, last.number));
+    boolean keepsLeft =
+        (opcode >= Opcodes.IADD && opcode <= Opcodes.LADD)
+            || (opcode >= Opcodes.ISUB && opcode <= Opcodes.LSUB)
+            || (opcode >= Opcodes.ISHL && opcode <= Opcodes.LUSHR);
+    if (keepsLeft && last.isZero()) return operands[0];
+    Node node = create(Op.COMPUTE, Arithmetic.result(opcode), operands);
+    node.number = opcode;
+    return node;
+  }
+
+  /** A guard that leaves as the given exit or checkpoint does. */
+  public Node guard(Node left, Condition condition, Node right, Node exit) {
+    Node[] inputs = new Node[2 + exit.inputs.length];
+    inputs[0] = left;
+    inputs[1] = right;
+    System.arraycopy(exit.inputs, 0, inputs, 2, exit.inputs.length);
+    Node guard = create(Op.GUARD, Kind.VOID, inputs);
+    guard.condition = condition;
+    guard.subject = exit.subject;
+    return guard;
   }
 
   public Node node(int id) {

@@ -49,4 +49,18 @@ public record Loop(Block header, BitSet blocks, boolean hasOneEntry) {
       members.add(graph.blocks().get(i));
     return members;
   }
+
+  public boolean contains(Block block) {
+    return blocks.get(block.index);
+  }
+
+  /**
+   * Whether every iteration that is followed by another runs the block, leaving aside those that
+   * throw.
+   */
+  public boolean alwaysPasses(Block block, Dominators dominators) {
+    for (Block source : header.predecessors)
+      if (contains(source) && !source.cold && !dominators.dominates(block, source)) return false;
+    return !block.cold || header.cold;
+  }
 }

@@ -6,6 +6,8 @@ public enum Op {
   CONSTANT(Effect.NONE),
   /** In no block. {@code subject}: a host object, as an argument for a host method. */
   HOST_CONSTANT(Effect.NONE),
+  /** In no block. {@code subject}: the {@link Source} of a value that only exits need. */
+  RECIPE(Effect.NONE),
   /** {@code number}: its index. */
   PARAMETER(Effect.NONE),
   /** {@code number}: a slot of the interpreted frame that a loop entry takes over. */
@@ -22,7 +24,7 @@ public enum Op {
   POINTER(Effect.NONE),
   /** object. {@code number}: the offset. */
   LOAD(Effect.NONE),
-  /** array, index. */
+  /** array, index. Within a strip of a loop, a pointer may stand for the array. */
   LOAD_ELEMENT(Effect.NONE),
   /** {@code number}: the address of a class slot. */
   LOAD_ROOT(Effect.NONE),
@@ -40,6 +42,15 @@ public enum Op {
   HOST_CALL(Effect.LOCAL),
   /** Takes the exception in flight. It starts a landing block. */
   CAUGHT(Effect.LOCAL),
+  /**
+   * left, right, and then as for {@link #EXIT}, which it does unless the {@code condition} holds.
+   */
+  GUARD(Effect.LOCAL),
+  /**
+   * As for {@link #EXIT}, but only kept in front of a loop for guards to copy. {@code number}: the
+   * loop's usual count of iterations.
+   */
+  CHECKPOINT(Effect.LOCAL),
 
   /**
    * left, right, arguments. Unless the {@code condition} holds, throws what the {@code subject}
@@ -63,11 +74,6 @@ public enum Op {
   VM_CALL(Effect.CALLS),
   /** arguments. {@code subject}: a {@link Callee}. */
   CALL(Effect.CALLS),
-  /**
-   * The values of an {@link Exit}, which is the {@code subject}. The interpreter finishes the
-   * activation.
-   */
-  EXIT(Effect.CALLS),
 
   /** reference. Copies it to its slot in the frame. */
   SPILL(Effect.LOCAL),
@@ -86,11 +92,8 @@ public enum Op {
   RETURN(Effect.LOCAL),
   /** throwable. Leaves the compiled method. */
   THROW(Effect.LOCAL),
-  /**
-   * The values of an {@link Exit}. Returns a loop entry's activation to the frame that it came
-   * from.
-   */
-  HAND_BACK(Effect.LOCAL),
+  /** The values of an {@link Exit}, which is the {@code subject}. */
+  EXIT(Effect.LOCAL),
   UNREACHABLE(Effect.LOCAL);
 
   /** What must be kept safe around a node. */

@@ -11,7 +11,7 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.Allocation;
 import org.objectweb.asm.Opcodes;
 
-/** Fields, array elements and allocation. Objects come here checked for null. */
+/** Fields, array elements and allocation. Instances come here checked for null. */
 final class Accesses {
   private static final String STABLE = "Ljdk/internal/vm/annotation/Stable;";
 
@@ -36,6 +36,7 @@ final class Accesses {
   Node header(Node object, int offset) {
     Node load = loadOf(object, offset, Kind.INT);
     load.immutable = true;
+    load.isHeaderLoad = true;
     return builder.placeLoad(load);
   }
 
@@ -60,6 +61,7 @@ final class Accesses {
         return folded(load, value, stable ? field.descriptor().lastIndexOf('[') + 1 : 0);
     }
     load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
+    load.type = field.holder();
     VmClass proved = builder.traitsEverywhere(object).type();
     load.safeAnywhere = field.isStatic() || (proved != null && proved.isSubtypeOf(field.holder()));
     Node result = builder.placeLoad(load);
@@ -108,9 +110,10 @@ final class Accesses {
     return array.op == Op.NEW_ARRAY ? array.inputs[0] : header(array, Layout.ARRAY_LENGTH);
   }
 
+  /** Also checks for null, which reads as an empty array. */
   void checkIndex(Node array, Node index) {
-    Node length = length(array);
-    builder.check(index, Condition.BELOW, length, Support.INDEX_OUT_OF_BOUNDS, index, length);
+    builder.check(index, Condition.BELOW, length(array), Support.BAD_ELEMENT, index, array);
+    if (!builder.traits(array).nonNull()) builder.refine(array, Traits.NON_NULL);
   }
 
   Node getElement(Node array, Node index, Kind kind) {

@@ -15,7 +15,7 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.parse.ControlFlow.Span;
 import dev.belljar.vm.interpreter.InterpretedCode;
-import java.util.ArrayList;
+import dev.belljar.vm.runtime.Frames;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -24,11 +24,17 @@ import org.jspecify.annotations.Nullable;
 
 /** One method being parsed, as the root or inlined: its frame, its blocks and its ways out. */
 final class Activation {
+  /** A profile of fewer runs is no ground for a guess that has no fallback. */
+  private static final int MIN_RUNS_TO_GUESS = 20;
+
   final Parser parser;
   final InterpretedCode code;
   final MethodBody body;
   final @Nullable Activation caller;
   final int depth;
+
+  /** Of the interpreted frames that an exit writes, before any stack check. */
+  final int stackSize;
 
   /** About how often it runs for each run of the root. */
   final double frequency;
@@ -52,11 +58,8 @@ final class Activation {
   private int top;
   int pc;
 
-  /**
-   * Set while an exit is added, which is not covered by this activation's handlers and is no frame
-   * of it.
-   */
-  private boolean leaving;
+  /** What an exit from an activation that is inlined here needs of its callers. */
+  private @Nullable LiveState callerState;
 
   /**
    * In a loop entry, the loops around the entered one come back to its header too. Its own back
@@ -76,6 +79,7 @@ final class Activation {
     this.body = code.method().body();
     this.flow = MethodNotes.of(code).flow();
     this.depth = caller == null ? 0 : caller.depth + 1;
+    this.stackSize = (caller == null ? 0 : caller.stackSize) + Frames.interpretedSize(body);
     this.callerPosition = caller == null ? null : caller.position();
     this.joins = new Join[body.length()];
     this.returns = new Join(builder);
@@ -98,15 +102,18 @@ final class Activation {
     return caller == null && parser.plan.entryPc() != Graph.WHOLE_METHOD;
   }
 
-  @Nullable Position position() {
-    return leaving ? callerPosition : new Position(method(), pc, callerPosition);
+  boolean mayGuess(int runs) {
+    return !includesUnrun && runs >= MIN_RUNS_TO_GUESS;
+  }
+
+  Position position() {
+    return new Position(method(), pc, callerPosition);
   }
 
   /** Where an exception thrown at the cursor goes, or null if it leaves the compiled code. */
   @Nullable Block landing() {
     Span span = flow.spanAt(pc);
-    if (!leaving && !span.handlers.isEmpty())
-      return landings.blockFor(span, pc, locals(span.liveInHandlers));
+    if (!span.handlers.isEmpty()) return landings.blockFor(span, pc, locals(span.liveInHandlers));
     return caller == null ? null : caller.landing();
   }
 
@@ -175,14 +182,15 @@ final class Activation {
       passed.set(span.index);
       Join join = joins[span.start];
       if (join == null || !join.isReached()) continue;
-      BitSet changed = order.loops().get(span);
-      restore(changed == null ? join.open() : openLoop(join, changed, order, onEntry));
-      if (isLoopEntry() && span.start == parser.plan.entryPc() && changed != null) {
-        enteredLoop = new Join(builder);
-        enteredLoop.arrive(save());
-        restore(openLoop(enteredLoop, changed, order, onEntry));
-      }
+      restore(join.open());
       pc = span.start;
+      if (order.loops().containsKey(span)) {
+        openLoop(join, order, onEntry);
+        if (isLoopEntry() && pc == parser.plan.entryPc()) {
+          enteredLoop = new Join(builder);
+          openLoop(enteredLoop, order, onEntry);
+        }
+      }
       if (!includesUnrun && !code.hasRun(pc)) exit();
       for (; pc < span.end && builder.isReachable(); pc++) instructions.parse();
       if (builder.isReachable()) jump(span.end);
@@ -191,11 +199,33 @@ final class Activation {
     return returns.openWith(method().signature().result());
   }
 
-  private @Nullable Node[] openLoop(
-      Join header, BitSet changed, ControlFlow.Order order, Facts onEntry) {
-    return header.openLoop(
-        slot -> !order.reducible() || slot >= body.maxLocals() || changed.get(slot),
-        order.reducible() ? null : onEntry);
+  private void openLoop(Join header, ControlFlow.Order order, Facts onEntry) {
+    Span span = flow.spanAt(pc);
+    BitSet changed = Objects.requireNonNull(order.loops().get(span)).assigned();
+    Node checkpoint = null;
+    if (order.reducible() && MethodNotes.of(code).mayHoistChecks()) {
+      checkpoint = state(span.live).place(builder, Op.CHECKPOINT, Exit.Reason.HOISTED_CHECK);
+      checkpoint.number = usualIterations(span, order);
+    }
+    restore(
+        header.openLoop(
+            save(),
+            slot -> !order.reducible() || slot >= body.maxLocals() || changed.get(slot),
+            order.reducible() ? null : onEntry,
+            checkpoint));
+  }
+
+  /**
+   * A loop is entered about once for each call, or for each iteration of the busiest loop around
+   * it.
+   */
+  private long usualIterations(Span header, ControlFlow.Order order) {
+    if (code.backEdges() == 0 && includesUnrun) return Integer.MAX_VALUE;
+    long entries = Math.max(1, code.invocations());
+    for (var loop : order.loops().entrySet())
+      if (loop.getKey() != header && loop.getValue().spans().get(header.index))
+        entries = Math.max(entries, code.iterations(loop.getKey().start));
+    return code.iterations(header.start) / entries;
   }
 
   /** Sets the frame to these locals and operands. */
@@ -245,9 +275,9 @@ final class Activation {
     else caller.raise(throwable);
   }
 
-  /** Leaves the rest of this activation to the interpreter, from the current instruction on. */
+  /** Leaves all that is under way to the interpreter, from the current instruction on. */
   void exit() {
-    exit(flow.liveBefore(pc), false);
+    exit(flow.liveBefore(pc), Exit.Reason.GUESS);
   }
 
   /** Likewise, for an instruction that has taken these operands already. */
@@ -258,44 +288,17 @@ final class Activation {
     restore(after);
   }
 
-  /**
-   * @param unwinding see {@link Exit}
-   */
-  void exit(BitSet live, boolean unwinding) {
+  void exit(BitSet live, Exit.Reason reason) {
     if (!builder.isReachable()) return;
     builder.markCold();
-    @Nullable Node[] frame = frame(live, top);
-    List<Node> values = new ArrayList<>();
-    BitSet wide = new BitSet();
-    int[] places = new int[top];
-    for (int slot = 0; slot < top; slot++) {
-      Node value = frame[slot];
-      if (value == null) continue;
-      places[values.size()] = slot;
-      wide.set(values.size(), value.kind.isWide());
-      values.add(value);
-    }
-    Exit exit =
-        new Exit(
-            code,
-            pc,
-            Arrays.copyOf(places, values.size()),
-            wide,
-            top,
-            unwinding,
-            parser.plan.onExit());
-    if (isLoopEntry()) {
-      builder.end(Op.HAND_BACK, exit, values.toArray(new Node[0]));
-      return;
-    }
-    leaving = true;
-    Node result =
-        builder.add(
-            Op.EXIT, method().signature().result().onStack(), exit, values.toArray(new Node[0]));
-    leaving = false;
-    if (!flow.spanAt(pc).canReturn) builder.end(Op.UNREACHABLE, null);
-    else if (result.kind == Kind.VOID) returns.arrive();
-    else returns.arrive(result);
+    state(live).place(builder, Op.EXIT, reason);
+    builder.suspend();
+  }
+
+  private LiveState state(BitSet live) {
+    if (caller != null && callerState == null)
+      callerState = caller.state(caller.flow.liveBefore(caller.pc));
+    return LiveState.of(builder, this, frame(live, top), callerState);
   }
 
   private @Nullable Node[] locals(BitSet live) {
@@ -335,7 +338,17 @@ final class Activation {
   }
 
   Node peek() {
-    return Objects.requireNonNull(slots[top - 1]);
+    return peek(0);
+  }
+
+  Node peek(int slotsAbove) {
+    return Objects.requireNonNull(slots[top - 1 - slotsAbove]);
+  }
+
+  /** Whether the value is in this frame, or in one that it is inlined into. */
+  boolean holds(Node value) {
+    for (int slot = 0; slot < top; slot++) if (slots[slot] == value) return true;
+    return caller != null && caller.holds(value);
   }
 
   void drop(int count) {

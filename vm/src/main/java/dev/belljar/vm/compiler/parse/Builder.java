@@ -1,6 +1,5 @@
 package dev.belljar.vm.compiler.parse;
 
-import dev.belljar.vm.bytecode.Arithmetic;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.compiler.ir.Block;
 import dev.belljar.vm.compiler.ir.Condition;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Opcodes;
 
 /**
  * Appends nodes at a cursor, unless what is known there makes them needless. The cursor is nowhere
@@ -38,6 +36,9 @@ final class Builder {
   /** The activation being parsed, which gives safepoints their position and their landing. */
   @Nullable Activation activation;
 
+  /** The join that was opened last. */
+  @Nullable Join lastJoin;
+
   Builder(Graph graph, KnownHeap heap) {
     this.graph = graph;
     this.heap = heap;
@@ -55,6 +56,10 @@ final class Builder {
 
   boolean isCold() {
     return block == null || block.cold;
+  }
+
+  boolean isAtStartOf(Block other) {
+    return block == other && other.nodes.isEmpty();
   }
 
   Facts facts() {
@@ -168,22 +173,8 @@ final class Builder {
   }
 
   Node compute(int opcode, Node... operands) {
-    Node last = operands[operands.length - 1];
-    if (operands[0].isConstant()
-        && last.isConstant()
-        && !(Arithmetic.divides(opcode) && last.number == 0)) {
-      return graph.constant(
-          Arithmetic.result(opcode), Arithmetic.apply(opcode, operands[0].number, last.number));
-    }
-    boolean keepsLeft =
-        opcode == Opcodes.IADD
-            || opcode == Opcodes.ISUB
-            || opcode == Opcodes.ISHL
-            || opcode == Opcodes.ISHR;
-    if (keepsLeft && last.isZero()) return operands[0];
-    Node node = graph.create(Op.COMPUTE, Arithmetic.result(opcode), operands);
-    node.number = opcode;
-    return place(node);
+    Node node = graph.compute(opcode, operands);
+    return node.isConstant() || node == operands[0] ? node : place(node);
   }
 
   /** A host method whose result depends only on its arguments. */

@@ -16,10 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 
-/**
- * The shape of a method's bytecode: its blocks, the locals live in each, and which of them can
- * return.
- */
+/** The shape of a method's bytecode: its blocks and loops, and the locals live in each. */
 public final class ControlFlow {
   /** A basic block of bytecode. */
   static final class Span {
@@ -36,7 +33,6 @@ public final class ControlFlow {
     final BitSet liveInHandlers = new BitSet();
 
     boolean isHandler;
-    boolean canReturn;
 
     Span(int index, int start) {
       this.index = index;
@@ -47,10 +43,13 @@ public final class ControlFlow {
   /**
    * The blocks that can be reached from one entry, in reverse postorder.
    *
-   * @param loops for each loop header, the locals that change in its loop
+   * @param loops by their headers
    * @param reducible false if some loop can be entered other than through its header
    */
-  record Order(List<Span> spans, Map<Span, BitSet> loops, boolean reducible) {}
+  record Order(List<Span> spans, Map<Span, Cycle> loops, boolean reducible) {}
+
+  /** A loop: the indices of its blocks, and the locals that change in it. */
+  record Cycle(BitSet spans, BitSet assigned) {}
 
   private final MethodBody body;
   private final List<Span> spans = new ArrayList<>();
@@ -86,7 +85,7 @@ public final class ControlFlow {
     }
     span.successors.addAll(next);
     for (Span successor : next) successor.predecessors.add(span);
-    span.canReturn = Instruction.isReturn(body.opcode(span.end - 1));
+
     for (int pc = span.start; pc < span.end; pc++) {
       if (Instruction.isStore(body.opcode(pc)) || body.opcode(pc) == Opcodes.IINC)
         span.assigned.set(Instruction.index(body.instruction(pc)));
@@ -99,11 +98,10 @@ public final class ControlFlow {
     for (int index = spans.size() - 1; index >= 0; index = pending.length() - 1) {
       pending.clear(index);
       Span span = spans.get(index);
-      boolean couldReturn = span.canReturn;
-      for (Span successor : span.successors) span.canReturn |= successor.canReturn;
+
       for (Handler handler : span.handlers) span.liveInHandlers.or(spanOfPc[handler.target()].live);
       BitSet live = liveBefore(span.start);
-      if (live.equals(span.live) && couldReturn == span.canReturn) continue;
+      if (live.equals(span.live)) continue;
       span.live.or(live);
       for (Span predecessor : span.predecessors) pending.set(predecessor.index);
     }
@@ -154,21 +152,21 @@ public final class ControlFlow {
     int[] rank = new int[spans.size()];
     Arrays.fill(rank, -1);
     for (int i = 0; i < order.size(); i++) rank[order.get(i).index] = i;
-    Map<Span, BitSet> loops = new HashMap<>();
+    Map<Span, Cycle> loops = new HashMap<>();
     boolean reducible = true;
     for (Span header : order) reducible &= findLoop(header, rank, loops);
     return new Order(order, loops, reducible);
   }
 
   /** Returns false if the loop, should there be one, has another entry. */
-  private static boolean findLoop(Span header, int[] rank, Map<Span, BitSet> loops) {
+  private static boolean findLoop(Span header, int[] rank, Map<Span, Cycle> loops) {
     Deque<Span> pending = new ArrayDeque<>(2);
     for (Span source : header.predecessors)
       if (rank[source.index] >= rank[header.index]) pending.add(source);
     if (pending.isEmpty()) return true;
     BitSet assigned = (BitSet) header.assigned.clone();
-    loops.put(header, assigned);
     BitSet seen = new BitSet();
+    loops.put(header, new Cycle(seen, assigned));
     seen.set(header.index);
     for (Span span = pending.poll(); span != null; span = pending.poll()) {
       if (rank[span.index] < 0 || seen.get(span.index)) continue;

@@ -1,6 +1,5 @@
 package dev.belljar.vm.compiler.parse;
 
-import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.runtime.Frames;
@@ -36,7 +35,7 @@ final class InliningPolicy {
     int budget = budget(caller.parser.plan, frequency);
     if (callee.invocations() == 0
         || caller.depth >= MAX_FORCED_DEPTH
-        || !fitsFrame(method.body())
+        || caller.stackSize + Frames.interpretedSize(method.body()) > Frames.MAX_COMPILED_SIZE
         || builder.size() >= 3 * caller.parser.plan.nodeBudget()) return false;
     if (method.isInliningForced()) return !builder.isCold();
     int size = callee.instructionsRun();
@@ -64,11 +63,6 @@ final class InliningPolicy {
    */
   static int budget(Plan plan, double frequency) {
     return frequency >= LOOP_FREQUENCY ? plan.nodeBudget() : plan.nodeBudget() / 3;
-  }
-
-  /** An exit writes the interpreted frame before any stack check. */
-  static boolean fitsFrame(MethodBody body) {
-    return Frames.interpretedSize(body) <= Frames.MAX_COMPILED_SIZE;
   }
 
   private static int depth(Activation innermost) {

@@ -130,8 +130,13 @@ final class Instructions {
         opcode >= IFNULL
             ? builder.nullConstant()
             : opcode <= IFLE ? builder.intConstant(0) : frame.pop(Kind.INT);
+    Node left = frame.pop(Kind.INT);
+    Condition condition = Condition.ofBranch(opcode);
+    Join join = builder.lastJoin;
     Builder.Cursor notTaken =
-        builder.branch(frame.pop(Kind.INT), Condition.ofBranch(opcode), right);
+        join != null && right.isConstant() && join.canBranchEarlyOn(left) && !frame.holds(left)
+            ? join.branchEarly(left, condition, right)
+            : builder.branch(left, condition, right);
     frame.jump(target);
     builder.resume(notTaken);
   }
@@ -187,13 +192,14 @@ final class Instructions {
 
   private void loadElement(Kind kind) {
     Node index = frame.pop(Kind.INT);
-    frame.push(parser.accesses.getElement(popNonNull(), index, kind));
+    frame.push(parser.accesses.getElement(frame.pop(Kind.REFERENCE), index, kind));
   }
 
   private void storeElement(Kind kind) {
+    if (kind == Kind.REFERENCE) guessClass(frame.peek(2));
     Node value = frame.pop(kind);
     Node index = frame.pop(Kind.INT);
-    Node array = popNonNull();
+    Node array = frame.pop(Kind.REFERENCE);
     parser.accesses.checkIndex(array, index);
     if (kind == Kind.REFERENCE) parser.types.checkStore(array, value, likelyClass());
     // The JDK's own code, from javac, stores only 0 and 1 in a boolean array.
@@ -204,6 +210,13 @@ final class Instructions {
 
   private @Nullable VmClass likelyClass() {
     return code.onlyClassSeen(frame.pc, parser.thread.classes);
+  }
+
+  /** Relies on an operand having the one class that this instruction has met. */
+  private void guessClass(Node object) {
+    VmClass likely = likelyClass();
+    if (likely != null && !code.mayHaveMetNull(frame.pc) && frame.mayGuess(code.heat()))
+      parser.types.guessExactClass(object, likely, frame::exit);
   }
 
   private void allocate(int opcode, int instruction) {
@@ -231,10 +244,10 @@ final class Instructions {
       builder.resume(isNull);
       frame.drop(1);
       frame.push(opcode == CHECKCAST ? builder.nullConstant() : builder.intConstant(0));
-    } else if (opcode == CHECKCAST) {
-      parser.types.checkCast(frame.peek(), type, likelyClass());
     } else {
-      instanceOf(type);
+      if (parser.types.isKnownInstance(frame.peek(), type) == null) guessClass(frame.peek());
+      if (opcode == CHECKCAST) parser.types.checkCast(frame.peek(), type, likelyClass());
+      else instanceOf(type);
     }
   }
 

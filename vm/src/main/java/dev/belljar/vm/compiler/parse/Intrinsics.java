@@ -89,6 +89,7 @@ final class Intrinsics {
             Kind.LONG,
             host,
             arguments);
+    bits.mayTakeLong = true;
     Node declined =
         builder.compute(Opcodes.LCMP, bits, builder.graph.constant(Kind.LONG, Shortcuts.DECLINED));
     Builder.Cursor otherwise =

@@ -18,6 +18,7 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.WellKnown;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -29,9 +30,6 @@ final class Invocations {
   private static final double MIN_RECEIVER_SHARE = 0.08;
 
   private static final int MAX_TESTED_RECEIVERS = 6;
-
-  /** A profile of fewer calls is no ground for a guess that has no fallback. */
-  private static final int MIN_CALLS_TO_GUESS = 20;
 
   /** One call being parsed. Its frequency is for each run of the root. */
   private record Call(Activation caller, Node[] arguments, Kind result, double frequency) {
@@ -63,8 +61,9 @@ final class Invocations {
     Call call = new Call(caller, arguments, signature.result().onStack(), frequency);
     int opcode = caller.body.opcode(caller.pc);
     boolean hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
-    if (hasReceiver) parser.types.nonNull(call.receiver());
     CallTarget target = site.target();
+    if (target instanceof CallTarget.Virtual virtual) guessReceiver(call, virtual.method(), site);
+    if (hasReceiver) parser.types.nonNull(call.receiver());
     if (target instanceof CallTarget.Direct(VmMethod method, VmClass required)) {
       if (required != null) parser.types.checkImplements(call.receiver(), required);
       if (!hasReceiver) parser.statics.initialize(method.holder());
@@ -75,6 +74,19 @@ final class Invocations {
     if (target instanceof CallTarget.Linked linked) return linked(call, linked);
     if (target == CallTarget.Intrinsic.INVOKE_BASIC) return basic(call, signature);
     return toMember(call, target == CallTarget.Intrinsic.LINK_TO_SELECTED);
+  }
+
+  /** One test of the class replaces that for null, and settles all later calls on the object. */
+  private void guessReceiver(Call call, VmMethod resolved, InvokeSite profile) {
+    List<InvokeSite.Receiver> seen = profile.receivers();
+    if (seen.size() != 1 || profile.hasOtherReceivers() || !call.caller().mayGuess(profile.count()))
+      return;
+    VmClass only = seen.getFirst().type();
+    // The hierarchy is the better guide where it costs no test, or where sibling classes may come.
+    boolean hasOneBody = !resolved.overridden && !resolved.holder().isInterface();
+    if (hasOneBody && (call.receiver().op == Op.PARAMETER || resolved.holder() != only)) return;
+    parser.types.guessExactClass(
+        call.receiver(), only, () -> call.caller().exitBefore(call.arguments()));
   }
 
   private Node direct(Call call, VmMethod method) {
@@ -159,7 +171,7 @@ final class Invocations {
    */
   private void guessFailed(Call call, @Nullable InvokeSite profile) {
     builder.markCold();
-    if (profile != null && profile.count() >= MIN_CALLS_TO_GUESS && !call.caller().includesUnrun)
+    if (profile != null && call.caller().mayGuess(profile.count()))
       call.caller().exitBefore(call.arguments());
   }
 

@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.parse;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import java.util.ArrayList;
@@ -17,6 +18,9 @@ final class Join {
 
   private final Builder builder;
   private final List<Arrival> arrivals = new ArrayList<>(2);
+
+  /** Where several paths have met. */
+  private @Nullable Block meeting;
 
   // For a loop header, once it has been opened.
   private @Nullable Block header;
@@ -58,6 +62,8 @@ final class Join {
       return arrivals.isEmpty() ? new Node[0] : arrivals.getFirst().values();
     }
     Block block = new Block();
+    meeting = block;
+    builder.lastJoin = this;
     block.cold = true;
     Facts facts = arrivals.getFirst().cursor().facts();
     Facts memory = arrivals.getFirst().cursor().memory();
@@ -80,6 +86,43 @@ final class Join {
     @Nullable Node[] values = open();
     Node value = values.length == 0 ? null : values[0];
     return value != null ? value : builder.graph.constant(kind, 0);
+  }
+
+  /**
+   * Whether the paths have only just met, differ in nothing but this value, and some bring a
+   * constant for it.
+   */
+  boolean canBranchEarlyOn(Node value) {
+    if (meeting == null
+        || !builder.isAtStartOf(meeting)
+        || meeting.phis.size() != 1
+        || meeting.phis.getFirst() != value) return false;
+    for (Node input : value.inputs) if (input.isConstant()) return true;
+    return false;
+  }
+
+  /**
+   * Undoes the meeting, and makes a {@link Builder#branch} on each path instead. So a test such as
+   * {@code hasNext()} leads straight to its consequences, with no {@code boolean} in between.
+   * Nothing else may hold the phi.
+   */
+  Builder.@Nullable Cursor branchEarly(Node phi, Condition condition, Node right) {
+    Join holds = new Join(builder);
+    Join fails = new Join(builder);
+    for (int i = 0; i < arrivals.size(); i++) {
+      Builder.Cursor path = arrivals.get(i).cursor();
+      path.block().nodes.removeLast();
+      path.block().successors.clear();
+      builder.resume(path);
+      Builder.Cursor otherwise = builder.branch(phi.inputs[i], condition, right);
+      holds.arrive();
+      builder.resume(otherwise);
+      fails.arrive();
+    }
+    fails.open();
+    Builder.Cursor otherwise = builder.suspend();
+    holds.open();
+    return otherwise;
   }
 
   private @Nullable Node merge(Block block, int index) {
@@ -117,15 +160,19 @@ final class Join {
   }
 
   /**
-   * {@link #open} for a loop header, which back edges may still reach afterwards.
+   * Goes on from {@link #open} into a loop header, which back edges may still reach afterwards.
    *
    * @param changes whether the value at an index may differ on a back edge
    * @param facts what holds on every iteration, or null for all that holds on entry
    */
-  @Nullable Node[] openLoop(IntPredicate changes, @Nullable Facts facts) {
-    @Nullable Node[] values = open().clone();
+  @Nullable Node[] openLoop(
+      @Nullable Node[] values,
+      IntPredicate changes,
+      @Nullable Facts facts,
+      @Nullable Node checkpoint) {
     Builder.Cursor entry = Objects.requireNonNull(builder.suspend());
     header = new Block();
+    header.checkpoint = checkpoint;
     header.cold = entry.block().cold;
     jump(entry.block(), header);
     headerPhis = new Node[values.length];

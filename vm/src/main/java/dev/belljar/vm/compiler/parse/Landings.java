@@ -4,6 +4,7 @@ import dev.belljar.vm.bytecode.Handler;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.Exit;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.parse.ControlFlow.Span;
@@ -87,7 +88,7 @@ final class Landings {
       if (handler.catchTypeIndex() == 0) {
         activation.jump(handler.target());
       } else if (caught == null) {
-        activation.exit(landing.span.liveInHandlers, true);
+        activation.exit(landing.span.liveInHandlers, Exit.Reason.UNWINDING);
       } else {
         Builder.Cursor otherwise = activation.parser.types.branchOnClass(throwable, caught, null);
         activation.jump(handler.target());

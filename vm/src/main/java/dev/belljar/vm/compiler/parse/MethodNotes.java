@@ -19,6 +19,9 @@ public class MethodNotes {
    */
   public volatile boolean exitsOften;
 
+  /** How often code has been replaced because of a check in front of one of its loops. */
+  private int hoistingFailures;
+
   protected MethodNotes(MethodBody body) {
     this.body = body;
   }
@@ -31,5 +34,14 @@ public class MethodNotes {
     ControlFlow known = flow;
     if (known == null) flow = known = new ControlFlow(body);
     return known;
+  }
+
+  public synchronized void noteHoistingFailure() {
+    hoistingFailures++;
+  }
+
+  /** One failure may come from a guess that was moved, and that would have failed anywhere. */
+  synchronized boolean mayHoistChecks() {
+    return hoistingFailures <= 1;
   }
 }

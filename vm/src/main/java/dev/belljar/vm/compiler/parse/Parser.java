@@ -21,7 +21,7 @@ public final class Parser {
     this.plan = plan;
     this.builder =
         new Builder(
-            new Graph(plan.root(), plan.entryPc()),
+            new Graph(plan.root(), plan.entryPc(), plan.onExit()),
             KnownHeap.forCodeOf(thread, plan.root().method().holder()));
     this.types = new TypeChecks(this);
     this.statics = new Statics(this);

@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.parse;
 
+import dev.belljar.vm.compiler.ir.Exit;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.function.BiConsumer;
@@ -18,4 +19,4 @@ public record Plan(
     int entryPc,
     int nodeBudget,
     boolean includesUnrun,
-    BiConsumer<GuestThread, InterpretedCode> onExit) {}
+    BiConsumer<GuestThread, Exit> onExit) {}

@@ -10,7 +10,7 @@ import dev.belljar.vm.runtime.Monitors;
 /** The host methods that the graph calls. */
 final class Support {
   static final HostMethod NULL_POINTER = HostMethod.of(VmCalls.class, "nullPointer");
-  static final HostMethod INDEX_OUT_OF_BOUNDS = HostMethod.of(VmCalls.class, "indexOutOfBounds");
+  static final HostMethod BAD_ELEMENT = HostMethod.of(VmCalls.class, "badElement");
   static final HostMethod DIVISION_BY_ZERO = HostMethod.of(VmCalls.class, "divisionByZero");
   static final HostMethod CLASS_CAST = HostMethod.of(VmCalls.class, "classCast");
   static final HostMethod ARRAY_STORE = HostMethod.of(VmCalls.class, "arrayStore");

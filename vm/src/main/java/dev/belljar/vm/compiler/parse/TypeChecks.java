@@ -44,10 +44,31 @@ final class TypeChecks {
   Builder.@Nullable Cursor branchOnExactClass(Node object, VmClass type) {
     VmClass bound = builder.traits(object).type();
     if (bound != null && !type.isSubtypeOf(bound)) return builder.suspend();
-    Builder.Cursor otherwise =
-        builder.branch(classId(object), Condition.EQUAL, builder.intConstant(type.id()));
+    Builder.Cursor otherwise = builder.branch(classId(object), Condition.EQUAL, idOf(type));
     builder.refine(object, Traits.exactly(type));
     return otherwise;
+  }
+
+  private Node idOf(VmClass type) {
+    Node id = builder.intConstant(type.id());
+    id.type = type;
+    return id;
+  }
+
+  /**
+   * Takes the exit unless the object has exactly this class. Null needs no test of its own: its
+   * class id reads as zero.
+   */
+  void guessExactClass(Node object, VmClass type, Runnable exit) {
+    Traits traits = builder.traits(object);
+    if (object.isZero()
+        || traits.exact()
+        || (traits.type() != null && !type.isSubtypeOf(traits.type()))) return;
+    Builder.Cursor otherwise = branchOnExactClass(object, type);
+    Builder.Cursor right = builder.suspend();
+    builder.resume(otherwise);
+    exit.run();
+    builder.resume(right);
   }
 
   /** Likewise for being an instance of the class. */
@@ -99,7 +120,7 @@ final class TypeChecks {
     return join.openWith(Kind.INT);
   }
 
-  private @Nullable Boolean isKnownInstance(Node object, VmClass type) {
+  @Nullable Boolean isKnownInstance(Node object, VmClass type) {
     Traits traits = builder.traits(object);
     VmClass bound = traits.type();
     if (type == parser.thread.known().object || (bound != null && bound.isSubtypeOf(type)))
@@ -134,7 +155,7 @@ final class TypeChecks {
     Node classId = classId(object);
     Node[] arguments = more.length == 0 ? new Node[] {classId} : new Node[] {classId, more[0]};
     if (Traits.hasNoSubtypes(type)) {
-      builder.check(classId, Condition.EQUAL, builder.intConstant(type.id()), fault, arguments);
+      builder.check(classId, Condition.EQUAL, idOf(type), fault, arguments);
     } else {
       if (likely != null && likely.isSubtypeOf(type)) {
         Builder.Cursor otherwise = branchOnExactClass(object, likely);

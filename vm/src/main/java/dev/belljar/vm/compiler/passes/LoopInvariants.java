@@ -1,7 +1,11 @@
 package dev.belljar.vm.compiler.passes;
 
+import dev.belljar.vm.bytecode.Arithmetic;
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.Dominators;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Loop;
@@ -16,8 +20,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Moves loads out of loops that do not change what they read. The host cannot: to it, every store
- * may alias every load, and the safepoint poll is a barrier. It can then move the checks itself.
+ * Moves loads, arithmetic and checks out of loops that do not change what they depend on. The host
+ * cannot: to it, every store may alias every load, and the safepoint poll is a barrier. A check
+ * that has moved is a guard, so that the interpreter throws where the program says.
  *
  * <p>No address leaves the block and null reads as zeros, so a load may move above its checks. Only
  * a load of a reference needs more care, because the collector must never be shown a stray number.
@@ -26,43 +31,39 @@ public final class LoopInvariants {
   private static final HostMethod REFERENCE_OR_NULL =
       HostMethod.of(Helpers.class, "referenceOrNull");
 
-  private final Graph graph;
+  private final Preheader front;
   private final BitSet inside = new BitSet();
   private final Set<Long> storedOffsets = new HashSet<>();
   private final BitSet storedElements = new BitSet();
+
+  /** The checks and guards that have passed in front of the loop. */
+  private final List<Node> passed = new ArrayList<>();
+
   private boolean storesAnything;
   private boolean callsOften;
 
-  private LoopInvariants(Graph graph) {
-    this.graph = graph;
+  private LoopInvariants(Preheader front) {
+    this.front = front;
   }
 
   public static void hoist(Graph graph) {
-    for (Loop loop : Loop.findAll(graph).reversed())
-      if (loop.hasOneEntry()) new LoopInvariants(graph).hoist(loop);
+    List<Loop> loops = Loop.findAll(graph);
+    if (loops.isEmpty()) return;
+    Dominators dominators = new Dominators(graph);
+    for (Loop loop : loops.reversed())
+      if (loop.hasOneEntry())
+        new LoopInvariants(new Preheader(graph, loop)).hoist(loop, loop.members(graph), dominators);
   }
 
-  private void hoist(Loop loop) {
-    List<Block> members = loop.members(graph);
+  private void hoist(Loop loop, List<Block> members, Dominators dominators) {
     members.forEach(this::survey);
     if (callsOften) return; // A value kept across a call costs a load anyway.
-    List<Node> before = loop.header().predecessors.getFirst().nodes;
+    for (Block block = front.block(); block != null; block = dominators.parentOf(block))
+      for (Node node : block.nodes) if (isCheck(node)) passed.add(node);
     for (Block block : members) {
       if (block.cold && !loop.header().cold) continue;
-      List<Node> kept = new ArrayList<>(block.nodes.size());
-      for (Node node : block.nodes) {
-        if (isInvariant(node)) {
-          inside.clear(node.id);
-          if (node.op == Op.LOAD_ELEMENT && node.kind == Kind.REFERENCE) {
-            node.op = Op.HOST_FUNCTION;
-            node.subject = REFERENCE_OR_NULL;
-          }
-          before.add(before.size() - 1, node);
-        } else {
-          kept.add(node);
-        }
-      }
-      block.nodes = kept;
+      boolean movesChecks = front.takesGuards() && loop.alwaysPasses(block, dominators);
+      block.nodes.removeIf(node -> isCheck(node) ? movesChecks && moveCheck(node) : move(node));
     }
   }
 
@@ -83,17 +84,65 @@ public final class LoopInvariants {
     return (element == Kind.CHAR ? Kind.BYTE : element).ordinal();
   }
 
+  private static boolean isCheck(Node node) {
+    return node.op == Op.CHECK || node.op == Op.GUARD;
+  }
+
+  private boolean moveCheck(Node check) {
+    if (inside.get(check.inputs[0].id) || inside.get(check.inputs[1].id)) return false;
+    front.guard(check.inputs[0], check.condition, check.inputs[1]);
+    passed.add(check);
+    return true;
+  }
+
+  private boolean move(Node node) {
+    if (!isInvariant(node)) return false;
+    inside.clear(node.id);
+    if (node.op == Op.LOAD_ELEMENT && node.kind == Kind.REFERENCE && !isInBounds(node)) {
+      node.op = Op.HOST_FUNCTION;
+      node.subject = REFERENCE_OR_NULL;
+    }
+    front.add(node);
+    return true;
+  }
+
   private boolean isInvariant(Node node) {
     if (node.op == Op.LOAD_ROOT) return node.immutable;
-    if (node.op != Op.LOAD && node.op != Op.LOAD_ELEMENT) return false;
     for (Node input : node.inputs) if (inside.get(input.id)) return false;
+    if (node.op == Op.COMPUTE)
+      return !Arithmetic.divides((int) node.number)
+          || (node.inputs[1].isConstant() && !node.inputs[1].isZero());
+    if (node.op != Op.LOAD && node.op != Op.LOAD_ELEMENT) return false;
     boolean stored =
         node.op == Op.LOAD
             ? storedOffsets.contains(node.number)
             : storedElements.get(aliasClass(node.stored));
+    if (node.isHeaderLoad) return true;
     if (stored || node.pinned || (storesAnything && !node.immutable)) return false;
     // Above a cast, the object might be of a class that keeps a number in that place.
     return node.kind != Kind.REFERENCE
-        || ((node.safeAnywhere || !node.inputs[0].wasCast) && node.number < Layout.CLASS_SLOTS);
+        || ((node.safeAnywhere || !node.inputs[0].wasCast || hasField(node))
+            && node.number < Layout.CLASS_SLOTS);
+  }
+
+  private boolean isInBounds(Node access) {
+    for (Node check : passed) if (check.isBoundsCheckOf(access)) return true;
+    return false;
+  }
+
+  /** Whether a test of the object's class id has shown that it has what the load reads. */
+  private boolean hasField(Node load) {
+    for (Node check : passed) {
+      Node id = check.inputs[0];
+      VmClass proved =
+          check.inputs[1].isConstant() && check.condition == Condition.EQUAL
+              ? check.inputs[1].type
+              : null;
+      if (proved == null || id.op != Op.LOAD || id.inputs[0] != load.inputs[0]) continue;
+      if (load.op == Op.LOAD_ELEMENT)
+        return proved.isArray() && proved.component().kind() == Kind.REFERENCE;
+      return load.type != null && proved.isSubtypeOf(load.type);
+    }
+    return false;
   }
 }

@@ -3,11 +3,14 @@ package dev.belljar.vm.compiler.passes;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.ir.Source;
 import dev.belljar.vm.memory.Layout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,8 +23,8 @@ import org.objectweb.asm.Opcodes;
  * Keeps the fields of an object in plain values, and never allocates it, if nothing but loads and
  * stores sees it. The host cannot: to it, a guest object is a number.
  *
- * <p>The object may still escape in a cold block, provided that it is dead after that block. It is
- * then allocated and filled in there.
+ * <p>An exit allocates it from those values. It may also escape in a cold block, provided that it
+ * is dead after that block. It is then allocated and filled in there.
  */
 public final class ScalarReplacement {
   /** One object can hold another, which is then found in the next round. */
@@ -64,12 +67,12 @@ public final class ScalarReplacement {
     Map<Node, List<Block>> candidates = new LinkedHashMap<>();
     for (Block block : graph.blocks()) {
       for (Node node : block.nodes) {
-        if (node.op == Op.NEW
+        if (node.onlyAllocates()
             && !block.cold
-            && node.subject(VmClass.class).instanceSize() <= MAX_SIZE)
+            && (node.op == Op.NEW_ARRAY || node.subject(VmClass.class).instanceSize() <= MAX_SIZE))
           candidates.put(node, new ArrayList<>(List.of(block)));
         for (Node input : node.inputs) {
-          List<Block> users = input.op == Op.NEW ? candidates.get(input) : null;
+          List<Block> users = input.onlyAllocates() ? candidates.get(input) : null;
           if (users == null) continue;
           if (users.getLast() != block) users.add(block);
           if (!block.cold && escapes(input, node)) candidates.remove(input);
@@ -82,10 +85,29 @@ public final class ScalarReplacement {
   }
 
   private static boolean escapes(Node object, Node user) {
-    if (user.op == Op.LOAD) return user.inputs[0] == object && user.number < Layout.FIRST_FIELD;
-    if (user.op == Op.STORE) return user.inputs[1] == object;
-    for (Node input : user.inputs) if (input == object) return true;
+    for (int i = accesses(user, object) ? 1 : 0; i < user.operands(); i++)
+      if (user.inputs[i] == object) return true;
     return false;
+  }
+
+  /** Whether the node loads or stores one certain field or element of the object. */
+  private static boolean accesses(Node node, Node object) {
+    if (node.op == Op.LOAD || node.op == Op.STORE)
+      return node.inputs[0] == object && object.op == Op.NEW && node.number >= Layout.FIRST_FIELD;
+    return (node.op == Op.LOAD_ELEMENT || node.op == Op.STORE_ELEMENT)
+        && node.inputs[0] == object
+        && object.op == Op.NEW_ARRAY
+        && node.inputs[1].isConstant()
+        && Condition.BELOW.holds((int) node.inputs[1].number, (int) object.inputs[0].number)
+        && node.stored.size() == object.subject(VmClass.class).component().kind().size();
+  }
+
+  private static boolean stores(Node node, Node object) {
+    return node.kind == Kind.VOID && accesses(node, object);
+  }
+
+  private static Node storedBy(Node store) {
+    return store.inputs[store.inputs.length - 1];
   }
 
   private static boolean diesWhereItEscapes(
@@ -105,8 +127,7 @@ public final class ScalarReplacement {
     candidates.forEach(
         (holder, users) -> {
           for (Block block : users)
-            for (Node node : block.nodes)
-              if (node.op == Op.STORE && node.inputs[0] == holder) held.add(node.inputs[1]);
+            for (Node node : block.nodes) if (stores(node, holder)) held.add(storedBy(node));
         });
     candidates.keySet().removeAll(held);
   }
@@ -125,7 +146,7 @@ public final class ScalarReplacement {
     Map<Long, Node> stored = new HashMap<>();
     for (int i = 0; i < block.nodes.size(); i++) {
       Node store = block.nodes.get(i);
-      if (store.op != Op.STORE || store.inputs[0] != object) continue;
+      if (!stores(store, object)) continue;
       int narrowing =
           switch (store.stored) {
             case BYTE -> Opcodes.I2B;
@@ -134,12 +155,12 @@ public final class ScalarReplacement {
             default -> 0;
           };
       if (narrowing != 0) {
-        store.inputs[1] = graph.create(Op.COMPUTE, Kind.INT, store.inputs[1]);
-        store.inputs[1].number = narrowing;
-        block.nodes.add(i++, store.inputs[1]);
+        Node narrowed = graph.compute(narrowing, storedBy(store));
+        store.inputs[store.inputs.length - 1] = narrowed;
+        if (!narrowed.isConstant()) block.nodes.add(i++, narrowed);
       }
-      fields.put(store.number, store.stored);
-      stored.put(store.number, store.inputs[1]);
+      fields.put(store.offset(), store.stored);
+      stored.put(store.offset(), storedBy(store));
     }
     storedLast.put(block, stored);
   }
@@ -155,19 +176,41 @@ public final class ScalarReplacement {
       if (real != null) {
         for (int n = 0; n < node.inputs.length; n++)
           if (node.inputs[n] == object) node.inputs[n] = real;
-      } else if (node.op == Op.STORE && node.inputs[0] == object) {
-        stored.put(node.number, node.inputs[1]);
+      } else if (stores(node, object)) {
+        stored.put(node.offset(), storedBy(node));
         continue;
-      } else if (node.op == Op.LOAD && node.inputs[0] == object) {
-        node.replacement = valueOf(block, stored, node.number, node.kind);
+      } else if (accesses(node, object)) {
+        node.replacement = valueOf(block, stored, node.offset(), node.kind);
+      } else if (node.operands() == 0 && Arrays.asList(node.inputs).contains(object)) {
+        describe(node, block, stored);
       }
       nodes.add(node);
     }
     block.nodes = nodes;
   }
 
+  /** Gives an exit the object's fields in place of the object. */
+  private void describe(Node exit, Block block, Map<Long, Node> stored) {
+    int first = exit.inputs.length;
+    long[] offsets = new long[fields.size()];
+    Kind[] kinds = fields.values().toArray(new Kind[0]);
+    exit.inputs = Arrays.copyOf(exit.inputs, first + offsets.length);
+    int count = 0;
+    for (long offset : fields.keySet()) {
+      offsets[count] = offset;
+      exit.inputs[first + count] = valueOf(block, stored, offset, kinds[count].onStack());
+      count++;
+    }
+    int length = object.op == Op.NEW ? 0 : (int) object.inputs[0].number;
+    Node recipe =
+        graph.recipe(
+            new Source.Virtual(object.subject(VmClass.class), length, first, offsets, kinds));
+    for (int i = 0; i < exit.inputs.length; i++)
+      if (exit.inputs[i] == object) exit.inputs[i] = recipe;
+  }
+
   private Node materialize(Block block, int escape, Map<Long, Node> stored, List<Node> nodes) {
-    Node real = graph.create(Op.NEW, Kind.REFERENCE);
+    Node real = graph.create(object.op, Kind.REFERENCE, object.inputs.clone());
     real.subject = object.subject;
     real.position = object.position;
     for (Node earlier : block.nodes.subList(0, escape + 1))

@@ -47,6 +47,8 @@ public final class Spills {
   private final @Nullable State[] atEnd;
   private final Map<Node, AtSafepoint> safepoints = new HashMap<>();
 
+  private final Map<Node, BitSet> inFrameAtExits = new HashMap<>();
+
   /** Adds the {@code SPILL} and {@code RELOAD} nodes. */
   public Spills(Graph graph, Liveness liveness) {
     this.graph = graph;
@@ -64,6 +66,11 @@ public final class Spills {
     return Objects.requireNonNull(safepoints.get(safepoint));
   }
 
+  /** An exit takes a reference from wherever it is. */
+  public boolean isInFrame(Node value, Node exit) {
+    return Objects.requireNonNull(inFrameAtExits.get(exit)).get(value.id);
+  }
+
   private void place(Block block) {
     State state = stateOnEntry(block);
     atStart[block.index] = state.copy();
@@ -79,7 +86,9 @@ public final class Spills {
         });
     List<Node> nodes = new ArrayList<>(block.nodes.size() + 4);
     for (Node node : block.nodes) {
-      for (Node input : node.inputs) needInLocal(input, state, nodes);
+      for (int i = 0; i < node.operands(); i++) needInLocal(node.inputs[i], state, nodes);
+      if (node.op == Op.GUARD || node.op == Op.EXIT)
+        inFrameAtExits.put(node, (BitSet) state.inFrame.clone());
       if (node.op.isSafepoint()) placeSafepoint(node, liveAcross.pop(), state, nodes);
       nodes.add(node);
       define(node, state);
@@ -133,8 +142,8 @@ public final class Spills {
           state.inLocal.clear();
           return;
         }
-        for (Node input : node.inputs)
-          if (!block.cold && live.get(input.id)) state.inLocal.set(input.id);
+        for (int i = 0; i < node.operands(); i++)
+          if (!block.cold && live.get(node.inputs[i].id)) state.inLocal.set(node.inputs[i].id);
       }
     }
   }

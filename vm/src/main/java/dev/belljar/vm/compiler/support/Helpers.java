@@ -6,6 +6,7 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestException;
@@ -13,6 +14,9 @@ import dev.belljar.vm.runtime.GuestThread;
 
 /** Helpers that need no frame: they never collect, block or throw a guest exception. */
 public final class Helpers {
+  /** The iterations of a counted loop between two polls. */
+  private static final long STRIP = 1024;
+
   private Helpers() {}
 
   public static boolean isSubtype(ThreadContext thread, int classId, VmClass type) {
@@ -71,5 +75,27 @@ public final class Helpers {
 
   public static GuestException raise(ThreadContext thread, @Ref int throwable) {
     return ((GuestThread) thread).raise(throwable);
+  }
+
+  public static int endOfStripUp(int from, int step, int limit) {
+    return (int) Math.min(from + STRIP * Math.max(step, 1), limit);
+  }
+
+  public static int endOfStripDown(int from, int step, int limit) {
+    return (int) Math.max(from + STRIP * step, limit);
+  }
+
+  /**
+   * The pointer to an array, to which the offset of any element below the length may be added
+   * unmasked.
+   */
+  public static long wholeArray(ThreadContext thread, @Ref int array, int length, int shift) {
+    long address = (long) array << Layout.WORD_SHIFT & thread.addressMask;
+    if (address + ((long) length << shift) > thread.addressMask) throw pastTheEnd();
+    return thread.base + address;
+  }
+
+  private static CorruptGuestError pastTheEnd() {
+    return new CorruptGuestError("an array reaches past the end of the isolate's memory");
   }
 }

@@ -47,8 +47,11 @@ public final class VmCalls {
     return inVm(context, top, marker, thread -> thread.raise(Exceptions.NULL_POINTER, null));
   }
 
-  public static GuestException indexOutOfBounds(
-      ThreadContext context, long top, long marker, int index, int length) {
+  /** Null reads as an empty array, so the one check serves for both faults. */
+  public static GuestException badElement(
+      ThreadContext context, long top, long marker, int index, @Ref int array) {
+    if (array == 0) return nullPointer(context, top, marker);
+    int length = context.memory.arrayLength(array);
     return inVm(context, top, marker, thread -> Exceptions.indexOutOfBounds(thread, index, length));
   }
 

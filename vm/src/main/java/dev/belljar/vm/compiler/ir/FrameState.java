@@ -1,0 +1,22 @@
+package dev.belljar.vm.compiler.ir;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.interpreter.InterpretedCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The interpreted frame that an activation would have at one instruction, and those of its callers
+ * within the graph. The values come from a node's inputs, the outermost frame's first.
+ *
+ * @param pc for a caller, its call, whose arguments have left the operand stack
+ * @param top the number of slots in use
+ * @param slots where each of this frame's values goes. Other slots are dead
+ */
+public record FrameState(
+    InterpretedCode code, int pc, int top, int[] slots, Kind[] kinds, @Nullable FrameState caller) {
+
+  /** The index of this frame's first value. */
+  public int firstValue() {
+    return caller == null ? 0 : caller.firstValue() + caller.slots.length;
+  }
+}
