@@ -28,10 +28,11 @@ public class Jobs {
 
   static long run(String job, String source) throws Exception {
     return switch (job) {
+      case "nothing" -> 0;
       case "javac" -> compile(source);
-      case "allocation" -> IntStream.range(0, 3000).mapToLong(_ -> Tree.of(16).size()).sum();
+      case "allocation" -> IntStream.range(0, 6000).mapToLong(_ -> Tree.of(16).size()).sum();
       case "threads" -> countInThreads();
-      case "loaders" -> IntStream.range(0, 3000).mapToLong(_ -> plugin()).sum();
+      case "loaders" -> IntStream.range(0, 5000).mapToLong(_ -> plugin()).sum();
       default -> throw new IllegalArgumentException(job);
     };
   }
@@ -56,7 +57,7 @@ public class Jobs {
   }
 
   static void count(Map<String, Integer> all) {
-    for (int round = 0; round < 3000; round++) {
+    for (int round = 0; round < 6000; round++) {
       Map<String, Integer> own = new HashMap<>();
       for (int i = 0; i < 1000; i++) own.merge("word " + i % 100, 1, Integer::sum);
       synchronized (all) {

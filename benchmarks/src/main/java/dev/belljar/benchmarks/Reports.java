@@ -33,7 +33,7 @@ final class Reports implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "JOB",
-      description = "javac, allocation, threads or loaders (default: all).")
+      description = "nothing, javac, allocation, threads or loaders (default: all).")
   private List<String> jobs = new ArrayList<>();
 
   @Option(names = "--pairs", paramLabel = "N", description = "Runs of each kind (default: 5).")
@@ -55,7 +55,8 @@ final class Reports implements Callable<Integer> {
     }
     System.out.println("| Job | Wall, s | With a report | CPU, s | With a report | Page, MB |");
     System.out.println("|---|--:|--:|--:|--:|--:|");
-    for (String job : jobs.isEmpty() ? List.of("javac", "allocation", "threads", "loaders") : jobs)
+    for (String job :
+        jobs.isEmpty() ? List.of("nothing", "javac", "allocation", "threads", "loaders") : jobs)
       compare(job);
     return 0;
   }

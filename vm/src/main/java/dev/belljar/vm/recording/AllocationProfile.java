@@ -27,7 +27,7 @@ public final class AllocationProfile {
   private static final long LONGEST_INTERVAL = 4 << 20;
 
   /** The interval between samples is this share of all that has been allocated so far. */
-  private static final int INTERVAL_SHARE = 2000;
+  private static final int INTERVAL_SHARE = 500;
 
   /**
    * @param place the frame that allocates
