@@ -85,6 +85,12 @@
           <classifier>runtime</classifier>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.mockito</groupId>
+          <artifactId>mockito-core</artifactId>
+          <version>5.24.0</version>
+          <scope>test</scope>
+        </dependency>
         <!-- Independent readers of our dumps and logs. -->
         <dependency>
           <groupId>org.netbeans.modules</groupId>

@@ -1,6 +1,5 @@
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
@@ -33,7 +32,6 @@ public class Spy implements ClassFileTransformer {
   public static void premain(String options, Instrumentation instrumentation) throws Exception {
     System.out.println("premain " + options);
     if (options == null) inspect(instrumentation);
-    else if (options.equals("limits")) tryWhatIsUnsupported(instrumentation);
     else instrumentation.addTransformer(new Spy(options.substring(0, 5), options.substring(6)));
   }
 
@@ -79,33 +77,5 @@ public class Spy implements ClassFileTransformer {
     System.out.println(loader.getResource("extra.txt") != null);
     instrumentation.appendToSystemClassLoaderSearch(new JarFile("extra.jar"));
     System.out.println(loader.getResource("extra.txt") != null);
-  }
-
-  private static void tryWhatIsUnsupported(Instrumentation instrumentation) throws Exception {
-    System.out.println(
-        List.of(
-            instrumentation.isRedefineClassesSupported(),
-            instrumentation.isRetransformClassesSupported(),
-            instrumentation.isNativeMethodPrefixSupported(),
-            instrumentation.isModifiableClass(Spy.class)));
-    JarFile jar = new JarFile("spy.jar");
-    attempt(() -> instrumentation.addTransformer(new Spy("", ""), true));
-    attempt(() -> instrumentation.retransformClasses(Spy.class));
-    attempt(() -> instrumentation.redefineClasses(new ClassDefinition(Spy.class, new byte[0])));
-    attempt(() -> instrumentation.appendToBootstrapClassLoaderSearch(jar));
-    System.out.println(instrumentation.getObjectSize(1L));
-    System.exit(0);
-  }
-
-  private interface Action {
-    void run() throws Exception;
-  }
-
-  private static void attempt(Action action) throws Exception {
-    try {
-      action.run();
-    } catch (UnsupportedOperationException e) {
-      System.out.println("unsupported");
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import dev.belljar.internal.Stamp;
 import dev.belljar.vm.host.HeldPorts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,7 +46,7 @@ public final class Applications implements AutoCloseable {
   private final Map<Path, Application> applications = new ConcurrentHashMap<>();
 
   // Only the scanner's thread uses these.
-  private final Map<Path, Map<Path, WatchedCode.Stamp>> libraries = new HashMap<>();
+  private final Map<Path, Map<Path, Stamp>> libraries = new HashMap<>();
   private final List<Thread> removals = new ArrayList<>();
 
   private final CountDownLatch closing = new CountDownLatch(1);
@@ -165,7 +166,7 @@ public final class Applications implements AutoCloseable {
 
   /** Opens a library only when it has changed. */
   private boolean isKnownLibrary(Path jar) {
-    var stamps = WatchedCode.stampsOf(jar);
+    var stamps = Stamp.allOf(jar);
     if (!stamps.equals(libraries.get(jar)) && !isLibrary(jar)) return false;
     libraries.put(jar, stamps);
     return true;

@@ -3,14 +3,26 @@ package dev.belljar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belljar.internal.Bridge;
+import dev.belljar.internal.ClassFiles;
 import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.jdk.misc.Signals;
+import dev.belljar.vm.launch.Swaps;
+import dev.belljar.vm.runtime.Callers;
 import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.IsolateEndedError;
 import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.Thrown;
+import dev.belljar.vm.swap.SwapResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,6 +140,48 @@ public final class Isolate implements AutoCloseable {
    */
   public void release(Object handle) {
     bridge().release(handle);
+  }
+
+  /**
+   * Changes the guest's classes to those in some jars and folders, while it runs and with its state
+   * kept. All change, or none. The isolate must be {@linkplain Settings.Builder#swappable
+   * swappable}.
+   *
+   * @param code as a class path: the first that has a class gives it
+   * @throws IOException if one cannot be read, or is an incomplete jar
+   * @throws IsolateEndedException if the isolate has ended, or an initialiser passes the limits of
+   *     a call
+   */
+  public Swap redefine(Path... code) throws IOException {
+    Map<String, byte[]> classFiles = new TreeMap<>();
+    for (Path source : code)
+      ClassFiles.read(source, ClassFiles.versionsIn(source).keySet())
+          .forEach(classFiles::putIfAbsent);
+    return swap(classFiles, Arrays.stream(code).anyMatch(Files::isRegularFile));
+  }
+
+  /**
+   * As {@link #redefine(Path...)}, for class files in memory.
+   *
+   * @param classFiles by the binary names of their classes
+   */
+  public Swap redefine(Map<String, byte[]> classFiles) {
+    Map<String, byte[]> copies = new TreeMap<>();
+    classFiles.forEach((name, bytes) -> copies.put(name.replace('.', '/'), bytes.clone()));
+    return swap(copies, false);
+  }
+
+  private Swap swap(Map<String, byte[]> classFiles, boolean jarsChanged) {
+    // A program's own limits cover all that runs in its isolate.
+    var allowance = bridge == null ? Callers.NO_LIMITS : bridge.allowance();
+    try {
+      return switch (Swaps.request(isolate, classFiles, jarsChanged, allowance)) {
+        case SwapResult.Applied(var redefined, var added) -> new Swap.Applied(redefined, added);
+        case SwapResult.Refused(String reason) -> new Swap.Refused(reason);
+      };
+    } catch (IsolateEndedError ended) {
+      throw new IsolateEndedException(outcomeOf(Objects.requireNonNull(isolate.ending())));
+    }
   }
 
   /** Waits until the isolate has ended. An interrupt leaves it running. */

@@ -6,6 +6,7 @@ import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.launch.Launcher;
+import dev.belljar.vm.launch.Swaps;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.options.IsolateOptions;
@@ -104,6 +105,7 @@ final class Origin {
     Consumer<GuestThread> main =
         thread -> {
           ThreadLife.detach(thread);
+          if (options.swappable()) Swaps.allow(thread.isolate());
           ready.countDown();
         };
     var isolate =
@@ -179,7 +181,7 @@ final class Origin {
   private dev.belljar.Snapshot derive(
       Settings given, Capture capture, Consumer<GuestThread> preparation) {
     Settings settings = bound(given, given.classPath());
-    IsolateOptions options = forProgram(settings).build();
+    IsolateOptions options = forProgram(settings).swappable(false).build();
     if (!snapshot.supports(options)) throw unsupported();
     FileStamps stamps = new FileStamps(settings.classPath());
     Consumer<GuestThread> stamped = preparation.andThen(stamps::addClassesOf);

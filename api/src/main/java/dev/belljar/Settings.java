@@ -88,7 +88,8 @@ public final class Settings {
             .maxExtraStack(limits.extraStack())
             .maxMetaspace(limits.classMetadata())
             .maxThreads(limits.threads())
-            .enablePreview(values.preview);
+            .enablePreview(values.preview)
+            .swappable(values.swappable);
     for (String stream : List.of("stdin", "stdout", "stderr"))
       options.property(stream + ".encoding", "UTF-8");
     options.property("sun.nio.MaxDirectMemorySize", Long.toString(limits.directMemory()));
@@ -131,6 +132,7 @@ public final class Settings {
     private @Nullable Path workingDirectory;
     private boolean assertions;
     private boolean preview;
+    private boolean swappable;
     private Supplier<InputStream> stdin = () -> new ByteArrayInputStream(new byte[0]);
     private @Nullable OutputStream stdout;
     private @Nullable OutputStream stderr;
@@ -203,6 +205,15 @@ public final class Settings {
       return this;
     }
 
+    /**
+     * Allows {@link Isolate#redefine}. The guest's own code then runs slower, and is not shared
+     * with other isolates of its snapshot.
+     */
+    public Builder swappable(boolean enabled) {
+      swappable = enabled;
+      return this;
+    }
+
     /** Gives each isolate this text, in UTF-8, as its standard input. */
     public Builder stdin(String text) {
       byte[] bytes = text.getBytes(UTF_8);
@@ -244,6 +255,7 @@ public final class Settings {
       copy.workingDirectory = workingDirectory;
       copy.assertions = assertions;
       copy.preview = preview;
+      copy.swappable = swappable;
       copy.stdin = stdin;
       copy.stdout = stdout;
       copy.stderr = stderr;

@@ -1,17 +1,12 @@
 package dev.belljar;
 
+import dev.belljar.internal.Stamp;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +24,6 @@ final class WatchedCode {
 
   /** How long a jar may stay unreadable and unchanged before that is worth a report. */
   private static final Duration PATIENCE = Duration.ofSeconds(2);
-
-  record Stamp(long size, FileTime modified, @Nullable Object identity) {}
 
   private final Path source;
   private volatile boolean folder;
@@ -93,28 +86,6 @@ final class WatchedCode {
 
   private Map<Path, Stamp> stamps() {
     folder = Files.isDirectory(source);
-    return stampsOf(source);
-  }
-
-  /** The state of a file, or of a folder and all below it. Empty if it is absent or in flux. */
-  static Map<Path, Stamp> stampsOf(Path source) {
-    Map<Path, Stamp> stamps = new HashMap<>();
-    try (Stream<Path> files = Files.walk(source.toRealPath())) {
-      for (Path file : files.toList()) {
-        var found =
-            Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-        stamps.put(file, new Stamp(found.size(), lastChange(file, found), found.fileKey()));
-      }
-      return stamps;
-    } catch (IOException | UncheckedIOException absentOrChanging) {
-      return Map.of();
-    }
-  }
-
-  /** Reproducible builds give all versions one time of modification, but cannot set this one. */
-  private static FileTime lastChange(Path file, BasicFileAttributes found) throws IOException {
-    return file.getFileSystem().supportedFileAttributeViews().contains("unix")
-        ? (FileTime) Files.getAttribute(file, "unix:ctime", LinkOption.NOFOLLOW_LINKS)
-        : found.lastModifiedTime();
+    return Stamp.allOf(source);
   }
 }

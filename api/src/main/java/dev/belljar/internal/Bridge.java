@@ -257,6 +257,10 @@ public final class Bridge {
     return limits;
   }
 
+  public Callers.Allowance allowance() {
+    return allowance;
+  }
+
   HostHandles hostHandles() {
     return hostHandles;
   }

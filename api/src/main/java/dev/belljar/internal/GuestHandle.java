@@ -114,7 +114,8 @@ final class GuestHandle implements InvocationHandler {
       GuestThread thread, Operation operation, @Nullable Object @Nullable [] arguments) {
     Handle receiver = thread.handle(object());
     VmMethod target = targets[operation.index()];
-    if (target == null) target = find(thread, operation);
+    // A swap may have added a method that overrides it.
+    if (target == null || thread.isolate().options().swappable()) target = find(thread, operation);
     Transfer transfer = new Transfer(thread, bridge, limits);
     int first = isStatic ? 0 : 1;
     List<Slot> parameters = operation.parameters();

@@ -66,8 +66,16 @@ final class RunCommand {
       if (report != null) {
         report.record(engine);
       }
+      ClassPathWatcher watcher =
+          request.isolate().swappable()
+              ? new ClassPathWatcher(
+                  request.isolate().properties().getOrDefault("java.class.path", "."))
+              : null;
       try (Isolate isolate = start(engine, request)) {
         Launcher.forwardSignals(isolate);
+        if (watcher != null) {
+          watcher.start(isolate);
+        }
         ending = awaitEnd(isolate, control);
         if (ending.isKill()) {
           lastMoment = Explanations.ofKill(isolate);

@@ -2,6 +2,7 @@ package dev.belljar.cli;
 
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.launch.Program.Mode;
+import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import java.io.File;
@@ -24,8 +25,10 @@ final class RunParser {
   private Mode mode = Mode.CLASS;
   private final List<Grant> grants = new ArrayList<>();
   private final List<Program.Agent> agents = new ArrayList<>();
+  private final List<String> bootClassPath = new ArrayList<>();
   private long maxOutput = Long.MAX_VALUE;
   private boolean showVersion;
+  private boolean watch;
   private @Nullable Path control;
   private @Nullable Path report;
 
@@ -107,6 +110,7 @@ final class RunParser {
   private void acceptSingleWord(String option) {
     switch (option) {
       case "-jar" -> chooseMode(Mode.JAR);
+      case "--watch" -> watch = true;
 
       case "-showversion", "--show-version" -> showVersion = true;
       case "--disable-@files" -> arguments.stopExpandingFiles();
@@ -114,6 +118,9 @@ final class RunParser {
       default -> {
         if (option.startsWith("-D")) {
           defineProperty(option);
+        } else if (option.startsWith("-Xbootclasspath/a:")) {
+          bootClassPath.add(option.substring(option.indexOf(':') + 1));
+          isolate.property(BootClassPath.PROPERTY, String.join(File.pathSeparator, bootClassPath));
         } else if (option.startsWith("-javaagent:")) {
           addAgent(option.substring(option.indexOf(':') + 1));
         } else if (!Assertions.accept(option, isolate)
@@ -164,6 +171,10 @@ final class RunParser {
     isolate.property("java.class.path", classPath == null ? defaultClassPath : classPath);
     isolate.property("sun.java.command", commandOf(program));
     isolate.property("sun.java.launcher", "SUN_STANDARD");
+    if (watch && (mode == Mode.SOURCE || mode == Mode.MODULE)) {
+      throw new UsageException("--watch follows the class path: give it a main class or -jar");
+    }
+    isolate.swappable(watch);
     logs.applyTo(isolate);
     return new Request.Run(
         engine,

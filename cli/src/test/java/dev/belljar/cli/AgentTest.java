@@ -7,15 +7,20 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Java agents, beside HotSpot. */
 class AgentTest {
@@ -45,6 +50,28 @@ class AgentTest {
     Path extra = Files.createDirectory(folder.resolve("extra"));
     Files.createFile(extra.resolve("extra.txt"));
     Jdk.jar(folder.resolve("extra.jar"), extra);
+
+    Path changer = folder.resolve("changer");
+    Jdk.compile(changer, List.of(SOURCES.resolve("Changer.java")));
+    for (String place : List.of("appended", "listed", "late")) {
+      String file =
+          "Changer$In"
+              + place.substring(0, 1).toUpperCase(Locale.ROOT)
+              + place.substring(1)
+              + ".class";
+      Path classes = Files.createDirectory(folder.resolve(place));
+      Files.move(changer.resolve(file), classes.resolve(file));
+      Jdk.jar(folder.resolve(place + ".jar"), classes);
+    }
+    Jdk.jar(
+        folder.resolve("changer.jar"),
+        changer,
+        "Premain-Class: Changer",
+        "Agent-Class: Changer",
+        "Boot-Class-Path: listed.jar",
+        "Can-Redefine-Classes: true",
+        "Can-Retransform-Classes: true",
+        "Can-Set-Native-Method-Prefix: true");
   }
 
   @ParameterizedTest
@@ -60,13 +87,42 @@ class AgentTest {
     assertEquals(expected, Belljar.run("--allow-read=extra.jar").with(words).in(folder).run());
   }
 
-  @Test
-  void whatIsUnsupportedSaysSo() {
-    String expected =
-        "premain limits\n[false, false, false, false]\n" + "unsupported\n".repeat(4) + "16\n";
-    assertEquals(
-        new Outcome(0, expected, ""),
-        Belljar.run("-javaagent:spy.jar=limits", "-jar", "app.jar").in(folder).run());
+  @ParameterizedTest
+  @ValueSource(strings = {"-javaagent:changer.jar", "-Djdk.attach.allowAttachSelf=true"})
+  void classesAreRedefinedAndRetransformedAsOnHotSpot(String start) {
+    List<String> words =
+        List.of(
+            start,
+            "-XX:+EnableDynamicAgentLoading",
+            "-Xshare:off",
+            "-Xbootclasspath/a:appended",
+            "-cp",
+            "changer.jar",
+            "Changer");
+    Outcome expected = Jdk.java().with(words).in(folder).run();
+    assertEquals(0, expected.status(), expected::toString);
+    assertEquals(expected, Belljar.run("--allow-read=.").with(words).in(folder).run());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void mockitoMocksFinalClassesStaticsAndTheJdk(boolean attachesItself) {
+    String classPath =
+        Stream.of("mockito-core", "byte-buddy-1", "byte-buddy-agent", "objenesis")
+            .map(name -> Belljar.library(name) + File.pathSeparator)
+            .collect(Collectors.joining());
+    Jdk.compile(folder.resolve("mocks"), List.of("-cp", classPath, SOURCES.resolve("Mocks.java")));
+    List<String> agent = List.of("-javaagent:" + Belljar.library("mockito-core"));
+    List<String> program = List.of("-cp", classPath + "mocks", "Mocks");
+    String expected = Jdk.java().with(agent).with(program).in(folder).run().stdout();
+    assertTrue(expected.contains("mocked 42"), expected);
+    Outcome outcome =
+        Belljar.run("--allow-all")
+            .with(attachesItself ? List.of() : agent)
+            .with(program)
+            .in(folder)
+            .run();
+    assertEquals(expected, outcome.stdout(), outcome.stderr());
   }
 
   @Test

@@ -55,7 +55,7 @@ class LayersTest {
           List.of("binding", "loading"),
           List.of("linker", "explain"),
           List.of("interpreter", "inspect", "recording"),
-          List.of("compiler"),
+          List.of("compiler", "swap"),
           List.of("jdk"),
           List.of("snapshot", "launch"));
 

@@ -96,6 +96,11 @@ public final class FrameStates {
     state.slots[bottom] = operand;
   }
 
+  /** Whether any path leads to the instruction. */
+  public boolean isReachable(int pc) {
+    return entries[blockStarts.previousSetBit(pc)] != null;
+  }
+
   private void merge(int target, byte[] slots, int top, BitSet pending) {
     byte[] entry = entries[target];
     if (entry == null) {

@@ -1,9 +1,12 @@
 package dev.belljar.vm.bytecode;
 
 import dev.belljar.vm.classfile.ConstantPool;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -51,6 +54,15 @@ public final class MethodBody {
   MethodBody with(int[] instructions, char[] bcis, List<Handler> handlers, Switch[] switches) {
     return new MethodBody(
         pool, signature, maxLocals, maxStack, instructions, bcis, handlers, switches, dynamicCalls);
+  }
+
+  /** The same method with one instruction in place of each. The caller answers for their types. */
+  public MethodBody edited(IntUnaryOperator instructionAt, UnaryOperator<Switch> editSwitch) {
+    int[] changed = new int[instructions.length];
+    Arrays.setAll(changed, instructionAt);
+    Switch[] cases = new Switch[switches.length];
+    Arrays.setAll(cases, i -> editSwitch.apply(switches[i]));
+    return with(changed, bcis, handlers, cases);
   }
 
   public ConstantPool pool() {

@@ -79,6 +79,31 @@ public final class ClassLayout {
     }
   }
 
+  private ClassLayout(ClassLayout smaller, int fieldsEnd, int[] referenceOffsets) {
+    this.fieldsEnd = fieldsEnd;
+    this.referenceOffsets = referenceOffsets;
+    constantOffsets = smaller.constantOffsets;
+    firstCallSiteOffsets = smaller.firstCallSiteOffsets;
+    mirrorReferenceCount = smaller.mirrorReferenceCount;
+    mirrorSize = smaller.mirrorSize;
+  }
+
+  /** This layout with more instance fields, which it places from {@code start} on. */
+  public ClassLayout with(VmField[] added, int start) {
+    int first = (start + 3) & -4;
+    int referencesEnd = placeReferences(added, false, first);
+    int count = referenceOffsets.length;
+    int[] all =
+        Arrays.copyOf(referenceOffsets, count + (referencesEnd - first) / Layout.REFERENCE_SIZE);
+    for (int i = count; i < all.length; i++) all[i] = first + (i - count) * Layout.REFERENCE_SIZE;
+    return new ClassLayout(this, placePrimitives(added, false, referencesEnd), all);
+  }
+
+  /** The first offset that no instance field uses. */
+  public int fieldsEnd() {
+    return fieldsEnd;
+  }
+
   private static int constantSize(ConstantPool pool, int index) {
     return switch (pool.tag(index)) {
       case ConstantPool.STRING,

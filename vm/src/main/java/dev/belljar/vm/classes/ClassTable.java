@@ -6,6 +6,7 @@ import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
@@ -139,7 +140,7 @@ public final class ClassTable {
 
   /** The method with this {@link VmMethod#id}. */
   public VmMethod method(long id) {
-    VmMethod[] methods = get((int) (id >>> VmMethod.INDEX_BITS)).methods();
+    VmMethod[] methods = get((int) (id >>> VmMethod.INDEX_BITS)).ownMethods;
     int index = (char) id;
     if (index >= methods.length) throw new CorruptGuestError("no method has the id " + id);
     return methods[index];
@@ -185,6 +186,70 @@ public final class ClassTable {
                 id, name, new Origin(realm, loaderId, imageModule), file, superclass, interfaces));
     if (!isStored(id)) for (VmMethod method : type.methods()) method.markWhatItOverrides();
     return type;
+  }
+
+  /** Lays out a new version of a class, which has no effect until it is proposed. */
+  public synchronized VmClass defineRevision(
+      VmClass subject, ClassFile file, List<VmClass> interfaces) {
+    return claim(
+        new VmClass(
+            peekId(), new Origin(realm, subject.loaderId(), null), file, interfaces, subject));
+  }
+
+  /** The classes that this table has had to do with so far. */
+  public List<VmClass> known() {
+    List<VmClass> all = new ArrayList<>();
+    for (int id = idLimit() - 1; id > 0; id--) {
+      VmClass type = known(id);
+      if (type == null && shared != null) type = shared.known(id);
+      if (type != null) all.add(type);
+    }
+    return all.reversed();
+  }
+
+  /**
+   * Replaces the application classes of the snapshot by copies that only this isolate has, and so
+   * may change. The heap cannot tell, because ids and layouts stay the same.
+   */
+  public synchronized void copySnapshotClasses() {
+    privateArrays.values().removeIf(this::isBorrowed);
+    List<VmClass> originals = known().stream().filter(this::isBorrowed).toList();
+    Deque<VmClass> pending = new ArrayDeque<>(originals);
+    while (!pending.isEmpty()) {
+      VmClass type = get(pending.getFirst().id());
+      List<VmClass> needed = new ArrayList<>(type.interfaces());
+      if (type.superclass() != null)
+        needed.add(type.isArray() ? type.component() : type.superclass());
+      needed.removeIf(each -> !isBorrowed(get(each.id())));
+      needed.forEach(pending::push);
+      if (needed.isEmpty() && isBorrowed(get(pending.pop().id()))) copy(type);
+    }
+    for (VmClass type : originals) {
+      VmClass host = type.nestHost();
+      if (host != null) get(type.id()).setNestHost(get(host.id()));
+    }
+  }
+
+  private boolean isBorrowed(VmClass type) {
+    return type.realm() != realm && type.realm().isDerived();
+  }
+
+  private void copy(VmClass type) {
+    Origin origin = new Origin(realm, type.loaderId(), type.origin().imageModule());
+    VmClass superclass = get(Objects.requireNonNull(type.superclass()).id());
+    List<VmClass> interfaces = type.interfaces().stream().map(each -> get(each.id())).toList();
+    VmClass copy;
+    if (type.isArray()) {
+      VmClass component = get(type.component().id());
+      copy = new VmClass(type.id(), origin, component, superclass, interfaces);
+      if (component.realm() == realm) component.arrayClass = copy;
+      else privateArrays.put(component, copy);
+    } else {
+      copy = new VmClass(type.id(), type.name(), origin, type.file(), superclass, interfaces);
+      if (type.isVerified()) copy.markVerified();
+      for (VmMethod method : copy.methods()) method.markWhatItOverrides();
+    }
+    add(copy);
   }
 
   public synchronized VmClass definePrimitive(Kind kind) {

@@ -144,6 +144,18 @@ public abstract class Code {
     return enter(thread, fp);
   }
 
+  /** The code of a method that has been replaced, for those who still hold on to it. */
+  static final class Forwarding extends Code {
+    Forwarding(VmMethod method) {
+      super(method);
+    }
+
+    @Override
+    public long enter(ThreadContext thread, long fp) {
+      return method.latest().code.enter(thread, fp);
+    }
+  }
+
   /** The code of a method that has never been called. */
   public static final class Unprepared extends Code {
     Unprepared(VmMethod method) {

@@ -89,6 +89,10 @@ public final class Dispatch {
       if (method.isAbstract()) throw abstractMethod(receiver, resolved, method);
       return method;
     }
+    // Code that is running may still call a method that a hot swap has removed.
+    if (resolved.holder().declaredMethod(resolved.name(), resolved.descriptor()) == null
+        && Members.findMethod(receiver, resolved.name(), resolved.descriptor()) == null)
+      return resolved;
     return defaultMethod(receiver, resolved);
   }
 

@@ -16,7 +16,8 @@ final class InjectedFields {
       case "java/lang/Module" ->
           List.of(
               new Injected("moduleId", "I"), new Injected("nextOfLoader", "Ljava/lang/Object;"));
-      // The VmMethod.id() or field offset that a resolved MemberName stands for.
+      // What a resolved MemberName stands for: a VmMethod.id(), or | source class id | offset | of
+      // a field.
       case "java/lang/invoke/MemberName" -> List.of(new Injected("vmtarget", "J"));
       case "java/lang/invoke/ResolvedMethodName" -> List.of(new Injected("vmtarget", "J"));
       default -> List.of();

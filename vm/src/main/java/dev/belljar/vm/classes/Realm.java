@@ -30,6 +30,11 @@ public final class Realm {
     return inherited && parent != null;
   }
 
+  /** Whether its classes are neither the engine's nor those of the snapshot of the booted JDK. */
+  boolean isDerived() {
+    return parent != null && !parent.isEngineWide();
+  }
+
   public boolean isEngineWide() {
     return parent == null;
   }

@@ -34,25 +34,31 @@ public final class VmClass {
   private final String name;
   private final Origin origin;
   private final @Nullable ClassFile file;
-  private final int accessFlags;
+  private int accessFlags;
   private final boolean hidden;
   private final Kind kind;
   private final Shape shape;
   private final @Nullable VmClass superclass;
   private final @Nullable VmClass component;
-  private final List<VmClass> interfaces;
-  private final VmClass[] allInterfaces;
-  private final long interfaceBits;
+  private List<VmClass> interfaces;
+  private VmClass[] allInterfaces = NO_CLASSES;
+  private long interfaceBits;
   private final int depth;
   private final VmClass[] display;
-  private final VmField[] fields;
-  private final VmMethod[] methods;
-  private final ClassLayout layout;
-  private final int instanceSize;
+  private VmField[] fields;
+  private VmMethod[] methods;
+  private ClassLayout layout;
+  private int instanceSize;
   private final int elementShift;
   private final boolean finalizable;
   private final String packageName;
   private final @Nullable Object[] links;
+
+  /** The methods whose code is in this class's own file, even once they have been replaced. */
+  final VmMethod[] ownMethods;
+
+  private final VmClass subject;
+  volatile @Nullable Revisions revisions;
 
   // Caches. Any thread computes the same answer, so races are harmless.
   Dispatch.@Nullable Entry[] selected = Dispatch.EMPTY;
@@ -72,7 +78,32 @@ public final class VmClass {
       ClassFile file,
       @Nullable VmClass superclass,
       List<VmClass> interfaces) {
-    this(id, name, origin, file, file.accessFlags(), Kind.REFERENCE, superclass, interfaces, null);
+    this(
+        id,
+        name,
+        origin,
+        file,
+        file.accessFlags(),
+        Kind.REFERENCE,
+        superclass,
+        interfaces,
+        null,
+        null);
+  }
+
+  /** A revision of a class. */
+  VmClass(int id, Origin origin, ClassFile file, List<VmClass> interfaces, VmClass subject) {
+    this(
+        id,
+        subject.name,
+        origin,
+        file,
+        file.accessFlags(),
+        Kind.REFERENCE,
+        subject.superclass,
+        interfaces,
+        null,
+        subject);
   }
 
   VmClass(int id, Origin origin, Kind primitive) {
@@ -85,6 +116,7 @@ public final class VmClass {
         primitive,
         null,
         List.of(),
+        null,
         null);
   }
 
@@ -98,7 +130,8 @@ public final class VmClass {
         Kind.REFERENCE,
         object,
         arrayInterfaces,
-        component);
+        component,
+        null);
   }
 
   private VmClass(
@@ -110,7 +143,9 @@ public final class VmClass {
       Kind kind,
       @Nullable VmClass superclass,
       List<VmClass> interfaces,
-      @Nullable VmClass component) {
+      @Nullable VmClass component,
+      @Nullable VmClass revised) {
+    this.subject = revised == null ? this : revised;
     this.id = id;
     this.name = name;
     this.origin = origin;
@@ -127,14 +162,11 @@ public final class VmClass {
     this.depth = superclass == null ? 0 : superclass.depth + 1;
     this.display = superclass == null ? new VmClass[DISPLAY_SIZE] : superclass.display.clone();
     if (depth < DISPLAY_SIZE) display[depth] = this;
-    this.allInterfaces = collectInterfaces(superclass, interfaces);
-    long bits = 0;
-    for (VmClass each : allInterfaces) bits |= each.interfaceBit();
-    this.interfaceBits = bits;
+    inheritInterfaces();
     if (component != null)
       shape = component.isPrimitive() ? Shape.PRIMITIVE_ARRAY : Shape.REFERENCE_ARRAY;
     else shape = Shape.of(origin.realm().isEngineWide() ? name : "", superclass);
-    this.fields = file == null ? new VmField[0] : createFields(file);
+    this.fields = file == null || revised != null ? new VmField[0] : createFields(file);
     this.methods = new VmMethod[file == null ? 0 : file.methods().size()];
     boolean finalizes = superclass != null && superclass.finalizable;
     for (int i = 0; file != null && i < methods.length; i++) {
@@ -142,6 +174,7 @@ public final class VmClass {
       if (methods[i].is("finalize", "()V") && !methods[i].isStatic())
         finalizes = !methods[i].isEmpty();
     }
+    this.ownMethods = methods;
     this.finalizable = finalizes;
     this.layout =
         file == null
@@ -150,6 +183,33 @@ public final class VmClass {
     this.instanceSize = layout.instanceSize();
     this.links = new Object[file == null ? 0 : file.pool().size()];
     this.verified = file == null || origin.realm().isEngineWide();
+  }
+
+  void inheritInterfaces() {
+    allInterfaces = collectInterfaces(superclass, interfaces);
+    interfaceBits = 0;
+    for (VmClass each : allInterfaces) interfaceBits |= each.interfaceBit();
+  }
+
+  /** Takes over the declarations of a revision. */
+  void redeclare(VmClass revision, VmField[] declared) {
+    accessFlags = revision.accessFlags;
+    interfaces = revision.interfaces;
+    fields = declared;
+    methods = revision.methods;
+    methodsByName = null;
+  }
+
+  /** Gives a revision the statics that its mirror is to hold. */
+  void holdStatics(VmField[] statics) {
+    fields = statics;
+    layout = new ClassLayout(file(), statics, null, Shape.INSTANCE);
+  }
+
+  /** Only while the world is stopped, and as the collector enlarges all instances to match. */
+  public void setLayout(ClassLayout larger) {
+    layout = larger;
+    instanceSize = larger.instanceSize();
   }
 
   private static VmClass[] collectInterfaces(@Nullable VmClass superclass, List<VmClass> direct) {
@@ -167,10 +227,10 @@ public final class VmClass {
   private VmField[] createFields(ClassFile file) {
     List<VmField> all = new ArrayList<>();
     for (FieldInfo info : file.fields())
-      all.add(new VmField(this, all.size(), info.name(), info.descriptor(), info));
+      all.add(new VmField(this, this, all.size(), info.name(), info.descriptor(), info));
     if (origin.realm().isEngineWide()) {
       for (var injected : InjectedFields.of(name))
-        all.add(new VmField(this, all.size(), injected.name(), injected.descriptor(), null));
+        all.add(new VmField(this, this, all.size(), injected.name(), injected.descriptor(), null));
     }
     return all.toArray(new VmField[0]);
   }
@@ -220,7 +280,50 @@ public final class VmClass {
     return origin.realm();
   }
 
-  /** Not for array and primitive classes. */
+  /** The class that this one is a {@linkplain Revisions revision} of, and otherwise itself. */
+  public VmClass subject() {
+    return subject;
+  }
+
+  public boolean isRevision() {
+    return subject != this;
+  }
+
+  /** Null unless a change to this class has been proposed. */
+  public @Nullable Revisions revisions() {
+    return revisions;
+  }
+
+  /** The revision whose file describes this class now: itself, unless it has been redefined. */
+  public VmClass current() {
+    Revisions known = revisions;
+    return known == null ? this : known.current();
+  }
+
+  /** Likewise, but a revision counts as soon as it is proposed. */
+  public VmClass upcoming() {
+    Revisions known = revisions;
+    return known == null ? this : known.upcoming();
+  }
+
+  /** The methods of this class's own file, replaced or not. Do not modify. */
+  public VmMethod[] ownMethods() {
+    return ownMethods;
+  }
+
+  /** By {@link VmMethod#slot}, removed ones included. Do not modify. */
+  public VmMethod[] methodsBySlot() {
+    Revisions known = revisions;
+    return known == null ? methods : known.methodsBySlot;
+  }
+
+  /** By {@link VmField#slot}, removed ones included. Do not modify. */
+  public VmField[] fieldsBySlot() {
+    Revisions known = revisions;
+    return known == null ? fields : known.fieldsBySlot;
+  }
+
+  /** The file that it was defined from. Not for array and primitive classes. */
   public ClassFile file() {
     return Objects.requireNonNull(file, name);
   }

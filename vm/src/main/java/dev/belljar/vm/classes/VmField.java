@@ -8,16 +8,24 @@ import org.jspecify.annotations.Nullable;
 /** A field and its place: an offset into an instance or, if it is static, into the mirror. */
 public final class VmField {
   private final VmClass holder;
+  private final VmClass source;
   private final String name;
   private final String descriptor;
   private final Kind kind;
-  private final @Nullable FieldInfo info;
-  private final int index;
+  private @Nullable FieldInfo info;
+  private final int slot;
   private int offset;
 
-  VmField(VmClass holder, int index, String name, String descriptor, @Nullable FieldInfo info) {
+  VmField(
+      VmClass holder,
+      VmClass source,
+      int slot,
+      String name,
+      String descriptor,
+      @Nullable FieldInfo info) {
     this.holder = holder;
-    this.index = index;
+    this.source = source;
+    this.slot = slot;
     this.name = name;
     this.descriptor = descriptor;
     this.kind = Kind.of(descriptor.charAt(0));
@@ -28,9 +36,18 @@ public final class VmField {
     return holder;
   }
 
-  /** The position among the holder's declared fields. */
-  public int index() {
-    return index;
+  /** The revision that added the field, or the holder. Its mirror holds a static's value. */
+  public VmClass source() {
+    return source;
+  }
+
+  /** The position among all fields that the holder has ever declared. */
+  public int slot() {
+    return slot;
+  }
+
+  void redeclare(FieldInfo declaration) {
+    info = declaration;
   }
 
   public String name() {

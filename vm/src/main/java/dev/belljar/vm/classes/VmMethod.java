@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -22,7 +23,9 @@ public final class VmMethod {
   static final int INDEX_BITS = 16;
 
   private final VmClass holder;
+  private final VmClass source;
   private final int index;
+  int slot;
   private final MethodInfo info;
   final int hash;
   @Nullable VmMethod nextOverload;
@@ -48,8 +51,13 @@ public final class VmMethod {
   private volatile @Nullable MethodBody body;
   private volatile CompiledSite[] sites = {};
 
-  VmMethod(VmClass holder, int index, MethodInfo info) {
-    this.holder = holder;
+  /** The baseline that it had before it was replaced, which running frames still use. */
+  private @Nullable Code formerBaseline;
+
+  VmMethod(VmClass source, int index, MethodInfo info) {
+    this.source = source;
+    this.holder = source.subject();
+    this.slot = index;
     this.index = index;
     this.info = info;
     this.hash = (holder.id() * 0x9E3779B1 >>> 12) + index;
@@ -60,14 +68,46 @@ public final class VmMethod {
     return holder;
   }
 
-  /** The position among the holder's declared methods. */
+  /** The revision that has this method's code, pool and constants: the holder, or a later one. */
+  public VmClass source() {
+    return source;
+  }
+
+  /**
+   * The position among all methods that the holder has ever declared. A replacement inherits it.
+   */
+  public int slot() {
+    return slot;
+  }
+
+  /** The method that calls of this one reach: itself, unless it has been replaced. */
+  public VmMethod latest() {
+    return baseline instanceof Code.Forwarding ? holder.methodsBySlot()[slot] : this;
+  }
+
+  /** The code that has this method's own profile, whether or not it has been replaced. */
+  public @Nullable Code ownBaseline() {
+    return baseline instanceof Code.Forwarding ? formerBaseline : baseline;
+  }
+
+  /** Sends all later calls to the method that has taken this one's slot. */
+  void supersede() {
+    synchronized (this) {
+      formerBaseline = baseline;
+      baseline = code = new Code.Forwarding(this);
+    }
+    // Classes that are loaded from now on tell only the successor what they override.
+    markOverridden();
+  }
+
+  /** The position in the source's file. */
   public int index() {
     return index;
   }
 
   /** Names this method in guest memory and in frames; see {@link ClassTable#method}. */
   public long id() {
-    return id(holder.id(), index);
+    return id(source.id(), index);
   }
 
   public static long id(int classId, int index) {
@@ -184,8 +224,13 @@ public final class VmMethod {
     MethodBody known = body;
     if (known == null)
       body =
-          known = Decoder.decode(holder.pool(), info, signature(), holder.realm().isEngineWide());
+          known = Decoder.decode(source.pool(), info, signature(), source.realm().isEngineWide());
     return known;
+  }
+
+  /** Only before the method has run. */
+  public void setBody(MethodBody edited) {
+    body = edited;
   }
 
   /** Registers the safepoints of a new compiled version, and returns the number of the first. */
@@ -202,11 +247,11 @@ public final class VmMethod {
   }
 
   /** Makes compiled code current, for as long as none of the given methods is overridden. */
-  public void install(Code compiled, Set<VmMethod> assumedFinal) {
+  public void install(Code compiled, Set<VmMethod> assumedFinal, BooleanSupplier stillWanted) {
     for (VmMethod each : assumedFinal) each.addDependent(this);
     synchronized (this) {
       for (VmMethod each : assumedFinal) if (each.overridden) return;
-      code = compiled;
+      if (latest() == this && stillWanted.getAsBoolean()) code = compiled;
     }
   }
 

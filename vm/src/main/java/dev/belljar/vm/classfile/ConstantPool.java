@@ -5,9 +5,13 @@ import static dev.belljar.vm.classfile.BigEndian.u2;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,6 +190,33 @@ public final class ConstantPool {
 
   public int thisClassIndex() {
     return u2(bytes, end + 2);
+  }
+
+  /** The class file with each of its texts mapped. All indices stay as they are. */
+  public byte[] withTexts(UnaryOperator<String> mapping) {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    int copied = 0;
+    try (DataOutputStream out = new DataOutputStream(file)) {
+      for (int index = 1; index < offsets.length; index++) {
+        if (tag(index) != UTF8) continue;
+        String text = mapping.apply(utf8(index));
+        if (text.equals(utf8(index))) continue;
+        out.write(bytes, copied, offsets[index] - copied);
+        out.writeUTF(text);
+        copied = offsets[index] + 2 + u2(bytes, offsets[index]);
+      }
+      out.write(bytes, copied, bytes.length - copied);
+    } catch (IOException tooLong) {
+      throw new LinkageFailure("java/lang/ClassFormatError", tooLong.toString());
+    }
+    return file.toByteArray();
+  }
+
+  /** Whether every index into the other pool means the same in this one. */
+  public boolean startsWith(ConstantPool other) {
+    int first = COUNT_OFFSET + 2;
+    return other.end <= end
+        && Arrays.equals(bytes, first, other.end, other.bytes, first, other.end);
   }
 
   int majorVersion() {

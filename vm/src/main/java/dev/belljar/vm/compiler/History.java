@@ -40,6 +40,15 @@ final class History extends MethodNotes {
     return (History) Objects.requireNonNull(code.history);
   }
 
+  synchronized boolean hasSeries() {
+    return !series.isEmpty();
+  }
+
+  /** False for a series from before the method's code was discarded. */
+  synchronized boolean has(Series wanted) {
+    return series.get(wanted.entryPc) == wanted;
+  }
+
   synchronized boolean hasLoopEntry() {
     for (Series each : series.values())
       if (each.entryPc != Graph.WHOLE_METHOD && each.code != null) return true;

@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler;
 
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.History.Series;
 import dev.belljar.vm.compiler.emit.HostClass;
 import dev.belljar.vm.compiler.ir.Exit;
@@ -20,6 +21,8 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Metaspace;
 import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.Observer;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -133,7 +136,19 @@ public final class Tiering implements Optimizer {
     return series.code;
   }
 
+  @Override
+  public void discard(InterpretedCode code, @Nullable Set<VmClass> changed) {
+    History history = History.of(code);
+    if (!history.hasSeries() || (changed != null && !history.validity.dependsOn(changed))) return;
+    synchronized (code.method()) {
+      history.validity.end();
+      watch(code);
+      code.method().code = Objects.requireNonNull(code.method().baseline);
+    }
+  }
+
   private void compile(GuestThread thread, InterpretedCode code, Series series) {
+    if (!History.of(code).has(series)) return;
     Metaspace metaspace = thread.isolate().collector().metaspace();
     boolean isGuests = !code.method().holder().realm().isEngineWide();
     if (isGuests && !metaspace.hasRoomForCode()) return;
@@ -193,7 +208,7 @@ public final class Tiering implements Optimizer {
         if (thresholds.inBackground()) result.awaitMachineCode(compiled);
         series.code = compiled;
         if (series.entryPc == Graph.WHOLE_METHOD)
-          code.method().install(compiled, graph.assumedFinal);
+          code.method().install(compiled, graph.assumedFinal, () -> History.of(code).has(series));
       } else if (series.nodeBudget == 0) {
         series.versions = MAX_VERSIONS;
       } else {

@@ -148,7 +148,9 @@ final class HeapDump {
     entry.writeInt(valueBytes(type));
     entry.writeShort(0); // Constants.
     List<VmField> statics =
-        Arrays.stream(type.fields()).filter(field -> mirror != 0 && field.isStatic()).toList();
+        Arrays.stream(type.fields())
+            .filter(field -> mirror != 0 && field.isStatic() && field.source() == type)
+            .toList();
     entry.writeShort(statics.size());
     for (VmField field : statics) {
       writeDeclaration(entry, field);

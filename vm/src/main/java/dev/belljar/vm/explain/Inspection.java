@@ -32,8 +32,6 @@ import java.util.stream.Stream;
 public final class Inspection {
   private static final String PATHS = "GC.paths";
   private static final int MAX_PATHS = 10;
-  private static final Callers.Allowance NO_LIMITS =
-      new Callers.Allowance(Meter.UNLIMITED, Meter.UNLIMITED, Long.MAX_VALUE, Long.MAX_VALUE);
 
   /** The strongly reachable instances of one class. */
   public record Census(String className, long instances, long bytes) {}
@@ -203,7 +201,7 @@ public final class Inspection {
     return isolate
         .callers()
         .call(
-            NO_LIMITS,
+            Callers.NO_LIMITS,
             new Callers.Habit(),
             thread -> {
               try (var _ = Meter.engineWork();

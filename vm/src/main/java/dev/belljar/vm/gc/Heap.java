@@ -1,6 +1,8 @@
 package dev.belljar.vm.gc;
 
+import dev.belljar.vm.classes.ClassLayout;
 import dev.belljar.vm.classes.ClassTable;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.memory.Layout;
@@ -8,6 +10,7 @@ import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 
@@ -178,6 +181,28 @@ public final class Heap {
   /** Whether the object is part of a snapshot, and so will never move or die. */
   public boolean isFrozen(@Ref int object) {
     return spaces.frozen.contains(Layout.address(object));
+  }
+
+  /**
+   * Moves the instances of classes whose layouts grow to places that are large enough. The world
+   * must be stopped.
+   *
+   * @return false, with nothing changed, if the heap has no room for them
+   */
+  public boolean enlarge(Roots roots, Map<VmClass, ClassLayout> layouts) {
+    Enlarger enlarger = new Enlarger(spaces, layouts);
+    forEachObject(enlarger::count);
+    if (enlarger.bytesNeeded() > 0) {
+      collectFull(roots, Cause.INSPECTION, false);
+      enlarger = new Enlarger(spaces, layouts);
+      forEachObject(enlarger::count);
+      if (!hasRoomFor(enlarger.bytesNeeded())) return false;
+      openEden(enlarger.bytesNeeded());
+    }
+    enlarger.enlarge(roots);
+    if (options.verifyAfterCollection() && enlarger.bytesNeeded() > 0)
+      new HeapVerifier(spaces).verify(roots);
+    return true;
   }
 
   private void finishPause(Roots roots, boolean full, Cause cause, long start, HeapUsage before) {

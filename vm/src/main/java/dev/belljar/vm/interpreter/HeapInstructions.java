@@ -40,7 +40,7 @@ final class HeapInstructions {
       case LDC -> pushNumber(code.body.pool(), operand, sp);
       case PUSH_OBJECT ->
           pushUnlessNull(
-              sp, slotInMirror(thread, Mirrors.existing(thread, code.method().holder()), operand));
+              sp, slotInMirror(thread, Mirrors.existing(thread, code.method().source()), operand));
       case PUSH_MIRROR -> pushUnlessNull(sp, thread.memory.getInt(Layout.mirrorSlot(operand)));
 
       case GET_ANY, PUT_ANY -> {
@@ -51,7 +51,7 @@ final class HeapInstructions {
                 thread,
                 field,
                 opcode == GET_ANY,
-                initializedMirror(thread, field.holder().id()),
+                initializedMirror(thread, field.source().id()),
                 sp);
       }
       case COMPUTE -> Operands.compute(operand, sp);

@@ -18,6 +18,7 @@ import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +77,7 @@ public final class InterpretedCode extends Code {
     if (method.isAbstract())
       throw new LinkageFailure("java/lang/AbstractMethodError", "'" + method + "'");
     // Only a forged method handle gets past verification, and the frames below rely on it.
-    if (!method.holder().mayRun())
+    if (!method.source().mayRun())
       throw new CorruptGuestError(method + " was called before it was verified");
     this.body = method.body();
     this.optimizer = optimizer;
@@ -95,6 +96,11 @@ public final class InterpretedCode extends Code {
 
   public VmMethod method() {
     return method;
+  }
+
+  /** See {@link Optimizer#discard}. */
+  public void discardCompiledCode(@Nullable Set<VmClass> changed) {
+    if (optimizer != null) optimizer.discard(this, changed);
   }
 
   public int invocations() {
@@ -268,9 +274,9 @@ public final class InterpretedCode extends Code {
     if (handler.catchTypeIndex() == 0) return true;
     Handle throwable = thread.handle(thread.pendingException());
     try {
-      VmClass caught = Resolver.resolveClass(thread, method.holder(), handler.catchTypeIndex());
+      VmClass caught = Resolver.resolveClass(thread, method.source(), handler.catchTypeIndex());
       if (thread.engine().mayLink(method.holder(), caught)
-          && Resolver.holdsForAll(method.holder(), handler.catchTypeIndex()))
+          && Resolver.holdsForAll(method.source(), handler.catchTypeIndex()))
         caughtTypes[body.handlers().indexOf(handler)] = caught;
       var _ = thread.raise(throwable);
       return throwable.isInstanceOf(caught);

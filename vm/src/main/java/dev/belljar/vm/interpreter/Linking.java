@@ -18,6 +18,7 @@ import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
+import java.util.Set;
 
 /**
  * Resolves instructions, and rewrites them to their quick forms. One that resolves to a class that
@@ -73,6 +74,23 @@ public final class Linking {
     }
   }
 
+  /**
+   * Has the instructions that name one of these members resolved again. The world must be stopped.
+   */
+  public static void undo(InterpretedCode code, Set<String> methodNames, Set<String> fieldNames) {
+    for (int pc = 0; pc < code.quick.length; pc++) {
+      int opcode = code.body.opcode(pc);
+      if (opcode < GETSTATIC || opcode > INVOKEINTERFACE || !code.isLinked(pc)) continue;
+      String name = code.body.pool().memberName(code.body.poolIndex(pc));
+      if (opcode > PUTFIELD) {
+        if (methodNames.contains(name)) code.sites[pc] = null;
+      } else if (fieldNames.contains(name)) {
+        code.links[pc] = null;
+        Quick.unlink(code.quick, pc);
+      }
+    }
+  }
+
   /** So that the compiler can tell a leaf native. */
   private static void prepareCallee(GuestThread thread, InvokeSite site) {
     if (site.target() instanceof CallTarget.Direct(VmMethod method, var _) && method.isNative())
@@ -81,12 +99,12 @@ public final class Linking {
 
   private static boolean isLoaded(GuestThread thread, InterpretedCode code, int classIndex) {
     return ClassLoading.findLoaded(
-            thread, code.method().holder(), code.body.pool().className(classIndex))
+            thread, code.method().source(), code.body.pool().className(classIndex))
         != null;
   }
 
   static void constant(GuestThread thread, InterpretedCode code, int pc) {
-    VmClass holder = code.method().holder();
+    VmClass holder = code.method().source();
     int index = code.body.poolIndex(pc);
     if (holder.pool().tag(index) == ConstantPool.CLASS) {
       VmClass type = Resolver.resolveClass(thread, holder, index);
@@ -110,7 +128,7 @@ public final class Linking {
     if (field != null) return field;
     field = Resolver.resolveField(thread, code.method(), pc);
     if (field.isStatic() && thread.engine().mayLink(code.method().holder(), field.holder()))
-      code.details[pc] = Layout.initializedSlot(field.holder().id());
+      code.details[pc] = Layout.initializedSlot(field.source().id());
     link(thread, code, pc, field, field.holder(), Quick.ofField(code.body.opcode(pc), field));
     Quick.fuse(code.quick, pc);
     return field;
@@ -124,7 +142,7 @@ public final class Linking {
     int index = code.body.poolIndex(pc);
     if (opcode == NEWARRAY)
       type = thread.engine().image().arrayOf(Kind.of("ZCFDBSIJ".charAt(index - T_BOOLEAN)));
-    else type = Resolver.resolveClass(thread, code.method().holder(), index);
+    else type = Resolver.resolveClass(thread, code.method().source(), index);
     if (opcode == ANEWARRAY) type = thread.classes.arrayOf(type);
     boolean rare = opcode == MULTIANEWARRAY || (opcode == NEW && !Allocation.isPlain(type));
     link(
@@ -164,7 +182,7 @@ public final class Linking {
   }
 
   private static boolean holdsForAll(InterpretedCode code, int pc) {
-    VmClass holder = code.method().holder();
+    VmClass holder = code.method().source();
     if (!holder.realm().isSnapshot() || code.body.opcode(pc) == NEWARRAY) return true;
     int index = code.body.poolIndex(pc);
     return switch (holder.pool().tag(index)) {

@@ -1,7 +1,9 @@
 package dev.belljar.vm.interpreter;
 
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.runtime.GuestThread;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,4 +25,12 @@ public interface Optimizer {
    * rewriting that frame and its marker, and returning the new top of its operand stack.
    */
   @Nullable Code loopIsHot(GuestThread thread, InterpretedCode code, int pc);
+
+  /**
+   * Throws away the method's compiled code, if that holds code of a changed class. Frames that run
+   * it leave for the interpreter at their next guard.
+   *
+   * @param changed null if nothing that the code took for granted may still hold
+   */
+  void discard(InterpretedCode code, @Nullable Set<VmClass> changed);
 }

@@ -203,6 +203,13 @@ final class Quick {
     quick[pc - 1] = Instruction.of(LOAD_THEN_GET_INT, Instruction.operand(quick[pc - 1]));
   }
 
+  /** Sends a linked instruction back to the slow path. No thread may be in the inner loop. */
+  static void unlink(int[] quick, int pc) {
+    quick[pc] = SLOW;
+    if (pc > 0 && Instruction.opcode(quick[pc - 1]) == LOAD_THEN_GET_INT)
+      quick[pc - 1] = Instruction.of(ILOAD, Instruction.operand(quick[pc - 1]));
+  }
+
   /** Gives an instruction its first form, unless another thread has been quicker. */
   static void setFirst(int[] quick, int pc, int instruction) {
     long at = Unsafe.ARRAY_INT_BASE_OFFSET + 4L * Objects.checkIndex(pc, quick.length);

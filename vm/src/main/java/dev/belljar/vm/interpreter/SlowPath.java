@@ -41,14 +41,14 @@ final class SlowPath {
     switch (opcode) {
       case LDC -> {
         int index = code.body.poolIndex(pc);
-        long value = Constants.load(thread, code.method().holder(), index);
+        long value = Constants.load(thread, code.method().source(), index);
         Linking.constant(thread, code, pc);
         return Operands.push(
             sp, Operands.size(StackEffect.constantKind(code.body.pool(), index)), value);
       }
       case GETSTATIC, PUTSTATIC, GETFIELD, PUTFIELD -> {
         VmField field = Linking.field(thread, code, pc);
-        int mirror = field.isStatic() ? Initialization.ensure(thread, field.holder()) : 0;
+        int mirror = field.isStatic() ? Initialization.ensure(thread, field.source()) : 0;
         long next =
             HeapInstructions.accessField(
                 thread, field, opcode == GETSTATIC || opcode == GETFIELD, mirror, sp);

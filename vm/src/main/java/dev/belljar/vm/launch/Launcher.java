@@ -3,6 +3,7 @@ package dev.belljar.vm.launch;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.host.ManifestClassPath;
 import dev.belljar.vm.jdk.misc.Signals;
+import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
@@ -83,8 +84,9 @@ public final class Launcher {
       String value = property.getValue();
       if (name.startsWith("jdk.module.patch."))
         addEntries(paths, value.substring(value.indexOf('=') + 1));
-      else if (name.equals("jdk.module.path") || name.equals("jdk.module.upgrade.path"))
-        addEntries(paths, value);
+      else if (name.equals("jdk.module.path")
+          || name.equals("jdk.module.upgrade.path")
+          || name.equals(BootClassPath.PROPERTY)) addEntries(paths, value);
       // An empty class path stands for the working directory, but only a main class can need it.
       else if (name.equals(CLASS_PATH) && (!value.isEmpty() || mode == Program.Mode.CLASS))
         addEntries(paths, value);

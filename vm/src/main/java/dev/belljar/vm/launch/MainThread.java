@@ -4,7 +4,9 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.jdk.lang.ThreadCensus;
 import dev.belljar.vm.jdk.lang.ThreadLife;
-import dev.belljar.vm.jdk.loading.InstrumentationNatives;
+import dev.belljar.vm.jdk.loading.AgentJar;
+import dev.belljar.vm.loading.BootClassPath;
+import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Ending;
@@ -35,8 +37,12 @@ public final class MainThread {
   public static void run(GuestThread thread, Program program) {
     Ending ending = new Ending.Exited(0);
     try (var _ = thread.scope()) {
+      IsolateOptions options = thread.isolate().options();
+      String bootClassPath = options.properties().get(BootClassPath.PROPERTY);
+      if (bootClassPath != null) BootClassPath.of(thread).start(thread, bootClassPath);
       for (Program.Agent agent : program.agents())
-        InstrumentationNatives.startAgent(thread, agent.jar(), agent.options());
+        AgentJar.premain(thread, agent.jar(), agent.options());
+      if (options.swappable()) Swaps.allow(thread.isolate());
       callMain(thread, program);
     } catch (GuestException e) {
       try (var _ = thread.scope()) {

@@ -21,7 +21,7 @@ final class CallSites {
   private CallSites() {}
 
   static CallTarget linkDynamic(GuestThread thread, VmMethod from, int pc) {
-    VmClass caller = from.holder();
+    VmClass caller = from.source();
     int offset = slotsOf(from, pc);
     int index = from.body().poolIndex(pc);
     CallTarget shortcut = Shortcuts.shared(caller, index, offset);
@@ -43,7 +43,7 @@ final class CallSites {
               "("
                   + "Ljava/lang/Object;".repeat(5)
                   + "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-              caller,
+              caller.subject(),
               bootstrap.method(),
               bootstrap.name(),
               bootstrap.type(),
@@ -57,7 +57,7 @@ final class CallSites {
   }
 
   static boolean linkEarly(GuestThread thread, VmMethod from, int pc) {
-    VmClass caller = from.holder();
+    VmClass caller = from.source();
     int index = from.body().poolIndex(pc);
     int offset = slotsOf(from, pc);
     if (Shortcuts.shared(caller, index, offset) != null) return true;
@@ -75,7 +75,7 @@ final class CallSites {
   }
 
   private static int slotsOf(VmMethod from, int pc) {
-    return from.holder()
+    return from.source()
         .layout()
         .callSiteOffset(from.index(), Instruction.index(from.body().instruction(pc)));
   }
@@ -105,7 +105,7 @@ final class CallSites {
               Constants.NATIVES,
               "linkMethod",
               "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-              caller,
+              caller.subject(),
               Opcodes.H_INVOKEVIRTUAL,
               method.holder(),
               thread.handle(Strings.intern(thread, method.name())),

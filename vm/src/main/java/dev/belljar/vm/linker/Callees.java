@@ -38,10 +38,10 @@ public final class Callees {
    */
   public static long linkedSite(
       GuestThread thread, VmMethod caller, int pc, CallTarget.Linked target) {
-    long site = Layout.address(Mirrors.of(thread, caller.holder())) + target.mirrorOffset();
+    long site = Layout.address(Mirrors.of(thread, caller.source())) + target.mirrorOffset();
     if (thread.memory.getIntVolatile(site) != 0) return site;
     Resolver.resolveCall(thread, caller, pc);
-    return Layout.address(Mirrors.of(thread, caller.holder())) + target.mirrorOffset();
+    return Layout.address(Mirrors.of(thread, caller.source())) + target.mirrorOffset();
   }
 
   /** The entry of a method handle's lambda form. */

@@ -135,7 +135,7 @@ public final class Constants {
 
   static VmClass accessibleType(GuestThread thread, VmClass from, String descriptor) {
     VmClass type = ClassLoading.resolveDescriptor(thread, from, descriptor);
-    Access.check(thread, from, type);
+    Access.check(thread, from.subject(), type);
     return type;
   }
 
@@ -177,7 +177,7 @@ public final class Constants {
             NATIVES,
             "linkMethodHandleConstant",
             "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
-            from,
+            from.subject(),
             pool.referenceKind(index),
             owner,
             thread.handle(Strings.intern(thread, name)),
@@ -192,7 +192,7 @@ public final class Constants {
             NATIVES,
             "linkDynamicConstant",
             "(" + "Ljava/lang/Object;".repeat(5) + ")Ljava/lang/Object;",
-            from,
+            from.subject(),
             bootstrap.method(),
             bootstrap.name(),
             bootstrap.type(),

@@ -28,6 +28,11 @@ final class DynamicSite {
   }
 
   VmClass caller() {
+    return caller.subject();
+  }
+
+  /** The revision of the caller that has the site. */
+  VmClass source() {
     return caller;
   }
 

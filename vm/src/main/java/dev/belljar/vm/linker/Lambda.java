@@ -55,10 +55,10 @@ record Lambda(
       site.types(site.descriptor());
       site.types(descriptors.getFirst());
     }
-    VmClass owner = Resolver.ownerOf(site.thread(), site.caller(), member);
+    VmClass owner = Resolver.ownerOf(site.thread(), site.source(), member);
     if (checked) site.types(pool.memberDescriptor(member));
     VmMethod implementation =
-        Resolver.method(site.thread(), site.caller(), member, MemberResolution.opcodeOf(kind));
+        Resolver.method(site.thread(), site.source(), member, MemberResolution.opcodeOf(kind));
     if (checked) site.thread().engine().linker().link(site.thread(), owner);
 
     List<String> interfaces = new ArrayList<>(List.of(result.substring(1, result.length() - 1)));

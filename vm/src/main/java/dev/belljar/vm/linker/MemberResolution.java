@@ -97,7 +97,7 @@ public final class MemberResolution {
     if (from != null
         && owner.isInterface()
         && from != owner
-        && !from.interfaces().contains(owner)) {
+        && !from.upcoming().interfaces().contains(owner)) {
       throw incompatible(
           thread,
           "Interface method reference: "

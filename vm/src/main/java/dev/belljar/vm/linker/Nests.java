@@ -54,7 +54,7 @@ final class Nests {
     String reason;
     if (!type.isInSameRuntimePackage(host)) reason = "types are in different packages";
     else if (!host.hasFile()) reason = "host is not an instance class";
-    else if (!host.file().attributes().nestMembers().contains(type.name()))
+    else if (!lists(host, type) && !lists(host.upcoming(), type))
       reason = "current type is not listed as a nest member";
     else return null;
     return "Type "
@@ -67,6 +67,10 @@ final class Nests {
         + Whereabouts.loaderName(thread, host.loaderId())
         + "): "
         + reason;
+  }
+
+  private static boolean lists(VmClass host, VmClass member) {
+    return host.file().attributes().nestMembers().contains(member.name());
   }
 
   /** What to add to the message when a private member is refused. */

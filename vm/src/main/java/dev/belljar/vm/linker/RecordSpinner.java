@@ -66,7 +66,7 @@ final class RecordSpinner {
           || site.pool().referenceKind(site.argument(position)) != H_GETFIELD) return null;
       VmField field =
           Resolver.field(
-              site.thread(), site.caller(), site.pool().referenceIndex(site.argument(position)));
+              site.thread(), site.source(), site.pool().referenceIndex(site.argument(position)));
       // Only a final field can be read more than once.
       if (field.isStatic() || !field.isFinal() || field.holder() != site.caller()) return null;
       ClassLoading.resolveDescriptor(site.thread(), site.caller(), field.descriptor());

@@ -1,5 +1,6 @@
 package dev.belljar.vm.linker;
 
+import dev.belljar.vm.classes.Revisions;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
@@ -28,9 +29,9 @@ public final class Resolver {
       // Its own entry is the only way to name a hidden class.
       VmClass type =
           index == from.pool().thisClassIndex()
-              ? from
+              ? from.subject()
               : ClassLoading.resolve(thread, from, from.pool().className(index));
-      Access.check(thread, from, type);
+      Access.check(thread, from.subject(), type);
       Links.put(thread, from, index, type, from.mayShareResolutionOf(type));
       return type;
     } catch (GuestException e) {
@@ -51,12 +52,12 @@ public final class Resolver {
   public static VmField resolveField(GuestThread thread, VmMethod from, int pc) {
     int opcode = from.body().opcode(pc);
     int index = from.body().poolIndex(pc);
-    VmField field = field(thread, from.holder(), index);
+    VmField field = field(thread, from.source(), index);
     boolean expectsStatic = opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC;
     if (field.isStatic() != expectsStatic) {
       throw MemberResolution.incompatible(
           thread,
-          "Expected " + describeField(thread, from.holder(), index, expectsStatic, " field "));
+          "Expected " + describeField(thread, from.source(), index, expectsStatic, " field "));
     }
     if (field.isFinal() && (opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC))
       checkFinalUpdate(thread, from, index, field);
@@ -69,14 +70,14 @@ public final class Resolver {
     String initializer = field.isStatic() ? "<clinit>" : "<init>";
     String culprit;
     if (field.holder() != type) culprit = "class (" + type + ") than the field's declaring class";
-    else if (type.file().majorVersion() >= STRICT_FINALS_VERSION
+    else if (from.source().file().majorVersion() >= STRICT_FINALS_VERSION
         && !from.name().equals(initializer))
       culprit = "method (" + from.name() + ") than the initializer method " + initializer + " ";
     else return;
     throw thread.raise(
         Access.ILLEGAL_ACCESS,
         "Update to "
-            + describeField(thread, type, index, field.isStatic(), " final field ")
+            + describeField(thread, from.source(), index, field.isStatic(), " final field ")
             + " attempted from a different "
             + culprit);
   }
@@ -90,17 +91,16 @@ public final class Resolver {
         + from.pool().memberName(index);
   }
 
-  static VmField field(GuestThread thread, VmClass from, int index) {
+  /** The field that a pool entry names. */
+  public static VmField field(GuestThread thread, VmClass from, int index) {
     if (Links.get(thread, from, index) instanceof VmField known) return known;
     VmClass owner = ownerOf(thread, from, index);
     try (var _ = thread.scope()) {
-      VmField field =
-          MemberResolution.field(
-              thread,
-              checked(from),
-              owner,
-              from.pool().memberName(index),
-              from.pool().memberDescriptor(index));
+      String name = from.pool().memberName(index);
+      String descriptor = from.pool().memberDescriptor(index);
+      VmField field = Revisions.findField(from, owner, name, descriptor);
+      if (field == null)
+        field = MemberResolution.field(thread, checked(from), owner, name, descriptor);
       Constraints.imposeForField(thread, from, field);
       Links.put(thread, from, index, field, mayShareMember(from, index, field.holder()));
       return field;
@@ -114,7 +114,7 @@ public final class Resolver {
   public static CallTarget resolveCall(GuestThread thread, VmMethod from, int pc) {
     int opcode = from.body().opcode(pc);
     if (opcode == Opcodes.INVOKEDYNAMIC) return CallSites.linkDynamic(thread, from, pc);
-    VmClass caller = from.holder();
+    VmClass caller = from.source();
     int index = from.body().poolIndex(pc);
     VmClass owner = ownerOf(thread, caller, index);
     VmMethod method = method(thread, caller, index, opcode);
@@ -123,8 +123,8 @@ public final class Resolver {
     if (opcode == Opcodes.INVOKESPECIAL) {
       boolean checksReceiver = caller.isInterface() && !method.isConstructor();
       return new CallTarget.Direct(
-          MemberResolution.selectSpecial(thread, caller, owner, method),
-          checksReceiver ? caller : null);
+          MemberResolution.selectSpecial(thread, from.holder(), owner, method),
+          checksReceiver ? from.holder() : null);
     }
     VmClass required = opcode == Opcodes.INVOKEINTERFACE ? owner : null;
     return method.needsNoSelection()
@@ -167,7 +167,9 @@ public final class Resolver {
               + "Methodref constant");
     }
     try (var _ = thread.scope()) {
-      VmMethod method = MemberResolution.method(thread, checked(from), owner, name, descriptor);
+      VmMethod method = Revisions.findMethod(from, owner, name, descriptor);
+      if (method == null)
+        method = MemberResolution.method(thread, checked(from), owner, name, descriptor);
       Constraints.imposeForMethod(thread, from, owner, method);
       Links.put(thread, from, index, method, mayShareMember(from, index, method.holder()));
       return method;
@@ -189,7 +191,7 @@ public final class Resolver {
   }
 
   private static @Nullable VmClass checked(VmClass from) {
-    return ClassLoading.isTrusted(from) ? null : from;
+    return ClassLoading.isTrusted(from.subject()) ? null : from.subject();
   }
 
   /** The class that a field or method reference names. */

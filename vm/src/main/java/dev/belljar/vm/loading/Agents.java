@@ -8,14 +8,22 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.HostRoots;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.NamedModule;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** The Java agents of one isolate, whose transformers see each class file before it is defined. */
+/**
+ * The Java agents of one isolate, whose transformers see each class file before it is defined or
+ * redefined.
+ */
 public final class Agents {
   private static final String TRANSFORM =
       "(Ljava/lang/Module;Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/lang/Class;Ljava/security/ProtectionDomain;[BZ)[B";
@@ -23,19 +31,30 @@ public final class Agents {
   /** Each costs the host memory that no limit counts. */
   private static final int MAX_AGENTS = 256;
 
-  private static final class Agent {
-    final HostRoots.Root instrumentation;
-    volatile boolean hasTransformers;
+  /** What the VM knows of one {@code Instrumentation}. */
+  public static final class Agent {
+    private final HostRoots.Root instrumentation;
+    public final boolean canRetransform;
+    public volatile boolean hasTransformers;
+    public volatile boolean hasRetransformers;
 
     /** As in HotSpot, an agent does not see the classes that its own transformers load. */
-    final Set<GuestThread> transforming = ConcurrentHashMap.newKeySet();
+    private final Set<GuestThread> transforming = ConcurrentHashMap.newKeySet();
 
-    Agent(HostRoots.Root instrumentation) {
+    private Agent(HostRoots.Root instrumentation, boolean canRetransform) {
       this.instrumentation = instrumentation;
+      this.canRetransform = canRetransform;
     }
   }
 
+  /** What a transformer is told of a class file. The class is null unless it is being redefined. */
+  record Subject(Handle loader, @Nullable String name, @Nullable VmClass type, Handle domain) {}
+
   private final List<Agent> agents = new CopyOnWriteArrayList<>();
+
+  /** Only for classes that a retransformer has changed. */
+  private final Map<VmClass, byte[]> untransformed =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private Agents() {}
 
@@ -44,31 +63,70 @@ public final class Agents {
   }
 
   /** Adds an agent, given its {@code InstrumentationImpl}. */
-  public void add(GuestThread thread, Handle instrumentation) {
+  public void add(GuestThread thread, Handle instrumentation, boolean canRetransform) {
     if (agents.size() >= MAX_AGENTS)
       throw thread.raise(Exceptions.OUT_OF_MEMORY, "more than " + MAX_AGENTS + " agents");
-    agents.add(new Agent(thread.isolate().strongRoots().add(instrumentation.nonNull())));
+    agents.add(
+        new Agent(thread.isolate().strongRoots().add(instrumentation.nonNull()), canRetransform));
   }
 
-  public void setHasTransformers(Handle instrumentation, boolean has) {
+  public Agent get(GuestThread thread, Handle instrumentation) {
     for (Agent agent : agents)
-      if (agent.instrumentation.get() == instrumentation.ref()) agent.hasTransformers = has;
+      if (agent.instrumentation.get() == instrumentation.ref()) return agent;
+    throw thread.raise(Exceptions.INTERNAL_ERROR, "no agent has this Instrumentation");
   }
 
-  /** Passes a class file through each agent in turn. The result is parsed and verified like any. */
-  byte[] transform(
-      GuestThread thread, Handle loader, @Nullable String name, byte[] original, Handle domain) {
+  /** The current file of a class, as it was before the transformers that can retransform saw it. */
+  public byte[] untransformed(VmClass type) {
+    return untransformed.getOrDefault(type, type.current().file().bytes());
+  }
+
+  public void setUntransformed(VmClass type, byte[] bytes) {
+    if (!Arrays.equals(bytes, type.current().file().bytes())) untransformed.put(type, bytes);
+    else if (!agents.isEmpty()) untransformed.remove(type);
+  }
+
+  /** For a class that is being redefined. */
+  public byte[] transform(GuestThread thread, VmClass type, byte[] bytes, boolean retransformers) {
+    try (var _ = thread.scope()) {
+      Handle mirror = thread.handle(Mirrors.of(thread, type));
+      Subject subject =
+          new Subject(
+              mirror.getObject("classLoader"),
+              type.name(),
+              type,
+              mirror.getObject("protectionDomain"));
+      return transform(thread, subject, bytes, retransformers);
+    }
+  }
+
+  /**
+   * Passes a class file through each agent in turn. The result is parsed and verified like any.
+   *
+   * @param retransformers whether it is the turn of the transformers that can retransform, or of
+   *     the others
+   */
+  byte[] transform(GuestThread thread, Subject subject, byte[] original, boolean retransformers) {
     byte[] bytes = original;
     for (Agent agent : agents) {
-      if (!agent.hasTransformers || !agent.transforming.add(thread)) continue;
+      if (!(retransformers ? agent.hasRetransformers : agent.hasTransformers)
+          || !agent.transforming.add(thread)) continue;
       try (var _ = thread.scope()) {
-        Handle module = namedModule(thread, loader, name);
+        Handle module = namedModule(thread, subject.loader(), subject.name());
         Handle given = thread.handle(Allocation.bytes(thread, bytes));
         Handle changed =
             thread
                 .handle(agent.instrumentation.get())
                 .callObject(
-                    "transform", TRANSFORM, module, loader, name, null, domain, given, false);
+                    "transform",
+                    TRANSFORM,
+                    module,
+                    subject.loader(),
+                    subject.name(),
+                    subject.type(),
+                    subject.domain(),
+                    given,
+                    retransformers);
         if (changed.isNull()) continue;
         thread.isolate().collector().metaspace().checkCopy(thread, changed.length());
         bytes = changed.bytes();

@@ -46,8 +46,10 @@ public final class ClassDefinition {
     Loaders loaders = thread.isolate().loaders();
     Loader loader = loaders.of(loaderObject);
     try (var _ = ClassLoading.lockUnlessParallel(thread, loaderObject)) {
-      byte[] transformed =
-          Agents.of(thread).transform(thread, loaderObject, name, bytes, protectionDomain);
+      Agents agents = Agents.of(thread);
+      Agents.Subject subject = new Agents.Subject(loaderObject, name, null, protectionDomain);
+      byte[] untransformed = agents.transform(thread, subject, bytes, false);
+      byte[] transformed = agents.transform(thread, subject, untransformed, true);
       ClassFile file = parse(thread, transformed, name);
       if (name != null && !name.equals(file.name()))
         throw thread.raise(
@@ -55,6 +57,7 @@ public final class ClassDefinition {
       Supertypes supertypes = Supertypes.load(thread, loader, file, file.name());
       VmClass type = derive(thread, loader, file, supertypes, false);
       thread.handle(Mirrors.of(thread, type)).put("protectionDomain", protectionDomain);
+      if (transformed != untransformed) agents.setUntransformed(type, untransformed);
       VmClass existing = ClassLoading.findInitiated(thread, loader, type.name());
       if (existing == null) existing = loaders.record(loader, type);
       if (existing != type) {
@@ -140,6 +143,16 @@ public final class ClassDefinition {
     Constraints.imposeForOverrides(thread, type);
     type.markVerified();
     return type;
+  }
+
+  /** Lays out a new version of a class, and charges for it. It is not yet checked. */
+  public static VmClass defineRevision(
+      GuestThread thread, VmClass subject, ClassFile file, List<VmClass> interfaces) {
+    long cost = costOf(file);
+    thread.isolate().collector().metaspace().reserve(thread, cost, false);
+    VmClass revision = thread.classes.defineRevision(subject, file, interfaces);
+    thread.isolate().loaders().addDefinition(revision, cost);
+    return revision;
   }
 
   public static ClassFile parse(GuestThread thread, byte[] bytes, @Nullable String name) {

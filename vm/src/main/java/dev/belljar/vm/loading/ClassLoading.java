@@ -114,7 +114,9 @@ public final class ClassLoading {
       type = loader.isBuiltIn() ? imageClass(thread, loader, name) : null;
       if (type != null)
         return type.loaderId() == loader.id() ? type : recordInitiated(thread, loader, type);
-      return loader.id() == Origin.BOOT_LOADER ? null : askLoader(thread, loader, name);
+      return loader.id() == Origin.BOOT_LOADER
+          ? BootClassPath.of(thread).load(thread, loader, name)
+          : askLoader(thread, loader, name);
     }
   }
 

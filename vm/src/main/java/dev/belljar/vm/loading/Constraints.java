@@ -77,7 +77,7 @@ public final class Constraints {
   }
 
   /** JVMS 5.4.2: a method and the one that it overrides or implements must mean the same types. */
-  static void imposeForOverrides(GuestThread thread, VmClass type) {
+  public static void imposeForOverrides(GuestThread thread, VmClass type) {
     for (VmClass ancestor = type.superclass(); ancestor != null; ancestor = ancestor.superclass()) {
       if (ancestor.loaderId() == type.loaderId()) continue;
       for (VmMethod method : type.methods()) {

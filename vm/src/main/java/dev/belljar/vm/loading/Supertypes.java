@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A class's direct supertypes, and the rules for deriving from them (JVMS 5.3.5, steps 3 and 4).
  */
-record Supertypes(VmClass superclass, List<VmClass> interfaces) {
+public record Supertypes(VmClass superclass, List<VmClass> interfaces) {
   /**
    * The interfaces come first, as on HotSpot.
    *
    * @param findableAs the name under which a supertype could come back to the class; null if it is
    *     hidden
    */
-  static Supertypes load(
+  public static Supertypes load(
       GuestThread thread, Loader loader, ClassFile file, @Nullable String findableAs) {
     if (loader.id() > Origin.PLATFORM_LOADER && file.name().startsWith("java/")) {
       throw thread.raise(
@@ -63,7 +63,7 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
     if (superclass.isInterface())
       throw incompatible(
           thread, "class " + name + " has interface " + superclass + " as super class");
-    if (superclass.isFinal())
+    if (superclass.upcoming().isFinal())
       throw incompatible(
           thread, "class " + name + " cannot inherit from final class " + superclass);
     return new Supertypes(superclass, List.copyOf(interfaces));
@@ -86,7 +86,7 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
     }
   }
 
-  static void check(GuestThread thread, VmClass type) {
+  public static void check(GuestThread thread, VmClass type) {
     check(thread, type, Objects.requireNonNull(type.superclass()));
     for (VmClass each : type.interfaces().reversed()) check(thread, type, each);
     for (VmMethod method : type.methods()) checkOverridesNoFinal(thread, method);
@@ -121,7 +121,7 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
   }
 
   private static void checkPermitted(GuestThread thread, VmClass type, VmClass supertype) {
-    List<String> permitted = supertype.file().attributes().permittedSubclasses();
+    List<String> permitted = supertype.upcoming().file().attributes().permittedSubclasses();
     if (permitted == null) return;
     Modules modules = thread.isolate().modules();
     if (modules.keyOf(type) != modules.keyOf(supertype)) {
@@ -169,10 +169,10 @@ record Supertypes(VmClass superclass, List<VmClass> interfaces) {
         + Whereabouts.loaderName(thread, type.loaderId());
   }
 
-  private static void checkOverridesNoFinal(GuestThread thread, VmMethod method) {
+  public static void checkOverridesNoFinal(GuestThread thread, VmMethod method) {
     if (method.isPrivate() || method.isStatic() || method.isConstructor()) return;
     for (VmClass type = method.holder().superclass(); type != null; type = type.superclass()) {
-      VmMethod inherited = type.declaredMethod(method.name(), method.descriptor());
+      VmMethod inherited = type.upcoming().declaredMethod(method.name(), method.descriptor());
       if (inherited != null && inherited.isFinal() && Dispatch.canOverride(method, inherited)) {
         throw incompatible(
             thread,

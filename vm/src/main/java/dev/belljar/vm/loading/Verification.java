@@ -81,11 +81,16 @@ public final class Verification implements ClassLinker {
     }
   }
 
+  /** Checks the code of a revision, which no other isolate has. */
+  public static void verify(GuestThread thread, VmClass revision) {
+    Verifier.verify(revision.file(), new Hierarchy(thread, revision, new HashSet<>()));
+  }
+
   private record Hierarchy(GuestThread thread, VmClass type, Set<VmClass> consulted)
       implements ClassHierarchy {
     @Override
     public LoadedClass current() {
-      return new View(type);
+      return new View(type.subject());
     }
 
     @Override
@@ -117,7 +122,7 @@ public final class Verification implements ClassLinker {
   public record View(VmClass type) implements ClassHierarchy.LoadedClass {
     @Override
     public ClassFile classFile() {
-      return type.file();
+      return type.upcoming().file();
     }
 
     @Override

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param enablePreview whether class files may depend on preview features
  * @param logs {@code -Xlog}
  * @param heapDump the file or folder for a dump of the heap when it first runs out, or null
+ * @param swappable whether its classes may be changed in any way while it runs
  */
 public record IsolateOptions(
     HeapOptions heap,
@@ -45,7 +46,8 @@ public record IsolateOptions(
     @Nullable Duration maxCpu,
     boolean enablePreview,
     List<LogOutput> logs,
-    @Nullable Path heapDump) {
+    @Nullable Path heapDump,
+    boolean swappable) {
 
   /** HotSpot's default on 64-bit Linux. */
   public static final long DEFAULT_STACK_SIZE = 1L << 20;
@@ -80,6 +82,7 @@ public record IsolateOptions(
     private @Nullable Duration maxTime;
     private @Nullable Duration maxCpu;
     private boolean enablePreview;
+    private boolean swappable;
     private @Nullable Path heapDump;
     private final List<LogOutput> logs = new ArrayList<>();
 
@@ -156,6 +159,11 @@ public record IsolateOptions(
       return this;
     }
 
+    public Builder swappable(boolean enabled) {
+      swappable = enabled;
+      return this;
+    }
+
     public IsolateOptions build() {
       return new IsolateOptions(
           heap,
@@ -171,7 +179,8 @@ public record IsolateOptions(
           maxCpu,
           enablePreview,
           logs,
-          heapDump);
+          heapDump,
+          swappable);
     }
   }
 }

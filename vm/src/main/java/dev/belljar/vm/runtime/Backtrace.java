@@ -93,7 +93,7 @@ public final class Backtrace {
     return new StackTraceElement(
         holder.binaryName(),
         frame.method().name(),
-        holder.file().attributes().sourceFile(),
+        frame.method().source().file().attributes().sourceFile(),
         code == null ? NATIVE_LINE : frame.bci() < 0 ? -1 : code.lineAt(frame.bci()));
   }
 }

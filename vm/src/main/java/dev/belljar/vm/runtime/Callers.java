@@ -29,6 +29,9 @@ public final class Callers implements Host.Owner {
   /** The limits of one call, in nanoseconds and bytes. */
   public record Allowance(long cpu, long time, long output, long bytesWritten) {}
 
+  public static final Allowance NO_LIMITS =
+      new Allowance(Meter.UNLIMITED, Meter.UNLIMITED, Long.MAX_VALUE, Long.MAX_VALUE);
+
   /** What earlier calls of one method suggest for the next. Races only cost speed. */
   public static final class Habit {
     private boolean hasRun;

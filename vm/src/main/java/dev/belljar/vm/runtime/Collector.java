@@ -1,11 +1,14 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.classes.ClassLayout;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.ClassGraph;
 import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -64,20 +67,36 @@ public final class Collector implements Roots {
   private @Ref int collectAndAllocate(
       GuestThread thread, int classId, long size, long collectionsSeen) {
     Heap heap = isolate.heap();
+    IntSupplier collection =
+        () -> heap.collectAndAllocate(this, thread, classId, sizeByNow(classId, size));
+    // Whoever has the turn is then among those who are stopped.
+    if (isolate.safepoints().hasStoppedOthers()) return collect(thread, collection);
     try {
       try (var _ = thread.blocking()) {
         turnToCollect.lock();
       }
       // Threads tend to run out together, and one collection serves them all.
       int object =
-          heap.history().count() == collectionsSeen ? 0 : heap.tryAllocate(thread, classId, size);
+          heap.history().count() == collectionsSeen
+              ? 0
+              : heap.tryAllocate(thread, classId, sizeByNow(classId, size));
       if (object != 0) return object;
       try (var _ = stopTheWorld(thread)) {
-        return collect(thread, () -> heap.collectAndAllocate(this, thread, classId, size));
+        return collect(thread, collection);
       }
     } finally {
       turnToCollect.unlock();
     }
+  }
+
+  /** A hot swap may have added fields while the thread waited. */
+  private long sizeByNow(int classId, long size) {
+    return Math.max(size, isolate.classes().get(classId).instanceSize());
+  }
+
+  /** See {@link Heap#enlarge}. */
+  public boolean enlarge(GuestThread thread, Map<VmClass, ClassLayout> layouts) {
+    return collect(thread, () -> isolate.heap().enlarge(this, layouts) ? 1 : 0) != 0;
   }
 
   public void collectFull(GuestThread thread) {

@@ -12,6 +12,7 @@ import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.options.LogTopic;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,6 +41,11 @@ public final class Initialization {
   public static @Ref int ensure(GuestThread thread, VmClass type) {
     int mirror = thread.memory.getIntVolatile(Layout.initializedSlot(type.id()));
     if (mirror != 0) return mirror;
+    if (type.isRevision()) {
+      // Its statics are ready no sooner than the others of its class.
+      ensure(thread, type.subject());
+      if (!isDone(thread, type.subject())) return Mirrors.of(thread, type);
+    }
     Initialization state = thread.isolate().initialization();
     if (state.underWay.get(type) != thread) {
       try (var _ = thread.scope()) {
@@ -47,6 +53,10 @@ public final class Initialization {
       }
     }
     return Mirrors.of(thread, type);
+  }
+
+  public static boolean isUnderWay(GuestThread thread, VmClass type) {
+    return thread.isolate().initialization().underWay.containsKey(type);
   }
 
   private void initialize(GuestThread thread, VmClass type) {
@@ -97,7 +107,11 @@ public final class Initialization {
   private static void runInitializers(GuestThread thread, VmClass type, Handle mirror) {
     boolean inOwnCode = false;
     try {
-      if (type.hasFile()) setConstantValues(thread, type, mirror);
+      if (type.isRevision()) {
+        Objects.requireNonNull(type.subject().revisions()).catchUp(type, thread);
+        return;
+      }
+      if (type.hasFile()) setConstantValues(thread, type.fields(), type.current().pool());
       if (!type.isInterface() && type.superclass() != null) {
         try (var _ = climb(thread, type)) {
           ensure(thread, type.superclass());
@@ -137,12 +151,12 @@ public final class Initialization {
   }
 
   /** Step 6. */
-  private static void setConstantValues(GuestThread thread, VmClass type, Handle mirror) {
-    ConstantPool pool = type.pool();
-    for (VmField field : type.fields()) {
+  public static void setConstantValues(GuestThread thread, VmField[] fields, ConstantPool pool) {
+    for (VmField field : fields) {
       FieldInfo info = field.info();
       int index = info == null || !field.isStatic() ? 0 : info.constantValueIndex();
       if (index == 0) continue;
+      Handle mirror = thread.handle(Mirrors.of(thread, field.source()));
       if (field.kind() == Kind.REFERENCE)
         mirror.put(field, Strings.intern(thread, pool.string(index)));
       else mirror.put(field, field.kind().isWide() ? pool.longBits(index) : pool.intBits(index));

@@ -55,6 +55,7 @@ public final class Isolate implements AutoCloseable {
   private final long startNanos = System.nanoTime();
   private final AtomicReference<@Nullable Consumer<GuestThread>> serviceStarter =
       new AtomicReference<>();
+  private volatile boolean redefinable;
   private boolean closed;
 
   /** An isolate with an empty heap, in which the JDK has yet to boot. */
@@ -92,8 +93,9 @@ public final class Isolate implements AutoCloseable {
       globals = new int[Global.values().length];
     } else {
       classes = new ClassTable(frozen.classes);
+      if (options.swappable()) classes.copySnapshotClasses();
       heap = new Heap(options.heap(), block.memory(), classes, frozen.heap);
-      loaders = new Loaders(frozen.loaders, classes);
+      loaders = new Loaders(frozen.loaders, classes, !options.swappable());
       modules = new Modules(frozen.modules, loaders);
       interned = new InternTable(frozen.interned);
       globals = frozen.globals.clone();
@@ -123,6 +125,22 @@ public final class Isolate implements AutoCloseable {
   /** When the isolate was made, by {@link System#nanoTime}. */
   public long startNanos() {
     return startNanos;
+  }
+
+  /**
+   * Whether an agent may replace method bodies, those of the JDK included if no one shares them.
+   */
+  public boolean isRedefinable() {
+    return redefinable;
+  }
+
+  public void makeRedefinable() {
+    redefinable = true;
+  }
+
+  /** Whether no other isolate has the class, its links or its code. */
+  public boolean owns(VmClass type) {
+    return engine.options().singleIsolate() || type.realm() == classes.realm();
   }
 
   public Memory memory() {
@@ -243,7 +261,7 @@ public final class Isolate implements AutoCloseable {
     monitors.deflateForGood(memory());
     HeapImage image = heap.freeze(collector);
     for (VmClass type : loaders.definedClasses()) type.setWeak(false);
-    Loaders merged = new Loaders(loaders, classes);
+    Loaders merged = new Loaders(loaders, classes, true);
     return new FrozenState(classes, image, merged, new Modules(modules, merged), interned, globals);
   }
 

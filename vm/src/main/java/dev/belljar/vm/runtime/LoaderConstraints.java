@@ -1,5 +1,6 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -27,7 +28,10 @@ final class LoaderConstraints {
   /** The snapshot's constraints. Those on a name are copied when it first comes up. */
   private final @Nullable LoaderConstraints inherited;
 
-  LoaderConstraints(@Nullable LoaderConstraints inherited) {
+  private final ClassTable classes;
+
+  LoaderConstraints(@Nullable LoaderConstraints inherited, ClassTable classes) {
+    this.classes = classes;
     this.inherited = inherited;
   }
 
@@ -95,7 +99,8 @@ final class LoaderConstraints {
     for (Group group : source.groups.getOrDefault(name, List.of())) {
       Group copy = new Group();
       copy.loaderIds.addAll(group.loaderIds);
-      copy.type = group.type;
+      // By id, because the isolate may have its own copy of the class.
+      copy.type = group.type == null ? null : classes.get(group.type.id());
       copies.add(copy);
     }
     groups.put(name, copies);

@@ -45,7 +45,7 @@ public final class Loaders {
 
   Loaders(ClassTable classes) {
     this.classes = classes;
-    constraints = new LoaderConstraints(null);
+    constraints = new LoaderConstraints(null, classes);
     links = new PrivateLinks(null);
     for (int id = Origin.BOOT_LOADER; id <= Origin.APP_LOADER; id++) {
       table[id] = new Loader(id, classes);
@@ -54,10 +54,10 @@ public final class Loaders {
   }
 
   /** Starts with all that the other has. That one must not change any more. */
-  Loaders(Loaders frozen, ClassTable classes) {
+  Loaders(Loaders frozen, ClassTable classes, boolean inheritsLinks) {
     this.classes = classes;
-    constraints = new LoaderConstraints(frozen.constraints);
-    links = new PrivateLinks(frozen.links);
+    constraints = new LoaderConstraints(frozen.constraints, classes);
+    links = new PrivateLinks(inheritsLinks ? frozen.links : null);
     inheritedCount = frozen.inheritedCount + frozen.definitions.size();
     usedIds.or(frozen.usedIds);
     inheritedIds.or(frozen.usedIds);

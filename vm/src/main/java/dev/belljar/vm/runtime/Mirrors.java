@@ -100,7 +100,7 @@ public final class Mirrors {
    * What {@code Class.getModifiers} reports: a nested class's flags are those in {@code
    * InnerClasses}.
    */
-  private static int modifiers(VmClass type) {
+  public static int modifiers(VmClass type) {
     if (type.isArray()) {
       return modifiers(type.elementType())
               & (Modifier.PUBLIC | Modifier.PROTECTED | Modifier.PRIVATE)

@@ -46,6 +46,10 @@ public final class Safepoints {
     return requested;
   }
 
+  boolean hasStoppedOthers() {
+    return lock.isHeldByCurrentThread();
+  }
+
   /** Lets a thread run, after any stop that is under way. */
   void resume(GuestThread thread) {
     // Each side writes its own flag and then reads the other's, so one of them sees the conflict.

@@ -160,6 +160,7 @@ final class Accesses {
   }
 
   Node newInstance(VmClass type) {
+    if (parser.swapGuards.mayGrow(type)) return parser.swapGuards.newInstance(type);
     Node object =
         Allocation.isPlain(type)
             ? builder.add(Op.NEW, Kind.REFERENCE, type)

@@ -79,7 +79,7 @@ final class ConstantFields {
       if (attribute == null || method.name().equals("<clinit>")) continue;
       // Any bytes that look like such a putstatic count, which errs on the safe side.
       byte[] code = attribute.code();
-      ConstantPool pool = field.holder().pool();
+      ConstantPool pool = method.source().pool();
       for (int i = 0; i + 2 < code.length; i++) {
         if (code[i] != (byte) Opcodes.PUTSTATIC) continue;
         int index = (code[i + 1] & 0xff) << 8 | code[i + 2] & 0xff;

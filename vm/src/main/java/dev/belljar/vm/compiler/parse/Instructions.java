@@ -42,6 +42,7 @@ final class Instructions {
   }
 
   void parse() {
+    parser.swapGuards.before(frame);
     int instruction = body.instruction(frame.pc);
     int opcode = Instruction.opcode(instruction);
     int index = Instruction.index(instruction);
@@ -168,7 +169,7 @@ final class Instructions {
       frame.push(
           pool.tag(index) == ConstantPool.CLASS
               ? parser.statics.mirror(linked)
-              : parser.statics.constant(frame.holder(), index));
+              : parser.statics.constant(frame.method().source(), index));
     }
   }
 
@@ -179,12 +180,12 @@ final class Instructions {
     } else if (opcode == GETSTATIC || opcode == GETFIELD) {
       frame.push(
           parser.accesses.get(
-              field.isStatic() ? parser.statics.initializedMirror(field.holder()) : popNonNull(),
+              field.isStatic() ? parser.statics.initializedMirror(field.source()) : popNonNull(),
               field));
     } else {
       Node value = frame.pop(field.kind());
       parser.accesses.put(
-          field.isStatic() ? parser.statics.initializedMirror(field.holder()) : popNonNull(),
+          field.isStatic() ? parser.statics.initializedMirror(field.source()) : popNonNull(),
           field,
           value);
     }

@@ -89,7 +89,9 @@ final class Invocations {
         call.receiver(), only, () -> call.caller().exitBefore(call.arguments()));
   }
 
-  private Node direct(Call call, VmMethod method) {
+  private Node direct(Call call, VmMethod linked) {
+    VmMethod method = linked.latest();
+    parser.swapGuards.dependOn(method);
     if (!builder.isReachable()) return builder.graph.constant(call.result(), 0);
     Node result = parser.intrinsics.tryCall(method, call.arguments());
     if (result != null) return result;
@@ -126,7 +128,8 @@ final class Invocations {
             : select(bound, resolved);
     if (nearest != null && (traits.exact() || nearest.needsNoSelection()))
       return direct(call, nearest);
-    if (nearest == null && !resolved.holder().isInterface() && required == null) nearest = resolved;
+    if (nearest == null && !resolved.holder().isInterface() && required == null)
+      nearest = resolved.latest();
 
     Join done = new Join(builder);
     // A method that nothing overrides needs no look at the receiver. One that was an argument of
@@ -202,7 +205,8 @@ final class Invocations {
   private static @Nullable VmMethod select(VmClass receiver, VmMethod resolved) {
     if (!receiver.isSubtypeOf(resolved.holder())) return null;
     try {
-      return resolved.needsNoSelection() ? resolved : Dispatch.select(receiver, resolved);
+      return (resolved.needsNoSelection() ? resolved : Dispatch.select(receiver, resolved))
+          .latest();
     } catch (LinkageFailure thrownWhenItRuns) {
       return null;
     }
@@ -212,7 +216,7 @@ final class Invocations {
     Activation caller = call.caller();
     Node invoker =
         parser.statics.slot(
-            caller.holder(),
+            caller.method().source(),
             site.mirrorOffset(),
             Support.LINK_SITE,
             builder.hostConstant(caller.method()),
@@ -222,7 +226,8 @@ final class Invocations {
     Node[] arguments = Arrays.copyOf(call.arguments(), count + 2);
     arguments[count] =
         builder.describe(
-            parser.statics.slot(caller.holder(), site.mirrorOffset() + Layout.REFERENCE_SIZE, null),
+            parser.statics.slot(
+                caller.method().source(), site.mirrorOffset() + Layout.REFERENCE_SIZE, null),
             Traits.NON_NULL);
     arguments[count + 1] = invoker;
     return toMember(call.with(arguments), false);

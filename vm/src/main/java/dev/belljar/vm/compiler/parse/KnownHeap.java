@@ -28,7 +28,11 @@ public final class KnownHeap {
 
   public static KnownHeap forCodeOf(GuestThread thread, VmClass holder) {
     if (thread.engine().options().singleIsolate() || holder.realm() == thread.classes.realm()) {
-      return new KnownHeap(thread.memory, thread.classes, thread.isolate().heap()::isFrozen);
+      IntPredicate frozen = thread.isolate().heap()::isFrozen;
+      // A hot swap moves the objects that gain fields.
+      if (thread.isolate().options().swappable())
+        frozen = frozen.and(object -> thread.classOf(object).realm().isEngineWide());
+      return new KnownHeap(thread.memory, thread.classes, frozen);
     }
     Memory ofRealm = holder.realm().frozenMemory();
     return new KnownHeap(

@@ -1,6 +1,7 @@
 package dev.belljar.vm.compiler.parse;
 
 import dev.belljar.vm.bytecode.MethodBody;
+import dev.belljar.vm.compiler.support.Validity;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ public class MethodNotes {
 
   /** How often code has been replaced because of a check in front of one of its loops. */
   private int hoistingFailures;
+
+  public final Validity validity = new Validity();
 
   protected MethodNotes(MethodBody body) {
     this.body = body;

@@ -15,6 +15,7 @@ public final class Parser {
   final TypeChecks types;
   final Intrinsics intrinsics;
   final Invocations invocations;
+  final SwapGuards swapGuards;
 
   private Parser(GuestThread thread, Plan plan) {
     this.thread = thread;
@@ -28,6 +29,7 @@ public final class Parser {
     this.accesses = new Accesses(this);
     this.intrinsics = new Intrinsics(this);
     this.invocations = new Invocations(this);
+    this.swapGuards = new SwapGuards(this);
   }
 
   public static Graph parse(GuestThread thread, Plan plan) {

@@ -35,6 +35,11 @@ public final class Helpers {
     return thread.canStore(array, value);
   }
 
+  /** Null if the thread's buffer has no room. */
+  public static @Ref int tryAllocate(ThreadContext thread, VmClass type) {
+    return thread.tryAllocate(type.id(), type.instanceSize());
+  }
+
   public static boolean isOverridden(VmMethod method) {
     return method.overridden;
   }

@@ -71,12 +71,12 @@ final class MethodHandleNatives {
   static long fieldOffset(GuestThread thread, Handle member) {
     if (!MemberNames.isField(member) || member.getLong("vmtarget") == 0)
       throw thread.raise(Exceptions.INTERNAL_ERROR, "mname not resolved");
-    return member.getLong("vmtarget");
+    return (int) member.getLong("vmtarget");
   }
 
   @Native
-  static Handle staticFieldBase(Handle member) {
-    return member.getObject("clazz");
+  static VmClass staticFieldBase(GuestThread thread, Handle member) {
+    return thread.classes.get((int) (member.getLong("vmtarget") >>> Integer.SIZE));
   }
 
   /**

@@ -64,17 +64,17 @@ public final class ClassNatives {
 
   @Native
   static @Nullable String getGenericSignature0(VmClass type) {
-    return type.hasFile() ? type.file().attributes().signature() : null;
+    return type.hasFile() ? type.current().file().attributes().signature() : null;
   }
 
   @Native
   static byte @Nullable [] getRawAnnotations(VmClass type) {
-    return type.hasFile() ? type.file().attributes().annotations() : null;
+    return type.hasFile() ? type.current().file().attributes().annotations() : null;
   }
 
   @Native
   static byte @Nullable [] getRawTypeAnnotations(VmClass type) {
-    return type.hasFile() ? type.file().attributes().typeAnnotations() : null;
+    return type.hasFile() ? type.current().file().attributes().typeAnnotations() : null;
   }
 
   @Native

@@ -25,11 +25,12 @@ final class NestingNatives {
 
   @Native
   static @Nullable Handle getEnclosingMethod0(GuestThread thread, VmClass type) {
-    EnclosingMethod method = type.hasFile() ? type.file().attributes().enclosingMethod() : null;
+    EnclosingMethod method =
+        type.hasFile() ? type.current().file().attributes().enclosingMethod() : null;
     if (method == null) return null;
     Handle parts = thread.handle(Allocation.array(thread, thread.known().objectArray, 3));
     parts.setElement(
-        0, Mirrors.of(thread, Resolver.resolveClass(thread, type, method.classIndex())));
+        0, Mirrors.of(thread, Resolver.resolveClass(thread, type.current(), method.classIndex())));
     if (method.name() != null && method.descriptor() != null) {
       parts.setElement(1, Strings.intern(thread, method.name()));
       parts.setElement(2, Strings.create(thread, method.descriptor()));
@@ -41,11 +42,12 @@ final class NestingNatives {
   static @Nullable VmClass getDeclaringClass0(GuestThread thread, VmClass type) {
     InnerClass entry = ownEntry(type);
     if (entry == null || entry.outerClassIndex() == 0) return null;
-    VmClass outer = Resolver.resolveClass(thread, type, entry.outerClassIndex());
+    VmClass outer = Resolver.resolveClass(thread, type.current(), entry.outerClassIndex());
     for (InnerClass each : innerClasses(outer)) {
       if (declaresMember(outer, each)
           && names(outer, each.innerClassIndex(), type)
-          && Resolver.resolveClass(thread, outer, each.innerClassIndex()) == type) return outer;
+          && Resolver.resolveClass(thread, outer.current(), each.innerClassIndex()) == type)
+        return outer;
     }
     throw thread.raise(
         Exceptions.INCOMPATIBLE_CLASS_CHANGE,
@@ -65,7 +67,7 @@ final class NestingNatives {
     List<VmClass> members = new ArrayList<>();
     for (InnerClass each : innerClasses(type))
       if (declaresMember(type, each))
-        members.add(Resolver.resolveClass(thread, type, each.innerClassIndex()));
+        members.add(Resolver.resolveClass(thread, type.current(), each.innerClassIndex()));
     return Mirrors.arrayOf(thread, members);
   }
 
@@ -82,7 +84,8 @@ final class NestingNatives {
   @Native
   static Handle getNestMembers0(GuestThread thread, VmClass type) {
     VmClass host = Resolver.nestHost(thread, type);
-    List<VmClass> members = resolvable(thread, host, host.file().attributes().nestMemberIndices());
+    List<VmClass> members =
+        resolvable(thread, host.current(), host.current().file().attributes().nestMemberIndices());
     members.removeIf(member -> getNestHost0(thread, member) != host);
     members.addFirst(host);
     return Mirrors.arrayOf(thread, members);
@@ -90,9 +93,12 @@ final class NestingNatives {
 
   @Native
   static @Nullable Handle getPermittedSubclasses0(GuestThread thread, VmClass type) {
-    if (!type.hasFile() || type.file().attributes().permittedSubclasses() == null) return null;
+    if (!type.hasFile() || type.current().file().attributes().permittedSubclasses() == null)
+      return null;
     return Mirrors.arrayOf(
-        thread, resolvable(thread, type, type.file().attributes().permittedSubclassIndices()));
+        thread,
+        resolvable(
+            thread, type.current(), type.current().file().attributes().permittedSubclassIndices()));
   }
 
   /** The classes behind these pool entries, without those that cannot be loaded. */
@@ -121,10 +127,10 @@ final class NestingNatives {
   }
 
   private static boolean names(VmClass poolOwner, int index, VmClass type) {
-    return index != 0 && poolOwner.pool().className(index).equals(type.name());
+    return index != 0 && poolOwner.current().pool().className(index).equals(type.name());
   }
 
   private static List<InnerClass> innerClasses(VmClass type) {
-    return type.hasFile() ? type.file().attributes().innerClasses() : List.of();
+    return type.hasFile() ? type.current().file().attributes().innerClasses() : List.of();
   }
 }

@@ -65,7 +65,7 @@ public final class StackTraces {
     if (backtrace.isNull() || !Backtrace.startsWhereThrown(backtrace)) return null;
     Position top = Backtrace.read(thread, backtrace).getFirst();
     return NullPointerMessage.describe(
-        top.method().holder().file(), top.method().info(), top.bci());
+        top.method().source().file(), top.method().info(), top.bci());
   }
 
   @Native
@@ -133,7 +133,7 @@ public final class StackTraces {
     element.put("declaringClassObject", mirror);
     element.put("declaringClass", ClassNatives.initClassName(thread, mirror));
     element.put("methodName", Strings.intern(thread, method.name()));
-    String file = method.holder().file().attributes().sourceFile();
+    String file = method.source().file().attributes().sourceFile();
     element.put("fileName", file == null ? 0 : Strings.intern(thread, file));
     CodeAttribute code = method.info().code();
     element.put("lineNumber", code == null ? NATIVE_LINE : bci < 0 ? NO_LINE : code.lineAt(bci));

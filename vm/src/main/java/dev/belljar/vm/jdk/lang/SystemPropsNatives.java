@@ -67,6 +67,8 @@ public final class SystemPropsNatives {
     for (String name : SAME_AS_HOST) properties.put(name, System.getProperty(name, ""));
     properties.put("java.vm.name", "Belljar 64-Bit VM");
     properties.put("java.vm.vendor", "Belljar");
+    // Or a mocking library would start a process to attach from, and that would reach the host.
+    properties.put("jdk.attach.allowAttachSelf", "true");
     properties.put(
         "java.vm.info",
         switch (thread.engine().options().mode()) {

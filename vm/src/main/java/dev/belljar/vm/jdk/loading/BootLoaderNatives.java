@@ -4,6 +4,7 @@ import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.NamedModule;
@@ -40,6 +41,6 @@ final class BootLoaderNatives {
             .isolate()
             .modules()
             .holding(thread.isolate().loaders().get(Origin.BOOT_LOADER), name);
-    return module == null ? null : module.location();
+    return module == null ? BootClassPath.of(thread).locationOf(name) : module.location();
   }
 }

@@ -12,6 +12,7 @@ public final class LoadingNatives {
           BootLoaderNatives.class,
           ModuleNatives.class,
           InstrumentationNatives.class,
+          AttachNatives.class,
           NativeLibrariesNatives.class);
 
   private LoadingNatives() {}

@@ -26,6 +26,7 @@ final class NativeLibrariesNatives {
           "zip",
           "jimage",
           "instrument",
+          "attach",
           "extnet",
           "management",
           "management_ext",

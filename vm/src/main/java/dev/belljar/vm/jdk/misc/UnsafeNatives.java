@@ -45,7 +45,7 @@ public final class UnsafeNatives {
 
   @Native
   static VmClass staticFieldBase0(GuestThread thread, @Ref int unsafe, Handle field) {
-    return fieldOf(thread, field, true).holder();
+    return fieldOf(thread, field, true).source();
   }
 
   private static VmField fieldOf(GuestThread thread, Handle reflected, boolean isStatic) {

@@ -19,7 +19,8 @@ import dev.belljar.vm.runtime.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The constants that annotations refer to. A pool's {@code constantPoolOop} is its class's mirror.
+ * The constants that annotations refer to. A pool's {@code constantPoolOop} is the mirror of its
+ * class's current revision.
  */
 @NativesOf({"java/lang/Class", ConstantPoolNatives.POOL})
 final class ConstantPoolNatives {
@@ -31,7 +32,7 @@ final class ConstantPoolNatives {
   static @Nullable Handle getConstantPool(GuestThread thread, VmClass type) {
     if (!type.hasFile()) return null;
     Handle pool = Calls.construct(thread, POOL, "()V");
-    pool.put("constantPoolOop", Mirrors.of(thread, type));
+    pool.put("constantPoolOop", Mirrors.of(thread, type.current()));
     return pool;
   }
 

@@ -44,11 +44,11 @@ public final class ReflectedMembers {
   private ReflectedMembers() {}
 
   public static VmField fieldOf(GuestThread thread, Handle field) {
-    return memberOf(field, holderOf(thread, field).fields());
+    return memberOf(field, holderOf(thread, field).fieldsBySlot());
   }
 
   public static VmMethod methodOf(GuestThread thread, Handle executable) {
-    return memberOf(executable, holderOf(thread, executable).methods());
+    return memberOf(executable, holderOf(thread, executable).methodsBySlot());
   }
 
   private static VmClass holderOf(GuestThread thread, Handle member) {
@@ -125,7 +125,7 @@ public final class ReflectedMembers {
   private static @Nullable List<RecordComponentInfo> componentsOf(VmClass type) {
     boolean mayBeRecord =
         type.hasFile() && type.isFinal() && "java/lang/Record".equals(type.file().superName());
-    return mayBeRecord ? type.file().attributes().recordComponents() : null;
+    return mayBeRecord ? type.current().file().attributes().recordComponents() : null;
   }
 
   @Native
@@ -141,7 +141,7 @@ public final class ReflectedMembers {
     VmMethod method = methodOf(thread, executable);
     List<MethodParameter> parameters = method.info().attributes().methodParameters();
     if (parameters == null) return null;
-    ConstantPool pool = method.holder().pool();
+    ConstantPool pool = method.source().pool();
     return Allocation.arrayOf(
         thread,
         thread.jdkClass(PARAMETER),
@@ -166,7 +166,7 @@ public final class ReflectedMembers {
     VmClass holder = field.holder();
     Handle object =
         member(thread, FIELD, holder, Objects.requireNonNull(field.info()).attributes());
-    object.put("slot", field.index());
+    object.put("slot", field.slot());
     object.put("modifiers", field.accessFlags());
     object.put("name", Strings.intern(thread, field.name()));
     object.put("type", mirrorOf(thread, holder, field.descriptor()));
@@ -181,7 +181,7 @@ public final class ReflectedMembers {
     MemberAttributes attributes = method.info().attributes();
     Handle object =
         member(thread, method.isConstructor() ? CONSTRUCTOR : METHOD, holder, attributes);
-    object.put("slot", method.index());
+    object.put("slot", method.slot());
     object.put("modifiers", method.accessFlags());
     List<String> parameters = Descriptors.parameters(method.descriptor());
     object.put(
@@ -199,7 +199,7 @@ public final class ReflectedMembers {
     }
     List<VmClass> thrown = new ArrayList<>();
     for (int index : attributes.exceptionIndices())
-      thrown.add(Resolver.resolveClass(thread, holder, index));
+      thrown.add(Resolver.resolveClass(thread, method.source(), index));
     object.put("exceptionTypes", Mirrors.arrayOf(thread, thrown));
     putBytes(thread, object, "parameterAnnotations", attributes.parameterAnnotations());
     return object;

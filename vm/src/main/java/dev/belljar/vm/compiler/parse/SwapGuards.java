@@ -1,0 +1,93 @@
+package dev.belljar.vm.compiler.parse;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.HostMethod;
+import dev.belljar.vm.compiler.ir.Node;
+import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.support.Helpers;
+import dev.belljar.vm.compiler.support.Validity;
+import dev.belljar.vm.interpreter.InvokeSite;
+import dev.belljar.vm.linker.CallTarget;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Isolate;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Lets running frames notice that a class has been redefined. Before an instruction whose meaning
+ * the compiler may have settled, the code asks whether it is still valid, and otherwise leaves for
+ * the interpreter. An isolate whose classes cannot change gets none of this.
+ */
+final class SwapGuards {
+  /** In a class of their own, which most runs never load. */
+  private static final class Methods {
+    static final HostMethod HAS_ENDED = HostMethod.of(Validity.class, "hasEnded");
+    static final HostMethod TRY_ALLOCATE = HostMethod.of(Helpers.class, "tryAllocate");
+  }
+
+  private final Builder builder;
+  private final Validity validity;
+  private final boolean needed;
+  private final boolean jdkMayChange;
+  private final boolean fieldsMayBeAdded;
+
+  SwapGuards(Parser parser) {
+    Isolate isolate = parser.thread.isolate();
+    builder = parser.builder;
+    validity = MethodNotes.of(parser.plan.root()).validity;
+    fieldsMayBeAdded = isolate.options().swappable();
+    needed =
+        (fieldsMayBeAdded || isolate.isRedefinable())
+            && isolate.owns(parser.plan.root().method().holder());
+    jdkMayChange = isolate.isRedefinable() && isolate.owns(parser.thread.known().object);
+  }
+
+  void dependOn(VmMethod callee) {
+    if (needed) validity.dependOn(callee.holder());
+  }
+
+  void before(Activation frame) {
+    if (!needed || !mayChangeMeaning(frame)) return;
+    // Remembered like a load, until the next call or loop header. A swap that falls into an
+    // allocation in between
+    // cannot be told from one just after.
+    Node test = builder.graph.create(Op.HOST_FUNCTION, Kind.INT, builder.hostConstant(validity));
+    test.subject = Methods.HAS_ENDED;
+    if (builder.placeLoad(test) != test) return;
+    Builder.Cursor valid = builder.branch(test, Condition.NOT_EQUAL, builder.intConstant(0));
+    frame.exit();
+    builder.resume(valid);
+  }
+
+  private boolean mayChangeMeaning(Activation frame) {
+    int opcode = frame.body.opcode(frame.pc);
+    boolean inJdk = frame.holder().realm().isEngineWide();
+    if (opcode == Opcodes.INSTANCEOF || opcode == Opcodes.CHECKCAST || opcode == Opcodes.GETSTATIC)
+      return fieldsMayBeAdded && !inJdk;
+    InvokeSite site = frame.code.site(frame.pc);
+    if (site == null) return false;
+    // The guest's own calls of the JDK count, as a switch map may grow before that of ordinal().
+    return jdkMayChange
+        || !(site.target() instanceof CallTarget.Direct(VmMethod callee, var _))
+        || !callee.holder().realm().isEngineWide()
+        || !(inJdk || callee.isConstructor());
+  }
+
+  boolean mayGrow(VmClass type) {
+    return fieldsMayBeAdded
+        && !type.realm().isEngineWide()
+        && !type.isHidden()
+        && Allocation.isPlain(type);
+  }
+
+  /** Reads the size as it runs. */
+  Node newInstance(VmClass type) {
+    Node constant = builder.hostConstant(type);
+    Node object = builder.add(Op.HOST_CALL, Kind.REFERENCE, Methods.TRY_ALLOCATE, constant);
+    return builder.describe(
+        builder.add(Op.OR_ELSE, Kind.REFERENCE, Support.INSTANCE, object, constant),
+        Traits.exactly(type));
+  }
+}

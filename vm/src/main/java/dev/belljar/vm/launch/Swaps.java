@@ -1,0 +1,101 @@
+package dev.belljar.vm.launch;
+
+import dev.belljar.vm.jdk.lang.ThreadLife;
+import dev.belljar.vm.loading.BootClassPath;
+import dev.belljar.vm.runtime.Callers;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Global;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateEndedError;
+import dev.belljar.vm.swap.HotSwap;
+import dev.belljar.vm.swap.SwapResult;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+
+/** Brings new class files from a thread of the host's into a swappable isolate. */
+public final class Swaps {
+  private static final long STARTING_PAUSE_NANOS = 2_000_000;
+
+  private volatile boolean started;
+
+  private Swaps() {}
+
+  /** The JDK has booted, so guest code may run on other threads. */
+  public static void allow(Isolate isolate) {
+    isolate.attachment(Swaps.class, Swaps::new).started = true;
+  }
+
+  /**
+   * @param classFiles by the internal names of their classes
+   * @param jarsChanged whether the class loader should open its jars again
+   * @param allowance limits the guest's code that runs: loaders, transformers and initialisers
+   * @throws IsolateEndedError if the isolate ends, or has ended
+   */
+  public static SwapResult request(
+      Isolate isolate,
+      Map<String, byte[]> classFiles,
+      boolean jarsChanged,
+      Callers.Allowance allowance) {
+    if (!isolate.options().swappable())
+      return new SwapResult.Refused("the isolate was not made swappable");
+    while (!isolate.attachment(Swaps.class, Swaps::new).started && !isolate.hasEnded())
+      LockSupport.parkNanos(STARTING_PAUSE_NANOS);
+    return isolate
+        .callers()
+        .call(
+            allowance,
+            new Callers.Habit(),
+            thread -> {
+              try {
+                return asGuest(thread, classFiles, jarsChanged);
+              } catch (GuestException e) {
+                return new SwapResult.Refused(
+                    "the guest threw " + thread.classOf(thread.takeException()));
+              } catch (IsolateEndedError ended) {
+                throw ended;
+              } catch (RuntimeException | Error fault) {
+                isolate.crash(fault);
+                throw new IsolateEndedError();
+              }
+            });
+  }
+
+  private static SwapResult asGuest(
+      GuestThread thread, Map<String, byte[]> classFiles, boolean jarsChanged) {
+    boolean attaches = thread.threadObject == 0;
+    if (attaches) ThreadLife.attach(thread, "hot-swap", Global.MAIN_THREAD_GROUP);
+    try {
+      Handle loader =
+          thread.handle(
+              (int)
+                  Calls.jdkStatic(
+                      thread,
+                      "jdk/internal/loader/ClassLoaders",
+                      "appClassLoader",
+                      "()Ljava/lang/ClassLoader;"));
+      thread.isolate().loaders().of(loader);
+      if (attaches) thread.handle(thread.threadObject).put("contextClassLoader", loader);
+      if (jarsChanged) reopenJars(thread, loader);
+      return HotSwap.apply(thread, classFiles);
+    } finally {
+      if (attaches && !thread.isolate().hasEnded()) {
+        ThreadLife.detach(thread);
+        thread.threadObject = 0;
+      }
+    }
+  }
+
+  /** An open jar keeps its directory, which no longer fits a file that has been overwritten. */
+  private static void reopenJars(GuestThread thread, Handle loader) {
+    Handle searchPath = loader.getObject("ucp");
+    if (searchPath.isNull()) return;
+    Handle reopened = BootClassPath.searchPathOf(thread, "", true);
+    Handle urls = searchPath.callObject("getURLs", "()[Ljava/net/URL;");
+    for (int i = 0; i < urls.length(); i++)
+      reopened.call("addURL", "(Ljava/net/URL;)V", urls.objectElement(i));
+    loader.put("ucp", reopened);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.belljar.vm.swap;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.belljar.vm.bytecode.Decoder;
+import dev.belljar.vm.bytecode.MethodBody;
+import dev.belljar.vm.bytecode.Signature;
+import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.classfile.ConstantPool;
+import dev.belljar.vm.classfile.MethodInfo;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Spells out code and constants, so that those of two class files can be compared. */
+final class CodeText {
+  private static final Pattern NUMBER = Pattern.compile("(?<=\\$)\\d+");
+
+  private CodeText() {}
+
+  /** Without the numbers that javac gives to lambdas and to local and anonymous classes. */
+  static String unnumbered(String text) {
+    return NUMBER.matcher(text).replaceAll("");
+  }
+
+  /** A dynamic entry is given by its name and type alone. */
+  static String ofConstant(ClassFile file, int index) {
+    ConstantPool pool = file.pool();
+    int tag = pool.tag(index);
+    return tag
+        + ":"
+        + switch (tag) {
+          case ConstantPool.INTEGER, ConstantPool.FLOAT -> pool.intBits(index);
+          case ConstantPool.LONG, ConstantPool.DOUBLE -> pool.longBits(index);
+          case ConstantPool.CLASS, ConstantPool.STRING, ConstantPool.METHOD_TYPE ->
+              pool.string(index);
+          case ConstantPool.METHOD_HANDLE ->
+              pool.referenceKind(index) + ofConstant(file, pool.referenceIndex(index));
+          case ConstantPool.DYNAMIC, ConstantPool.INVOKE_DYNAMIC ->
+              pool.memberName(index) + pool.memberDescriptor(index);
+          default ->
+              pool.className(pool.memberClassIndex(index))
+                  + "."
+                  + pool.memberName(index)
+                  + pool.memberDescriptor(index);
+        };
+  }
+
+  /** The pool indices of the static arguments of a dynamic entry. */
+  static List<Integer> argumentsOf(ClassFile file, int index) {
+    return file.attributes()
+        .bootstrapMethods()
+        .get(file.pool().bootstrapIndex(index))
+        .argumentIndices();
+  }
+
+  /** The code has not been verified yet, so this may throw any runtime exception. */
+  static MethodBody decode(ClassFile file, MethodInfo method) {
+    return Decoder.decode(
+        file.pool(),
+        method,
+        new Signature(method.descriptor(), !Modifier.isStatic(method.accessFlags())),
+        false);
+  }
+
+  /** Empty for code that verification is going to reject. */
+  static String of(ClassFile file, MethodInfo method) {
+    StringBuilder code = new StringBuilder();
+    try {
+      MethodBody body = decode(file, method);
+      for (int pc = 0; pc < body.length(); pc++) {
+        int opcode = body.opcode(pc);
+        boolean usesPool =
+            opcode == LDC
+                || (opcode >= GETSTATIC && opcode <= NEW)
+                || opcode == ANEWARRAY
+                || opcode == CHECKCAST
+                || opcode == INSTANCEOF;
+        code.append(usesPool ? opcode + ofConstant(file, body.poolIndex(pc)) : body.instruction(pc))
+            .append(' ');
+        if (opcode == INVOKEDYNAMIC)
+          for (int argument : argumentsOf(file, body.poolIndex(pc)))
+            code.append(ofConstant(file, argument));
+      }
+    } catch (RuntimeException malformed) {
+      return "";
+    }
+    return unnumbered(code.toString());
+  }
+}

@@ -1,0 +1,77 @@
+package dev.belljar.vm.swap;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.loading.Agents;
+import dev.belljar.vm.runtime.GuestThread;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Redefinition and retransformation for agents, under HotSpot's rule that only code and attributes
+ * change.
+ */
+public final class Instrumenting {
+  private static final String UNSUPPORTED = "java/lang/UnsupportedOperationException";
+
+  private Instrumenting() {}
+
+  /** Must come before the first change. From here on, compiled code has guards. */
+  public static void enable(GuestThread thread) {
+    if (thread.isolate().isRedefinable()) return;
+    try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
+      thread.isolate().makeRedefinable();
+      StaleCode.discardAll(thread);
+    }
+  }
+
+  public static boolean isModifiable(GuestThread thread, VmClass type) {
+    return type.hasFile() && !type.isHidden() && !type.isRevision() && thread.isolate().owns(type);
+  }
+
+  /**
+   * @param classFiles null for a class that is to be retransformed
+   */
+  public static void redefine(GuestThread thread, Map<VmClass, byte @Nullable []> classFiles) {
+    for (VmClass type : classFiles.keySet()) checkModifiable(thread, type);
+    enable(thread);
+    Agents agents = Agents.of(thread);
+    try (Redefinition redefinition = new Redefinition(thread)) {
+      for (var entry : classFiles.entrySet()) {
+        VmClass type = entry.getKey();
+        byte[] given = entry.getValue();
+        byte[] untransformed =
+            given == null
+                ? agents.untransformed(type)
+                : agents.transform(thread, type, given, false);
+        byte[] bytes = agents.transform(thread, type, untransformed, true);
+        if (given == null && Arrays.equals(bytes, type.current().file().bytes())) continue;
+        ClassFile file = Redefinition.parse(thread, type.name(), bytes);
+        Difference difference = new Difference(type.current().file(), file);
+        String forbidden = difference.forbiddenToAgents();
+        if (forbidden != null)
+          throw thread.raise(UNSUPPORTED, "class redefinition failed: attempted to " + forbidden);
+        redefinition.propose(type, file, difference, untransformed);
+      }
+      redefinition.verify();
+      redefinition.makeRoom();
+      redefinition.commit();
+    } catch (Refusal refusal) {
+      throw thread.raise(UNSUPPORTED, "class redefinition failed: " + refusal.getMessage());
+    }
+  }
+
+  private static void checkModifiable(GuestThread thread, VmClass type) {
+    if (isModifiable(thread, type)) return;
+    String reason =
+        !type.hasFile() || type.isHidden()
+            ? "Invalid class"
+            : type
+                + " is shared with other isolates. "
+                + (type.realm().isEngineWide()
+                    ? "The JDK's classes can change only under belljar run"
+                    : "A snapshot's classes can change only in a swappable isolate");
+    throw thread.raise("java/lang/instrument/UnmodifiableClassException", reason);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.belljar.vm.swap;
+
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Thrown;
+
+/** Why a class cannot be changed as asked. */
+final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  Refusal(String className, String reason) {
+    super(className.replace('/', '.') + ": " + reason, null, false, false);
+  }
+
+  /** For the guest's exception in flight. */
+  static Refusal ofPending(GuestThread thread, String className, String context) {
+    Thrown thrown = Thrown.copy(thread, thread.handle(thread.takeException()), false);
+    Thrown cause = thrown.cause();
+    if (cause != null && thrown.type().equals("java.lang.ExceptionInInitializerError"))
+      thrown = cause;
+    return new Refusal(
+        className,
+        context + thrown.type() + (thrown.message() == null ? "" : ": " + thrown.message()));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.belljar.vm.swap;
+
+import dev.belljar.vm.classes.Revisions;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.interpreter.Linking;
+import dev.belljar.vm.runtime.GuestThread;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes back what the interpreter and the compiler have worked out about classes that change. The
+ * world must be stopped.
+ */
+final class StaleCode {
+  private final Set<String> methodNames = new HashSet<>();
+  private final Set<String> fieldNames = new HashSet<>();
+
+  /** Null once the changes go beyond method bodies. */
+  private @Nullable Set<VmClass> changed = new HashSet<>();
+
+  /** Compiled code without guards must not be entered again once classes can change. */
+  static void discardAll(GuestThread thread) {
+    StaleCode all = new StaleCode();
+    all.changed = null;
+    all.discard(thread);
+  }
+
+  /** Call it before the proposal is accepted. */
+  void note(Revisions.Proposal proposal, Difference difference) {
+    VmClass revision = proposal.revision();
+    if (difference.isStructural() || !proposal.addedFields().isEmpty()) changed = null;
+    if (changed != null) changed.add(revision.subject());
+    methodNames.addAll(difference.methodNames);
+    fieldNames.addAll(difference.fieldNames);
+    for (VmField field : proposal.addedFields()) fieldNames.add(field.name());
+    // Calls on a final class needed no selection, and an interface may bring default methods.
+    List<VmClass> reselected = new ArrayList<>();
+    if (difference.changesModifiers()) reselected.add(revision.subject());
+    if (difference.changesInterfaces()) Collections.addAll(reselected, revision.allInterfaces());
+    for (VmClass type : reselected)
+      for (VmMethod method : type.methods()) methodNames.add(method.name());
+  }
+
+  void discard(GuestThread thread) {
+    boolean relinks = !methodNames.isEmpty() || !fieldNames.isEmpty();
+    for (VmClass type : thread.classes.known()) {
+      if (!thread.isolate().owns(type)) continue;
+      // Frames in old code keep the fields that they have been using.
+      Set<String> fields = type == type.subject().current() ? fieldNames : Set.of();
+      for (VmMethod method : type.ownMethods()) {
+        if (!(method.ownBaseline() instanceof InterpretedCode code)) continue;
+        code.discardCompiledCode(changed);
+        if (relinks) Linking.undo(code, methodNames, fields);
+      }
+      @Nullable Object[] links = type.links();
+      for (int index = 0; relinks && index < links.length; index++) {
+        if ((links[index] instanceof VmMethod method && methodNames.contains(method.name()))
+            || (links[index] instanceof VmField field && fields.contains(field.name())))
+          links[index] = null;
+      }
+    }
+  }
+}
