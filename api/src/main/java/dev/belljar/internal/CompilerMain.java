@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import javax.lang.model.element.Modifier;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
@@ -89,12 +90,18 @@ public final class CompilerMain extends SimpleJavaFileObject implements TaskList
       if (!(tree instanceof ClassTree type)) continue;
       boolean declaresMain =
           type.getMembers().stream()
-              .anyMatch(
-                  member ->
-                      member instanceof MethodTree method
-                          && method.getName().contentEquals("main"));
+              .anyMatch(member -> member instanceof MethodTree method && isMain(method));
       if (mainClass == null || declaresMain) mainClass = prefix + type.getSimpleName();
       if (declaresMain) return;
     }
+  }
+
+  /** JLS 12.1.4, as far as the syntax tells. */
+  private static boolean isMain(MethodTree method) {
+    List<String> types =
+        method.getParameters().stream().map(each -> each.getType().toString()).toList();
+    return method.getName().contentEquals("main")
+        && !method.getModifiers().getFlags().contains(Modifier.PRIVATE)
+        && List.of("", "String[]", "java.lang.String[]").contains(String.join(",", types));
   }
 }

@@ -32,7 +32,8 @@ import picocli.CommandLine.Parameters;
       "",
       "Fields of a job, with their defaults:",
       "  id, classpath (a list), main or source (a .java file), args (a list), stdin,",
-      "  maxHeap (256m), maxCpu (10s), maxTime (30s), maxThreads (64), maxOutput (16m)",
+      "  maxHeap (256m), maxStack (1m), maxCpu (10s), maxTime (30s), maxThreads (64),",
+      "  maxOutput (16m)",
       "",
       "Example:",
       "  echo '{\"id\": 1, \"source\": \"Hello.java\", \"maxCpu\": \"2s\"}' | belljar batch -"

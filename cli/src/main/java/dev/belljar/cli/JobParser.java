@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a job from its line. It reads on after a bad field, to find the id for the complaint. */
 final class JobParser {
   private static final String FIELDS =
-      "id, classpath, main, source, args, stdin, maxHeap, maxCpu, maxTime, maxThreads and maxOutput";
+      "id, classpath, main, source, args, stdin, maxHeap, maxStack, maxCpu, maxTime, maxThreads and maxOutput";
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -110,6 +110,7 @@ final class JobParser {
       case "args" -> arguments = strings(json);
       case "stdin" -> stdin = string(json, "a string");
       case "maxHeap" -> limits.heap(Quantities.size(field, json.getText()));
+      case "maxStack" -> limits.stack(Quantities.size(field, json.getText()));
       case "maxOutput" -> limits.output(Quantities.size(field, json.getText()));
       case "maxCpu" -> limits.cpu(Quantities.duration(field, json.getText()));
       case "maxTime" -> limits.time(Quantities.duration(field, json.getText()));

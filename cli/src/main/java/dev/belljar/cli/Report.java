@@ -29,7 +29,8 @@ record Report(
 
   static Report of(Result result) {
     return switch (result.outcome()) {
-      case Outcome.Exited(int status) -> of(result, "exited", status, null, null);
+      case Outcome.Exited(int status) ->
+          of(result, "exited", Byte.toUnsignedInt((byte) status), null, null);
       case Outcome.Threw(GuestException thrown) ->
           of(result, "threw", ExitStatus.THREW, thrown, null);
       case Outcome.OutOfMemory(GuestException thrown) ->

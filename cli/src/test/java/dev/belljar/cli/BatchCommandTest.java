@@ -10,6 +10,7 @@ import dev.belljar.testing.Jdk;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,13 +37,16 @@ class BatchCommandTest {
         """
         package course;
         import java.nio.file.*;
-        class Helper {}
+        class Helper { static void main(int notLaunchable) {} }
         public class Main {
           static int runs;
-          public static void main(String[] args) throws Exception {
+          static int dive(int n) { return n == 0 ? 0 : 1 + dive(n - 1); }
+          public static void main(String... args) throws Exception {
             switch (args[0]) {
               case "echo" -> System.out.print(IO.readln() + ++runs);
               case "exit" -> System.exit(3);
+              case "fail" -> System.exit(-1);
+              case "dive" -> System.out.print(dive(500_000));
               case "throw" -> throw new IllegalStateException("why");
               case "spin" -> { while (true) {} }
               case "sleep" -> Thread.sleep(1_000_000);
@@ -85,6 +89,9 @@ class BatchCommandTest {
           ['exit']                       | 'outcome':'exited','exitCode':3
           ['throw']                      | 'exception':{'type':'java.lang.IllegalStateException','message':'why'}
           ['throw']                      | 'outcome':'threw','exitCode':1
+          ['fail']                       | 'outcome':'exited','exitCode':255
+          ['dive']                       | 'type':'java.lang.StackOverflowError'
+          ['dive'],'maxStack':'64M'      | 'stdout':'500000'
           ['spin'],'maxCpu':'100ms'      | 'outcome':'cpu-limit','exitCode':null
           ['sleep'],'maxTime':'100ms'    | 'outcome':'time-limit'
           ['hoard'],'maxHeap':'16m'      | 'outcome':'memory-limit'
@@ -116,6 +123,9 @@ class BatchCommandTest {
         "Draft.java:1: error: cannot find symbol");
     Files.writeString(folder.resolve("Draft.java"), "\uFEFFvoid main() { IO.print(1); }");
     assertResult("{'source':'Draft.java'}", "'stdout':'1'");
+    Files.writeString(
+        folder.resolve("Draft.java"), "void main() { IO.print(2); }", StandardCharsets.UTF_16);
+    assertResult("{'source':'Draft.java'}", "'stdout':'2'");
   }
 
   @Test
