@@ -1,5 +1,6 @@
 package dev.belljar.vm.runtime;
 
+import java.lang.ref.WeakReference;
 import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,11 @@ public final class Lookups {
   private static final int MAX_NAME = 1000;
   private static final int MAX_GENERATIONS = 32;
 
-  /** A question goes from the loader that was asked first up through its ancestors. */
-  private record Question(Loader first, Loader latest) {}
+  /**
+   * A question goes from the loader that was asked first up through its ancestors. A dead loader
+   * must not stay on the host for it.
+   */
+  private record Question(WeakReference<Loader> first, WeakReference<Loader> latest) {}
 
   private final LinkedHashMap<String, Question> byName = new LinkedHashMap<>();
 
@@ -26,19 +30,25 @@ public final class Lookups {
   public synchronized void missed(GuestThread thread, Loader loader, String name) {
     if (name.length() > MAX_NAME) return;
     Question earlier = byName.remove(name);
-    boolean isPassedOn = earlier != null && isAncestor(thread, loader, earlier.latest);
-    byName.put(name, new Question(earlier != null && isPassedOn ? earlier.first : loader, loader));
+    WeakReference<Loader> asked = new WeakReference<>(loader);
+    byName.put(
+        name,
+        new Question(
+            earlier != null && isAncestor(thread, loader, earlier.latest.get())
+                ? earlier.first
+                : asked,
+            asked));
     if (byName.size() > KEPT) byName.pollFirstEntry();
   }
 
   /** The loader that was last asked for this internal name from outside, if it is remembered. */
   public synchronized @Nullable Loader askedFor(String name) {
     Question question = byName.get(name);
-    return question == null ? null : question.first;
+    return question == null ? null : question.first.get();
   }
 
-  private static boolean isAncestor(GuestThread thread, Loader elder, Loader younger) {
-    if (!thread.isolate().loaders().isAlive(younger)) return false;
+  private static boolean isAncestor(GuestThread thread, Loader elder, @Nullable Loader younger) {
+    if (younger == null || !thread.isolate().loaders().isAlive(younger)) return false;
     int each = younger.object;
     for (int generation = 0; each != 0 && generation < MAX_GENERATIONS; generation++) {
       each = JdkFields.reference(thread, each, "java/lang/ClassLoader", "parent");
