@@ -228,6 +228,14 @@ class RunCommandTest {
   }
 
   @Test
+  void thereCanBeMoreVirtualThreadsThanASystemHasThreads(@TempDir Path classes) {
+    Jdk.compile(
+        classes, List.of(Repository.resolve("vm/src/test/programs/platform/VirtualThreads.java")));
+    List<Object> words = List.of("-cp", classes, "VirtualThreads", 35_000);
+    assertEquals(Jdk.java().with(words).run(), Belljar.run("--allow-all").with(words).run());
+  }
+
+  @Test
   void javacWritesTheSameClassFilesAsOnHotSpot(@TempDir Path expected, @TempDir Path actual)
       throws IOException {
     Path source = Repository.resolve("vm/src/test/programs/core/RecordsAndEnums.java");

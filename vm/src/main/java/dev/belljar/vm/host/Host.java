@@ -45,7 +45,7 @@ public final class Host implements AutoCloseable {
         new DescriptorTable(
             access.maxOpenFiles(),
             access.inheritsStreams()
-                ? new InheritedInput()
+                ? new InheritedInput(helpers)
                 : new InputStreamDescriptor(access.stdin(), false, helpers),
             standardOutput(access.stdout(), FileDescriptor.out),
             standardOutput(access.stderr(), FileDescriptor.err));

@@ -14,6 +14,12 @@ final class InheritedInput extends InheritedStream {
         public void close() {}
       };
 
+  private final HelperThreads helpers;
+
+  InheritedInput(HelperThreads helpers) {
+    this.helpers = helpers;
+  }
+
   @Override
   FileChannel open() {
     return stream.getChannel();
@@ -21,13 +27,26 @@ final class InheritedInput extends InheritedStream {
 
   @Override
   public int read(ByteBuffer into) throws PosixException {
+    if (Thread.currentThread().isVirtual()) return readOnHelper(into);
     try {
-      int count;
-      while ((count = channel().read(into)) == 0 && into.hasRemaining()) pause();
-      return count;
+      return await(into);
     } catch (IOException e) {
       throw PosixException.of(e);
     }
+  }
+
+  /** A virtual thread would block one of the few threads that carry all the others. */
+  private int readOnHelper(ByteBuffer into) throws PosixException {
+    ByteBuffer own = ByteBuffer.allocate(into.remaining());
+    int count = helpers.call(() -> await(own));
+    into.put(own.flip());
+    return count;
+  }
+
+  private int await(ByteBuffer into) throws IOException {
+    int count;
+    while ((count = channel().read(into)) == 0 && into.hasRemaining()) pause();
+    return count;
   }
 
   @Override

@@ -16,18 +16,22 @@ final class Carrier extends Thread {
   long exemptSince = -1;
 
   Carrier(GuestThread guest, Runnable body) {
-    super(
-        null,
-        body,
-        "belljar-guest-" + guest.id(),
-        guest.stackSize() * Frames.HOST_BYTES_PER_BYTE + STACK_RESERVE,
-        false);
+    super(null, body, "belljar-guest-" + guest.id(), stackFor(guest), false);
     this.guest = guest;
     setDaemon(true);
   }
 
+  /** The host stack with which the guest's own is sure to overflow first. */
+  static long stackFor(GuestThread guest) {
+    return guest.stackSize() * Frames.HOST_BYTES_PER_BYTE + STACK_RESERVE;
+  }
+
   /** The isolate's thread that the current host thread carries, unless that is blocked. */
   static @Nullable GuestThread runningGuestOf(Isolate isolate) {
+    if (currentThread().isVirtual()) {
+      for (GuestThread guest : isolate.threads().all())
+        if (guest.hostThread == currentThread() && guest.running) return guest;
+    }
     return currentThread() instanceof Carrier carrier
             && carrier.guest.isolate() == isolate
             && carrier.guest.running

@@ -25,6 +25,9 @@ public final class Threads {
   /** A guest could pass its own threads off as the JDK's, so these are counted too. */
   private static final int MAX_SERVICES = 8;
 
+  /** The host's virtual threads get the stack of its {@code -Xss}, which the launcher tells us. */
+  private static final long HOST_VIRTUAL_STACK = Long.getLong("belljar.hostStackMiB", 0) << 20;
+
   private final Isolate isolate;
   private final Map<Integer, GuestThread> live = new ConcurrentHashMap<>();
   private final BitSet usedIds = new BitSet();
@@ -122,10 +125,23 @@ public final class Threads {
     }
   }
 
+  /**
+   * As {@link #start}, for a guest's virtual thread. It runs on one of the host's if that has the
+   * stack for it, unless its CPU time must be measured, for which those have no clock.
+   */
+  public boolean startVirtual(GuestThread thread, Consumer<GuestThread> body) {
+    if (isolate.options().maxCpu() != null || Carrier.stackFor(thread) > HOST_VIRTUAL_STACK)
+      return start(thread, body);
+    Thread host = Thread.ofVirtual().unstarted(() -> run(thread, body));
+    thread.hostThread = host;
+    host.start();
+    return true;
+  }
+
   private void run(GuestThread thread, Consumer<GuestThread> body) {
-    Carrier carrier = (Carrier) Thread.currentThread();
+    Carrier carrier = Thread.currentThread() instanceof Carrier own ? own : null;
     try {
-      isolate.meter().add(carrier);
+      if (carrier != null) isolate.meter().add(carrier);
       thread.resume();
       body.accept(thread);
     } catch (IsolateEndedError ended) {
@@ -135,7 +151,7 @@ public final class Threads {
     } finally {
       // No collection may be walking the stack when it is freed.
       if (thread.running) thread.top = thread.stackBase;
-      isolate.meter().remove(carrier);
+      if (carrier != null) isolate.meter().remove(carrier);
       isolate.safepoints().resume(thread);
       remove(thread);
       thread.running = false;

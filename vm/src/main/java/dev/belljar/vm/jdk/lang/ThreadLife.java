@@ -17,6 +17,7 @@ import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Monitors;
 import dev.belljar.vm.runtime.ThreadStatus;
+import dev.belljar.vm.runtime.Threads;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -75,7 +76,10 @@ public final class ThreadLife {
     if (child != null) {
       child.threadObject = object.ref();
       register(child, object, role);
-      if (isolate.threads().start(child, thread -> run(thread, role, body))) return;
+      Consumer<GuestThread> life = thread -> run(thread, role, body);
+      Threads threads = isolate.threads();
+      if (role == Role.VIRTUAL ? threads.startVirtual(child, life) : threads.start(child, life))
+        return;
       object.put(EETOP, 0);
       holder.put("threadStatus", 0);
       ThreadCensus.of(isolate).remove(role);
