@@ -20,6 +20,8 @@ final class InjectedFields {
       // a field.
       case "java/lang/invoke/MemberName" -> List.of(new Injected("vmtarget", "J"));
       case "java/lang/invoke/ResolvedMethodName" -> List.of(new Injected("vmtarget", "J"));
+      // Lets compiled code recognise a handle wherever the collector has moved it.
+      case "java/lang/invoke/MethodHandle" -> List.of(new Injected("stamp", "J"));
       default -> List.of();
     };
   }

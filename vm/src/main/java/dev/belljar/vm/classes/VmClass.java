@@ -43,6 +43,10 @@ public final class VmClass {
   private List<VmClass> interfaces;
   private VmClass[] allInterfaces = NO_CLASSES;
   private long interfaceBits;
+
+  /** For each bit that is set there, in order, one of the interfaces that set it. */
+  private VmClass[] interfacesByBit = NO_CLASSES;
+
   private final int depth;
   private final VmClass[] display;
   private VmField[] fields;
@@ -189,6 +193,8 @@ public final class VmClass {
     allInterfaces = collectInterfaces(superclass, interfaces);
     interfaceBits = 0;
     for (VmClass each : allInterfaces) interfaceBits |= each.interfaceBit();
+    interfacesByBit = new VmClass[Long.bitCount(interfaceBits)];
+    for (VmClass each : allInterfaces) interfacesByBit[rankOf(each.interfaceBit())] = each;
   }
 
   /** Takes over the declarations of a revision. */
@@ -528,12 +534,22 @@ public final class VmClass {
     return type == other;
   }
 
-  /** Whether the interface is a proper supertype. One bit per interface settles most misses. */
+  /**
+   * Whether the interface is a proper supertype. Only interfaces that share a bit need a search.
+   */
   public boolean implementsInterface(VmClass other) {
-    if ((interfaceBits & other.interfaceBit()) != 0) {
-      for (VmClass each : allInterfaces) if (each == other) return true;
-    }
+    long bit = other.interfaceBit();
+    return (interfaceBits & bit) != 0
+        && (interfacesByBit[rankOf(bit)] == other || listsInterface(other));
+  }
+
+  private boolean listsInterface(VmClass other) {
+    for (VmClass each : allInterfaces) if (each == other) return true;
     return false;
+  }
+
+  private int rankOf(long bit) {
+    return Long.bitCount(interfaceBits & bit - 1);
   }
 
   private long interfaceBit() {

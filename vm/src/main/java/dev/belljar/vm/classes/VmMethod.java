@@ -215,8 +215,14 @@ public final class VmMethod {
 
   public Signature signature() {
     Signature known = signature;
-    if (known == null) signature = known = new Signature(descriptor(), !isStatic());
-    return known;
+    return known != null ? known : parseSignature();
+  }
+
+  /** Apart, so that the host finds {@link #signature} small enough to inline. */
+  private Signature parseSignature() {
+    Signature parsed = new Signature(descriptor(), !isStatic());
+    signature = parsed;
+    return parsed;
   }
 
   /** The decoded bytecode. Only for a method that has some, in a class that has been verified. */

@@ -12,6 +12,7 @@ import dev.belljar.vm.compiler.passes.Pointers;
 import dev.belljar.vm.compiler.passes.RedundantPhis;
 import dev.belljar.vm.compiler.passes.ScalarReplacement;
 import dev.belljar.vm.compiler.passes.Spills;
+import dev.belljar.vm.compiler.passes.UnusedBoxes;
 import dev.belljar.vm.compiler.passes.Variables;
 import dev.belljar.vm.memory.Memory;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ final class Pipeline {
     RedundantPhis.remove(graph);
     DeadCode.remove(graph);
     ScalarReplacement.apply(graph);
+    UnusedBoxes.remove(graph);
     Guards.form(graph);
     LoopInvariants.hoist(graph);
     CountedLoops.optimize(graph);

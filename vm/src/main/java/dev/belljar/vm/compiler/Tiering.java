@@ -51,6 +51,9 @@ public final class Tiering implements Optimizer {
   /** From this version on, code that has never run is compiled too. */
   private static final int CAUTIOUS_VERSION = 2;
 
+  /** From this version on, call sites are taken to keep changing their targets. */
+  private static final int RESTLESS_VERSION = 8;
+
   private static final int MAX_VERSIONS = 16;
 
   /**
@@ -166,6 +169,7 @@ public final class Tiering implements Optimizer {
                   series.entryPc,
                   series.nodeBudget,
                   includesUnrun,
+                  thresholds.guesses() && version < RESTLESS_VERSION,
                   new ExitWatch(code, series, version)));
       if (series.entryPc == Graph.WHOLE_METHOD) History.of(code).compiledSize = graph.size();
       Memory only = thread.engine().options().singleIsolate() ? thread.memory : null;
@@ -281,7 +285,8 @@ public final class Tiering implements Optimizer {
         InterpretedCode left = exit.state().code();
         History notes = History.of(left);
         if (exit.reason() == Exit.Reason.HOISTED_CHECK) notes.noteHoistingFailure();
-        else if (version + 1 >= CAUTIOUS_VERSION) notes.exitsOften = true;
+        else if (exit.reason() != Exit.Reason.NEW_TARGET && version + 1 >= CAUTIOUS_VERSION)
+          notes.exitsOften = true;
         if (notes.exitsOften) linkQuietly(thread, left);
         compile(thread, root, series);
       }

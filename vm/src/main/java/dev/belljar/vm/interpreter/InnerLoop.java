@@ -8,6 +8,7 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.WriteBarrier;
 import dev.belljar.vm.runtime.GuestThread;
+import java.util.Objects;
 import jdk.internal.misc.Unsafe;
 
 /**
@@ -94,7 +95,8 @@ final class InnerLoop {
    * untouched.
    */
   static long run(GuestThread thread, InterpretedCode code, long fp, int pc, long next) {
-    int[] quick = code.quick;
+    // The host must know that it is an array, or every access would allow for a raw address too.
+    int[] quick = Objects.requireNonNull(code.quick);
     long at = FIRST + 4L * pc;
     long sp;
     int opcode;

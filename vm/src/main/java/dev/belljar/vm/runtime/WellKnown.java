@@ -21,6 +21,7 @@ public final class WellKnown {
   public final int threadRunner;
   public final int holderStatus;
   public final int handleForm;
+  public final int handleStamp;
   public final int formEntry;
   public final int memberTarget;
   public final int referent;
@@ -42,6 +43,7 @@ public final class WellKnown {
     threadInterrupted = thread.field("interrupted").offset();
     holderStatus = image.require("java/lang/Thread$FieldHolder").field("threadStatus").offset();
     handleForm = image.require("java/lang/invoke/MethodHandle").field("form").offset();
+    handleStamp = image.require("java/lang/invoke/MethodHandle").field("stamp").offset();
     formEntry = image.require("java/lang/invoke/LambdaForm").field("vmentry").offset();
     memberTarget = memberName.field("vmtarget").offset();
     referent = image.require("java/lang/ref/Reference").field("referent").offset();

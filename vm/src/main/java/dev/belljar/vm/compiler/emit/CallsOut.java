@@ -15,6 +15,7 @@ import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.Spills;
+import dev.belljar.vm.compiler.support.Boxing;
 import dev.belljar.vm.compiler.support.VmCalls;
 import dev.belljar.vm.runtime.Frames;
 import java.util.ArrayList;
@@ -39,6 +40,9 @@ final class CallsOut {
   private static final HostMethod OUTGROWS = HostMethod.of(VmCalls.class, "outgrowsHostStack");
   private static final HostMethod MOVE = HostMethod.of(VmCalls.class, "callOnLargerHostStack");
   private static final HostMethod INSTANCE = HostMethod.of(VmCalls.class, "instance");
+  private static final HostMethod BOX = HostMethod.of(VmCalls.class, "box");
+  private static final HostMethod TRY_INTEGER = HostMethod.of(Boxing.class, "tryInteger");
+  private static final HostMethod TRY_LONG = HostMethod.of(Boxing.class, "tryLong");
   private static final HostMethod ARRAY = HostMethod.of(VmCalls.class, "array");
 
   /**
@@ -119,12 +123,20 @@ final class CallsOut {
       memory.allocate(node, node.subject(VmClass.class), slow);
     } else {
       if (node.op == Op.OR_ELSE) values.push(node.inputs[0]);
+      else if (node.op == Op.BOX) tryBox(node);
       else tryAllocateArray(node, node.subject(VmClass.class));
       code.visitInsn(DUP);
       values.store(node);
       code.visitJumpInsn(IFEQ, slow);
     }
     code.target(slowPaths.getLast().resume());
+  }
+
+  private void tryBox(Node node) {
+    code.pushThread();
+    for (Node input : node.inputs) values.push(input);
+    code.pushInt(node.subject(VmClass.class).id());
+    code.call(node.inputs[0].kind == Kind.LONG ? TRY_LONG : TRY_INTEGER);
   }
 
   private void tryAllocateArray(Node node, VmClass type) {
@@ -191,6 +203,12 @@ final class CallsOut {
     switch (node.op) {
       case CHECK -> callVm(node, node.subject(HostMethod.class), 2, null);
       case OR_ELSE -> callVm(node, node.subject(HostMethod.class), 1, null);
+      case BOX -> {
+        pushSite(node);
+        values.pushBits(node.inputs[0]);
+        code.pushObject(node.subject(VmClass.class));
+        code.call(BOX);
+      }
       case NEW, NEW_ARRAY -> callVm(node, node.op == Op.NEW ? INSTANCE : ARRAY, 0, node.subject);
       default -> callVm(node, node.op == Op.POLL ? POLL : ENTER, 0, null);
     }
@@ -242,11 +260,15 @@ final class CallsOut {
     return Objects.requireNonNull(markers.get(node));
   }
 
-  private void callVm(
-      Node node, HostMethod method, int firstArgument, @Nullable Object lastArgument) {
+  private void pushSite(Node node) {
     code.pushThread();
     values.pushTop();
     code.pushLong(markerOf(node));
+  }
+
+  private void callVm(
+      Node node, HostMethod method, int firstArgument, @Nullable Object lastArgument) {
+    pushSite(node);
     for (int i = firstArgument; i < node.inputs.length; i++) values.push(node.inputs[i]);
     if (lastArgument != null) code.pushObject(lastArgument);
     code.call(method);

@@ -131,7 +131,7 @@ final class MethodEmitter {
       case INTERPRETED_SLOT ->
           memory.loadNearFrame(interpretedFrame() + (int) node.number * Frames.SLOT, node);
       case CHECK -> jumpIf(node, node.condition.negate(), callsOut.slowPathOf(node));
-      case OR_ELSE, NEW, NEW_ARRAY, POLL, ENTER -> callsOut.fastPath(node);
+      case OR_ELSE, NEW, NEW_ARRAY, BOX, POLL, ENTER -> callsOut.fastPath(node);
       case GUARD -> jumpIf(node, node.condition.negate(), exits.failureOf(node));
       case VM_CALL, CALL -> callsOut.call(node);
       default -> {

@@ -9,6 +9,8 @@ public record Exit(FrameState state, Reason reason) {
   public enum Reason {
     /** What follows had not run, or had not met such an object, when the code was compiled. */
     GUESS,
+    /** A call site has a new target, or a test among its handles a new outcome. */
+    NEW_TARGET,
     /** The only operand is an exception thrown at this instruction, with a handler yet to find. */
     UNWINDING,
     /** A check that was moved in front of a loop has failed, although the loop might not have. */

@@ -122,6 +122,10 @@ public final class Node {
             : length.op == Op.LOAD && length.inputs[0] == array);
   }
 
+  public void replaceInput(Node old, Node value) {
+    for (int i = 0; i < inputs.length; i++) if (inputs[i] == old) inputs[i] = value;
+  }
+
   public <T> T subject(Class<T> type) {
     return type.cast(Objects.requireNonNull(subject));
   }

@@ -65,6 +65,10 @@ public enum Op {
   NEW(Effect.RARELY_CALLS),
   /** length. {@code subject}: the array class. */
   NEW_ARRAY(Effect.RARELY_CALLS),
+  /**
+   * value, cache. {@code subject}: {@code Integer} or {@code Long}, whose {@code valueOf} this is.
+   */
+  BOX(Effect.RARELY_CALLS),
   /** A safepoint. */
   POLL(Effect.RARELY_CALLS),
   /** A safepoint and the stack check. */

@@ -22,6 +22,9 @@ public sealed interface Source {
   /** The reference in a field or element that never changes. */
   record Field(Source object, long offset) implements Source {}
 
+  /** A box that was never made, of the value at this index. */
+  record Box(VmClass type, int value) implements Source {}
+
   /**
    * An object that was never allocated. Its fields are further values of the same exit.
    *

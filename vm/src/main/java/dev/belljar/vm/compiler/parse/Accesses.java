@@ -41,6 +41,7 @@ final class Accesses {
   }
 
   Node get(Node object, VmField field) {
+    if (object.op == Op.BOX && field.holder() == object.subject) return object.inputs[0];
     Node load = loadOf(object, field.offset(), field.kind());
     // The collector clears it, so each read must really happen.
     if (field.offset() == parser.thread.known().referent
@@ -57,7 +58,10 @@ final class Accesses {
     boolean stable = known != 0 && isStable(field);
     if (known != 0 && (stable || ConstantFields.neverChanges(field))) {
       long value = builder.heap.read(field.kind(), known, field.offset());
-      if (value != 0 || (field.isStatic() && field.isFinal()))
+      // The VM fills in a mirror, and not all at once.
+      if (value != 0
+          || (field.isFinal()
+              && (field.isStatic() || field.holder() != parser.thread.known().mirror)))
         return folded(load, value, stable ? field.descriptor().lastIndexOf('[') + 1 : 0);
     }
     load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);

@@ -281,10 +281,10 @@ final class Activation {
   }
 
   /** Likewise, for an instruction that has taken these operands already. */
-  void exitBefore(Node[] operands) {
+  void exitBefore(Exit.Reason reason, Node... operands) {
     @Nullable Node[] after = save();
     for (Node operand : operands) push(operand);
-    exit();
+    exit(flow.liveBefore(pc), reason);
     restore(after);
   }
 

@@ -178,10 +178,13 @@ final class Instructions {
     if (field == null) {
       frame.exit();
     } else if (opcode == GETSTATIC || opcode == GETFIELD) {
+      Node object =
+          field.isStatic() ? parser.statics.initializedMirror(field.source()) : popNonNull();
+      Node value = parser.accesses.get(object, field);
       frame.push(
-          parser.accesses.get(
-              field.isStatic() ? parser.statics.initializedMirror(field.source()) : popNonNull(),
-              field));
+          HandleIntrinsics.isCallSiteTarget(field)
+              ? parser.handles.guessTarget(frame, object, field, value)
+              : value);
     } else {
       Node value = frame.pop(field.kind());
       parser.accesses.put(

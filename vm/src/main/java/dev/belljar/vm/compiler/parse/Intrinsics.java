@@ -11,6 +11,7 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.shortcuts.Shortcut;
 import dev.belljar.vm.compiler.shortcuts.Shortcuts;
+import dev.belljar.vm.compiler.support.Boxing;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Forwarders;
 import java.lang.reflect.Method;
@@ -55,13 +56,29 @@ final class Intrinsics {
           case "java/lang/invoke/MethodHandleImpl" ->
               method.name().equals("isCompileConstant")
                   ? builder.intConstant(builder.traits(arguments[0]).object() != 0 ? 1 : 0)
-                  : null;
+                  : method.name().equals("profileBoolean")
+                      ? parser.handles.profileBoolean(arguments[0], arguments[1])
+                      : null;
+          case "java/lang/Integer", "java/lang/Long" -> box(method, arguments);
           case "java/lang/StringUTF16" -> utf16Access(method, arguments);
           default -> null;
         };
     return result == null && method.baseline instanceof NativeCode code && code.isLeaf()
         ? leaf(method, code, arguments)
         : result;
+  }
+
+  /** {@code valueOf} as one node, which can be dropped where the value is only unboxed again. */
+  private @Nullable Node box(VmMethod method, Node[] arguments) {
+    if (!method.name().equals("valueOf")
+        || arguments[0].kind == Kind.REFERENCE
+        || parser.swapGuards.jdkMayChange()) return null;
+    VmClass type = method.holder();
+    VmClass holder = Boxing.cacheHolder(parser.thread, type);
+    if (builder.heap.initializedMirror(holder) == 0) return null;
+    Node cache = parser.accesses.get(parser.statics.mirror(holder), holder.field("cache"));
+    return builder.describe(
+        builder.add(Op.BOX, Kind.REFERENCE, type, arguments[0], cache), Traits.exactly(type));
   }
 
   /** The JDK checks the index before it calls these two. */

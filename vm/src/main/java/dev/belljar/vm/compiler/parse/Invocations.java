@@ -9,6 +9,7 @@ import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.compiler.ir.Callee;
 import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.Exit;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.interpreter.InterpretedCode;
@@ -86,7 +87,7 @@ final class Invocations {
     boolean hasOneBody = !resolved.overridden && !resolved.holder().isInterface();
     if (hasOneBody && (call.receiver().op == Op.PARAMETER || resolved.holder() != only)) return;
     parser.types.guessExactClass(
-        call.receiver(), only, () -> call.caller().exitBefore(call.arguments()));
+        call.receiver(), only, () -> call.caller().exitBefore(Exit.Reason.GUESS, call.arguments()));
   }
 
   private Node direct(Call call, VmMethod linked) {
@@ -175,7 +176,7 @@ final class Invocations {
   private void guessFailed(Call call, @Nullable InvokeSite profile) {
     builder.markCold();
     if (profile != null && call.caller().mayGuess(profile.count()))
-      call.caller().exitBefore(call.arguments());
+      call.caller().exitBefore(Exit.Reason.GUESS, call.arguments());
   }
 
   /** Returns whether the tests cover every receiver that has been seen. */

@@ -8,6 +8,7 @@ import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,11 @@ public final class KnownHeap {
   private final @Nullable Memory memory;
   private final ClassTable classes;
   private final IntPredicate frozen;
+  private final boolean live;
 
-  private KnownHeap(@Nullable Memory memory, ClassTable classes, IntPredicate frozen) {
+  private KnownHeap(
+      @Nullable Memory memory, ClassTable classes, IntPredicate frozen, boolean live) {
+    this.live = live;
     this.memory = memory;
     this.classes = classes;
     this.frozen = frozen;
@@ -32,11 +36,14 @@ public final class KnownHeap {
       // A hot swap moves the objects that gain fields.
       if (thread.isolate().options().swappable())
         frozen = frozen.and(object -> thread.classOf(object).realm().isEngineWide());
-      return new KnownHeap(thread.memory, thread.classes, frozen);
+      return new KnownHeap(thread.memory, thread.classes, frozen, true);
     }
     Memory ofRealm = holder.realm().frozenMemory();
     return new KnownHeap(
-        ofRealm != null ? ofRealm : thread.engine().commonMemory(), thread.classes, _ -> true);
+        ofRealm != null ? ofRealm : thread.engine().commonMemory(),
+        thread.classes,
+        _ -> true,
+        false);
   }
 
   /** Null unless the class is known to be initialised. */
@@ -66,5 +73,19 @@ public final class KnownHeap {
   /** Whether the object never moves, so that code may embed its reference. */
   boolean isFrozen(@Ref int object) {
     return frozen.test(object);
+  }
+
+  /** Whether it is the heap that the code will run in, rather than a snapshot. */
+  boolean isLive() {
+    return live;
+  }
+
+  /** A number that no other object has in this field. Only for an object that is not frozen. */
+  long stamp(@Ref int object, int offset) {
+    long fresh = ThreadLocalRandom.current().nextLong() | 1;
+    long earlier =
+        Objects.requireNonNull(memory)
+            .compareAndExchangeLong(Layout.address(object) + offset, 0, fresh);
+    return earlier == 0 ? fresh : earlier;
   }
 }

@@ -14,6 +14,7 @@ public final class Parser {
   final Accesses accesses;
   final TypeChecks types;
   final Intrinsics intrinsics;
+  final HandleIntrinsics handles;
   final Invocations invocations;
   final SwapGuards swapGuards;
 
@@ -28,6 +29,7 @@ public final class Parser {
     this.statics = new Statics(this);
     this.accesses = new Accesses(this);
     this.intrinsics = new Intrinsics(this);
+    this.handles = new HandleIntrinsics(this);
     this.invocations = new Invocations(this);
     this.swapGuards = new SwapGuards(this);
   }

@@ -12,6 +12,7 @@ import java.util.function.BiConsumer;
  * @param nodeBudget no more is inlined once the graph is this large
  * @param includesUnrun whether the root's code that has never run is compiled too, where it is
  *     linked
+ * @param trustsCallSites whether mutable call sites are expected to go on as they have
  * @param onExit told whenever the compiled code leaves an activation to the interpreter
  */
 public record Plan(
@@ -19,4 +20,5 @@ public record Plan(
     int entryPc,
     int nodeBudget,
     boolean includesUnrun,
+    boolean trustsCallSites,
     BiConsumer<GuestThread, Exit> onExit) {}

@@ -44,6 +44,10 @@ final class SwapGuards {
     jdkMayChange = isolate.isRedefinable() && isolate.owns(parser.thread.known().object);
   }
 
+  boolean jdkMayChange() {
+    return jdkMayChange;
+  }
+
   void dependOn(VmMethod callee) {
     if (needed) validity.dependOn(callee.holder());
   }

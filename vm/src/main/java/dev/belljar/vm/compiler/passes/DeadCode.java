@@ -20,7 +20,8 @@ public final class DeadCode {
     for (Block block : graph.blocks()) {
       for (Node node : block.nodes) {
         calls |= node.op.effect() == Op.Effect.CALLS;
-        if (node.op.effect() != Op.Effect.NONE && !node.onlyAllocates()) pending.add(node);
+        if (node.op.effect() != Op.Effect.NONE && !node.onlyAllocates() && node.op != Op.BOX)
+          pending.add(node);
       }
     }
     for (Node node = pending.poll(); node != null; node = pending.poll()) {

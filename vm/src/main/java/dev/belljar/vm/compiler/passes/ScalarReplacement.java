@@ -174,8 +174,7 @@ public final class ScalarReplacement {
       Node node = block.nodes.get(i);
       if (i == escape) real = materialize(block, i, stored, nodes);
       if (real != null) {
-        for (int n = 0; n < node.inputs.length; n++)
-          if (node.inputs[n] == object) node.inputs[n] = real;
+        node.replaceInput(object, real);
       } else if (stores(node, object)) {
         stored.put(node.offset(), storedBy(node));
         continue;
@@ -205,8 +204,7 @@ public final class ScalarReplacement {
     Node recipe =
         graph.recipe(
             new Source.Virtual(object.subject(VmClass.class), length, first, offsets, kinds));
-    for (int i = 0; i < exit.inputs.length; i++)
-      if (exit.inputs[i] == object) exit.inputs[i] = recipe;
+    exit.replaceInput(object, recipe);
   }
 
   private Node materialize(Block block, int escape, Map<Long, Node> stored, List<Node> nodes) {

@@ -35,7 +35,7 @@ final class ExitValues {
       case Source.Root root -> thread.memory.getInt(root.address());
       case Source.Field field ->
           thread.memory.getInt(Layout.address((int) read(field.object(), top)) + field.offset());
-      case Source.Virtual _ -> 0;
+      case Source.Virtual _, Source.Box _ -> 0;
     };
   }
 
@@ -47,22 +47,29 @@ final class ExitValues {
   /** May collect, and returns whether it has changed any value. The caller releases the handles. */
   boolean allocateVirtuals() {
     boolean any = false;
-    for (Source source : sources) any |= source instanceof Source.Virtual;
+    for (Source source : sources) any |= isVirtual(source);
     if (!any) return false;
     @Nullable Handle[] references = new Handle[bits.length];
     for (int i = 0; i < bits.length; i++)
       if (kinds[i] == Kind.REFERENCE) references[i] = thread.handle((int) bits[i]);
-    Map<Source.Virtual, Handle> objects = new IdentityHashMap<>();
+    Map<Source, Handle> objects = new IdentityHashMap<>();
     for (int i = 0; i < bits.length; i++)
-      if (sources[i] instanceof Source.Virtual virtual)
-        references[i] = objects.computeIfAbsent(virtual, this::allocate);
+      if (isVirtual(sources[i]))
+        references[i] = objects.computeIfAbsent(sources[i], this::allocate);
     for (int i = 0; i < bits.length; i++)
       if (references[i] instanceof Handle handle) bits[i] = handle.ref();
     objects.forEach(this::fill);
     return true;
   }
 
-  private Handle allocate(Source.Virtual virtual) {
+  private static boolean isVirtual(Source source) {
+    return source instanceof Source.Virtual || source instanceof Source.Box;
+  }
+
+  private Handle allocate(Source source) {
+    if (source instanceof Source.Box box)
+      return thread.handle(Boxing.box(thread, box.type(), bits[box.value()]));
+    Source.Virtual virtual = (Source.Virtual) source;
     VmClass type = virtual.type();
     return thread.handle(
         type.isArray()
@@ -70,7 +77,8 @@ final class ExitValues {
             : Allocation.instance(thread, type));
   }
 
-  private void fill(Source.Virtual virtual, Handle object) {
+  private void fill(Source source, Handle object) {
+    if (!(source instanceof Source.Virtual virtual)) return;
     for (int i = 0; i < virtual.offsets().length; i++)
       thread.memory.put(
           virtual.kinds()[i],

@@ -144,6 +144,11 @@ public final class VmCalls {
     return object;
   }
 
+  public static @Ref int box(
+      ThreadContext context, long top, long marker, long value, VmClass type) {
+    return inVm(context, top, marker, thread -> Boxing.box(thread, type, value));
+  }
+
   public static @Ref int matrix(
       ThreadContext context, long top, long marker, int rows, int columns, VmClass type) {
     return inVm(
