@@ -10,6 +10,7 @@ import dev.belljar.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -100,7 +101,7 @@ class JobParserTest {
 
   @ParameterizedTest
   @CsvSource({"UTF-8, \\n", "UTF-8, \\r", "UTF-16LE, \\r\\n", "UTF-16BE, \\n"})
-  void aFileGivesTheSameLinesHoweverItWasSaved(String charset, String lineEnd) throws IOException {
+  void aFileGivesTheSameLinesHoweverItWasSaved(Charset charset, String lineEnd) throws IOException {
     String text = String.join(lineEnd.translateEscapes(), "\uFEFF\u4e0a\u010d", "", "\uFEFFb", "");
     Lines lines = new Lines(new ByteArrayInputStream(text.getBytes(charset)));
     assertEquals(new Lines.Line(1, "\u4e0a\u010d", false), lines.next());
@@ -111,7 +112,7 @@ class JobParserTest {
 
   @ParameterizedTest
   @CsvSource({"windows-1252, 21", "UTF-16LE, 2"})
-  void anotherEncodingIsNamedAsTheCause(String charset, int column) throws IOException {
+  void anotherEncodingIsNamedAsTheCause(Charset charset, int column) throws IOException {
     byte[] bytes = "{\"id\":1,\"stdin\":\"caf\u00e9\"}".getBytes(charset);
     JobParser parser = new JobParser(new Lines(new ByteArrayInputStream(bytes)).next());
     String actual = assertThrows(UsageException.class, parser::parse).getMessage();

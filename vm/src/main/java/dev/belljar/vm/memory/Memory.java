@@ -188,15 +188,21 @@ public record Memory(long base, long size, long cards) {
   /** Copies to the start of a host buffer, and leaves its position alone. */
   public void read(long address, ByteBuffer into, int length) {
     checkRange(address, length);
-    UNSAFE.copyMemory(null, base + address, arrayOf(into), startOf(into, length), length);
-    Reference.reachabilityFence(into);
+    try {
+      UNSAFE.copyMemory(null, base + address, arrayOf(into), startOf(into, length), length);
+    } finally {
+      Reference.reachabilityFence(into);
+    }
   }
 
   /** The reverse of {@link #read(long, ByteBuffer, int)}. */
   public void write(long address, ByteBuffer from, int length) {
     checkRange(address, length);
-    UNSAFE.copyMemory(arrayOf(from), startOf(from, length), null, base + address, length);
-    Reference.reachabilityFence(from);
+    try {
+      UNSAFE.copyMemory(arrayOf(from), startOf(from, length), null, base + address, length);
+    } finally {
+      Reference.reachabilityFence(from);
+    }
   }
 
   private static byte @Nullable [] arrayOf(ByteBuffer buffer) {
