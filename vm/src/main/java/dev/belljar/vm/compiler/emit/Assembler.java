@@ -75,8 +75,8 @@ final class Assembler extends MethodVisitor {
   }
 
   /**
-   * Likewise where an {@code int} and so many {@code long}s come as operands, and only the thread
-   * and the frame matter.
+   * Likewise where an {@code int} and {@code longs} wide values come as operands, and only the
+   * thread and the frame matter.
    */
   void targetWithOperands(Label label, int longs) {
     Object[] operands = new Object[1 + longs];
