@@ -1,6 +1,5 @@
 package dev.belljar.vm.compiler.emit;
 
-
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.binding.CallEmitter;
@@ -23,7 +22,8 @@ import org.objectweb.asm.Type;
  *
  * @param codeSize the bytes of the method
  */
-public record HostClass(VmMethod method, boolean whole, byte[] bytes, List<Object> constants, int codeSize) {
+public record HostClass(
+    VmMethod method, boolean whole, byte[] bytes, List<Object> constants, int codeSize) {
   private static final String PACKAGE = "dev/belljar/vm/compiler/emit/";
 
   /**
@@ -120,6 +120,8 @@ public record HostClass(VmMethod method, boolean whole, byte[] bytes, List<Objec
     }
   }
 
-/** Waits for the host to compile what {@link #load} gave. */
-public void awaitMachineCode(Code loaded) { Probe.awaitMachineCode(loaded, whole ? method.signature().count() : Probe.LOOP_ENTRY, codeSize); }
+  /** Waits for the host to compile what {@link #load} gave. */
+  public void awaitMachineCode(Code loaded) {
+    Probe.awaitMachineCode(loaded, whole ? method.signature().count() : Probe.LOOP_ENTRY, codeSize);
+  }
 }
