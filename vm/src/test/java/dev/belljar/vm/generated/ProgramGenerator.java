@@ -38,7 +38,7 @@ final class ProgramGenerator {
         static int iStatic = 5; static long lStatic = -3; static float fStatic = 1.5f; static double dStatic = 9;
         byte[] bArray = {1, -2, 3, 4}; char[] cArray = {'a', 65535, 1, 2}; short[] sArray = {9, -300, 1, 2};
         int[] iArray = {3, 1, 4, 1}; long[] lArray = new long[4]; float[] fArray = new float[4];
-        double[] dArray = {0.5, 1, 2, 3};
+        double[] dArray = {0.5, 1, 2, 3}; int[] row = new int[40]; byte[] bytes = new byte[41];
         Node[] nodes = {new Node(4, null), new Leaf(5, null), new Leaf(6, new Node(7, null)), new Node(8, null)};\
         """);
     for (int i = 0; i < METHODS; i++) {
@@ -82,7 +82,7 @@ final class ProgramGenerator {
 
   private void statement(int depth) {
     Numeric type = expressions.type();
-    switch (random.nextInt(depth > 0 ? 15 : 8)) {
+    switch (random.nextInt(depth > 0 ? 17 : 8)) {
       case 0, 1 ->
           line(
               expressions.variable(type, 2)
@@ -116,6 +116,7 @@ final class ProgramGenerator {
       case 10, 11 -> loop(depth);
       case 12 -> switchStatement(depth);
       case 13 -> tryStatement(depth);
+      case 14, 15 -> sweep();
       default -> block("synchronized (" + expressions.node(1) + ")", depth);
     }
   }
@@ -170,6 +171,42 @@ final class ProgramGenerator {
             + ")",
         depth);
     loops.removeLast();
+  }
+
+  /**
+   * A loop of the kind that loses its range checks, with ends that are now and then just outside.
+   */
+  private void sweep() {
+    String k = "k" + names++;
+    String low = expressions.pick("0", "1", "(i & 1)", "(i2 % 7 == 0 ? -1 : 2)");
+    String high = expressions.pick("18", "38", "row.length", "row.length - 1", "(33 + (i & 7))");
+    String head =
+        expressions.pick(
+            "# = L; # < H; #++",
+            "# = L; # <= H; #++",
+            "# = L; # != H; #++",
+            "# = L; H > #; # += 2",
+            "# = L; # < H; # += 1 + (i & 1)",
+            "# = H; # > L; #--",
+            "# = H - 1; # >= L; # -= 3");
+    StringBuilder loop = new StringBuilder("for (int " + head + ") {");
+    for (int left = 1 + random.nextInt(3); left > 0; left--) {
+      String element =
+          expressions.pick("row", "bytes")
+              + expressions.pick(
+                  "[#]",
+                  "[#]",
+                  "[# + 1]",
+                  "[# - L]",
+                  "[39 - #]",
+                  "[# * 2]",
+                  "[l2 > 0 ? # : 0]",
+                  "[row[#] & 31]");
+      loop.append(expressions.pick("", "", "if (# > 2) ", "if (# == i % 90) break; "))
+          .append(expressions.pick("l += " + element, element + " += #", element + " = (byte) l"))
+          .append(';');
+    }
+    line(loop.toString().replace("#", k).replace("L", low).replace("H", high) + "}");
   }
 
   /** Keys that are close together give a tableswitch, and others a lookupswitch. */

@@ -118,6 +118,10 @@ final class Assembler extends MethodVisitor {
     }
   }
 
+  void jumpNear(int opcode, Label label) {
+    super.visitJumpInsn(opcode, label);
+  }
+
   void pushInt(int value) {
     if (value >= -1 && value <= 5) visitInsn(ICONST_0 + value);
     else if (value == (byte) value) visitIntInsn(BIPUSH, value);

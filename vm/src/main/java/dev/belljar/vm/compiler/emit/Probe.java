@@ -53,7 +53,7 @@ public final class Probe {
   static void emit(Assembler code) {
     Label hasThread = new Label();
     code.pushThread();
-    code.visitJumpInsn(IFNONNULL, hasThread);
+    code.jumpNear(IFNONNULL, hasThread);
     code.visitFieldInsn(GETSTATIC, Type.getInternalName(Probe.class), "CLOCK", "J");
     code.visitInsn(LRETURN);
     code.visitLabel(hasThread);
