@@ -36,7 +36,7 @@ public class Changer {
     @Override
     public byte[] transform(
         ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-      if (old == null || !old.getName().equals(className)) return null;
+      if (!className.equals(name)) return null;
       System.out.println(
           to + " sees " + from + ": " + new String(bytes, ISO_8859_1).contains(from));
       return replace(bytes, from, to);
@@ -73,8 +73,8 @@ public class Changer {
     show();
     byte[] original = Changer.class.getResourceAsStream("Changer$Target.class").readAllBytes();
     redefine(replace(original, "word0", "word1"));
-    Replacing once = new Replacing(Target.class.getName(), "word1", "word2");
-    Replacing again = new Replacing(Target.class.getName(), "word2", "word3");
+    Replacing once = new Replacing("Changer$Target", "word1", "word2");
+    Replacing again = new Replacing("Changer$Target", "word2", "word3");
     instrumentation.addTransformer(again, true);
     instrumentation.addTransformer(once, false);
     retransform(Target.class);
@@ -91,7 +91,7 @@ public class Changer {
     redefine(replace(original, "\u00b0", "\u00ac"));
     retransform(int[].class);
 
-    Replacing inJdk = new Replacing("java.util.Optional", "Optional.empty", "Optional.blank");
+    Replacing inJdk = new Replacing("java/util/Optional", "Optional.empty", "Optional.blank");
     instrumentation.addTransformer(inJdk, true);
     retransform(Optional.class);
     instrumentation.removeTransformer(inJdk);
@@ -100,6 +100,9 @@ public class Changer {
         Arrays.stream(instrumentation.getAllLoadedClasses())
             .filter(type -> type.getName().equals("Changer$Target"))
             .count());
+    instrumentation.addTransformer(
+        new Replacing("java/util/OptionalLong", "OptionalLong.empty", "OptionalLong.blank"));
+    System.out.println(OptionalLong.empty());
     done = true;
   }
 
@@ -127,7 +130,8 @@ public class Changer {
     try {
       instrumentation.redefineClasses(new ClassDefinition(Target.class, bytes));
     } catch (UnsupportedOperationException e) {
-      System.out.println(e);
+      // Of a method that is renamed, HotSpot may meet either name first.
+      System.out.println(e.toString().replace("delete", "add"));
     } catch (LinkageError e) {
       System.out.println(e.getClass());
     }

@@ -216,13 +216,17 @@ public class DeploymentTest {
   void redeployingALittererLeavesNothingBehind() throws Exception {
     int redeploys = Integer.getInteger("redeploys", 10_000);
     try (Deployment<Plugin> deployment = deploying("one").watch(false).start()) {
-      Footprint warm = litter(deployment, redeploys / 5);
-      Footprint last = litter(deployment, redeploys - redeploys / 5);
-      String figures = "after a fifth: " + warm + ", after " + redeploys + ": " + last;
+      List<Footprint> fifths = new ArrayList<>();
+      while (fifths.size() < 5) fifths.add(litter(deployment, redeploys / 5));
+      Footprint warm = fifths.getFirst();
+      Footprint last = fifths.getLast();
+      String figures = "after each fifth of " + redeploys + ": " + fifths;
       System.out.println(figures);
       assertTrue(last.threads() <= warm.threads() + 16, figures);
       assertTrue(last.descriptors() <= warm.descriptors() + 8, figures);
       assertTrue(last.heapMiB() <= warm.heapMiB() + 32, figures);
+      // The engine goes on compiling the JDK for thousands of isolates, but not for ever.
+      assertTrue(last.codeMiB() <= fifths.get(3).codeMiB() + 8, figures);
       assertTrue(last.residentMiB() <= warm.residentMiB() + 256, figures);
     }
   }
@@ -246,7 +250,8 @@ public class DeploymentTest {
     System.out.println("live after ms: median " + warm.get(50) + ", worst " + warm.getLast());
   }
 
-  private record Footprint(long heapMiB, long residentMiB, int threads, int descriptors) {}
+  private record Footprint(
+      long heapMiB, long codeMiB, long residentMiB, int threads, int descriptors) {}
 
   private Footprint litter(Deployment<Plugin> deployment, int redeploys) throws Exception {
     for (int i = 0; i < redeploys; i++) {
@@ -259,6 +264,7 @@ public class DeploymentTest {
         Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
     return new Footprint(
         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
+        ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed() >> 20,
         residentPages >> 8,
         ManagementFactory.getThreadMXBean().getThreadCount(),
         new File("/proc/self/fd").list().length);

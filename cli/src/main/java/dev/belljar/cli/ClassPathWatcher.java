@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +119,7 @@ final class ClassPathWatcher {
         // javac numbers anonymous classes through a whole top-level class, so all of that counts.
         Set<String> topLevel = new HashSet<>();
         for (String name : changed) {
-          if (!now.get(name).equals(before.get(name))) {
+          if (!Objects.equals(now.get(name), before.get(name))) {
             topLevel.add(topLevelOf(name));
           }
         }
@@ -129,10 +130,11 @@ final class ClassPathWatcher {
           return entry + ": " + (Files.exists(entry) ? e.getMessage() : "it is gone");
       }
     }
-    for (String name : List.copyOf(classFiles.keySet())) {
+    for (var file : Map.copyOf(classFiles).entrySet()) {
+      String name = file.getKey();
       try {
         // No loader would look for a class in a file of another name.
-        if (!ClassFileParser.parse(classFiles.get(name), name, true).name().equals(name))
+        if (!ClassFileParser.parse(file.getValue(), name, true).name().equals(name))
           classFiles.remove(name);
       } catch (LinkageFailure failure) {
         return name + ".class: " + failure.getMessage();

@@ -86,15 +86,20 @@ public final class Agents {
     else if (!agents.isEmpty()) untransformed.remove(type);
   }
 
-  /** For a class that is being redefined. */
-  public byte[] transform(GuestThread thread, VmClass type, byte[] bytes, boolean retransformers) {
+  /**
+   * For a class that exists.
+   *
+   * @param isNew whether the transformers are to take it for one that is being loaded
+   */
+  public byte[] transform(
+      GuestThread thread, VmClass type, boolean isNew, byte[] bytes, boolean retransformers) {
     try (var _ = thread.scope()) {
       Handle mirror = thread.handle(Mirrors.of(thread, type));
       Subject subject =
           new Subject(
               mirror.getObject("classLoader"),
               type.name(),
-              type,
+              isNew ? null : type,
               mirror.getObject("protectionDomain"));
       return transform(thread, subject, bytes, retransformers);
     }

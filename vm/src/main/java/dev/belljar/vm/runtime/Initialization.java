@@ -16,6 +16,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Initialises classes by the procedure of JVMS 5.5. An initialised class has its mirror in {@link
@@ -28,6 +30,7 @@ public final class Initialization {
   private final Map<VmClass, GuestThread> underWay = new ConcurrentHashMap<>();
 
   private final AtomicInteger logged = new AtomicInteger();
+  private volatile @Nullable BiConsumer<GuestThread, VmClass> imageWatcher;
 
   Initialization() {}
 
@@ -55,12 +58,22 @@ public final class Initialization {
     return Mirrors.of(thread, type);
   }
 
+  /**
+   * The watcher hears of each of the JDK's classes before it is initialised, perhaps more than
+   * once.
+   */
+  public static void watchImage(GuestThread thread, BiConsumer<GuestThread, VmClass> watcher) {
+    thread.isolate().initialization().imageWatcher = watcher;
+  }
+
   public static boolean isUnderWay(GuestThread thread, VmClass type) {
     return thread.isolate().initialization().underWay.containsKey(type);
   }
 
   private void initialize(GuestThread thread, VmClass type) {
     if (!type.isVerified()) thread.engine().linker().link(thread, type);
+    BiConsumer<GuestThread, VmClass> watcher = imageWatcher;
+    if (watcher != null && type.realm().isEngineWide()) watcher.accept(thread, type);
     Handle mirror = thread.handle(Mirrors.of(thread, type));
     claim(thread, type);
     try {

@@ -173,10 +173,10 @@ public final class HotSwap {
 
     defineSupertypes(given);
     Agents agents = Agents.of(thread);
-    byte[] untransformed = agents.transform(thread, type, bytes, false);
+    byte[] untransformed = agents.transform(thread, type, false, bytes, false);
     ClassFile file =
         Redefinition.parse(
-            thread, type.name(), agents.transform(thread, type, untransformed, true));
+            thread, type.name(), agents.transform(thread, type, false, untransformed, true));
     Difference difference = new Difference(type.current().file(), file);
     difference.checkPossible();
     redefinition.propose(type, file, difference, untransformed);

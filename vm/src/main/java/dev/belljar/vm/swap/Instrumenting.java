@@ -4,8 +4,11 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.loading.Agents;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Initialization;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,43 @@ public final class Instrumenting {
     try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
       thread.isolate().makeRedefinable();
       StaleCode.discardAll(thread);
+    }
+  }
+
+  /**
+   * No loader defines the JDK's classes, so transformers see each just before it is initialised.
+   * None of its code has run by then, which is why they may add members.
+   */
+  public static void offerImageClasses(GuestThread thread) {
+    if (!thread.isolate().owns(thread.known().object)) return;
+    Set<VmClass> offered = ConcurrentHashMap.newKeySet();
+    Initialization.watchImage(
+        thread,
+        (current, type) -> {
+          if (isModifiable(current, type) && type.revisions() == null && offered.add(type))
+            offer(current, type);
+        });
+  }
+
+  private static void offer(GuestThread thread, VmClass type) {
+    Agents agents = Agents.of(thread);
+    byte[] untransformed = agents.transform(thread, type, true, type.file().bytes(), false);
+    byte[] bytes = agents.transform(thread, type, true, untransformed, true);
+    if (Arrays.equals(bytes, type.file().bytes())) return;
+    ClassFile file = Redefinition.parse(thread, type.name(), bytes);
+    try (Redefinition redefinition = new Redefinition(thread)) {
+      Difference difference = new Difference(type.file(), file);
+      difference.checkPossible();
+      // A transformer, or another thread, may have used the class meanwhile.
+      boolean hasRun =
+          Initialization.isDone(thread, type) || Initialization.isUnderWay(thread, type);
+      if (type.current() != type || (hasRun && difference.isStructural())) return;
+      redefinition.propose(type, file, difference, untransformed);
+      redefinition.verify();
+      redefinition.makeRoom();
+      redefinition.commit();
+    } catch (Refusal _) {
+      // As when a transformer throws, the class stays as it is.
     }
   }
 
@@ -44,8 +84,8 @@ public final class Instrumenting {
         byte[] untransformed =
             given == null
                 ? agents.untransformed(type)
-                : agents.transform(thread, type, given, false);
-        byte[] bytes = agents.transform(thread, type, untransformed, true);
+                : agents.transform(thread, type, false, given, false);
+        byte[] bytes = agents.transform(thread, type, false, untransformed, true);
         if (given == null && Arrays.equals(bytes, type.current().file().bytes())) continue;
         ClassFile file = Redefinition.parse(thread, type.name(), bytes);
         Difference difference = new Difference(type.current().file(), file);
@@ -66,7 +106,7 @@ public final class Instrumenting {
     if (isModifiable(thread, type)) return;
     String reason =
         !type.hasFile() || type.isHidden()
-            ? "Invalid class"
+            ? null
             : type
                 + " is shared with other isolates. "
                 + (type.realm().isEngineWide()

@@ -68,6 +68,7 @@ public final class AgentJar {
             isSet("Can-Set-Native-Method-Prefix"),
             false);
     Agents.of(thread).add(thread, instrumentation, retransforms);
+    Instrumenting.offerImageClasses(thread);
     instrumentation.call(entry, "(Ljava/lang/String;Ljava/lang/String;)V", className, options);
   }
 
