@@ -10,6 +10,7 @@ public class Reported {
   static final List<Object> KEPT = new ArrayList<>();
   static volatile boolean done;
   static volatile Object dropped;
+  static long sum;
 
   static class Base {}
 
@@ -59,11 +60,14 @@ public class Reported {
   }
 
   static void outer() {
-    for (int i = 0; !done; i++) inner(i < 100_000 ? 2 : 10_000);
+    for (int i = 0; !done; i++) sum += inner(i < 100_000 ? 2 : 500);
   }
 
-  static void inner(int steps) {
-    for (int i = 0; i < steps; i++) if (done) return;
+  /** Small enough to be inlined, and too short to need a poll of its own. */
+  static long inner(int steps) {
+    long hash = sum;
+    for (int i = 0; i < steps; i++) hash = 31 * hash + i;
+    return hash;
   }
 
   static void allocate(int i) {

@@ -39,13 +39,13 @@ try {
   search("sites", "");
   byId("sites").querySelectorAll("th button")[1].click();
   see("site kept", firstRow("sites"));
-  see("compiled", search("compiled-table", "Reported.inner"));
+  see("compiled", search("compiled-table", "Reported.outer"));
 
   inFlame("onerror", "mousemove");
   see("tip", document.querySelector(".tip").textContent.split("\n")[0]);
   inFlame("onerror", "mousedown", "mouseup", "click");
   see("flame", drawnTexts("flame").map((each) => each.style.text).join(" | "));
-  type(byId("time-search"), "reported.outer");
+  type(byId("time-search"), "reported.inner");
   see("matched", byId("time-matched").textContent);
   byId("time-kind").value = "waiting";
   byId("time-kind").dispatchEvent(new Event("change"));

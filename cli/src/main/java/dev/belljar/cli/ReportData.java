@@ -32,7 +32,7 @@ import java.util.function.ToLongFunction;
 final class ReportData {
   private static final int TEXT_BUDGET = 5 << 20;
   private static final int SITES_SHOWN = 300;
-  private static final int FRAMES_SHOWN = 12;
+  private static final int FRAMES_SHOWN = 64;
 
   private final Recorder recorder;
   private final Isolate isolate;

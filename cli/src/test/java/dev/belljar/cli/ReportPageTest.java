@@ -123,6 +123,6 @@ class ReportPageTest {
     assertFalse(SEEN.get("flame").contains("\"main\""), SEEN.get("flame"));
     assertSeen("matched", "[1-9][\\d.]+% of the time");
     assertSeen("waiting", ".*Thread.sleep.*");
-    assertSeen("compiled", ".* s \\| Reported.inner \\| .* B");
+    assertSeen("compiled", ".* s \\| Reported.outer \\| .* B");
   }
 }

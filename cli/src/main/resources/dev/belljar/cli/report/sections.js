@@ -18,7 +18,7 @@ function showSummary() {
   const paused = sum(pauses, (each) => each.total);
   const figures = [
     [time(data.duration), "wall time"],
-    [bytes(peakHeap), "peak heap, of " + bytes(data.maxHeap)],
+    [bytes(peakHeap), "peak of " + bytes(data.maxHeap)],
     [bytes(data.allocated), "allocated"],
     [percent(paused, data.duration), "in " + counted(sum(pauses, (each) => each.number), "pause")],
     [time(largest(pauses, (each) => each.longest)), "longest pause"],

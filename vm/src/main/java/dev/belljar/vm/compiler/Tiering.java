@@ -196,6 +196,7 @@ public final class Tiering implements Optimizer {
   private void finish(Graph graph, Series series, @Nullable Memory only, Isolate requester) {
     InterpretedCode code = graph.root;
     try {
+      graph.isSampled = requester.observer() != null;
       HostClass result = Pipeline.compile(graph, only);
       boolean fits = result != null && result.codeSize() <= MAX_CODE_SIZE;
       if (reports)

@@ -67,11 +67,11 @@ final class LoadReasons {
         if (callee == null || !calls(frame, callee))
           return new Reason(Names.cut(instructionAt(frame)), Names.of(frame));
         if (!isGoBetween(thread, method.holder()))
-          return new Reason(callOf(frame), Names.of(frame));
+          return new Reason(callee.isHidden() ? callOf(frame) : callTo(callee), Names.of(frame));
       }
       callee = method;
     }
-    return new Reason(callee == null ? "the VM" : "call to " + Names.of(callee), "");
+    return new Reason(callee == null ? "the VM" : callTo(callee), "");
   }
 
   private static boolean calls(Position frame, VmMethod callee) {
@@ -106,6 +106,10 @@ final class LoadReasons {
           callOf(frame);
       default -> "an exception or its handler";
     };
+  }
+
+  private static String callTo(VmMethod method) {
+    return Names.cut("call to " + simple(method.holder().name()) + "." + method.name());
   }
 
   private static String callOf(Position frame) {

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Observes one isolate. Its parts may be read once that has been closed. */
 public final class Recorder implements Observer {
-  private static final int TICKS_PER_SECOND = 100;
+  private static final long TICK_NANOS = 10_000_000;
+
+  /** A tick looks at every thread, so with very many it comes less often. */
+  private static final long NANOS_PER_THREAD = 2000;
 
   // About what examining a heap takes, and what may be spent on that.
   private static final long EXAMINATION_MILLIS = 250;
@@ -58,13 +61,15 @@ public final class Recorder implements Observer {
 
   private void tickUntilEnd(Isolate isolate) {
     long last = now();
+    List<GuestThread> threads = List.of();
     while (!isEnding.get()) {
-      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1) / TICKS_PER_SECOND);
+      LockSupport.parkNanos(TICK_NANOS + NANOS_PER_THREAD * threads.size());
+      threads = isolate.threads().all();
       long now = now();
       // A collection is timed exactly, and leaves the spaces in disorder while it lasts.
       if (!isolate.safepoints().isStopping()) {
         heap.add(now, isolate.heap().usage());
-        time.tick(isolate.threads().all(), now - last);
+        time.tick(threads, now - last);
       }
       last = now;
     }

@@ -63,7 +63,8 @@ public final class TimeProfile {
     Debt debt = debts.remove(thread);
     if (debt == null || stack.isEmpty()) return;
     List<String> path = new ArrayList<>(stack.size() + 2);
-    path.add("thread \"" + poolOf(ThreadSketch.nameOf(thread)) + "\"");
+    String name = ThreadSketch.nameOf(thread);
+    path.add(name.isEmpty() ? "(unnamed threads)" : "thread \"" + poolOf(name) + "\"");
     if (isCut) path.add("(older frames)");
     for (VmMethod method : stack) path.add(names.computeIfAbsent(method, Names::of));
     if (debt.running > 0) running.add(path, debt.running);

@@ -38,6 +38,11 @@ public final class Graph {
   private final List<Node> nodes = new ArrayList<>();
   private List<Block> blocks = List.of();
 
+  /**
+   * Whether a report samples the code. A loop that never polled would count for what follows it.
+   */
+  public boolean isSampled;
+
   public Graph(InterpretedCode root, int entryPc, BiConsumer<GuestThread, Exit> onExit) {
     this.onExit = onExit;
     this.root = root;

@@ -136,11 +136,12 @@ final class Strips {
     Block again = new Block();
     header.nodes.set(header.nodes.size() - 1, test(end));
     header.linkTo(between);
+    (graph.isSampled ? between : again).nodes.add(takePoll());
     between.nodes.add(test(loop.limit()));
     between.linkTo(again);
     after.predecessors.clear();
     between.linkTo(after);
-    again.nodes.add(takePoll());
+
     again.nodes.add(graph.create(Op.GOTO, Kind.VOID));
     again.linkTo(outer);
     outer.cold = between.cold = again.cold = header.cold;
