@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Examples:",
       "  belljar inspect -cp 'app.jar:lib/*'",
+      "  belljar inspect app.jar lib/*.jar",
       "  belljar inspect -cp app.jar com.example.Main"
     })
 final class InspectCommand implements Callable<Integer> {
@@ -55,15 +57,26 @@ final class InspectCommand implements Callable<Integer> {
   private boolean help;
 
   @Parameters(
-      arity = "0..1",
-      paramLabel = "CLASS",
-      description = "A class's name or file. Without it, the class path is checked.")
-  private @Nullable String target;
+      paramLabel = "CLASS|JAR",
+      description =
+          "One class's name or file. Without one, the class path is checked. Jars and folders are added to it.")
+  private List<String> words = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException {
     try {
-      Map<String, Object> report = report(classPath, target, json);
+      List<String> entries = new ArrayList<>(classPath == null ? List.of() : List.of(classPath));
+      String target = null;
+      for (String word : words) {
+        if (word.toLowerCase(Locale.ROOT).endsWith(".jar") || new File(word).isDirectory())
+          entries.add(word);
+        else if (target == null) target = word;
+        else
+          throw new UsageException(
+              "only one class can be shown, but both " + target + " and " + word + " are named");
+      }
+      Map<String, Object> report =
+          report(entries.isEmpty() ? null : String.join(File.pathSeparator, entries), target, json);
       System.out.print(json ? TreeWriter.json(report) : TreeWriter.text(report));
       boolean clean =
           target == null

@@ -117,7 +117,7 @@ final class JcmdCommand implements Callable<Integer> {
   private static List<RunningGuest> matching(String word) throws IOException, InterruptedException {
     Path path = Path.of(word);
     if (!Files.exists(path) || !Files.readAttributes(path, BasicFileAttributes.class).isOther())
-      return RunningGuest.all().stream().filter(guest -> guest.goesBy(word)).toList();
+      return RunningGuest.goingBy(word);
     try {
       return RunningGuest.behind(path);
     } catch (IOException e) {

@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -33,9 +34,23 @@ record RunningGuest(Path socket, String name, String program) {
 
   /** Those of the user's processes that answer, by process id. */
   static List<RunningGuest> all() throws IOException, InterruptedException {
+    return inProcesses(_ -> true);
+  }
+
+  /** A process id spares asking the others. */
+  static List<RunningGuest> goingBy(String word) throws IOException, InterruptedException {
+    String process = word.split("/", 2)[0];
+    return inProcesses(id -> id.equals(process) || !process.matches("\\d+")).stream()
+        .filter(guest -> guest.goesBy(word))
+        .toList();
+  }
+
+  private static List<RunningGuest> inProcesses(Predicate<String> wanted)
+      throws IOException, InterruptedException {
     List<Callable<List<RunningGuest>>> questions = new ArrayList<>();
     try (Stream<Path> sockets = Files.list(ControlFolder.open())) {
       sockets
+          .filter(socket -> wanted.test(socket.getFileName().toString()))
           .sorted(
               Comparator.comparingInt((Path socket) -> socket.toString().length())
                   .thenComparing(Comparator.naturalOrder()))
@@ -75,7 +90,7 @@ record RunningGuest(Path socket, String name, String program) {
   }
 
   /** By its id, its process's, or the class or file that it runs. */
-  boolean goesBy(String word) {
+  private boolean goesBy(String word) {
     String main = program.split(" ", 2)[0];
     return word.equals(id())
         || word.equals(socket.getFileName().toString())

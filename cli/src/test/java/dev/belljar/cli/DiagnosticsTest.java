@@ -69,6 +69,21 @@ class DiagnosticsTest {
   }
 
   @Test
+  void compilationsArePrintedInHotSpotsColumns() {
+    String printed =
+        Belljar.run("-XX:+PrintCompilation", "-XX:+CompileEarly", "-Xmx16m", "Hoard")
+            .in(folder)
+            .run()
+            .stderr();
+    assertTrue(
+        count("(?m)^ +\\d+ +\\d+ {7}4 {7}Hoard.Order::<init> \\(10 bytes\\)", printed) > 0,
+        printed);
+    assertTrue(
+        count("(?m)^ +\\d+ +\\d+ % {5}4 {7}Hoard::main @ 0 \\(\\d+ bytes\\)", printed) > 0,
+        printed);
+  }
+
+  @Test
   void netBeansFindsEveryOrder() throws Exception {
     Heap heap = HeapFactory.createHeap(folder.resolve("hoard.hprof").toFile());
     Instance orders = (Instance) heap.getJavaClassByName("Hoard").getValueOfStaticField("ORDERS");

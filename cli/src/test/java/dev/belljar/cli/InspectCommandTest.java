@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import dev.belljar.testing.Command;
 import dev.belljar.testing.Jdk;
+import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -94,6 +96,14 @@ class InspectCommandTest {
     assertTrue(json.contains("\"duplicates\":[{\"class\":\"Prices\""), json);
     assertTrue(json.contains("\"identical\":true"), json);
     assertTrue(json.contains("\"error\":\"NoClassDefFoundError\",\"what\":\"Coupon\""), json);
+  }
+
+  @Test
+  void aJarNeedsNoOption() {
+    Outcome outcome =
+        Command.of(Belljar.LAUNCHER, "inspect", path("app.jar"), path("old.jar")).run();
+    assertEquals(2, outcome.status(), outcome.stderr());
+    assertTrue(outcome.stdout().startsWith("entries: 2\n"), outcome.stdout());
   }
 
   @Test

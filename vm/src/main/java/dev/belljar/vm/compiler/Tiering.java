@@ -78,7 +78,7 @@ public final class Tiering implements Optimizer {
       Tiering.class.desiredAssertionStatus() || Boolean.getBoolean("belljar.debug");
 
   private final Thresholds thresholds;
-  private final boolean reports;
+  private final @Nullable CompilationLog log;
   private final Executor background;
 
   /** The compilations that have been parsed and are not yet installed. */
@@ -86,7 +86,7 @@ public final class Tiering implements Optimizer {
 
   public Tiering(EngineOptions options) {
     thresholds = Thresholds.of(options.mode());
-    reports = options.printCompilation();
+    log = options.printCompilation() ? new CompilationLog() : null;
     background = !thresholds.inBackground() ? Runnable::run : newPool();
   }
 
@@ -199,8 +199,11 @@ public final class Tiering implements Optimizer {
       graph.isSampled = requester.observer() != null;
       HostClass result = Pipeline.compile(graph, only);
       boolean fits = result != null && result.codeSize() <= MAX_CODE_SIZE;
-      if (reports)
-        report(graph, series, result != null && fits ? result.codeSize() + " bytes" : "too large");
+      if (log != null)
+        log.compiled(
+            graph,
+            series.versions,
+            result != null && fits ? result.codeSize() + " host bytes" : "too large");
       Observer observer = requester.observer();
       if (observer != null)
         observer.compiled(
@@ -234,32 +237,7 @@ public final class Tiering implements Optimizer {
     series.versions = MAX_VERSIONS;
     String problem = "the compiler failed on " + code.method() + ": " + fault;
     if (FAULTS_ARE_FATAL) requester.end(new Ending.Crashed(problem, fault));
-    else if (reports) print(problem);
-  }
-
-  private static void print(String line) {
-    System.err.println(line.replaceAll("\\p{Cntrl}", "?"));
-  }
-
-  private static void report(Graph graph, Series series, String outcome) {
-    String loop =
-        graph.entryPc == Graph.WHOLE_METHOD
-            ? ""
-            : " @ " + graph.root.method().body().bci(graph.entryPc);
-    String line =
-        "compiled "
-            + graph.root.method()
-            + loop
-            + " (version "
-            + series.versions
-            + ", "
-            + graph.size()
-            + " nodes, "
-            + outcome
-            + ")";
-    print(line);
-    if (graph.root.method().name().equals(System.getProperty("belljar.printGraph")))
-      System.err.println(graph);
+    else if (log != null) log.print(problem);
   }
 
   /**

@@ -1,0 +1,46 @@
+package dev.belljar.vm.compiler;
+
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.classfile.CodeAttribute;
+import dev.belljar.vm.compiler.ir.Graph;
+import java.lang.reflect.Modifier;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/** {@code -XX:+PrintCompilation}, in HotSpot's columns. What only Belljar knows comes last. */
+final class CompilationLog {
+  /** There is one compiler, and it is the last that a method gets. */
+  private static final int TIER = 4;
+
+  private final long startNanos = System.nanoTime();
+  private int count;
+
+  synchronized void compiled(Graph graph, int version, String outcome) {
+    VmMethod method = graph.root.method();
+    CodeAttribute code = Objects.requireNonNull(method.info().code());
+    boolean isLoop = graph.entryPc != Graph.WHOLE_METHOD;
+    print(
+        String.format(
+            Locale.ROOT,
+            "%7d %4d %c%c%c   %d       %s::%s%s (%d bytes)   version %d, %d nodes, %s",
+            TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
+            ++count,
+            isLoop ? '%' : ' ',
+            Modifier.isSynchronized(method.accessFlags()) ? 's' : ' ',
+            code.handlers().isEmpty() ? ' ' : '!',
+            TIER,
+            method.holder().binaryName(),
+            method.name(),
+            isLoop ? " @ " + method.body().bci(graph.entryPc) : "",
+            code.codeLength(),
+            version,
+            graph.size(),
+            outcome));
+    if (method.name().equals(System.getProperty("belljar.printGraph"))) System.err.println(graph);
+  }
+
+  void print(String line) {
+    System.err.println(line.replaceAll("\\p{Cntrl}", "?"));
+  }
+}
