@@ -26,6 +26,8 @@ public abstract class ThreadContext extends Mutator {
   /** The status bits of a thin lock that this thread holds once. */
   public final int thinLock;
 
+  public final TargetCache targets = new TargetCache();
+
   private long[] exitValues = {};
 
   protected ThreadContext(Memory memory, ClassTable classes, int lockId) {

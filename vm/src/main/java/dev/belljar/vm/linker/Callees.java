@@ -1,6 +1,7 @@
 package dev.belljar.vm.linker;
 
 import dev.belljar.vm.classes.Dispatch;
+import dev.belljar.vm.classes.TargetCache;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.CorruptGuestError;
@@ -56,10 +57,16 @@ public final class Callees {
    * written.
    */
   public static VmMethod exact(GuestThread thread, @Ref int member, int argumentSlots) {
-    VmMethod method =
-        thread.classes.method(Raw.getLong(thread.pointer(member) + thread.known().memberTarget));
+    long id = Raw.getLong(thread.pointer(member) + thread.known().memberTarget);
+    VmMethod method = thread.targets.get(TargetCache.keyOfMethod(id, argumentSlots));
+    return method != null ? method : lookUp(thread, id, argumentSlots);
+  }
+
+  private static VmMethod lookUp(GuestThread thread, long id, int argumentSlots) {
+    VmMethod method = thread.classes.method(id);
     if (method.signature().slots() != argumentSlots)
       throw new CorruptGuestError("a method handle calls " + method + " with the wrong arguments");
+    thread.targets.put(TargetCache.keyOfMethod(id, argumentSlots), method);
     return method;
   }
 

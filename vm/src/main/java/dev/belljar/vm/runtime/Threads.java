@@ -195,4 +195,9 @@ public final class Threads {
     for (GuestThread caller : all()) remove(caller);
     if (interrupted) Thread.currentThread().interrupt();
   }
+
+  /** Classes have been unloaded or redefined. The world must be stopped. */
+  public void forgetCallTargets() {
+    for (GuestThread thread : all()) thread.targets.clear();
+  }
 }

@@ -119,6 +119,7 @@ final class Unloading implements ClassGraph {
     }
     Observer observer = isolate.observer();
     if (observer != null) observer.unloaded(dead, doubtful);
+    isolate.threads().forgetCallTargets();
     loaders.forget(dead, doubtful);
     isolate.modules().forget(doubtful);
   }

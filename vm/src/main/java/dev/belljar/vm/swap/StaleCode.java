@@ -49,6 +49,7 @@ final class StaleCode {
   }
 
   void discard(GuestThread thread) {
+    thread.isolate().threads().forgetCallTargets();
     boolean relinks = !methodNames.isEmpty() || !fieldNames.isEmpty();
     for (VmClass type : thread.classes.known()) {
       if (!thread.isolate().owns(type)) continue;

@@ -12,6 +12,7 @@ import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Exit;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.support.Finders;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.interpreter.InvokeSite;
 import dev.belljar.vm.linker.CallTarget;
@@ -158,13 +159,15 @@ final class Invocations {
     if (!builder.isReachable()) return done.openWith(call.result());
     if (required != null && required != resolved.holder())
       parser.types.checkImplements(call.receiver(), required);
+    Node[] inputs = Arrays.copyOf(call.arguments(), call.arguments().length + 1);
+    inputs[inputs.length - 1] = parser.types.classId(call.receiver());
     done.arrive(
         described(
             builder.add(
                 Op.CALL,
                 call.result(),
-                new Callee.Found(Support.FIND_VIRTUAL, resolved, true, false),
-                call.arguments()),
+                new Callee.Found(Support.FIND_VIRTUAL, new Finders.Selector(resolved), false, true),
+                inputs),
             resolved));
     return done.openWith(call.result());
   }

@@ -2,9 +2,8 @@ package dev.belljar.vm.compiler.support;
 
 import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classes.Code;
-import dev.belljar.vm.classes.Dispatch;
+import dev.belljar.vm.classes.TargetCache;
 import dev.belljar.vm.classes.ThreadContext;
-import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.linker.Callees;
 import dev.belljar.vm.memory.Ref;
@@ -15,16 +14,24 @@ import dev.belljar.vm.runtime.GuestThread;
 public final class Finders {
   private Finders() {}
 
-  public static Code virtual(ThreadContext thread, long top, @Ref int receiver, VmMethod resolved) {
-    VmClass type = thread.classOf(receiver);
-    VmMethod selected = Dispatch.cached(type, resolved);
-    return selected != null ? selected.code : select(thread, top, type, resolved);
+  /** A record, because the host folds the fields of a constant one. */
+  public record Selector(VmMethod resolved, long id) {
+    public Selector(VmMethod resolved) {
+      this(resolved, resolved.id());
+    }
   }
 
-  private static Code select(ThreadContext context, long top, VmClass type, VmMethod resolved) {
+  public static Code virtual(ThreadContext thread, long top, int classId, Selector selector) {
+    VmMethod selected = thread.targets.get(TargetCache.keyOfSelection(selector.id(), classId));
+    return (selected != null ? selected : select(thread, top, classId, selector)).code;
+  }
+
+  private static VmMethod select(ThreadContext context, long top, int classId, Selector selector) {
     GuestThread thread = (GuestThread) context;
     try (var _ = thread.enterVm(top)) {
-      return Calls.select(thread, type, resolved).code;
+      VmMethod selected = Calls.select(thread, thread.classes.get(classId), selector.resolved());
+      thread.targets.put(TargetCache.keyOfSelection(selector.id(), classId), selected);
+      return selected;
     }
   }
 

@@ -1,0 +1,63 @@
+package dev.belljar.vm.classes;
+
+import dev.belljar.vm.memory.Layout;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's memory of where its indirect calls have led. Going by the class and its {@link
+ * Dispatch} table takes five loads, each waiting for the one before. This takes one.
+ *
+ * <p>Invariant: it is cleared, with the world stopped, whenever an id may come to mean something
+ * else.
+ */
+public final class TargetCache {
+  private static final int FIRST_SIZE = 16;
+  private static final int MAX_SIZE = 4096;
+
+  // A key: | method id (36) | class id of the receiver, or a flag and the argument slots (28) |
+  private static final int METHOD_SHIFT = 28;
+
+  private static final int BY_ID = Layout.MAX_CLASSES;
+
+  /** Zero where there is no entry. */
+  private long[] keys = new long[FIRST_SIZE];
+
+  private @Nullable VmMethod[] targets = new VmMethod[FIRST_SIZE];
+  private int misses;
+
+  /** For the method that a receiver of this class selects. */
+  public static long keyOfSelection(long resolvedId, int classId) {
+    return resolvedId << METHOD_SHIFT | (classId & BY_ID - 1);
+  }
+
+  /** For the very method, once it is known to take so many slots of arguments. */
+  public static long keyOfMethod(long id, int argumentSlots) {
+    return id << METHOD_SHIFT | BY_ID | argumentSlots;
+  }
+
+  private static int indexOf(long key, long[] table) {
+    return (int) (key * 0x9e3779b97f4a7c15L >>> 52) & table.length - 1;
+  }
+
+  public @Nullable VmMethod get(long key) {
+    int index = indexOf(key, keys);
+    return keys[index] == key ? targets[index] : null;
+  }
+
+  public void put(long key, VmMethod target) {
+    if (++misses > keys.length / 2 && keys.length < MAX_SIZE) resize(4 * keys.length);
+    int index = indexOf(key, keys);
+    keys[index] = key;
+    targets[index] = target;
+  }
+
+  public void clear() {
+    resize(FIRST_SIZE);
+  }
+
+  private void resize(int size) {
+    keys = new long[size];
+    targets = new VmMethod[size];
+    misses = 0;
+  }
+}
