@@ -12,8 +12,7 @@ final class Guests {
   static final Engine ENGINE = Engine.create();
 
   /** The classes of these tests, for guests that share an interface with them. */
-  static final Path TEST_CLASSES =
-      Path.of(Guests.class.getProtectionDomain().getCodeSource().getLocation().getPath());
+  static final Path TEST_CLASSES = Jdk.locationOf(Guests.class);
 
   /** Programs that no linter would let through. */
   static final Path PROGRAMS = compile();

@@ -110,7 +110,7 @@ class InspectCommandTest {
   void soundLibrariesHaveNoFaults() {
     String jars =
         Stream.of(JsonFactory.class, CommandLine.class)
-            .map(type -> type.getProtectionDomain().getCodeSource().getLocation().getPath())
+            .map(type -> Jdk.locationOf(type).toString())
             .collect(Collectors.joining(":"));
     assertLinesMatch(
         List.of("entries: 2", "classes: \\d{3}"), lines(InspectCommand.report(jars, null, false)));

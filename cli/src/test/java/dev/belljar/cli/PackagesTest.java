@@ -96,12 +96,7 @@ class PackagesTest {
         }
         """);
     Path classes = folder.resolve("classes");
-    String annotations =
-        org.jspecify.annotations.Nullable.class
-            .getProtectionDomain()
-            .getCodeSource()
-            .getLocation()
-            .getPath();
+    Path annotations = Jdk.locationOf(org.jspecify.annotations.Nullable.class);
     Jdk.compile(classes, List.of("-p", jar + ":" + annotations, descriptor, main));
     List<String> app =
         List.of(

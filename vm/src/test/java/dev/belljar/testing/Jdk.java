@@ -3,6 +3,7 @@ package dev.belljar.testing;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +26,11 @@ public final class Jdk {
         new ArrayList<>(List.of("-g", "-proc:none", "-encoding", "UTF-8", "-d", classes));
     arguments.addAll(sources);
     tool("javac", arguments.toArray());
+  }
+
+  /** The jar or folder that a class of the tests' own class path came from. */
+  public static Path locationOf(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
   /** Packs a folder of classes, with these lines in the manifest. Returns the jar. */
