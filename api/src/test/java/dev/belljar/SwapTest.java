@@ -1,6 +1,5 @@
 package dev.belljar;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -110,6 +109,35 @@ public class SwapTest {
   }
 
   @Test
+  void aJarOfTheClassPathCanBeOverwrittenAgainAndAgain() throws IOException {
+    Path classes =
+        Versions.compile(
+                folder.resolve("reader"),
+"""
+ public class Subject {
+   public static void stock(int count) {}
+   public static String describe() throws Exception {
+     return new String(Subject.class.getResourceAsStream("0").readAllBytes());
+   }
+ }
+ class Unloaded {}
+""")
+            .after();
+    Path jar = folder.resolve("reader.jar");
+    Files.writeString(classes.resolve("0"), "");
+    Jdk.jar(jar, classes);
+    try (Isolate isolate = Guests.ENGINE.open(swappable.toBuilder().classPath(jar).build())) {
+      assertEquals("", shopIn(isolate).describe());
+      for (String text : List.of("one", "and another")) {
+        Files.writeString(classes.resolve("0"), text);
+        Files.write(jar, Files.readAllBytes(Jdk.jar(folder.resolve("next.jar"), classes)));
+        assertEquals(new Swap.Applied(List.of(), List.of()), isolate.redefine(jar));
+        assertEquals(text, shopIn(isolate).describe());
+      }
+    }
+  }
+
+  @Test
   void badInputIsNamed() throws IOException {
     byte[] item = Versions.classesIn(versions.after()).get("Item");
     Isolate isolate = Guests.ENGINE.open(swappable);
@@ -118,13 +146,10 @@ public class SwapTest {
           "Item: java.lang.ClassFormatError", isolate.redefine(Map.of("Item", new byte[3])));
       assertRefused("wrong name: Item", isolate.redefine(Map.of("Subject", item)));
       try (var jdk = Object.class.getResourceAsStream("Number.class")) {
-        byte[] changed =
-            new String(jdk.readAllBytes(), ISO_8859_1)
-                .replace(".java", ".avaj")
-                .getBytes(ISO_8859_1);
+
         assertRefused(
             "java.lang.Number: it is not one of the application's classes",
-            isolate.redefine(Map.of("java.lang.Number", changed)));
+            isolate.redefine(Map.of("java.lang.Number", jdk.readAllBytes())));
       }
       assertThrows(
           IOException.class, () -> isolate.redefine(Files.write(folder.resolve("half.jar"), item)));

@@ -32,7 +32,7 @@ class TutorialTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"docs/library.md", "docs/deployment.md"})
+  @ValueSource(strings = {"docs/library.md", "docs/deployment.md", "docs/hot-swap.md"})
   void theExamplesPrintWhatThePageShows(String page) throws IOException {
     List<Object> guest = new ArrayList<>(List.of("-cp", System.getProperty("java.class.path")));
     StringBuilder host = new StringBuilder();

@@ -202,8 +202,8 @@ public final class Revisions {
 
   /**
    * New statics are initialised before their revision is in force, so its code prefers what is
-   * proposed. Old code, which includes the classes of stored lambdas, falls back on what has been
-   * removed.
+   * proposed. Old code, which includes the classes of stored lambdas and anonymous objects, falls
+   * back on what has been removed.
    *
    * @param declaring where ordinary resolution finds the member, if it does
    */
@@ -217,7 +217,10 @@ public final class Revisions {
     boolean isCurrent = from == from.subject().current();
     boolean isProposed = !isCurrent && from == from.subject().upcoming();
     if (declaring != null && !isProposed) return null;
-    boolean isOld = from.isHidden() || !(isCurrent || isProposed);
+    boolean isOld =
+        from.isHidden()
+            || from.file().attributes().enclosingMethod() != null
+            || !(isCurrent || isProposed);
     for (VmClass type = owner; type != null; type = type == declaring ? null : type.superclass()) {
       Revisions revisions = type.revisions;
       if (revisions == null) continue;

@@ -8,16 +8,22 @@ import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateEndedError;
+import dev.belljar.vm.runtime.Mirrors;
+import dev.belljar.vm.runtime.Monitors;
 import dev.belljar.vm.swap.HotSwap;
 import dev.belljar.vm.swap.SwapResult;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /** Brings new class files from a thread of the host's into a swappable isolate. */
 public final class Swaps {
   private static final long STARTING_PAUSE_NANOS = 2_000_000;
+
+  private static final String JAR_CACHE = "sun/net/www/protocol/jar/JarFileFactory";
 
   private volatile boolean started;
 
@@ -97,5 +103,13 @@ public final class Swaps {
     for (int i = 0; i < urls.length(); i++)
       reopened.call("addURL", "(Ljava/net/URL;)V", urls.objectElement(i));
     loader.put("ucp", reopened);
+    // Resources are read through a second set of open jars.
+    if (!Initialization.isDone(thread, thread.jdkClass(JAR_CACHE))) return;
+    try (var _ =
+        Monitors.holding(
+            thread, thread.handle((int) Mirrors.getStatic(thread, JAR_CACHE, "instance")))) {
+      for (String map : List.of("fileCache", "urlCache"))
+        thread.handle((int) Mirrors.getStatic(thread, JAR_CACHE, map)).call("clear", "()V");
+    }
   }
 }

@@ -41,6 +41,12 @@ public final class BootClassPath {
         thread, SEARCH_PATH, "(Ljava/lang/String;Z)V", classPath, skipsEmptyEntries);
   }
 
+  /** The guest's {@code Resource} for a class's file on such a path, or null. */
+  public static Handle findClass(Handle searchPath, String name) {
+    return searchPath.callObject(
+        "getResource", "(Ljava/lang/String;)Ljdk/internal/loader/Resource;", name + ".class");
+  }
+
   /** Unlike what agents append, these entries give resources too. */
   public void start(GuestThread thread, String classPath) {
     for (String entry : classPath.split(java.io.File.pathSeparator, -1))
@@ -80,13 +86,7 @@ public final class BootClassPath {
     Handle bytes;
     String location;
     try {
-      Handle resource =
-          thread
-              .handle(root.get())
-              .callObject(
-                  "getResource",
-                  "(Ljava/lang/String;)Ljdk/internal/loader/Resource;",
-                  name + ".class");
+      Handle resource = findClass(thread.handle(root.get()), name);
       if (resource.isNull()) return null;
       bytes = resource.callObject("getBytes", "()[B");
       location =

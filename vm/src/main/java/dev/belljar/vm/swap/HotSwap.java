@@ -6,6 +6,7 @@ import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.loading.Agents;
+import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.loading.ClassDefinition;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.runtime.Calls;
@@ -88,6 +89,9 @@ public final class HotSwap {
     classFiles.forEach(
         (name, bytes) -> {
           redefinition.workOn(name);
+          String module = thread.engine().image().files().moduleOf(VmClass.packageOf(name));
+          if (module != null && thread.isolate().modules().isAvailable(module))
+            throw new Refusal(name, "it is not one of the application's classes");
           files.put(name, Redefinition.parse(thread, name, bytes));
         });
     for (ClassFile file : List.copyOf(files.values())) {
@@ -104,25 +108,21 @@ public final class HotSwap {
    */
   private void lookUp(ClassFile file) {
     try (var _ = thread.scope()) {
-      Handle stream =
-          loaderObject.callObject(
-              "getResourceAsStream",
-              "(Ljava/lang/String;)Ljava/io/InputStream;",
-              file.name() + ".class");
-      if (stream.isNull()) {
+      Handle resource = BootClassPath.findClass(loaderObject.getObject("ucp"), file.name());
+      if (resource.isNull()) {
         absent.put(file.name(), file);
         return;
       }
-      Handle bytes = stream.callObject("readNBytes", "(I)[B", file.bytes().length + 1);
-      stream.call("close", "()V");
-      if (!Arrays.equals(bytes.bytes(), file.bytes())) load(file.name());
+      Handle bytes = resource.callObject("getBytes", "()[B");
+      if (bytes.length() != file.bytes().length || !Arrays.equals(bytes.bytes(), file.bytes()))
+        load(file.name());
     }
   }
 
   private VmClass load(String name) {
     VmClass type = ClassLoading.load(thread, loader, name);
-    if (type == null || type.loaderId() != loader.id() || type.realm().isEngineWide())
-      throw new Refusal(name, "it is not one of the application's classes");
+    if (type == null || type.loaderId() != loader.id())
+      throw new Refusal(name, "another loader defines it");
     return type;
   }
 
