@@ -59,7 +59,7 @@ final class InspectCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "CLASS|JAR",
       description =
-          "One class's name or file. Without one, the class path is checked. Jars and folders are added to it.")
+          "One class's name or file. Without one, the class path is checked. Jars are added to it, and without -cp folders too.")
   private List<String> words = new ArrayList<>();
 
   @Override
@@ -68,8 +68,8 @@ final class InspectCommand implements Callable<Integer> {
       List<String> entries = new ArrayList<>(classPath == null ? List.of() : List.of(classPath));
       String target = null;
       for (String word : words) {
-        if (word.toLowerCase(Locale.ROOT).endsWith(".jar") || new File(word).isDirectory())
-          entries.add(word);
+        if (word.toLowerCase(Locale.ROOT).endsWith(".jar")
+            || (classPath == null && new File(word).isDirectory())) entries.add(word);
         else if (target == null) target = word;
         else
           throw new UsageException(

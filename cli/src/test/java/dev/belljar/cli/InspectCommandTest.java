@@ -82,7 +82,7 @@ class InspectCommandTest {
             "old.jar new.jar 1 1 Prices",
             "brokenReferences:",
             "source error what firstAt",
-            "app.jar NoSuchMethodError Prices.total:\\(II\\)I is not in old.jar Shop.main\\(Shop.java:\\d+\\)",
+            "app.jar NoSuchMethodError Prices.total:\\(II\\)I is not in old.jar Shop.Till.run\\(Shop.java:\\d+\\)",
             "app.jar NoSuchFieldError Prices.rate:I is not in old.jar Shop.lambda.*"),
         lines(
             InspectCommand.report(
