@@ -21,10 +21,20 @@ record Thresholds(
     int exits,
     boolean guesses,
     boolean inBackground) {
+  /** What any compilation costs, as a number of instructions that would cost as much again. */
+  private static final int OVERHEAD = 24;
+
+  /** A tiny method saves little on each call, and will mostly be inlined. */
+  int heatFor(int instructions) {
+    return inBackground
+        ? methodHeat + methodHeat * OVERHEAD / Math.max(1, instructions)
+        : methodHeat;
+  }
+
   static Thresholds of(ExecutionMode mode) {
     return switch (mode) {
       // The host takes as long to compile a method as we take to interpret it some thousand times.
-      case MIXED -> new Thresholds(2000, 20_000, 200, 200, true, true);
+      case MIXED -> new Thresholds(1500, 20_000, 200, 200, true, true);
       case COMPILE_EARLY -> new Thresholds(40, 100, 0, 3, true, false);
       case COMPILE_ALL -> new Thresholds(0, 100, 0, 200, false, false);
       case INTERPRET -> throw new IllegalArgumentException("nothing is compiled");

@@ -23,11 +23,6 @@ import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.Observer;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -57,12 +52,6 @@ public final class Tiering implements Optimizer {
   private static final int MAX_VERSIONS = 16;
 
   /**
-   * Two, so that one method is emitted while the host compiles another. More on a host with more
-   * compilers.
-   */
-  private static final int LANES = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
-
-  /**
    * A method that finds the lanes busy asks again after so many calls. So the hottest get in first.
    */
   private static final int CALLS_BEFORE_RETRY = 256;
@@ -79,28 +68,11 @@ public final class Tiering implements Optimizer {
 
   private final Thresholds thresholds;
   private final @Nullable CompilationLog log;
-  private final Executor background;
-
-  /** The compilations that have been parsed and are not yet installed. */
-  private final AtomicInteger unfinished = new AtomicInteger();
+  private final Lanes lanes = new Lanes();
 
   public Tiering(EngineOptions options) {
     thresholds = Thresholds.of(options.mode());
     log = options.printCompilation() ? new CompilationLog() : null;
-    background = !thresholds.inBackground() ? Runnable::run : newPool();
-  }
-
-  private static Executor newPool() {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            LANES,
-            LANES,
-            2,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().name("belljar-compiler").daemon().factory());
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
   }
 
   @Override
@@ -121,8 +93,12 @@ public final class Tiering implements Optimizer {
       code.methodThreshold = code.heat() + thresholds.methodHeat();
       return;
     }
-    if (thresholds.inBackground() && unfinished.get() >= LANES) {
-      code.methodThreshold = code.heat() + CALLS_BEFORE_RETRY;
+    int needed =
+        lanes.haveRoomForMethod()
+            ? thresholds.heatFor(code.instructionsRun())
+            : code.heat() + CALLS_BEFORE_RETRY;
+    if (code.heat() < needed) {
+      code.methodThreshold = needed;
       return;
     }
     code.methodThreshold = Integer.MAX_VALUE;
@@ -132,7 +108,7 @@ public final class Tiering implements Optimizer {
   @Override
   public @Nullable Code loopIsHot(GuestThread thread, InterpretedCode code, int pc) {
     Series series = History.of(code).seriesAt(pc, NODE_BUDGET);
-    if (series.code == null && unfinished.get() <= LANES) compile(thread, code, series);
+    if (series.code == null && lanes.haveRoomForLoop()) compile(thread, code, series);
     if (series.code == null)
       code.setLoopCount(
           pc, series.versions < MAX_VERSIONS ? code.loopThreshold * 7 / 8 : Integer.MIN_VALUE / 2);
@@ -177,8 +153,8 @@ public final class Tiering implements Optimizer {
       if (isGuests) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
       series.versions = version + 1;
       handedOn = true;
-      unfinished.incrementAndGet();
-      background.execute(() -> finish(graph, series, only, isolate));
+      if (thresholds.inBackground()) lanes.execute(() -> finish(graph, series, only, isolate));
+      else finish(graph, series, only, isolate);
     } catch (IllegalArgumentException
         | IllegalStateException
         | NullPointerException
@@ -226,7 +202,6 @@ public final class Tiering implements Optimizer {
       giveUp(code, series, fault, requester);
     } finally {
       series.compiling.set(false);
-      unfinished.decrementAndGet();
     }
     // The interpreter is entered again only if there is no valid code, and should then ask at once.
     if (series.entryPc == Graph.WHOLE_METHOD && series.versions < MAX_VERSIONS)

@@ -97,6 +97,9 @@ final class InnerLoop {
   static long run(GuestThread thread, InterpretedCode code, long fp, int pc, long next) {
     // The host must know that it is an array, or every access would allow for a raw address too.
     int[] quick = Objects.requireNonNull(code.quick);
+    // Shifted like an operand. Were an operand added to fp itself, the host would keep a copy of fp
+    // for each case.
+    long frame = fp << 8;
     long at = FIRST + 4L * pc;
     long sp;
     int opcode;
@@ -115,33 +118,31 @@ final class InnerLoop {
           continue;
         }
         case ILOAD -> {
-          U.putInt(null, sp, U.getInt(null, fp + (U.getInt(quick, at) >> 8)));
+          U.putInt(null, sp, U.getInt(null, (frame + U.getInt(quick, at)) >> 8));
           continue;
         }
         case LLOAD -> {
-          U.putLong(null, sp, U.getLong(null, fp + (U.getInt(quick, at) >> 8)));
+          U.putLong(null, sp, U.getLong(null, (frame + U.getInt(quick, at)) >> 8));
           continue;
         }
         case LOAD_TWO -> {
           int instruction = U.getInt(quick, at);
-          int operand = instruction >> 8;
-          U.putInt(null, sp, U.getInt(null, fp + (operand & 0xfff)));
-          U.putInt(null, sp + 4, U.getInt(null, fp + (instruction >>> 20)));
+          U.putInt(null, sp, U.getInt(null, (frame + (instruction & 0xfffff)) >> 8));
+          U.putInt(null, sp + 4, U.getInt(null, (frame + (instruction >>> 12)) >> 8));
           at += 4;
           continue;
         }
         case ISTORE -> {
-          U.putInt(null, fp + (U.getInt(quick, at) >> 8), U.getInt(null, next));
+          U.putInt(null, (frame + U.getInt(quick, at)) >> 8, U.getInt(null, next));
           continue;
         }
         case LSTORE -> {
-          U.putLong(null, fp + (U.getInt(quick, at) >> 8), U.getLong(null, next));
+          U.putLong(null, (frame + U.getInt(quick, at)) >> 8, U.getLong(null, next));
           continue;
         }
         case IINC -> {
           int instruction = U.getInt(quick, at);
-          int operand = instruction >> 8;
-          long local = fp + 4 * (char) operand;
+          long local = (frame + ((instruction & 0xffff00) << 2)) >> 8;
           U.putInt(null, local, U.getInt(null, local) + (instruction >> 24));
           continue;
         }
@@ -315,7 +316,7 @@ final class InnerLoop {
         case GOTO -> {}
 
         case LOAD_THEN_GET_INT -> {
-          int object = U.getInt(null, fp + (U.getInt(quick, at) >> 8));
+          int object = U.getInt(null, (frame + U.getInt(quick, at)) >> 8);
           // Zero if this thread has yet to see the second instruction linked.
           int offset = U.getInt(quick, at + 4) >> 8;
           if (object == 0 || offset == 0) {
@@ -406,10 +407,10 @@ final class InnerLoop {
       if (FIRST + 4L * target <= at) {
         code.backEdges++;
         if (++code.loopCounts[target] > code.loopThreshold | thread.limit == 0)
-          return (next - fp) << 32 | (long) target << 8 | GOTO;
+          return ((next << 8) - frame) << 24 | (long) target << 8 | GOTO;
       }
       at = FIRST - 4 + 4L * target;
     }
-    return (sp - fp) << 32 | (at - FIRST) / 4 << 8 | opcode;
+    return ((sp << 8) - frame) << 24 | (at - FIRST) / 4 << 8 | opcode;
   }
 }

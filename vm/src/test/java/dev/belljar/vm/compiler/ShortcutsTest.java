@@ -1,14 +1,18 @@
 package dev.belljar.vm.compiler;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.compiler.ir.HostMethod;
+import dev.belljar.vm.compiler.shortcuts.Shortcut;
 import dev.belljar.vm.compiler.shortcuts.Shortcuts;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.runtime.Engine;
 import org.junit.jupiter.api.Test;
+import org.objectweb.asm.Type;
 
 /** What the shortcuts compute is compared with HotSpot in programs/compiler/HostShortcuts. */
 class ShortcutsTest {
@@ -25,7 +29,10 @@ class ShortcutsTest {
                 .require(name.substring(0, dot))
                 .declaredMethod(name.substring(dot + 1, parenthesis), name.substring(parenthesis));
         assertNotNull(method, name);
-        assertNotNull(Shortcuts.find(method), name);
+        Shortcut shortcut = Shortcuts.find(method);
+        assertNotNull(shortcut, name);
+        String descriptor = HostMethod.of(shortcut.provider(), shortcut.name()).descriptor();
+        assertEquals(1 + method.signature().count(), Type.getArgumentCount(descriptor), name);
       }
     }
   }

@@ -10,7 +10,7 @@ import dev.belljar.vm.runtime.GuestException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Label;
@@ -28,7 +28,8 @@ final class Assembler extends MethodVisitor {
 
   private final String className;
   private final boolean farJumps;
-  private final Map<Object, Integer> constants = new LinkedHashMap<>();
+  private final List<Object> constants = new ArrayList<>();
+  private final Map<Object, Integer> indices = new IdentityHashMap<>();
   private Object[] localTypes = {};
   private boolean hasFullFrame;
 
@@ -43,7 +44,7 @@ final class Assembler extends MethodVisitor {
 
   /** The host objects that the code uses, in the order of the fields that must hold them. */
   List<Object> constants() {
-    return new ArrayList<>(constants.keySet());
+    return constants;
   }
 
   void declareLocals(List<Object> types) {
@@ -154,7 +155,8 @@ final class Assembler extends MethodVisitor {
 
   /** From a static final field, which the host's compilers fold. */
   void pushObject(Object value) {
-    int index = constants.computeIfAbsent(value, _ -> constants.size());
+    int index = indices.computeIfAbsent(value, _ -> constants.size());
+    if (index == constants.size()) constants.add(value);
     visitFieldInsn(GETSTATIC, className, fieldName(index), fieldDescriptor(value));
   }
 

@@ -151,17 +151,17 @@ final class CallsOut {
    * @param embeddable whether the code may run on a thread of an embedder's
    */
   void slowPaths(boolean embeddable) {
-    Map<HostMethod, SlowPath> sharedFaults = new LinkedHashMap<>();
+    Map<String, SlowPath> sharedFaults = new LinkedHashMap<>();
     for (SlowPath path : slowPaths) {
       code.target(path.start());
       Node node = path.node();
       if (node.op == Op.ENTER && embeddable) leaveSmallHostStack();
       if (isPlainCheck(node))
         joinSharedFault(
-            node, sharedFaults.computeIfAbsent(node.subject(HostMethod.class), _ -> path));
+            node, sharedFaults.computeIfAbsent(node.subject(HostMethod.class).name(), _ -> path));
       else slowPath(node, path.resume());
     }
-    sharedFaults.forEach(this::sharedFault);
+    sharedFaults.values().forEach(this::sharedFault);
   }
 
   /**
@@ -184,7 +184,8 @@ final class CallsOut {
     code.visitJumpInsn(GOTO, first.resume());
   }
 
-  private void sharedFault(HostMethod fault, SlowPath first) {
+  private void sharedFault(SlowPath first) {
+    HostMethod fault = first.node().subject(HostMethod.class);
     int brought = first.node().inputs.length - 1;
     code.targetWithInts(first.resume(), firstLocal, brought);
     code.pushThread();

@@ -3,6 +3,7 @@ package dev.belljar.vm.compiler.ir;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ThreadContext;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import org.objectweb.asm.Type;
 
 /**
@@ -23,7 +24,8 @@ public record HostMethod(String owner, String name, String descriptor, boolean t
 
   public static HostMethod of(Class<?> owner, String name) {
     for (Method method : owner.getDeclaredMethods())
-      if (method.getName().equals(name)) return of(method);
+      if (method.getName().equals(name) && Modifier.isPublic(method.getModifiers()))
+        return of(method);
     throw new IllegalArgumentException(owner + " has no method " + name);
   }
 

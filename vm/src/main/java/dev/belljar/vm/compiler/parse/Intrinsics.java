@@ -14,7 +14,6 @@ import dev.belljar.vm.compiler.shortcuts.Shortcuts;
 import dev.belljar.vm.compiler.support.Boxing;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Forwarders;
-import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -95,17 +94,14 @@ final class Intrinsics {
    * where it has declined.
    */
   boolean tryShortcut(VmMethod method, Node[] arguments, Join done) {
-    Method shortcut = Shortcuts.find(method);
+    Shortcut shortcut = Shortcuts.find(method);
     if (shortcut == null) return false;
-    HostMethod host = HostMethod.of(shortcut);
+    HostMethod host = HostMethod.of(shortcut.provider(), shortcut.name());
     if (method.name().equals("arraycopy") && isByteArray(arguments[0]) && isByteArray(arguments[2]))
       host = Support.COPY_BYTES;
     Node bits =
         builder.add(
-            shortcut.getAnnotation(Shortcut.class).readsOnly() ? Op.HOST_FUNCTION : Op.HOST_CALL,
-            Kind.LONG,
-            host,
-            arguments);
+            shortcut.readsOnly() ? Op.HOST_FUNCTION : Op.HOST_CALL, Kind.LONG, host, arguments);
     bits.mayTakeLong = true;
     Node declined =
         builder.compute(Opcodes.LCMP, bits, builder.graph.constant(Kind.LONG, Shortcuts.DECLINED));

@@ -24,7 +24,6 @@ public final class ArrayShortcuts {
 
   private ArrayShortcuts() {}
 
-  @Shortcut("java/lang/System.arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V")
   public static long arraycopy(
       ThreadContext thread, @Ref int source, int from, @Ref int target, int to, int count) {
     if (source == 0 || target == 0) return DECLINED;
@@ -94,10 +93,6 @@ public final class ArrayShortcuts {
   /**
    * With no mismatch, the JDK's result is the complement of the number of elements left to check.
    */
-  @Shortcut(
-      value =
-          "jdk/internal/util/ArraysSupport.vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I",
-      readsOnly = true)
   public static long vectorizedMismatch(
       ThreadContext thread,
       @Ref int a,
@@ -113,9 +108,6 @@ public final class ArrayShortcuts {
         >> shift;
   }
 
-  @Shortcut(
-      value = "jdk/internal/util/ArraysSupport.vectorizedHashCode(Ljava/lang/Object;IIII)I",
-      readsOnly = true)
   public static long vectorizedHashCode(
       ThreadContext thread, @Ref int array, int from, int length, int initial, int basicType) {
     long bytes =
@@ -139,7 +131,6 @@ public final class ArrayShortcuts {
     return hash;
   }
 
-  @Shortcut("java/util/Arrays.fill([II)V")
   public static long fillInts(ThreadContext thread, @Ref int array, int value) {
     int length = length(thread, array);
     long start = range(thread, array, 0, length, 2);
@@ -148,7 +139,6 @@ public final class ArrayShortcuts {
     return 0;
   }
 
-  @Shortcut("java/util/Arrays.fill([BB)V")
   public static long fillBytes(ThreadContext thread, @Ref int array, byte value) {
     int length = length(thread, array);
     long start = range(thread, array, 0, length, 0);
@@ -157,7 +147,6 @@ public final class ArrayShortcuts {
     return 0;
   }
 
-  @Shortcut("java/lang/reflect/Array.newArray(Ljava/lang/Class;I)Ljava/lang/Object;")
   public static long newArray(ThreadContext thread, @Ref int component, int length) {
     VmClass type = component == 0 ? null : Mirrors.classOf(thread, component).existingArrayClass();
     int array = type == null ? 0 : thread.tryAllocateArray(type.id(), length, type.elementShift());
@@ -165,7 +154,6 @@ public final class ArrayShortcuts {
   }
 
   /** The copy is young, so it needs no card marks. */
-  @Shortcut("java/lang/Object.clone()Ljava/lang/Object;")
   public static long cloneArray(ThreadContext thread, @Ref int array) {
     VmClass type = thread.classOf(array);
     int length = length(thread, array);

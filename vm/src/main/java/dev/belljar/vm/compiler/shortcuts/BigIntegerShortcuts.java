@@ -17,7 +17,6 @@ public final class BigIntegerShortcuts {
 
   private BigIntegerShortcuts() {}
 
-  @Shortcut("java/math/BigInteger.implMultiplyToLen([II[II[I)[I")
   public static long multiply(
       ThreadContext thread, @Ref int x, int xLength, @Ref int y, int yLength, @Ref int z) {
     long xStart = range(thread, x, 0, xLength, 2);
@@ -48,13 +47,11 @@ public final class BigIntegerShortcuts {
     return z;
   }
 
-  @Shortcut("java/math/BigInteger.implSquareToLen([II[II)[I")
   public static long square(ThreadContext thread, @Ref int x, int length, @Ref int z, int zLength) {
     return zLength == 2L * length ? multiply(thread, x, length, x, length, z) : DECLINED;
   }
 
   /** Adds {@code in * k} to {@code out}, whose last {@code offset} digits are passed over. */
-  @Shortcut("java/math/BigInteger.implMulAdd([I[IIII)I")
   public static long multiplyAndAdd(
       ThreadContext thread, @Ref int out, @Ref int in, int offset, int length, int k) {
     long inStart = range(thread, in, 0, length, 2);

@@ -8,7 +8,6 @@ import dev.belljar.vm.runtime.Mirrors;
 public final class ClassShortcuts {
   private ClassShortcuts() {}
 
-  @Shortcut(value = "java/lang/Class.isAssignableFrom(Ljava/lang/Class;)Z", readsOnly = true)
   public static long isAssignableFrom(ThreadContext thread, @Ref int mirror, @Ref int other) {
     if (other == 0) return Shortcuts.DECLINED;
     return Mirrors.classOf(thread, other).isSubtypeOf(Mirrors.classOf(thread, mirror)) ? 1 : 0;

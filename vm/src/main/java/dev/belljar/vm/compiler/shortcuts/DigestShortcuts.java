@@ -99,7 +99,6 @@ public final class DigestShortcuts {
   /**
    * Returns the offset past the last block; {@code last} is the greatest at which one may start.
    */
-  @Shortcut(PROVIDER + "DigestBase.implCompressMultiBlock0([BII)I")
   public static long compressAll(
       ThreadContext thread, @Ref int digest, @Ref int bytes, int from, int last) {
     for (VmClass type = thread.classOf(digest);
@@ -118,22 +117,18 @@ public final class DigestShortcuts {
     return DECLINED;
   }
 
-  @Shortcut(PROVIDER + "MD5.implCompress0([BI)V")
   public static long md5(ThreadContext thread, @Ref int digest, @Ref int bytes, int from) {
     return compressOne(thread, Family.MD5, digest, bytes, from);
   }
 
-  @Shortcut(PROVIDER + "SHA.implCompress0([BI)V")
   public static long sha1(ThreadContext thread, @Ref int digest, @Ref int bytes, int from) {
     return compressOne(thread, Family.SHA, digest, bytes, from);
   }
 
-  @Shortcut(PROVIDER + "SHA2.implCompress0([BI)V")
   public static long sha256(ThreadContext thread, @Ref int digest, @Ref int bytes, int from) {
     return compressOne(thread, Family.SHA2, digest, bytes, from);
   }
 
-  @Shortcut(PROVIDER + "SHA5.implCompress0([BI)V")
   public static long sha512(ThreadContext thread, @Ref int digest, @Ref int bytes, int from) {
     return compressOne(thread, Family.SHA5, digest, bytes, from);
   }

@@ -1,24 +1,21 @@
 package dev.belljar.vm.compiler.shortcuts;
 
-import java.lang.annotation.ElementType;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import java.lang.annotation.Target;
-
 /**
- * Marks a public static method that compiled code tries before the JDK method of the same name. It
- * takes the thread and then that method's arguments, and follows the rules of a leaf native.
+ * A public static method that compiled code tries before a method of the JDK. It takes the thread
+ * and then that method's arguments, and follows the rules of a leaf native.
  *
  * <p>It returns the result as a {@code long} or, having changed nothing, {@link
  * Shortcuts#DECLINED}. The JDK's own code then runs. So a shortcut declines whatever would throw,
  * and whatever would take too long without a safepoint.
+ *
+ * @param jdkMethod as {@code class.name(descriptor)}
  */
-@Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.METHOD)
-public @interface Shortcut {
-  /** The JDK method: {@code class.name(descriptor)}. */
-  String value();
+public record Shortcut(String jdkMethod, Class<?> provider, String name, boolean readsOnly) {
+  static Shortcut reading(String jdkMethod, Class<?> provider, String name) {
+    return new Shortcut(jdkMethod, provider, name, true);
+  }
 
-  /** Whether it writes nothing. */
-  boolean readsOnly() default false;
+  static Shortcut writing(String jdkMethod, Class<?> provider, String name) {
+    return new Shortcut(jdkMethod, provider, name, false);
+  }
 }

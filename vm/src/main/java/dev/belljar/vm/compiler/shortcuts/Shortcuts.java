@@ -1,12 +1,14 @@
 package dev.belljar.vm.compiler.shortcuts;
 
+import static dev.belljar.vm.compiler.shortcuts.Shortcut.reading;
+import static dev.belljar.vm.compiler.shortcuts.Shortcut.writing;
+
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
-import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -20,25 +22,77 @@ public final class Shortcuts {
   /** The most bytes that a shortcut works through, which takes well under a millisecond. */
   static final int MAX_BYTES = 1 << 18;
 
-  private static final Map<String, Method> BY_JDK_METHOD =
+  // Not annotations: the host would spin classes to read them, while a guest waits for its first
+  // compilation.
+  private static final Map<String, Shortcut> BY_JDK_METHOD =
       index(
-          ArrayShortcuts.class,
-          StringShortcuts.class,
-          BigIntegerShortcuts.class,
-          DigestShortcuts.class,
-          ClassShortcuts.class);
+          writing(
+              "java/lang/System.arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V",
+              ArrayShortcuts.class,
+              "arraycopy"),
+          reading(
+              "jdk/internal/util/ArraysSupport.vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I",
+              ArrayShortcuts.class,
+              "vectorizedMismatch"),
+          reading(
+              "jdk/internal/util/ArraysSupport.vectorizedHashCode(Ljava/lang/Object;IIII)I",
+              ArrayShortcuts.class,
+              "vectorizedHashCode"),
+          writing("java/util/Arrays.fill([II)V", ArrayShortcuts.class, "fillInts"),
+          writing("java/util/Arrays.fill([BB)V", ArrayShortcuts.class, "fillBytes"),
+          writing(
+              "java/lang/reflect/Array.newArray(Ljava/lang/Class;I)Ljava/lang/Object;",
+              ArrayShortcuts.class,
+              "newArray"),
+          writing("java/lang/Object.clone()Ljava/lang/Object;", ArrayShortcuts.class, "cloneArray"),
+          writing(
+              "java/math/BigInteger.implMultiplyToLen([II[II[I)[I",
+              BigIntegerShortcuts.class,
+              "multiply"),
+          writing(
+              "java/math/BigInteger.implSquareToLen([II[II)[I",
+              BigIntegerShortcuts.class,
+              "square"),
+          writing(
+              "java/math/BigInteger.implMulAdd([I[IIII)I",
+              BigIntegerShortcuts.class,
+              "multiplyAndAdd"),
+          reading(
+              "java/lang/Class.isAssignableFrom(Ljava/lang/Class;)Z",
+              ClassShortcuts.class,
+              "isAssignableFrom"),
+          writing(
+              "sun/security/provider/DigestBase.implCompressMultiBlock0([BII)I",
+              DigestShortcuts.class,
+              "compressAll"),
+          writing("sun/security/provider/MD5.implCompress0([BI)V", DigestShortcuts.class, "md5"),
+          writing("sun/security/provider/SHA.implCompress0([BI)V", DigestShortcuts.class, "sha1"),
+          writing(
+              "sun/security/provider/SHA2.implCompress0([BI)V", DigestShortcuts.class, "sha256"),
+          writing(
+              "sun/security/provider/SHA5.implCompress0([BI)V", DigestShortcuts.class, "sha512"),
+          reading("java/lang/StringLatin1.equals([B[B)Z", StringShortcuts.class, "equalBytes"),
+          reading("java/lang/StringLatin1.compareTo([B[B)I", StringShortcuts.class, "compareTo"),
+          reading(
+              "java/lang/StringLatin1.indexOfChar([BIII)I", StringShortcuts.class, "indexOfChar"),
+          reading("java/lang/StringLatin1.indexOf([BI[BII)I", StringShortcuts.class, "indexOf"),
+          reading(
+              "java/lang/StringCoding.countPositives([BII)I",
+              StringShortcuts.class,
+              "countPositives"),
+          writing("java/lang/StringLatin1.inflate([BI[CII)V", StringShortcuts.class, "inflate"),
+          writing("java/lang/StringUTF16.compress([CI[BII)I", StringShortcuts.class, "compress"),
+          writing(
+              "java/lang/StringCoding.implEncodeAsciiArray([CI[BII)I",
+              StringShortcuts.class,
+              "encodeAscii"));
   private static final Set<String> JDK_CLASSES = jdkClasses();
 
   private Shortcuts() {}
 
-  private static Map<String, Method> index(Class<?>... providers) {
-    Map<String, Method> all = new HashMap<>();
-    for (Class<?> provider : providers) {
-      for (Method method : provider.getDeclaredMethods()) {
-        Shortcut shortcut = method.getAnnotation(Shortcut.class);
-        if (shortcut != null) all.put(shortcut.value(), method);
-      }
-    }
+  private static Map<String, Shortcut> index(Shortcut... shortcuts) {
+    Map<String, Shortcut> all = new HashMap<>();
+    for (Shortcut each : shortcuts) all.put(each.jdkMethod(), each);
     return Map.copyOf(all);
   }
 
@@ -52,7 +106,7 @@ public final class Shortcuts {
     return BY_JDK_METHOD.keySet();
   }
 
-  public static @Nullable Method find(VmMethod method) {
+  public static @Nullable Shortcut find(VmMethod method) {
     VmClass holder = method.holder();
     if (!holder.realm().isEngineWide() || !JDK_CLASSES.contains(holder.name())) return null;
     return BY_JDK_METHOD.get(holder.name() + "." + method.name() + method.descriptor());

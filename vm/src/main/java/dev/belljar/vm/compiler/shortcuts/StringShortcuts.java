@@ -16,7 +16,6 @@ public final class StringShortcuts {
 
   private StringShortcuts() {}
 
-  @Shortcut(value = "java/lang/StringLatin1.equals([B[B)Z", readsOnly = true)
   public static long equalBytes(ThreadContext thread, @Ref int a, @Ref int b) {
     int length = length(thread, a);
     if (a == 0 || b == 0 || length > MAX_BYTES) return DECLINED;
@@ -26,7 +25,6 @@ public final class StringShortcuts {
         : 0;
   }
 
-  @Shortcut(value = "java/lang/StringLatin1.compareTo([B[B)I", readsOnly = true)
   public static long compareTo(ThreadContext thread, @Ref int a, @Ref int b) {
     int aLength = length(thread, a);
     int bLength = length(thread, b);
@@ -44,7 +42,6 @@ public final class StringShortcuts {
     return thread.pointer(array) + Layout.ARRAY_ELEMENTS;
   }
 
-  @Shortcut(value = "java/lang/StringLatin1.indexOfChar([BIII)I", readsOnly = true)
   public static long indexOfChar(
       ThreadContext thread, @Ref int text, int wanted, int from, int end) {
     long start = wanted >>> 8 == 0 ? range(thread, text, from, end - from, 0) : 0;
@@ -70,7 +67,6 @@ public final class StringShortcuts {
     return Raw.BIG_ENDIAN ? Long.reverseBytes(word) : word;
   }
 
-  @Shortcut(value = "java/lang/StringLatin1.indexOf([BI[BII)I", readsOnly = true)
   public static long indexOf(
       ThreadContext thread, @Ref int text, int length, @Ref int word, int wordLength, int from) {
     long start = range(thread, text, from, length - from, 0);
@@ -90,7 +86,6 @@ public final class StringShortcuts {
     return -1;
   }
 
-  @Shortcut(value = "java/lang/StringCoding.countPositives([BII)I", readsOnly = true)
   public static long countPositives(ThreadContext thread, @Ref int array, int from, int length) {
     long start = range(thread, array, from, length, 0);
     if (start == 0) return DECLINED;
@@ -102,7 +97,6 @@ public final class StringShortcuts {
     return length;
   }
 
-  @Shortcut("java/lang/StringLatin1.inflate([BI[CII)V")
   public static long inflate(
       ThreadContext thread, @Ref int source, int from, @Ref int target, int to, int length) {
     long bytes = range(thread, source, from, length, 0);
@@ -113,13 +107,11 @@ public final class StringShortcuts {
     return 0;
   }
 
-  @Shortcut("java/lang/StringUTF16.compress([CI[BII)I")
   public static long compress(
       ThreadContext thread, @Ref int source, int from, @Ref int target, int to, int length) {
     return narrow(thread, source, from, target, to, length, 0xff);
   }
 
-  @Shortcut("java/lang/StringCoding.implEncodeAsciiArray([CI[BII)I")
   public static long encodeAscii(
       ThreadContext thread, @Ref int source, int from, @Ref int target, int to, int length) {
     return narrow(thread, source, from, target, to, length, 0x7f);

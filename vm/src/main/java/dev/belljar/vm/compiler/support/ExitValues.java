@@ -28,15 +28,14 @@ final class ExitValues {
   }
 
   private long read(Source source, long top) {
-    return switch (source) {
-      case Source.Passed passed -> thread.exitValues(0)[passed.index()];
-      case Source.Constant constant -> constant.bits();
-      case Source.Spilled spilled -> Raw.getInt(top + spilled.offset());
-      case Source.Root root -> thread.memory.getInt(root.address());
-      case Source.Field field ->
-          thread.memory.getInt(Layout.address((int) read(field.object(), top)) + field.offset());
-      case Source.Virtual _, Source.Box _ -> 0;
-    };
+    // Not a switch, for which the host would spin a class at the first exit.
+    if (source instanceof Source.Passed passed) return thread.exitValues(0)[passed.index()];
+    if (source instanceof Source.Constant constant) return constant.bits();
+    if (source instanceof Source.Spilled spilled) return Raw.getInt(top + spilled.offset());
+    if (source instanceof Source.Root root) return thread.memory.getInt(root.address());
+    if (source instanceof Source.Field field)
+      return thread.memory.getInt(Layout.address((int) read(field.object(), top)) + field.offset());
+    return 0;
   }
 
   /** Null for a virtual object, until it has been allocated. */
