@@ -171,6 +171,10 @@ public final class Revisions {
       VmClass from, VmClass owner, String name, String descriptor) {
     if (!isRevised(owner)) return null;
     VmMethod ordinary = Members.findMethod(owner, name, descriptor);
+    // A superclass's namesake is no stand-in for these.
+    if (ordinary != null
+        && ordinary.holder() != owner
+        && (ordinary.isConstructor() || ordinary.isPrivate())) ordinary = null;
     return find(
         from,
         owner,
