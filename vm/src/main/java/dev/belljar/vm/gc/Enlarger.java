@@ -37,6 +37,10 @@ final class Enlarger extends SlotVisitor {
         });
   }
 
+  boolean mustMove(@Ref int object) {
+    return newSizes[objects.classId(Layout.address(object))] != 0;
+  }
+
   /** Must be shown every object of the heap. */
   void count(@Ref int object) {
     int size = newSizes[objects.classId(Layout.address(object))];

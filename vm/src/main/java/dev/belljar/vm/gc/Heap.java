@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 
 /**
  * One isolate's heap. Threads allocate from it in parallel; the methods that take {@link Roots}
@@ -191,10 +192,8 @@ public final class Heap {
    */
   public boolean enlarge(Roots roots, Map<VmClass, ClassLayout> layouts) {
     Enlarger enlarger = new Enlarger(spaces, layouts);
-    forEachObject(enlarger::count);
-    if (enlarger.bytesNeeded() > 0) {
+    if (findObject(enlarger::mustMove)) {
       collectFull(roots, Cause.INSPECTION, false);
-      enlarger = new Enlarger(spaces, layouts);
       forEachObject(enlarger::count);
       if (!hasRoomFor(enlarger.bytesNeeded())) return false;
       openEden(enlarger.bytesNeeded());
@@ -277,6 +276,15 @@ public final class Heap {
 
   /** Visits every object, dead or alive. All other threads must be stopped. */
   public void forEachObject(IntConsumer action) {
+    findObject(
+        object -> {
+          action.accept(object);
+          return false;
+        });
+  }
+
+  /** Stops at the first that passes the test. */
+  private boolean findObject(IntPredicate test) {
     ObjectModel objects = spaces.objects;
     for (Space space : List.of(spaces.frozen, spaces.old, spaces.survivors, spaces.eden)) {
       for (long object = space.start(); object < space.top(); ) {
@@ -286,10 +294,11 @@ public final class Heap {
             classId == 0
                 ? 1 << Layout.WORD_SHIFT
                 : objects.size(object, objects.map(classId), space.top());
-        if (classId != 0) action.accept(Layout.reference(object));
+        if (classId != 0 && test.test(Layout.reference(object))) return true;
         object += size;
       }
     }
+    return false;
   }
 
   public PauseHistory history() {
