@@ -22,7 +22,7 @@ record Thresholds(
     boolean guesses,
     boolean inBackground) {
   /** What any compilation costs, as a number of instructions that would cost as much again. */
-  private static final int OVERHEAD = 24;
+  private static final int OVERHEAD = 40;
 
   /** A tiny method saves little on each call, and will mostly be inlined. */
   int heatFor(int instructions) {

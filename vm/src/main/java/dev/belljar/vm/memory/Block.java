@@ -4,6 +4,8 @@ import static java.nio.file.StandardOpenOption.*;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Set;
@@ -19,7 +21,7 @@ public final class Block implements AutoCloseable {
     Block map(long size) throws IOException;
   }
 
-  private final Arena arena;
+  private final Runnable unmap;
   private final Memory memory;
 
   /**
@@ -39,10 +41,19 @@ public final class Block implements AutoCloseable {
 
   @SuppressWarnings("MustBeClosedChecker") // By close.
   private Block(FileChannel file, long size, boolean closeable) throws IOException {
-    arena = closeable ? Arena.ofShared() : Arena.ofAuto();
     long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
     long mapped = reachable + (reachable >>> Memory.CARD_SHIFT) + 1;
-    long base = file.map(FileChannel.MapMode.PRIVATE, 0, mapped, arena).address();
+    long base;
+    if (closeable && mapped <= Integer.MAX_VALUE) {
+      // Closing a shared arena would stop each thread of the host in turn.
+      MappedByteBuffer buffer = file.map(FileChannel.MapMode.PRIVATE, 0, mapped);
+      base = MemorySegment.ofBuffer(buffer).address();
+      unmap = () -> Raw.UNSAFE.invokeCleaner(buffer);
+    } else {
+      Arena arena = closeable ? Arena.ofShared() : Arena.ofAuto();
+      base = file.map(FileChannel.MapMode.PRIVATE, 0, mapped, arena).address();
+      unmap = arena::close;
+    }
     memory = new Memory(base, size, base + reachable);
   }
 
@@ -68,6 +79,6 @@ public final class Block implements AutoCloseable {
   /** Every thread must have left the block: one late store would crash the host. */
   @Override
   public void close() {
-    arena.close();
+    unmap.run();
   }
 }

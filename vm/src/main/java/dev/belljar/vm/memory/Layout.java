@@ -60,6 +60,11 @@ public final class Layout {
     return mirrorSlot(classId) + REFERENCE_SIZE;
   }
 
+  /** The {@link #mirrorSlot} of the class that has this slot, of either kind. */
+  public static long mirrorSlotBeside(long classSlot) {
+    return classSlot & -2L * REFERENCE_SIZE;
+  }
+
   public static long address(@Ref int reference) {
     return Integer.toUnsignedLong(reference) << WORD_SHIFT;
   }

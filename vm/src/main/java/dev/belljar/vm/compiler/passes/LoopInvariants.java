@@ -31,6 +31,7 @@ public final class LoopInvariants {
   private static final HostMethod REFERENCE_OR_NULL =
       HostMethod.of(Helpers.class, "referenceOrNull");
 
+  private final Graph graph;
   private final Preheader front;
   private final BitSet inside = new BitSet();
   private final Set<Long> storedOffsets = new HashSet<>();
@@ -39,11 +40,15 @@ public final class LoopInvariants {
   /** The checks and guards that have passed in front of the loop. */
   private final List<Node> passed = new ArrayList<>();
 
+  /** Those that have been found to be set, in front of the loop. */
+  private final Set<Long> mirrorSlots = new HashSet<>();
+
   private boolean storesAnything;
   private boolean callsOften;
 
-  private LoopInvariants(Preheader front) {
-    this.front = front;
+  private LoopInvariants(Graph graph, Loop loop) {
+    this.graph = graph;
+    this.front = new Preheader(graph, loop);
   }
 
   public static void hoist(Graph graph) {
@@ -52,10 +57,14 @@ public final class LoopInvariants {
     Dominators dominators = new Dominators(graph);
     for (Loop loop : loops.reversed())
       if (loop.hasOneEntry())
-        new LoopInvariants(new Preheader(graph, loop)).hoist(loop, loop.members(graph), dominators);
+        new LoopInvariants(graph, loop).hoist(loop, loop.members(graph), dominators);
   }
 
   private void hoist(Loop loop, List<Block> members, Dominators dominators) {
+    for (Block block : members)
+      if (front.takesGuards() && loop.alwaysPasses(block, dominators))
+        block.nodes.removeIf(this::moveClassCheck);
+    if (!mirrorSlots.isEmpty()) graph.applyReplacements();
     members.forEach(this::survey);
     if (callsOften) return; // A value kept across a call costs a load anyway.
     for (Block block = front.block(); block != null; block = dominators.parentOf(block))
@@ -65,6 +74,20 @@ public final class LoopInvariants {
       boolean movesChecks = front.takesGuards() && loop.alwaysPasses(block, dominators);
       block.nodes.removeIf(node -> isCheck(node) ? movesChecks && moveCheck(node) : move(node));
     }
+  }
+
+  /**
+   * Code that isolates share must ask whether a class is ready, and making it ready might store
+   * anything.
+   */
+  private boolean moveClassCheck(Node node) {
+    if (node.op != Op.OR_ELSE || node.inputs[0].op != Op.LOAD_ROOT) return false;
+    Node slot = front.add(graph.create(Op.LOAD_ROOT, Kind.REFERENCE));
+    slot.number = node.inputs[0].number;
+    front.guard(slot, Condition.NOT_EQUAL, graph.constant(Kind.REFERENCE, 0));
+    mirrorSlots.add(Layout.mirrorSlotBeside(slot.number));
+    node.replacement = slot;
+    return true;
   }
 
   private void survey(Block block) {
@@ -107,7 +130,7 @@ public final class LoopInvariants {
   }
 
   private boolean isInvariant(Node node) {
-    if (node.op == Op.LOAD_ROOT) return node.immutable;
+    if (node.op == Op.LOAD_ROOT) return node.immutable || mirrorSlots.contains(node.number);
     for (Node input : node.inputs) if (inside.get(input.id)) return false;
     if (node.op == Op.COMPUTE)
       return !Arithmetic.divides((int) node.number)
