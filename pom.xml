@@ -18,6 +18,8 @@
   </modules>
 
   <properties>
+    <!-- A test that hangs fails, and the others still run. -->
+    <test.timeout>4m</test.timeout>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Not maven.compiler.release, which forbids exporting an internal package. -->
     <maven.compiler.source>25</maven.compiler.source>
@@ -131,6 +133,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <repository.root>${repository.root}</repository.root>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -198,6 +201,7 @@
     <profile>
       <id>long</id>
       <properties>
+        <test.timeout>2h</test.timeout>
         <groups>long</groups>
         <excludedGroups>none()</excludedGroups>
       </properties>

@@ -66,7 +66,9 @@ class TwoIsolatesTest {
       InterpretedCode interpreted = (InterpretedCode) hot.baseline;
       boolean compiles = mode != ExecutionMode.INTERPRET;
       while (compiles && hot.code == interpreted) {
-        Thread.sleep(1);
+        try (Guest passing = Guest.start(engine, folder, "Tenant", "passing", folder.toString())) {
+          assertEquals(0, passing.awaitOutcome().status());
+        }
       }
       int callsBefore = interpreted.invocations();
       try (Guest stubborn = Guest.start(engine, folder, "Tenant", "stubborn")) {
