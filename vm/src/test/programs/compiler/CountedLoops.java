@@ -112,7 +112,8 @@ public class CountedLoops {
       {0, 40, 0},
       {3, 40, Integer.MAX_VALUE},
       {0, 3000, 1},
-      {Integer.MIN_VALUE, Integer.MAX_VALUE, 1},
+      {Integer.MIN_VALUE, Integer.MIN_VALUE + 50, 1},
+      {Integer.MAX_VALUE - 50, Integer.MAX_VALUE, 7},
       {20, 40, -1},
     };
     for (int[] edge : edges) {
