@@ -1,3 +1,4 @@
+// flags: -XX:-OmitStackTraceInFastThrow
 // stress: 300
 import java.util.ArrayList;
 import java.util.Arrays;
