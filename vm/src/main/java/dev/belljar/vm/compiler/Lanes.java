@@ -1,6 +1,5 @@
 package dev.belljar.vm.compiler;
 
-import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -11,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * asks again a little later. So the hottest gets in first, with a fresh profile, and code that has
  * cooled meanwhile is never compiled.
  */
-final class Lanes implements Executor {
+final class Lanes {
   /**
    * Two, so that one method is emitted while the host compiles another. More on a host with more
    * compilers.
@@ -41,8 +40,7 @@ final class Lanes implements Executor {
     return unfinished.get() <= COUNT;
   }
 
-  @Override
-  public void execute(Runnable compilation) {
+  void execute(Runnable compilation) {
     unfinished.incrementAndGet();
     pool.execute(
         () -> {

@@ -5,9 +5,8 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Mirrors;
 
 /**
@@ -60,8 +59,6 @@ public final class Boxing {
         thread.memory.getInt(
             Layout.address(Mirrors.existing(thread, holder)) + holder.field("cache").offset());
     if (isCached(thread, value, cache)) return cached(thread, value, cache);
-    Handle box = thread.handle(Allocation.instance(thread, type));
-    box.put("value", value);
-    return box.ref();
+    return Boxes.box(thread, type.field("value").kind(), value);
   }
 }
