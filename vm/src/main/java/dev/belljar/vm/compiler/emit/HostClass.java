@@ -24,7 +24,9 @@ import org.objectweb.asm.Type;
  */
 public record HostClass(
     VmMethod method, boolean whole, byte[] bytes, List<Object> constants, int codeSize) {
-  private static final String PACKAGE = "dev/belljar/vm/compiler/emit/";
+  /** How the name of every emitted class starts. The host's flag files name it too. */
+  public static final String NAME_PREFIX =
+      HostClass.class.getPackageName().replace('.', '/') + "/Guest$";
 
   /**
    * Returns null if the method or its frame would be too large.
@@ -39,7 +41,7 @@ public record HostClass(
   private static @Nullable HostClass write(
       Graph graph, Variables variables, Spills spills, @Nullable Memory only, boolean farJumps) {
     VmMethod method = graph.root.method();
-    String name = PACKAGE + readableName(method);
+    String name = NAME_PREFIX + readableName(method);
     ClassWriter writer = new ClassWriter(0);
     writer.visit(V21, ACC_FINAL, name, null, CallEmitter.CODE, null);
     boolean whole = graph.entryPc == Graph.WHOLE_METHOD;
@@ -66,7 +68,7 @@ public record HostClass(
   /** For the host's profilers. Nothing of a guest's name but letters and digits gets through. */
   private static String readableName(VmMethod method) {
     String full = method.holder().name() + "$" + method.name();
-    StringBuilder name = new StringBuilder("Guest$");
+    StringBuilder name = new StringBuilder();
     for (int i = Math.max(full.lastIndexOf('/') + 1, full.length() - 100); i < full.length(); i++) {
       name.append(
           Character.isJavaIdentifierPart(full.charAt(i))
