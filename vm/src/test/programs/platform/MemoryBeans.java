@@ -20,13 +20,16 @@ public class MemoryBeans {
   public static void main(String[] args) throws Exception {
     MemoryPoolMXBean old = null;
     for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      if (pool.getName().equals("Metaspace")) System.out.println(pool.getPeakUsage().getInit());
       if (pool.getType() != MemoryType.HEAP) continue;
       System.out.println(
           pool.getName()
               + " "
               + List.of(pool.getMemoryManagerNames()).stream().sorted().toList()
               + " "
-              + pool.isUsageThresholdSupported());
+              + pool.isUsageThresholdSupported()
+              + " "
+              + (pool.getUsage().getInit() > 0));
       if (pool.isUsageThresholdSupported()) old = pool;
     }
 
@@ -46,6 +49,9 @@ public class MemoryBeans {
         "kept: "
             + (info.getGcInfo().getMemoryUsageAfterGc().get(old.getName()).getUsed()
                 >= kept.length));
+
+    System.out.println(info.getGcInfo().get("GcThreadCount"));
+    System.out.println(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getInit() > 0);
 
     kept = null;
     System.gc();

@@ -3,8 +3,11 @@ package dev.belljar.vm.classes;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.memory.CorruptGuestError;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Selects the method that a virtual or interface call runs (JVMS 5.4.6).
@@ -76,9 +79,8 @@ public final class Dispatch {
       throw notImplemented(receiver, resolved.holder());
     }
     if (resolved.isPrivate()) return resolved;
-    for (VmClass type = receiver; type != null; type = type.superclass()) {
-      VmMethod method = type.declaredMethod(resolved.name(), resolved.descriptor());
-      if (method == null || !canOverride(method, resolved)) continue;
+    VmMethod method = overrider(receiver, resolved);
+    if (method != null) {
       if (resolved.holder().isInterface() && !method.isPublic()) {
         throw new LinkageFailure(
             "java/lang/IllegalAccessError",
@@ -94,6 +96,32 @@ public final class Dispatch {
         && Members.findMethod(receiver, resolved.name(), resolved.descriptor()) == null)
       return resolved;
     return defaultMethod(receiver, resolved);
+  }
+
+  /**
+   * The last of the receiver's classes to declare the resolved method or one that overrides it.
+   * HotSpot lets a class file older than Java 7 override only the method that its superclass
+   * selects, and not one further up.
+   */
+  private static @Nullable VmMethod overrider(VmClass receiver, VmMethod resolved) {
+    Deque<VmMethod> fromTheTop = new ArrayDeque<>();
+    for (VmClass type = receiver; type != null; type = type.superclass()) {
+      VmMethod method = type.declaredMethod(resolved.name(), resolved.descriptor());
+      if (method == null || !canOverride(method, resolved)) continue;
+      fromTheTop.push(method);
+      if (resolved.holder().isInterface() || type.file().majorVersion() >= Opcodes.V1_7) break;
+    }
+    VmMethod selected = fromTheTop.poll();
+    for (VmMethod method : fromTheTop)
+      if (selected == null || method == resolved || overridesDirectly(method, selected))
+        selected = method;
+    return selected;
+  }
+
+  private static boolean overridesDirectly(VmMethod method, VmMethod overridden) {
+    return overridden.isPublic()
+        || overridden.isProtected()
+        || method.holder().isInSameRuntimePackage(overridden.holder());
   }
 
   /** The one maximally specific superinterface method that has a body. */
@@ -113,9 +141,7 @@ public final class Dispatch {
   public static boolean canOverride(VmMethod method, VmMethod overridden) {
     if (method.isPrivate() || method.isStatic() || overridden.isPrivate() || overridden.isStatic())
       return false;
-    if (overridden.isPublic()
-        || overridden.isProtected()
-        || method.holder().isInSameRuntimePackage(overridden.holder())) return true;
+    if (overridesDirectly(method, overridden)) return true;
     // A package-private method is also overridden through one in between that widens it.
     for (VmClass type = method.holder().superclass();
         type != null && type != overridden.holder();

@@ -36,6 +36,7 @@ public final class Heap {
   private final RawMemory rawMemory;
   private final PauseHistory history = new PauseHistory();
   private final AtomicLong stressedAllocations = new AtomicLong();
+  private final HeapUsage initialUsage;
   private long softCutoff = Tracer.KEEP_SOFT_REFERENCES;
 
   /** The size of the block that a heap with these options needs. */
@@ -77,6 +78,7 @@ public final class Heap {
     policy = new SizingPolicy(geometry, options, spaces.tenured());
     rawMemory = new RawMemory(memory, geometry, image.rawAllocations);
     openEden(0);
+    initialUsage = usage();
   }
 
   /**
@@ -256,6 +258,11 @@ public final class Heap {
         new Pool(spaces.eden.used(), eden, geometry.maxEden()),
         new Pool(survivors, survivorSpace, geometry.maxSurvivor()),
         new Pool(tenured, oldSpace, max()));
+  }
+
+  /** As it was before the first allocation. */
+  public HeapUsage initialUsage() {
+    return initialUsage;
   }
 
   public long used() {

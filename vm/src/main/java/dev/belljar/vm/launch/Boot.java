@@ -96,7 +96,7 @@ public final class Boot {
         "java/lang/ClassCastException",
         "java/lang/ArrayStoreException",
         "java/lang/ArithmeticException",
-        "java/lang/StackOverflowError",
+        Exceptions.STACK_OVERFLOW,
         Exceptions.ILLEGAL_MONITOR_STATE,
         Exceptions.ILLEGAL_ARGUMENT,
         Exceptions.INTERNAL_ERROR);
@@ -106,6 +106,11 @@ public final class Boot {
         thread.handle(Allocation.instance(thread, thread.jdkClass(Exceptions.OUT_OF_MEMORY)));
     error.putString("detailMessage", "Java heap space");
     thread.isolate().setGlobal(Global.OUT_OF_MEMORY_ERROR, error.ref());
+    thread
+        .isolate()
+        .setGlobal(
+            Global.STACK_OVERFLOW_ERROR,
+            Allocation.instance(thread, thread.jdkClass(Exceptions.STACK_OVERFLOW)));
   }
 
   private static void initialize(GuestThread thread, String... classNames) {

@@ -70,9 +70,15 @@ public final class Callees {
     return method;
   }
 
+  /**
+   * The method of a {@code MemberName} that the receiver selects. The JDK's interpreter of lambda
+   * forms calls {@code invokeBasic} this way, and there a handle selects its form.
+   */
   public static VmMethod selected(
       GuestThread thread, @Ref int receiver, @Ref int member, int argumentSlots) {
     if (receiver == 0) throw thread.raise(Exceptions.NULL_POINTER, null);
+    if (Raw.getLong(thread.pointer(member) + thread.known().memberTarget)
+        == thread.known().invokeBasic) return basic(thread, receiver, argumentSlots);
     return Calls.select(thread, thread.classOf(receiver), exact(thread, member, argumentSlots));
   }
 }

@@ -10,6 +10,7 @@ public final class Exceptions {
   public static final String ILLEGAL_MONITOR_STATE = "java/lang/IllegalMonitorStateException";
   public static final String INTERRUPTED = "java/lang/InterruptedException";
   public static final String OUT_OF_MEMORY = "java/lang/OutOfMemoryError";
+  public static final String STACK_OVERFLOW = "java/lang/StackOverflowError";
   public static final String NO_CLASS_DEF_FOUND = "java/lang/NoClassDefFoundError";
   public static final String INCOMPATIBLE_CLASS_CHANGE = "java/lang/IncompatibleClassChangeError";
   public static final String INTERNAL_ERROR = "java/lang/InternalError";
@@ -64,8 +65,7 @@ public final class Exceptions {
 
   /** Runs no guest code, for which there would be no room. */
   static GuestException stackOverflow(GuestThread thread) {
-    Handle error =
-        thread.handle(Allocation.instance(thread, thread.jdkClass("java/lang/StackOverflowError")));
+    Handle error = thread.handle(Allocation.instance(thread, thread.jdkClass(STACK_OVERFLOW)));
     Backtrace.fill(thread, error);
     return thread.raise(error);
   }

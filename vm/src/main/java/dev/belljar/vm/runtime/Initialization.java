@@ -32,7 +32,12 @@ public final class Initialization {
   private final AtomicInteger logged = new AtomicInteger();
   private volatile @Nullable BiConsumer<GuestThread, VmClass> imageWatcher;
 
-  Initialization() {}
+  /** Whether the isolate comes from a snapshot, and so has {@link DormantClasses}. */
+  private final boolean restored;
+
+  Initialization(boolean restored) {
+    this.restored = restored;
+  }
 
   public static boolean isDone(Mutator thread, VmClass type) {
     return thread.memory.getIntVolatile(Layout.initializedSlot(type.id())) != 0;
@@ -85,7 +90,8 @@ public final class Initialization {
         throw Exceptions.withCause(
             thread, Exceptions.NO_CLASS_DEF_FOUND, "Could not initialize class " + type, earlier);
       }
-      runInitializers(thread, type, mirror);
+      if (!restored || !DormantClasses.isStillValid(thread, type))
+        runInitializers(thread, type, mirror);
       thread.memory.putIntVolatile(Layout.initializedSlot(type.id()), mirror.ref());
     } finally {
       underWay.remove(type);
@@ -221,6 +227,17 @@ public final class Initialization {
       Clues.of(thread.isolate()).note(thread, summary.ref(), clue);
     } catch (GuestException outOfMemoryOrStack) {
       thread.takeException();
+      if (mirror.getInt("initializationError") == mirror.ref())
+        recordBareFailure(thread, mirror, failure);
+    }
+  }
+
+  /** With no room to run code for a summary, HotSpot still tells which kind of room ran out. */
+  private static void recordBareFailure(GuestThread thread, Handle mirror, Handle failure) {
+    if (failure.type() == thread.jdkClass(Exceptions.OUT_OF_MEMORY)) {
+      mirror.put("initializationError", thread.isolate().global(Global.OUT_OF_MEMORY_ERROR));
+    } else if (failure.type() == thread.jdkClass(Exceptions.STACK_OVERFLOW)) {
+      mirror.put("initializationError", thread.isolate().global(Global.STACK_OVERFLOW_ERROR));
     }
   }
 

@@ -43,7 +43,7 @@ public final class Isolate implements AutoCloseable {
   private final HostRoots strongRoots = new HostRoots();
   private final HostRoots weakRoots = new HostRoots();
   private final Monitors monitors = new Monitors();
-  private final Initialization initialization = new Initialization();
+  private final Initialization initialization;
   private final InternTable interned;
   private final Loaders loaders;
   private final Modules modules;
@@ -76,6 +76,7 @@ public final class Isolate implements AutoCloseable {
       @Nullable FrozenState frozen) {
     this.engine = engine;
     this.options = options;
+    this.initialization = new Initialization(frozen != null);
     long size = Heap.blockSize(options.heap());
     try {
       this.block = source.map(size);

@@ -26,6 +26,9 @@ public final class WellKnown {
   public final int memberTarget;
   public final int referent;
 
+  /** The id of {@code MethodHandle.invokeBasic}. */
+  public final long invokeBasic;
+
   WellKnown(ImageClasses image) {
     object = image.require("java/lang/Object");
     string = image.require("java/lang/String");
@@ -47,5 +50,10 @@ public final class WellKnown {
     formEntry = image.require("java/lang/invoke/LambdaForm").field("vmentry").offset();
     memberTarget = memberName.field("vmtarget").offset();
     referent = image.require("java/lang/ref/Reference").field("referent").offset();
+    invokeBasic =
+        image
+            .require("java/lang/invoke/MethodHandle")
+            .method("invokeBasic", "([Ljava/lang/Object;)Ljava/lang/Object;")
+            .id();
   }
 }

@@ -43,7 +43,7 @@ public final class BootImage {
 
   /** Boots the JDK, which takes seconds. */
   public static BootImage create() {
-    return new BootImage(BootRecorder.record(), 0);
+    return new BootImage(new BootRecorder().record(), 0);
   }
 
   /** Differs between two hosts that cannot share an image. */

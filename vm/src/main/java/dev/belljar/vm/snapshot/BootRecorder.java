@@ -23,6 +23,7 @@ import dev.belljar.vm.runtime.Strings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,16 +43,15 @@ final class BootRecorder {
   private final Set<String> asked = ConcurrentHashMap.newKeySet();
   private final Map<String, @Nullable String> used = new HashMap<>();
 
-  private BootRecorder() {}
+  /** The properties that the warm-up asked for and the boot did not. */
+  final Set<String> askedLate = new HashSet<>();
 
   /** The bytes of a {@link BootImage}. */
-  static byte[] record() {
-    BootRecorder recorder = new BootRecorder();
+  byte[] record() {
     IsolateOptions options =
         IsolateOptions.builder().heap(HeapOptions.builder().maxHeap(MAX_HEAP).build()).build();
     try (Engine engine =
-            Engines.create(
-                new EngineOptions(ExecutionMode.INTERPRET, false, true), recorder::watch);
+            Engines.create(new EngineOptions(ExecutionMode.INTERPRET, false, true), this::watch);
         WarmUp warmUp = new WarmUp()) {
       Frozen frozen =
           Freezer.run(
@@ -64,10 +64,13 @@ final class BootRecorder {
               thread -> {
                 if (!Boot.run(thread))
                   throw new SnapshotException("The JDK did not boot: " + warmUp.output(), null);
+                Set<String> askedByBoot = Set.copyOf(asked);
                 warmUp.run(thread);
-                recorder.noteValues(thread);
+                askedLate.addAll(asked);
+                askedLate.removeAll(askedByBoot);
+                noteValues(thread);
               });
-      return BootImage.encode(frozen, BootSettings.of(recorder.used));
+      return BootImage.encode(frozen, BootSettings.of(used));
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Could not put the warm-up into the host's temporary folder: " + e, e);

@@ -7,6 +7,7 @@ import dev.belljar.vm.options.AssertionSwitch;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.LogOutput;
 import dev.belljar.vm.options.LogTopic;
+import dev.belljar.vm.runtime.DormantClasses;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +51,10 @@ record BootSettings(NameIndex indices, @Nullable String[] values) {
     // The image's value of this one is not the isolate's, so being equal to it means nothing.
     if (name.equals("user.dir")) return false;
     int index = indices.get(name);
-    return index == 0 || Restoration.canChange(name) || value.equals(values[index - 1]);
+    return index == 0
+        || Restoration.canChange(name)
+        || DormantClasses.readAgain(name)
+        || value.equals(values[index - 1]);
   }
 
   void writeTo(ImageWriter out) {

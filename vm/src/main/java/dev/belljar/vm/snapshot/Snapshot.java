@@ -8,6 +8,7 @@ import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.runtime.DormantClasses;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.FrozenState;
@@ -83,13 +84,16 @@ public final class Snapshot implements AutoCloseable {
     return Heap.maxSize(options.heap()) >= frozenBytes + LEAST_ROOM;
   }
 
-  /** The properties on which the links of application classes depend. */
+  /**
+   * The properties on which the links of application classes depend, or that they may have read.
+   */
   private static Map<String, String> codeSettings(IsolateOptions options) {
     Map<String, String> settings = new HashMap<>();
     settings.put(ClassPath.PROPERTY, "");
     for (Map.Entry<String, String> property : options.properties().entrySet()) {
       String name = property.getKey();
       if (name.equals(ClassPath.PROPERTY)
+          || DormantClasses.readAgain(name)
           || Restoration.startsWithAny(name, Restoration.MODULE_EDGES))
         settings.put(name, property.getValue());
     }

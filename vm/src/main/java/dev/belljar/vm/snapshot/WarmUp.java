@@ -5,6 +5,7 @@ import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.DormantClasses;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
@@ -91,14 +92,15 @@ final class WarmUp implements AutoCloseable {
     JdkStatics.clear(thread, HELPER, "appClass");
     JdkStatics.clear(thread, HELPER, "ostream");
     forgetImageReader(thread);
-    // Programs ask for the old sort by setting its property themselves.
-    JdkStatics.uninitialize(thread, "java/util/Arrays$LegacyMergeSort");
+    // Reflection reads its properties again when it finds this empty.
+    JdkStatics.clear(thread, "jdk/internal/reflect/ReflectionFactory", "config");
     // These two remember whether previews are enabled.
     JdkStatics.uninitialize(thread, "jdk/internal/misc/PreviewFeatures");
     JdkStatics.uninitialize(thread, "java/lang/runtime/SwitchBootstraps");
     // What every program needs in order to end.
     for (String name : List.of("java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"))
       Initialization.ensure(thread, thread.jdkClass(name));
+    DormantClasses.putToSleep(thread);
   }
 
   /** It holds a copy of the JDK image's index, which is larger than all the rest of the heap. */
@@ -110,6 +112,9 @@ final class WarmUp implements AutoCloseable {
         .call("clear", "()V");
     JdkStatics.object(thread, "jdk/internal/jimage/ImageReader$SharedImageReader", "OPEN_FILES")
         .call("clear", "()V");
+    // These two have read the properties that say where the image is and how to map it.
+    JdkStatics.uninitialize(thread, "jdk/internal/jimage/ImageReaderFactory");
+    JdkStatics.uninitialize(thread, "jdk/internal/jimage/BasicImageReader");
   }
 
   @Override

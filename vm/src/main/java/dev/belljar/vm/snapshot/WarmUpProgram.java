@@ -57,8 +57,8 @@ import java.util.stream.Stream;
  * classes for that are initialised in the boot image.
  *
  * <p>It must leave nothing that a later program could notice: it starts no thread, and asks for
- * neither the environment nor the time zone. Each property that it makes the JDK read is one that
- * needs a fresh boot to change.
+ * neither the environment nor the time zone. A class that it makes read a property belongs among
+ * the {@code DormantClasses}.
  */
 final class WarmUpProgram {
   private record Point(int x, double y, String label) {}

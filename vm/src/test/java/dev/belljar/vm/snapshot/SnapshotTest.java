@@ -120,8 +120,8 @@ class SnapshotTest {
     "java.system.class.loader, Loader, false",
     "java.lang.Integer.IntegerCache.high, 1000, false",
     "sun.nio.PageAlignDirectMemory, true, false",
-    "java.locale.providers, SPI, false",
-    "jdk.util.jar.enableMultiRelease, false, false",
+    "java.locale.providers, SPI, true",
+    "jdk.util.jar.enableMultiRelease, false, true",
     "java.util.concurrent.ForkJoinPool.common.parallelism, 3, true",
     "sun.java.launcher.mode, source, true",
     "java.util.logging.config.file, log.properties, true"

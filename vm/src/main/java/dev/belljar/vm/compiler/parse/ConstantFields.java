@@ -23,7 +23,6 @@ final class ConstantFields {
           "jdk/internal/util/StaticProperty",
           "java/lang/ProcessEnvironment",
           "java/io/File$TempDirectory",
-          "sun/util/locale/provider/LocaleProviderAdapter",
           "java/nio/file/TempFileHelper");
 
   /** JDK classes, beyond whole packages, whose final instance fields nothing rewrites. */

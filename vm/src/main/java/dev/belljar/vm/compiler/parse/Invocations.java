@@ -300,7 +300,8 @@ final class Invocations {
             builder.heap.read(Kind.LONG, member, parser.thread.known().memberTarget));
     Signature signature = method.signature();
     boolean fits =
-        signature.count() == call.arguments().length
+        !method.isSignaturePolymorphic()
+            && signature.count() == call.arguments().length
             && signature.result().onStack() == call.result();
     for (int i = 0; fits && i < signature.count(); i++)
       fits = signature.argument(i).onStack() == call.arguments()[i].kind;

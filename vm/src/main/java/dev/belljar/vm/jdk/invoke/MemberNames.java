@@ -1,9 +1,11 @@
 package dev.belljar.vm.jdk.invoke;
 
+import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.linker.MemberResolution;
+import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.loading.Constraints;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.runtime.GuestException;
@@ -66,9 +68,29 @@ final class MemberNames {
     MemberResolution.checkStaticness(thread, owner, method, opcode);
     // The JDK makes its own invokers for these.
     if (method.isSignaturePolymorphic() && method.isPublic()) throw unresolvable(thread, member);
+    if (isFormOfAbsentSpecies(thread, method)) throw unresolvable(thread, member);
     if (opcode == Opcodes.INVOKESPECIAL)
       method = MemberResolution.selectSpecial(thread, caller, owner, method);
     fill(thread, member, owner, method, opcode != Opcodes.INVOKESPECIAL);
+  }
+
+  /**
+   * The image has ready-made lambda forms for some species of bound handle that it lacks. Each
+   * isolate defines its own such species, which shared code cannot name. Told that the form is
+   * missing, the JDK generates one too.
+   */
+  private static boolean isFormOfAbsentSpecies(GuestThread thread, VmMethod method) {
+    if (!method.holder().name().endsWith("$Holder")
+        || !method.holder().realm().isEngineWide()
+        || method.info().code() == null) return false;
+    MethodBody body = method.body();
+    for (int pc = 0; pc < body.length(); pc++) {
+      if (body.opcode(pc) == Opcodes.CHECKCAST
+          && ClassLoading.findLoaded(
+                  thread, method.holder(), body.pool().className(body.poolIndex(pc)))
+              == null) return true;
+    }
+    return false;
   }
 
   private static GuestException unresolvable(GuestThread thread, Handle member) {
@@ -122,6 +144,8 @@ final class MemberNames {
     VmClass holder = method.holder();
     int kind;
     if (method.isStatic()) kind = Opcodes.H_INVOKESTATIC;
+    // The receiver's lambda form stands in for invokeBasic: see Callees.selected.
+    else if (method.isSignaturePolymorphic()) kind = Opcodes.H_INVOKEVIRTUAL;
     else if (!selects || method.needsNoSelection()) kind = Opcodes.H_INVOKESPECIAL;
     else if (holder.isInterface() && owner.isInterface()) kind = Opcodes.H_INVOKEINTERFACE;
     else kind = Opcodes.H_INVOKEVIRTUAL;

@@ -13,7 +13,6 @@ public final class LangNatives {
           AssertionNatives.class,
           SystemNatives.class,
           ExitLogging.class,
-          LateProperties.class,
           ArrayCopy.class,
           SystemPropsNatives.class,
           ThreadNatives.class,

@@ -18,7 +18,7 @@ import java.util.List;
  * {@code java.lang.Thread}. A virtual thread is bound to a thread of its own, so it is its own
  * carrier.
  */
-@NativesOf("java/lang/Thread")
+@NativesOf({"java/lang/Thread", "java/lang/VirtualThread"})
 public final class ThreadNatives {
   private ThreadNatives() {}
 
@@ -109,6 +109,16 @@ public final class ThreadNatives {
   static Handle getThreads(GuestThread thread) {
     List<Handle> all = ThreadLife.platformThreads(thread);
     return Allocation.arrayOf(thread, thread.known().thread, all.size(), i -> all.get(i).ref());
+  }
+
+  /**
+   * The JDK starts a thread for this as soon as anything initialises {@code VirtualThread}. No
+   * thread here is unmounted while it is blocked, so the list stays empty and the call never
+   * returns.
+   */
+  @Native
+  static @Ref int takeVirtualThreadListToUnblock(GuestThread thread) {
+    while (true) thread.sleep(0);
   }
 
   /** The address of the counter behind thread ids, which the JDK asks for once. */

@@ -2,16 +2,19 @@ package dev.belljar.vm.jdk.management;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.gc.PauseHistory;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Strings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -44,6 +47,9 @@ final class MemoryBeanNatives {
 
   /** In place of a threshold, says that a pool has none. */
   private static final long UNSUPPORTED = -1;
+
+  /** The thread that runs out of room collects, and does so alone. */
+  private static final int GC_THREADS = 1;
 
   private MemoryBeanNatives() {}
 
@@ -120,12 +126,12 @@ final class MemoryBeanNatives {
   @Native
   static Handle getMemoryUsage0(GuestThread thread, @Ref int self, boolean ofHeap) {
     Isolate isolate = thread.isolate();
-    if (!ofHeap) return usage(thread, MemoryPool.METASPACE.now(isolate));
+    if (!ofHeap) return MemoryPool.METASPACE.toUsage(thread, MemoryPool.METASPACE.now(isolate));
     HeapUsage usage = isolate.heap().usage();
     long initial = isolate.options().heap().initialHeap();
     return MemoryPool.toUsage(
         thread,
-        initial > 0 ? initial : MemoryPool.UNDEFINED,
+        initial > 0 ? initial : isolate.heap().initialUsage().committed(),
         new Pool(usage.used(), usage.committed(), isolate.heap().max()));
   }
 
@@ -136,12 +142,14 @@ final class MemoryBeanNatives {
 
   @Native
   static Handle getUsage0(GuestThread thread, Handle bean) {
-    return usage(thread, MemoryPool.of(bean).now(thread.isolate()));
+    MemoryPool pool = MemoryPool.of(bean);
+    return pool.toUsage(thread, pool.now(thread.isolate()));
   }
 
   @Native
   static Handle getPeakUsage0(GuestThread thread, Handle bean) {
-    return usage(thread, PoolPeaks.of(thread.isolate()).peakOf(MemoryPool.of(bean)));
+    MemoryPool pool = MemoryPool.of(bean);
+    return pool.toUsage(thread, PoolPeaks.of(thread.isolate()).peakOf(pool));
   }
 
   @Native
@@ -159,7 +167,7 @@ final class MemoryBeanNatives {
     Pause minor = MemoryManager.YOUNG.totals(isolate).last();
     if (pool.isYoung() && minor != null && (last == null || minor.number() > last.number()))
       last = minor;
-    return usage(
+    return pool.toUsage(
         thread,
         last == null ? new Pool(0, 0, pool.now(isolate).max()) : pool.in(last.after(), isolate));
   }
@@ -174,14 +182,25 @@ final class MemoryBeanNatives {
     return TimeUnit.NANOSECONDS.toMillis(MemoryManager.of(bean).totals(thread.isolate()).nanos());
   }
 
-  /** Our collectors add no attributes to a {@code GcInfo}. */
+  /** HotSpot's collectors add one attribute to a {@code GcInfo}. */
   @Native
   static int getNumGcExtAttributes() {
-    return 0;
+    return 1;
   }
 
   @Native
-  static void fillGcAttributeInfo() {}
+  static void fillGcAttributeInfo(
+      GuestThread thread,
+      @Ref int builder,
+      @Ref int bean,
+      int count,
+      Handle names,
+      Handle types,
+      Handle descriptions) {
+    names.setElement(0, Strings.create(thread, "GcThreadCount"));
+    types.setElement(0, 'I');
+    descriptions.setElement(0, Strings.create(thread, "Number of GC threads"));
+  }
 
   @Native
   static @Nullable Handle getLastGcInfo0(GuestThread thread, Handle builder, Handle bean) {
@@ -195,7 +214,9 @@ final class MemoryBeanNatives {
     long end = VmManagementNatives.uptimeAt(thread, pause.startNanos() + pause.durationNanos());
     Handle before = usages(thread, pause.before());
     Handle after = usages(thread, pause.after());
-    Handle noAttributes = thread.handle(Allocation.array(thread, thread.known().objectArray, 0));
+    Handle attributes =
+        Allocation.arrayOf(
+            thread, thread.known().object, 1, _ -> Boxes.box(thread, Kind.INT, GC_THREADS));
     return Calls.construct(
         thread,
         "com/sun/management/GcInfo",
@@ -206,7 +227,7 @@ final class MemoryBeanNatives {
         end,
         before,
         after,
-        noAttributes);
+        attributes);
   }
 
   private static Handle usages(GuestThread thread, HeapUsage usage) {
@@ -215,10 +236,6 @@ final class MemoryBeanNatives {
         thread,
         thread.jdkClass(MemoryPool.USAGE),
         pools.length,
-        i -> usage(thread, pools[i].in(usage, thread.isolate())).ref());
-  }
-
-  static Handle usage(GuestThread thread, Pool pool) {
-    return MemoryPool.toUsage(thread, MemoryPool.UNDEFINED, pool);
+        i -> pools[i].toUsage(thread, pools[i].in(usage, thread.isolate())).ref());
   }
 }

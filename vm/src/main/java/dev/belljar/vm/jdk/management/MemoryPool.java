@@ -43,6 +43,16 @@ enum MemoryPool {
     return in(isolate.heap().usage(), isolate);
   }
 
+  /** What the pool had committed when the isolate started. Metaspace starts with nothing. */
+  long initial(Isolate isolate) {
+    return isHeap() ? in(isolate.heap().initialUsage(), isolate).committed() : 0;
+  }
+
+  /** A guest's {@code MemoryUsage} for these figures of this pool. */
+  Handle toUsage(GuestThread thread, Pool figures) {
+    return toUsage(thread, initial(thread.isolate()), figures);
+  }
+
   /** Pauses keep no record of the metaspace, so it is always given as it is now. */
   Pool in(HeapUsage usage, Isolate isolate) {
     return switch (this) {

@@ -82,9 +82,21 @@ final class Notifications {
     for (MemoryPool pool : MemoryPool.values()) {
       Handle bean = pools.objectElement(pool.ordinal());
       Pool usage = pool.in(pause.after(), thread.isolate());
-      sense(thread, bean.getObject("usageSensor"), bean.getLong("usageThreshold"), usage, false);
+      sense(
+          thread,
+          bean.getObject("usageSensor"),
+          bean.getLong("usageThreshold"),
+          pool,
+          usage,
+          false);
       if (manager.manages(pool))
-        sense(thread, bean.getObject("gcSensor"), bean.getLong("collectionThreshold"), usage, true);
+        sense(
+            thread,
+            bean.getObject("gcSensor"),
+            bean.getLong("collectionThreshold"),
+            pool,
+            usage,
+            true);
     }
     Handle collector = MemoryBeanNatives.managerBeans(thread).objectElement(manager.ordinal());
     if ((int) collector.call("hasListeners", "()Z") == 0) return;
@@ -105,12 +117,16 @@ final class Notifications {
    * exceeded.
    */
   private static void sense(
-      GuestThread thread, Handle sensor, long threshold, Pool usage, boolean repeats) {
+      GuestThread thread,
+      Handle sensor,
+      long threshold,
+      MemoryPool pool,
+      Pool usage,
+      boolean repeats) {
     boolean exceeded = threshold > 0 && usage.used() >= threshold;
     boolean on = sensor.getBoolean("on");
     if (exceeded && (repeats || !on))
-      sensor.call(
-          "trigger", "(IL" + MemoryPool.USAGE + ";)V", 1, MemoryBeanNatives.usage(thread, usage));
+      sensor.call("trigger", "(IL" + MemoryPool.USAGE + ";)V", 1, pool.toUsage(thread, usage));
     else if (!exceeded && on) sensor.call("clear", "()V");
   }
 }
