@@ -110,7 +110,7 @@
             <configuration>
               <legacyMode>true</legacyMode>
               <doclint>all,-missing</doclint>
-              <excludePackageNames>dev.belljar.internal</excludePackageNames>
+              <excludePackageNames>dev.belljar.internal.*</excludePackageNames>
             </configuration>
             <executions>
               <execution>

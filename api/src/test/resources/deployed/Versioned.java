@@ -19,6 +19,8 @@ public class Versioned implements dev.belljar.DeploymentTest.Plugin {
   public Versioned() {
     if (name().equals("throws")) throw new IllegalStateException("broken");
     if (name().equals("exits")) exit();
+    if (name().equals("hangs")) System.out.print("hanging");
+    while (name().equals("hangs")) LockSupport.park();
   }
 
   public String name() {

@@ -7,7 +7,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 
 public class BlockingServer {
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
+    if (Version.read().equals("hanging")) {
+      System.err.println("belljar: hanging");
+      Thread.currentThread().join();
+    }
     var server =
         new ServerSocket(Integer.getInteger("port"), 0, InetAddress.ofLiteral("127.0.0.1"));
     String farewell = "hook " + Version.read();

@@ -1,15 +1,23 @@
 package dev.belljar;
 
-import java.lang.reflect.Method;
+import dev.belljar.internal.deploy.NotDeployed;
+import dev.belljar.internal.deploy.Plugin;
+import dev.belljar.internal.deploy.Supervisor;
+import dev.belljar.vm.runtime.Ending;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,33 +29,21 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the interface that host and plugin share
  */
 public final class Deployment<T> implements AutoCloseable {
-  private final Engine engine;
-  private final Class<T> type;
-  private final Path source;
-  private final @Nullable String className;
-  private final Settings settings;
-  private final Duration drainTime;
-  private final @Nullable BiConsumer<? super T, ? super T> handOver;
-  private final Supervisor<PluginVersion<T>> supervisor;
+  private final Events events;
+  private final Plugin<T> plugin;
   private final T proxy;
 
-  /** A call from within a callback stays in its version, or a hand-over would wait for itself. */
-  private final ScopedValue<PluginVersion<T>> entered = ScopedValue.newInstance();
-
-  private volatile @Nullable PluginVersion<T> current;
-
   private Deployment(Builder<T> builder) {
-    engine = builder.engine;
-    type = builder.type;
-    source = builder.source;
-    className = builder.className;
-    settings = builder.settings;
-    drainTime = builder.drainTime;
-    handOver = builder.handOver;
-    supervisor = new Supervisor<>(source, this::startVersion, builder.listener);
-    proxy =
-        type.cast(
-            Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, this::invoke));
+    Class<T> type = builder.type;
+    events = new Events(builder.source, builder.listener);
+    plugin =
+        new Plugin<>(
+            builder.source,
+            launcher(builder.engine, builder.settings, type, builder.className),
+            builder.handOver,
+            builder.drainTime,
+            events);
+    proxy = type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, plugin));
   }
 
   /**
@@ -78,42 +74,29 @@ public final class Deployment<T> implements AutoCloseable {
    */
   public int redeploy() {
     try {
-      return supervisor.deployNow();
-    } catch (InterruptedException e) {
-      throw cancelled();
+      return plugin.redeploy();
+    } catch (NotDeployed failure) {
+      throw events.exceptionFor(failure);
     }
   }
 
   /** Stops watching, lets running calls finish within the drain time, and closes every version. */
   @Override
   public void close() {
-    supervisor.stop();
-    current = null;
-    supervisor.close();
+    plugin.close();
   }
 
-  private PluginVersion<T> startVersion(PrivateCopy code, @Nullable PluginVersion<T> previous)
-      throws InterruptedException {
-    List<Path> classPath = new ArrayList<>(code.classPath());
-    classPath.addAll(settings.classPath());
-    Isolate isolate = engine.open(settings.toBuilder().classPath(classPath).build());
-    boolean switched = false;
-    try {
-      PluginVersion<T> next = new PluginVersion<>(isolate, pluginIn(isolate), drainTime);
-      if (previous != null && handOver != null) {
-        previous.hold();
-        handOver.accept(previous.plugin(), next.plugin());
-      }
-      current = next;
-      switched = true;
-      return next;
-    } finally {
-      if (previous != null) previous.release(switched);
-      if (!switched) isolate.close();
-    }
+  private static <T> Function<List<Path>, Plugin.Launched<T>> launcher(
+      Engine engine, Settings settings, Class<T> type, @Nullable String className) {
+    return code -> {
+      List<Path> classPath = new ArrayList<>(code);
+      classPath.addAll(settings.classPath());
+      Isolate isolate = engine.open(settings.toBuilder().classPath(classPath).build());
+      return new Plugin.Launched<>(isolate.inVm(), () -> pluginIn(isolate, type, className));
+    };
   }
 
-  private T pluginIn(Isolate isolate) {
+  private static <T> T pluginIn(Isolate isolate, Class<T> type, @Nullable String className) {
     if (className != null) return isolate.instantiate(type, className);
     List<T> providers = isolate.services(type);
     if (providers.size() != 1)
@@ -125,46 +108,53 @@ public final class Deployment<T> implements AutoCloseable {
     return providers.getFirst();
   }
 
-  private @Nullable Object invoke(
-      Object self, Method method, @Nullable Object @Nullable [] arguments) throws Throwable {
-    if (method.getDeclaringClass() == Object.class)
-      return switch (method.getName()) {
-        case "equals" -> arguments != null && self == arguments[0];
-        case "hashCode" -> System.identityHashCode(self);
-        default -> "the deployment of " + source;
-      };
-    if (entered.isBound()) return call(entered.get(), method, arguments);
-    PluginVersion<T> version = enter();
-    try {
-      return ScopedValue.where(entered, version).call(() -> call(version, method, arguments));
-    } finally {
-      version.leave();
-    }
-  }
+  /** Tells a listener what happens to the versions of one source. */
+  static final class Events implements Supervisor.Listener {
+    private final Path source;
+    private final Consumer<DeploymentEvent> listener;
 
-  private PluginVersion<T> enter() {
-    try {
-      PluginVersion<T> refused = null;
-      for (var version = current; version != null && version != refused; version = current) {
-        if (version.enter()) return version;
-        refused = version;
+    /** The listener and the caller of {@code redeploy} get the same exception. */
+    private final Map<NotDeployed, DeploymentException> exceptions =
+        Collections.synchronizedMap(new WeakHashMap<>());
+
+    Events(Path source, Consumer<DeploymentEvent> listener) {
+      this.source = source;
+      this.listener = listener;
+    }
+
+    @Override
+    public void deployed(int version) {
+      report(new DeploymentEvent.Deployed(source, version));
+    }
+
+    @Override
+    public void failed(NotDeployed failure, Optional<Duration> retry) {
+      report(new DeploymentEvent.Failed(source, exceptionFor(failure), retry));
+    }
+
+    @Override
+    public void retired(int version, boolean drained) {
+      report(new DeploymentEvent.Retired(source, version, drained));
+    }
+
+    @Override
+    public void ended(int version, Ending ending, Optional<Duration> restart) {
+      report(new DeploymentEvent.Ended(source, version, Isolate.outcomeOf(ending), restart));
+    }
+
+    DeploymentException exceptionFor(NotDeployed failure) {
+      return exceptions.computeIfAbsent(failure, DeploymentException::of);
+    }
+
+    /** A listener's fault must not leave a switch half done. */
+    private void report(DeploymentEvent event) {
+      try {
+        listener.accept(event);
+      } catch (RuntimeException e) {
+        Thread current = Thread.currentThread();
+        current.getUncaughtExceptionHandler().uncaughtException(current, e);
       }
-      throw new IllegalStateException("The deployment is closed");
-    } catch (InterruptedException e) {
-      throw cancelled();
     }
-  }
-
-  private @Nullable Object call(
-      PluginVersion<T> version, Method method, @Nullable Object @Nullable [] arguments)
-      throws Throwable {
-    T plugin = version.plugin();
-    return Proxy.getInvocationHandler(plugin).invoke(plugin, method, arguments);
-  }
-
-  private static CancellationException cancelled() {
-    Thread.currentThread().interrupt();
-    return new CancellationException("The thread was interrupted");
   }
 
   /**
@@ -243,7 +233,7 @@ public final class Deployment<T> implements AutoCloseable {
         deployment.close();
         throw e;
       }
-      deployment.supervisor.supervise(watch);
+      deployment.plugin.supervise(watch);
       return deployment;
     }
   }

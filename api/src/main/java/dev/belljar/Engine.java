@@ -1,8 +1,14 @@
 package dev.belljar;
 
+import dev.belljar.internal.engine.SourceCompiler;
+import dev.belljar.vm.host.ScratchFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Belljar's entry point. It holds what isolates share: the booted JDK, and the machine code made
@@ -12,7 +18,6 @@ public final class Engine implements IsolateFactory {
   private static final String INTERNAL_PACKAGE = "jdk.internal.misc";
 
   private final Origin origin;
-  private final SourceCompiler compiler = new SourceCompiler(this);
 
   private Engine() {
     origin = Origin.boot();
@@ -68,14 +73,49 @@ public final class Engine implements IsolateFactory {
    * @throws java.io.UncheckedIOException if that folder cannot be made
    */
   public Compilation compile(Path source, Path classes, Settings settings) {
-    return compiler.compile(source.toAbsolutePath(), classes.toAbsolutePath(), settings);
+    return compileInto(source.toAbsolutePath(), Objects.requireNonNull(classes), settings);
+  }
+
+  /**
+   * As {@link #compile(Path, Path, Settings)}, into a temporary folder. The caller closes the
+   * result, which deletes that.
+   */
+  public Compilation compile(Path source, Settings settings) {
+    return compileInto(source.toAbsolutePath(), null, settings);
+  }
+
+  private Compilation compileInto(Path source, @Nullable Path classes, Settings settings) {
+    try (ScratchFolder program = new ScratchFolder("compiler")) {
+      SourceCompiler.install(program.path());
+      SourceCompiler compiler = new SourceCompiler(source, settings.classPath(), classes);
+      try {
+        Grants grants = Grants.none().allowRead(source).allowWrite(compiler.classes());
+        for (Path entry : settings.classPath()) grants = grants.allowRead(entry);
+        return new Compilation(
+            compiler,
+            run(
+                Program.mainClass(
+                    SourceCompiler.MAIN,
+                    source.toString(),
+                    compiler.classes().toString(),
+                    Settings.joined(settings.classPath())),
+                Settings.builder()
+                    .classPath(program.path())
+                    .limits(settings.limits())
+                    .grants(grants)
+                    .build()));
+      } catch (RuntimeException | Error e) {
+        compiler.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot prepare to compile " + source + ": " + e, e);
+    }
   }
 
   /** Closes every isolate that is still open. The engine and its snapshots can make no more. */
   @Override
   public void close() {
-    try (compiler) {
-      origin.closeEngine();
-    }
+    origin.closeEngine();
   }
 }

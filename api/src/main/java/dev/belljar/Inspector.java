@@ -104,7 +104,7 @@ public final class Inspector {
     try {
       return question.ask(new Inspection(isolate));
     } catch (IsolateEndedError ended) {
-      throw new IsolateEndedException(Isolate.outcomeOf(Objects.requireNonNull(isolate.ending())));
+      throw new IsolateEndedException(Objects.requireNonNull(isolate.ending()));
     }
   }
 }

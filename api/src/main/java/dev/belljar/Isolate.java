@@ -1,11 +1,11 @@
 package dev.belljar;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.belljar.internal.Bridge;
-import dev.belljar.internal.ClassFiles;
+import dev.belljar.internal.calls.Bridge;
+import dev.belljar.internal.calls.CallLimits;
+import dev.belljar.internal.engine.Captures;
+import dev.belljar.internal.engine.Footprints;
+import dev.belljar.internal.files.ClassFiles;
 import dev.belljar.vm.explain.Explanations;
-import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.launch.Swaps;
 import dev.belljar.vm.runtime.Callers;
 import dev.belljar.vm.runtime.Ending;
@@ -57,17 +57,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Isolate implements AutoCloseable {
   static final Bridge.Failures FAILURES =
-      new Bridge.Failures(
-          GuestException::new,
-          ending -> new IsolateEndedException(outcomeOf(ending)),
-          ValueException::new);
+      new Bridge.Failures(GuestException::new, IsolateEndedException::new, ValueException::new);
 
   private final dev.belljar.vm.runtime.Isolate isolate;
-  private final Capture capture;
+  private final Limits limits;
+  private final Captures capture;
   private final @Nullable Bridge bridge;
 
-  Isolate(dev.belljar.vm.runtime.Isolate isolate, Capture capture, @Nullable Bridge bridge) {
+  Isolate(
+      dev.belljar.vm.runtime.Isolate isolate,
+      Limits limits,
+      Captures capture,
+      @Nullable Bridge bridge) {
     this.isolate = isolate;
+    this.limits = limits;
     this.capture = capture;
     this.bridge = bridge;
   }
@@ -114,7 +117,8 @@ public final class Isolate implements AutoCloseable {
    * @param time replaces {@link Limits#time}
    */
   public <T> T withLimits(T handle, Duration cpu, Duration time) {
-    return withLimits(handle, bridge().limitsOf(handle).toBuilder().cpu(cpu).time(time).build());
+    Limits checked = limits.toBuilder().cpu(cpu).time(time).build();
+    return copyOf(handle, bridge().limitsOf(handle).withTimes(checked.cpu(), checked.time()));
   }
 
   /**
@@ -126,12 +130,16 @@ public final class Isolate implements AutoCloseable {
    * @param limits made from the isolate's with {@link Limits#toBuilder}
    * @throws IllegalArgumentException if any other limit differs from the isolate's
    */
-  @SuppressWarnings("unchecked") // The copy implements the same interface.
   public <T> T withLimits(T handle, Limits limits) {
-    if (!limits.differOnlyPerCallFrom(bridge().limitsOf(handle)))
+    if (!limits.differOnlyPerCallFrom(this.limits))
       throw new IllegalArgumentException(
           "A handle can have its own cpu, time, callOutput, callBytesWritten, valueSize and valueDepth. The other limits must be the isolate's: start from its Limits.toBuilder()");
-    return (T) bridge().withLimits(handle, limits);
+    return copyOf(handle, limits.perCall());
+  }
+
+  @SuppressWarnings("unchecked") // The copy implements the same interface.
+  private <T> T copyOf(T handle, CallLimits other) {
+    return (T) bridge().withLimits(handle, other);
   }
 
   /**
@@ -180,7 +188,7 @@ public final class Isolate implements AutoCloseable {
         case SwapResult.Refused(String reason) -> new Swap.Refused(reason);
       };
     } catch (IsolateEndedError ended) {
-      throw new IsolateEndedException(outcomeOf(Objects.requireNonNull(isolate.ending())));
+      throw new IsolateEndedException(Objects.requireNonNull(isolate.ending()));
     }
   }
 
@@ -201,12 +209,12 @@ public final class Isolate implements AutoCloseable {
 
   /** {@return the standard output so far, unless that goes to a stream} */
   public String stdout() {
-    return capture.stdout().toString(UTF_8);
+    return capture.stdout().text();
   }
 
   /** {@return the standard error so far, unless that goes to a stream} */
   public String stderr() {
-    return capture.stderr().toString(UTF_8);
+    return capture.stderr().text();
   }
 
   /** {@return a view of the threads, heap and loaders of the running guest} */
@@ -221,6 +229,20 @@ public final class Isolate implements AutoCloseable {
         Duration.ofNanos(meter.cpuTime()),
         Duration.ofNanos(meter.wallTime()),
         isolate.heap().peakUsed());
+  }
+
+  /**
+   * {@return the most that the isolate may be taking now, with the threads and classes that it has}
+   */
+  public Footprint footprint() {
+    return new Footprint(
+        Footprints.inHostHeap(
+            isolate.loaders().metaspaceUsed(),
+            capture.stdout().length() + capture.stderr().length()),
+        Footprints.outsideHostHeap(
+            isolate.heap().peakUsed(),
+            isolate.heap().rawMemory().used(),
+            isolate.threads().all().size() * limits.stack()));
   }
 
   /**
@@ -240,9 +262,8 @@ public final class Isolate implements AutoCloseable {
     isolate.close();
   }
 
-  /** Asks the guest to end, as {@code SIGTERM} would, and returns at once. */
-  void terminate() {
-    if (!isolate.hasEnded()) Signals.deliver(isolate, "TERM");
+  dev.belljar.vm.runtime.Isolate inVm() {
+    return isolate;
   }
 
   private Bridge bridge() {
@@ -255,8 +276,7 @@ public final class Isolate implements AutoCloseable {
   private Result resultOf(Ending ending) {
     return new Result(
         outcomeOf(ending),
-        stdout(),
-        stderr(),
+        capture,
         usage(),
         Explanations.all(isolate).stream().map(Explanation::new).toList());
   }

@@ -1,6 +1,10 @@
 package dev.belljar;
 
+import dev.belljar.internal.calls.CallLimits;
+import dev.belljar.internal.engine.Footprints;
 import dev.belljar.vm.gc.HeapOptions;
+import dev.belljar.vm.runtime.Callers;
+import dev.belljar.vm.runtime.Meter;
 import java.time.Duration;
 import java.util.List;
 
@@ -143,6 +147,24 @@ public final class Limits {
   /** {@return how deeply an argument or result may be nested} */
   public int valueDepth() {
     return values.valueDepth;
+  }
+
+  /**
+   * {@return what a guest takes that fills its heap, its direct memory, its captured output and one
+   * stack} Its classes and the stacks of further threads come on top.
+   */
+  public Footprint footprint() {
+    return new Footprint(
+        Footprints.inHostHeap(0, output()),
+        Footprints.outsideHostHeap(heap(), directMemory(), stack()));
+  }
+
+  CallLimits perCall() {
+    return new CallLimits(
+        new Callers.Allowance(
+            Meter.nanos(cpu()), Meter.nanos(time()), callOutput(), callBytesWritten()),
+        valueSize(),
+        valueDepth());
   }
 
   /** Whether these differ from the others only in what binds a single call. */

@@ -1,7 +1,11 @@
 package dev.belljar;
 
-import dev.belljar.internal.Bridge;
-import dev.belljar.internal.Copiers;
+import dev.belljar.internal.calls.Bridge;
+import dev.belljar.internal.calls.Copiers;
+import dev.belljar.internal.engine.Captures;
+import dev.belljar.internal.engine.Footprints;
+import dev.belljar.internal.files.Inputs;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.launch.Engines;
@@ -21,9 +25,11 @@ import dev.belljar.vm.snapshot.SnapshotException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -77,9 +83,9 @@ final class Origin {
   Isolate start(Program program, Settings given) {
     Settings settings = bound(given, program.complete(given.classPath()));
     IsolateOptions options = forProgram(settings).build();
-    Capture capture = new Capture();
+    Captures capture = new Captures();
 
-    HostAccess access = capture.accessFor(settings);
+    HostAccess access = settings.access(capture.stdout(), capture.stderr());
     // To java, an empty class path means the working directory, which the guest must not read.
     if (settings.classPath().isEmpty())
       throw new IllegalArgumentException(
@@ -90,7 +96,7 @@ final class Origin {
                 restores(options)
                     ? snapshot.start(options, access, program.launch())
                     : Launcher.start(shared.bootingEngine(), options, access, program.launch()));
-    return new Isolate(isolate, capture, null);
+    return new Isolate(isolate, settings.limits(), capture, null);
   }
 
   Isolate open(Settings given) {
@@ -98,8 +104,8 @@ final class Origin {
     Limits limits = settings.limits();
     IsolateOptions options =
         settings.options().maxCpu(limits.totalCpu()).maxTime(limits.totalTime()).build();
-    Capture capture = new Capture();
-    HostAccess access = capture.accessFor(settings);
+    Captures capture = new Captures();
+    HostAccess access = settings.access(capture.stdout(), capture.stderr());
     // The main thread ends, so an idle isolate holds no thread of the host's.
     CountDownLatch ready = new CountDownLatch(1);
     Consumer<GuestThread> main =
@@ -120,7 +126,7 @@ final class Origin {
                         main));
     isolate.callers().limitBetweenCalls(Meter.nanos(limits.cpu()));
     awaitReady(isolate, ready);
-    return new Isolate(isolate, capture, bridgeTo(isolate, limits));
+    return new Isolate(isolate, settings.limits(), capture, bridgeTo(isolate, limits));
   }
 
   private static void awaitReady(dev.belljar.vm.runtime.Isolate isolate, CountDownLatch ready) {
@@ -135,13 +141,13 @@ final class Origin {
     Ending ending = isolate.ending();
     if (ending == null) return;
     isolate.close();
-    throw new IsolateEndedException(Isolate.outcomeOf(ending));
+    throw new IsolateEndedException(ending);
   }
 
   dev.belljar.Snapshot preload(Settings settings, List<String> roots) {
     return derive(
         settings,
-        new Capture(),
+        new Captures(),
         thread -> {
           if (roots.isEmpty()) Preloading.classPath(thread);
           else Preloading.reachableFrom(thread, roots, MAX_PRELOADED);
@@ -149,12 +155,14 @@ final class Origin {
   }
 
   dev.belljar.Snapshot prepare(Settings settings, Consumer<Isolate> preparation) {
-    Capture capture = new Capture();
+    Captures capture = new Captures();
     CompletableFuture<Void> prepared = new CompletableFuture<>();
     Consumer<GuestThread> onMainThread =
         thread -> {
           var isolate = thread.isolate();
-          Isolate view = new Isolate(isolate, capture, bridgeTo(isolate, settings.limits()));
+          Isolate view =
+              new Isolate(
+                  isolate, settings.limits(), capture, bridgeTo(isolate, settings.limits()));
           isolate
               .callers()
               .callOut(thread, () -> attempt(() -> preparation.accept(view), prepared));
@@ -179,25 +187,45 @@ final class Origin {
   }
 
   private dev.belljar.Snapshot derive(
-      Settings given, Capture capture, Consumer<GuestThread> preparation) {
+      Settings given, Captures capture, Consumer<GuestThread> preparation) {
     Settings settings = bound(given, given.classPath());
     IsolateOptions options = forProgram(settings).swappable(false).build();
     if (!snapshot.supports(options)) throw unsupported();
-    FileStamps stamps = new FileStamps(settings.classPath());
-    Consumer<GuestThread> stamped = preparation.andThen(stamps::addClassesOf);
+    Inputs inputs = new Inputs(settings.classPath());
+    AtomicReference<Footprint> footprint = new AtomicReference<>();
+    Consumer<GuestThread> stamped =
+        preparation.andThen(
+            thread -> {
+              var isolate = thread.isolate();
+              inputs.addClasses(
+                  isolate.loaders().definedClasses().stream()
+                      .filter(type -> !type.isHidden() && !type.realm().isEngineWide())
+                      .map(VmClass::name)
+                      .toList());
+              footprint.set(
+                  new Footprint(
+                      Footprints.inHostHeap(isolate.loaders().metaspaceUsed(), 0),
+                      isolate.heap().used()));
+            });
     try {
       Snapshot derived =
-          whileOpen(() -> snapshot.derive(options, capture.accessFor(settings), stamped));
-      return new dev.belljar.Snapshot(new Origin(shared, derived, settings.classPath()), stamps);
+          whileOpen(
+              () ->
+                  snapshot.derive(
+                      options, settings.access(capture.stdout(), capture.stderr()), stamped));
+      return new dev.belljar.Snapshot(
+          new Origin(shared, derived, settings.classPath()),
+          inputs,
+          Objects.requireNonNull(footprint.get()));
     } catch (SnapshotException e) {
       Ending ending = e.ending();
-      if (ending != null) throw new IsolateEndedException(Isolate.outcomeOf(ending));
+      if (ending != null) throw new IsolateEndedException(ending);
       throw new IllegalStateException(e.getMessage(), e);
     }
   }
 
   private Bridge bridgeTo(dev.belljar.vm.runtime.Isolate isolate, Limits limits) {
-    return Bridge.attach(isolate, shared.copiers, limits, Isolate.FAILURES);
+    return Bridge.attach(isolate, shared.copiers, limits.perCall(), Isolate.FAILURES);
   }
 
   private static IsolateOptions.Builder forProgram(Settings settings) {

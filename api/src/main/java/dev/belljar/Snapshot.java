@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import dev.belljar.internal.files.Inputs;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -12,10 +13,12 @@ import java.util.function.Consumer;
  */
 public final class Snapshot implements IsolateFactory {
   private final Origin origin;
-  private final FileStamps stamps;
+  private final Inputs inputs;
+  private final Footprint footprint;
 
-  Snapshot(Origin origin, FileStamps stamps) {
-    this.stamps = stamps;
+  Snapshot(Origin origin, Inputs inputs, Footprint footprint) {
+    this.inputs = inputs;
+    this.footprint = footprint;
     this.origin = origin;
   }
 
@@ -41,7 +44,12 @@ public final class Snapshot implements IsolateFactory {
 
   /** {@return whether the jars and class files that its classes came from are as they were} */
   public boolean isCurrent() {
-    return stamps.areCurrent();
+    return inputs.areCurrent();
+  }
+
+  /** {@return the most that it takes while it is open, without its copies} */
+  public Footprint footprint() {
+    return footprint;
   }
 
   /** Releases the snapshot. Isolates and snapshots that were made from it go on working. */

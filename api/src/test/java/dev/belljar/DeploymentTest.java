@@ -13,6 +13,8 @@ import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Repository;
 import java.io.File;
 import java.io.IOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +126,28 @@ public class DeploymentTest {
         assertEquals("one", deployment.proxy().name());
         assertEquals(++count, deployment.proxy().count());
       }
+    }
+  }
+
+  @Test
+  void aVersionThatHangsGivesWayToTheNext() throws Exception {
+    PipedInputStream output = new PipedInputStream();
+    Settings patient =
+        Settings.builder()
+            .classPath(Guests.TEST_CLASSES)
+            .stdout(new PipedOutputStream(output))
+            .limits(Limits.builder().time(Limits.FOREVER).build())
+            .build();
+    try (Deployment<Plugin> deployment = deploying("one").settings(patient).start()) {
+      Files.write(jar(), jarOf("hangs"));
+      assertEquals('h', output.read());
+      assertEquals("one", deployment.proxy().name());
+      Files.write(jar(), jarOf("three"));
+      assertEquals(
+          "version 2 did not start: a newer version came first",
+          next(Failed.class).cause().getMessage());
+      await(new Deployed(jar(), 3));
+      assertEquals("three", deployment.proxy().name());
     }
   }
 

@@ -9,10 +9,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,7 +38,8 @@ final class BatchCommand implements Callable<Integer> {
   @Option(
       names = "--parallel",
       paramLabel = "N",
-      description = "Jobs to run at once (default: one for each processor).")
+      description =
+          "The most jobs to run at once, if memory allows (default: one for each processor).")
   private String parallel = Integer.toString(Runtime.getRuntime().availableProcessors());
 
   @Option(
@@ -93,35 +90,8 @@ final class BatchCommand implements Callable<Integer> {
         JobRunner runner = new JobRunner(grants)) {
       // A signal must not leave the jobs' temporary folders behind.
       Runtime.getRuntime().addShutdownHook(new Thread(runner::close));
-      Lines lines = new Lines(in);
       ResultWriter results = new ResultWriter(new FileOutputStream(FileDescriptor.out), progress);
-      // Daemons, because one may be waiting for input when another fails to write.
-      ExecutorService pool =
-          Executors.newFixedThreadPool(
-              workers, Thread.ofPlatform().name("belljar-worker-", 1).daemon().factory());
-      var finished = new ExecutorCompletionService<Integer>(pool);
-      for (int i = 0; i < workers; i++) finished.submit(() -> work(lines, runner, results));
-      for (int i = 0; i < workers; i++) finished.take().get();
-      pool.shutdown();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof IOException cause) throw cause;
-      throw new IllegalStateException(e.getCause());
+      new Batch(new Lines(in), runner, results).run(workers);
     }
-  }
-
-  /** Returns how many lines this worker took. */
-  private static int work(Lines lines, JobRunner runner, ResultWriter results) throws IOException {
-    int count = 0;
-    for (Lines.Line line = lines.next(); line != null; line = lines.next(), count++) {
-      JobParser parser = new JobParser(line);
-      Report report;
-      try {
-        report = runner.run(parser.parse());
-      } catch (UsageException e) {
-        report = Report.invalid("line " + line.number() + ": " + e.getMessage());
-      }
-      results.write(parser.id(), line.number(), report);
-    }
-    return count;
   }
 }

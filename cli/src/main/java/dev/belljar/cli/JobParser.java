@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class JobParser {
   private static final String FIELDS =
       "id, classpath, main, source, args, stdin, maxHeap, maxStack, maxCpu, maxTime, maxThreads and maxOutput";
+
+  /** The most characters that a string of the result can have. */
+  private static final long MAX_OUTPUT = Integer.MAX_VALUE;
+
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -111,7 +115,8 @@ final class JobParser {
       case "stdin" -> stdin = string(json, "a string");
       case "maxHeap" -> limits.heap(Quantities.size(field, json.getText()));
       case "maxStack" -> limits.stack(Quantities.size(field, json.getText()));
-      case "maxOutput" -> limits.output(Quantities.size(field, json.getText()));
+      case "maxOutput" ->
+          limits.output(Math.min(Quantities.size(field, json.getText()), MAX_OUTPUT));
       case "maxCpu" -> limits.cpu(Quantities.duration(field, json.getText()));
       case "maxTime" -> limits.time(Quantities.duration(field, json.getText()));
       case "maxThreads" ->

@@ -6,23 +6,25 @@ import dev.belljar.Grants;
 import dev.belljar.Isolate;
 import dev.belljar.IsolateEndedException;
 import dev.belljar.Limits;
+import dev.belljar.Outcome;
 import dev.belljar.Program;
+import dev.belljar.Result;
 import dev.belljar.Settings;
 import dev.belljar.Snapshot;
-import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the jobs of a batch, and keeps what later ones can use: compiled sources and loaded classes.
+ * Runs the jobs of a batch, as many at once as memory allows, and keeps what later ones can use:
+ * compiled sources and loaded classes.
  */
 final class JobRunner implements AutoCloseable {
   private static final int MAX_PROGRAMS = 256;
@@ -31,47 +33,87 @@ final class JobRunner implements AutoCloseable {
   /** Making a snapshot costs about as much as this many runs save by it. */
   private static final int RUNS_BEFORE_SNAPSHOT = 2;
 
-  /** Not the job's own: a limit that suits a small program would stop the compiler. */
-  private static final Limits COMPILER_LIMITS =
-      Limits.builder()
-          .heap(512 << 20)
-          .cpu(Duration.ofSeconds(60))
-          .time(Duration.ofSeconds(120))
-          .output(1 << 20)
-          .build();
+  /** What the host takes beside its heap, for its code, its compilers and the engine's own data. */
+  private static final long HOST_MEMORY = 192 << 20;
 
-  private record ProgramKey(List<Path> classPath, String main) {}
+  private static final long COMPILER_HEAP = 512 << 20;
+  private static final long LEAST_COMPILER_HEAP = 64 << 20;
+  private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(5);
 
-  /** The versions are the sizes and times of the source file and of the class path's entries. */
-  private record SourceKey(Path source, List<Path> classPath, List<Object> versions) {}
+  private record Key(List<Path> classPath, String what) {}
 
   private final Grants grants;
   private final Engine engine = Engine.create();
-  private final Shelf<ProgramKey, Loaded> programs = new Shelf<>(MAX_PROGRAMS);
-  private final Shelf<SourceKey, Compiled> sources = new Shelf<>(MAX_SOURCES);
+  private final Shelf<Key, Loaded> programs;
+  private final Shelf<Key, Compiled> sources;
+  private final Allotment memory;
+  private final MemoryGuard guard;
+  private final Limits compilerLimits;
+
+  /** Each job holds it for reading, so that closing can wait until they have cleaned up. */
+  private final ReadWriteLock running = new ReentrantReadWriteLock();
+
   private volatile boolean closed;
 
   JobRunner(Grants grants) {
     this.grants = grants;
+    // Half of the host's heap is for the jobs' input and output.
+    long hostHeap = Runtime.getRuntime().maxMemory();
+    programs = new Shelf<>(MAX_PROGRAMS, hostHeap / 3);
+    sources = new Shelf<>(MAX_SOURCES, hostHeap / 16);
+    Machine machine = new Machine();
+    memory = new Allotment(machine.room() - hostHeap - HOST_MEMORY);
+    guard = new MemoryGuard(machine, programs::clear);
+    // Not the job's own limits: those that suit a small program would stop the compiler.
+    compilerLimits =
+        Limits.builder()
+            .heap(Math.clamp(memory.bytes() / 2, LEAST_COMPILER_HEAP, COMPILER_HEAP))
+            .cpu(Duration.ofSeconds(60))
+            .time(Duration.ofSeconds(120))
+            .output(1 << 20)
+            .build();
   }
 
-  /**
-   * @throws UsageException if the job turns out to be invalid
-   */
-  Report run(Job job) {
+  /** Whatever goes wrong on the host's side is this job's result, and no later job's. */
+  Report run(Job job, long line) throws InterruptedException {
+    running.readLock().lock();
     try {
       Path source = job.source();
-      if (source == null) return run(job, job.classPath(), Objects.requireNonNull(job.main()));
-      return sources.with(
-          keyOf(source, job.classPath()), Compiled::new, compiled -> compiled.run(job, source));
+      return source == null
+          ? run(job, job.classPath(), Objects.requireNonNull(job.main()))
+          : compileAndRun(job, source);
     } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+      return Report.invalid(line, e);
     } catch (UncheckedIOException | IllegalStateException e) {
       return Report.notRun(closed ? "killed" : "crashed", String.valueOf(e.getMessage()));
+    } catch (RuntimeException | Error fault) {
+      return Report.notRun("crashed", fault.toString());
+    } finally {
+      running.readLock().unlock();
     }
   }
 
-  private Report run(Job job, List<Path> classPath, String main) {
+  private Report compileAndRun(Job job, Path source) throws InterruptedException {
+    try (var loan =
+        sources.borrow(
+            new Key(job.classPath(), source.toString()), () -> compile(source, job.classPath()))) {
+      Compilation compilation = loan.value().compilation;
+      if (compilation.mainClass().isEmpty()) return Report.notCompiled(compilation);
+      List<Path> classPath = new ArrayList<>(job.classPath());
+      classPath.addFirst(compilation.classes());
+      return run(job, classPath, compilation.mainClass().get());
+    }
+  }
+
+  private Compiled compile(Path source, List<Path> classPath) throws InterruptedException {
+    try (var _ = memory.take(compilerLimits.footprint().nativeBytes())) {
+      return new Compiled(
+          engine.compile(
+              source, Settings.builder().classPath(classPath).limits(compilerLimits).build()));
+    }
+  }
+
+  private Report run(Job job, List<Path> classPath, String main) throws InterruptedException {
     Settings settings =
         Settings.builder()
             .classPath(classPath)
@@ -80,114 +122,111 @@ final class JobRunner implements AutoCloseable {
             .stdin(job.stdin())
             .build();
     Program program = Program.mainClass(main, job.arguments().toArray(String[]::new));
-    try (Isolate isolate =
-        programs.with(
-            new ProgramKey(classPath, main),
-            Loaded::new,
-            loaded -> loaded.start(main, program, settings))) {
+    try (var _ = memory.take(job.limits().footprint().nativeBytes());
+        var loan = programs.borrow(new Key(classPath, main), Loaded::new);
+        Isolate isolate = loan.value().start(main, program, settings);
+        MemoryGuard.Ward ward = guard.watch(isolate)) {
       isolate.await();
-      isolate.close(); // The times are final once the threads have left.
-      return Report.of(isolate.await());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return Report.notRun("killed", "the batch was interrupted");
+      isolate.close();
+      // The times are final once the threads have left.
+      Result result = isolate.await();
+      String shortage = ward.shortage();
+      return shortage != null && result.outcome() instanceof Outcome.Killed
+          ? Report.crashed(result, shortage)
+          : Report.of(result);
     }
   }
 
-  private static SourceKey keyOf(Path source, List<Path> classPath) {
-    List<Object> versions = new ArrayList<>();
-    try {
-      for (Path file : Stream.concat(Stream.of(source), classPath.stream()).toList())
-        if (Files.isRegularFile(file))
-          versions.add(Files.readAttributes(file, "size,lastModifiedTime,fileKey"));
-    } catch (IOException e) {
-      throw new UsageException("field 'source': " + e);
-    }
-    return new SourceKey(source, classPath, versions);
-  }
-
+  /** Kills the jobs that are running, and deletes what was kept. */
   @Override
   public synchronized void close() {
+    if (closed) return;
     closed = true;
-    try (programs;
-        sources) {
+    try (guard) {
       engine.close();
+      if (running.writeLock().tryLock(CLOSING_PATIENCE.toMillis(), TimeUnit.MILLISECONDS))
+        running.writeLock().unlock();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      programs.clear();
+      sources.clear();
     }
   }
 
   /** A program that has been run, with a snapshot of its classes once it has been run often. */
-  private final class Loaded extends Shelf.Item {
+  private final class Loaded implements Shelf.Item {
     private int runs;
-    private @Nullable Snapshot snapshot;
+    private volatile @Nullable Snapshot snapshot;
 
-    synchronized Isolate start(String main, Program program, Settings settings) {
-      if (snapshot != null && !snapshot.isCurrent()) discard();
-      if (runs++ == RUNS_BEFORE_SNAPSHOT) snapshot = preload(main, settings);
+    Isolate start(String main, Program program, Settings settings) {
+      Snapshot loaded = countRun(main, settings);
       try {
-        if (snapshot != null) return snapshot.start(program, settings);
+        if (loaded != null) return loaded.start(program, settings);
       } catch (IllegalArgumentException heapTooSmallForIt) {
         // The engine's own snapshot is smaller.
       }
       return engine.start(program, settings);
     }
 
-    private @Nullable Snapshot preload(String main, Settings settings) {
+    private synchronized @Nullable Snapshot countRun(String main, Settings settings) {
+      if (runs++ != RUNS_BEFORE_SNAPSHOT) return snapshot;
       try {
-        return engine.preload(
-            Settings.builder().classPath(settings.classPath()).grants(grants).build(), main);
-      } catch (IsolateEndedException | IllegalStateException runsWithoutOne) {
-        return null;
+        snapshot =
+            engine.preload(
+                Settings.builder().classPath(settings.classPath()).grants(grants).build(), main);
+      } catch (IsolateEndedException | IllegalStateException cannotBePreloaded) {
+        // It runs without a snapshot.
+      } catch (UncheckedIOException hostFault) {
+        runs = 0;
       }
+      return snapshot;
     }
 
     @Override
-    synchronized void discard() {
-      if (snapshot != null) snapshot.close();
-      snapshot = null;
-      runs = 0;
+    public boolean isCurrent() {
+      Snapshot loaded = snapshot;
+      return loaded == null || loaded.isCurrent();
+    }
+
+    @Override
+    public long weight() {
+      Snapshot loaded = snapshot;
+      return loaded == null ? 0 : loaded.footprint().hostHeapBytes();
+    }
+
+    @Override
+    public void close() {
+      Snapshot loaded = snapshot;
+      if (loaded != null) loaded.close();
     }
   }
 
-  /** A source file's classes, which the first job that needs them compiles. */
-  private final class Compiled extends Shelf.Item {
-    private @Nullable Path folder;
-    private @Nullable Compilation compilation;
+  private static final class Compiled implements Shelf.Item {
+    /** About what the stamps of its files take. */
+    private static final long STAMPS = 4 << 10;
 
-    Report run(Job job, Path source) {
-      List<Path> classPath = new ArrayList<>(job.classPath());
-      Compilation done;
-      synchronized (this) {
-        if (folder == null) folder = newFolder();
-        if (compilation == null)
-          compilation =
-              engine.compile(
-                  source,
-                  folder,
-                  Settings.builder().classPath(classPath).limits(COMPILER_LIMITS).build());
-        classPath.addFirst(folder);
-        done = compilation;
-      }
-      return done.mainClass()
-          .map(main -> JobRunner.this.run(job, classPath, main))
-          .orElseGet(() -> Report.compileError(done.result()));
-    }
+    private final Compilation compilation;
+    private final long weight;
 
-    private static Path newFolder() {
-      try {
-        return Files.createTempDirectory("belljar-classes");
-      } catch (IOException e) {
-        throw new UncheckedIOException("cannot make a folder for compiled classes: " + e, e);
-      }
+    Compiled(Compilation compilation) {
+      this.compilation = compilation;
+      weight = STAMPS + compilation.result().stderr().length();
     }
 
     @Override
-    synchronized void discard() {
-      if (folder == null) return;
-      try (Stream<Path> files = Files.walk(folder)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-      } catch (IOException e) {
-        System.err.println("belljar: cannot delete " + folder + ": " + e);
-      }
+    public boolean isCurrent() {
+      return compilation.isCurrent();
+    }
+
+    @Override
+    public long weight() {
+      return weight;
+    }
+
+    @Override
+    public void close() {
+      compilation.close();
     }
   }
 }

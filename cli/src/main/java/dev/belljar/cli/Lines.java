@@ -12,11 +12,15 @@ import java.nio.charset.CodingErrorAction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands out the lines of a stream that are not blank, to any number of threads. The stream is
- * UTF-8, or UTF-16 with a byte order mark, and a line ends with LF, CR or both.
+ * Hands out the lines of a stream that are not blank. The stream is UTF-8, or UTF-16 with a byte
+ * order mark, and a line ends with LF, CR or both.
  */
 final class Lines {
-  static final int MAX_LENGTH = 64 << 20;
+  /** While a line becomes a job, its text is held several times over. */
+  static final int BYTES_PER_CHARACTER = 8;
+
+  static final int MAX_LENGTH =
+      Math.clamp(Runtime.getRuntime().maxMemory() / 3 / BYTES_PER_CHARACTER >> 20, 1, 64) << 20;
 
   /** Stands for bytes that are not text. JSON never holds it unescaped. */
   static final String UNREADABLE = "\0";
@@ -41,7 +45,7 @@ final class Lines {
   }
 
   /** Null at the end. It waits for nothing past the line, so the writer may wait for an answer. */
-  synchronized @Nullable Line next() throws IOException {
+  @Nullable Line next() throws IOException {
     while (fill()) {
       if (afterReturn && buffer[start] == '\n') {
         afterReturn = false;

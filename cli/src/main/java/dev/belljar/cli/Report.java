@@ -1,17 +1,22 @@
 package dev.belljar.cli;
 
+import dev.belljar.Compilation;
 import dev.belljar.Explanation;
 import dev.belljar.GuestException;
 import dev.belljar.Outcome;
 import dev.belljar.Result;
 import dev.belljar.Usage;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of a job, in the terms of the output.
+ * The result of a job, in the terms of the output. Its streams are read as it is written.
  *
  * @param exitCode null unless the program ended by itself
  * @param error why it did not run, or did not run to its end
@@ -19,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 record Report(
     String outcome,
     @Nullable Integer exitCode,
-    String stdout,
-    String stderr,
+    InputStream stdout,
+    InputStream stderr,
     Usage usage,
     @Nullable GuestException exception,
     @Nullable String error,
@@ -38,8 +43,12 @@ record Report(
       case Outcome.Exceeded(Outcome.Limit limit) ->
           of(result, limit.name().toLowerCase(Locale.ROOT) + "-limit", null, null, null);
       case Outcome.Killed(String reason) -> of(result, "killed", null, null, reason);
-      case Outcome.Crashed crash -> of(result, "crashed", null, null, crash.reason());
+      case Outcome.Crashed crash -> crashed(result, crash.reason());
     };
+  }
+
+  static Report crashed(Result result, String reason) {
+    return of(result, "crashed", null, null, reason);
   }
 
   private static Report of(
@@ -51,28 +60,44 @@ record Report(
     return new Report(
         outcome,
         exitCode,
-        result.stdout(),
-        result.stderr(),
+        result.stdoutBytes(),
+        result.stderrBytes(),
         result.usage(),
         exception,
         error,
         result.explanations());
   }
 
-  static Report compileError(Result compiler) {
-    String error =
+  static Report notCompiled(Compilation compilation) {
+    Result compiler = compilation.result();
+    String ending =
         compiler.outcome() instanceof Outcome.Exited
             ? null
             : "the compiler ended with " + of(compiler).outcome();
+    if (compilation.isHostFault())
+      return notRun(
+          compiler.outcome() instanceof Outcome.Killed ? "killed" : "crashed",
+          Objects.requireNonNullElse(
+              ending, "the compiler could not use a file: " + compiler.stderr().strip()));
     return new Report(
-        "compile-error", null, "", compiler.stderr(), NOTHING, null, error, List.of());
+        "compile-error",
+        null,
+        InputStream.nullInputStream(),
+        compiler.stderrBytes(),
+        NOTHING,
+        null,
+        ending,
+        List.of());
   }
 
-  static Report invalid(String problem) {
-    return notRun("invalid", problem);
+  static Report invalid(long line, RuntimeException problem) {
+    return notRun("invalid", "line " + line + ": " + problem.getMessage());
   }
 
   static Report notRun(String outcome, String problem) {
-    return new Report(outcome, null, "", problem + "\n", NOTHING, null, problem, List.of());
+    InputStream stderr =
+        new ByteArrayInputStream((problem + "\n").getBytes(StandardCharsets.UTF_8));
+    return new Report(
+        outcome, null, InputStream.nullInputStream(), stderr, NOTHING, null, problem, List.of());
   }
 }

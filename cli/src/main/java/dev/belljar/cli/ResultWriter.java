@@ -2,17 +2,21 @@ package dev.belljar.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.belljar.Explanation;
 import dev.belljar.GuestException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each result as one whole line, as soon as there is one. */
 final class ResultWriter {
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final JsonFactory JSON =
+      JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
   private final OutputStream out;
   private final Progress progress;
@@ -22,16 +26,16 @@ final class ResultWriter {
     this.progress = progress;
   }
 
-  void write(@Nullable Object id, long line, Report report) throws IOException {
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(text)) {
+  /** Output goes from the guest's bytes straight to the line, with no copy in the host's heap. */
+  synchronized void write(@Nullable Object id, long line, Report report) throws IOException {
+    try (JsonGenerator json = JSON.createGenerator(out)) {
       json.writeStartObject();
       json.writeObjectField("id", id);
       json.writeNumberField("line", line);
       json.writeStringField("outcome", report.outcome());
       json.writeObjectField("exitCode", report.exitCode());
-      json.writeStringField("stdout", report.stdout());
-      json.writeStringField("stderr", report.stderr());
+      writeText(json, "stdout", report.stdout());
+      writeText(json, "stderr", report.stderr());
       json.writeNumberField("cpuMillis", report.usage().cpuTime().toMillis());
       json.writeNumberField("wallMillis", report.usage().wallTime().toMillis());
       json.writeNumberField("peakHeapBytes", report.usage().peakHeapBytes());
@@ -46,15 +50,16 @@ final class ResultWriter {
       if (!report.explanations().isEmpty()) write(json, report.explanations());
       json.writeEndObject();
       json.writeRaw('\n');
+    } catch (IOException e) {
+      throw new IOException("cannot write a result: " + e.getMessage(), e);
     }
-    synchronized (this) {
-      try {
-        text.writeTo(out);
-      } catch (IOException e) {
-        throw new IOException("cannot write a result: " + e.getMessage(), e);
-      }
-      progress.add(report.outcome());
-    }
+    progress.add(report.outcome());
+  }
+
+  private static void writeText(JsonGenerator json, String field, InputStream bytes)
+      throws IOException {
+    json.writeFieldName(field);
+    json.writeString(new InputStreamReader(bytes, StandardCharsets.UTF_8), /* len= */ -1);
   }
 
   private static void write(JsonGenerator json, List<Explanation> explanations) throws IOException {

@@ -1,5 +1,6 @@
 package dev.belljar.cli;
 
+import dev.belljar.internal.deploy.ClassPathWatcher;
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.explain.Inspection;
@@ -16,8 +17,10 @@ import dev.belljar.vm.runtime.Thrown;
 import dev.belljar.vm.snapshot.BootCache;
 import dev.belljar.vm.snapshot.BootImage;
 import dev.belljar.vm.snapshot.Snapshot;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +72,15 @@ final class RunCommand {
       ClassPathWatcher watcher =
           request.isolate().swappable()
               ? new ClassPathWatcher(
-                  request.isolate().properties().getOrDefault("java.class.path", "."))
+                  Arrays.stream(
+                          request
+                              .isolate()
+                              .properties()
+                              .getOrDefault("java.class.path", ".")
+                              .split(File.pathSeparator, -1))
+                      .map(Path::of)
+                      .toList(),
+                  new SwapLines())
               : null;
       try (Isolate isolate = start(engine, request)) {
         Launcher.forwardSignals(isolate);

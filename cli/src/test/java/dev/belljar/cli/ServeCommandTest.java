@@ -102,6 +102,17 @@ class ServeCommandTest {
   }
 
   @Test
+  void aVersionThatHangsGivesWayToTheNext() throws Exception {
+    start("BlockingServer");
+    write("app.jar", "BlockingServer", "hanging");
+    await("hanging");
+    write("app.jar", "BlockingServer", "3");
+    await("app.jar: version 2 did not start: a newer version came first");
+    await("app.jar: version 3 deployed");
+    assertEquals("3", get("/"));
+  }
+
+  @Test
   @Tag("long")
   void theJdksServerLosesNoRequestInTwentyRedeploys() throws Exception {
     start("JdkServer");

@@ -22,33 +22,49 @@ public final class ManifestClassPath {
    */
   public static List<Path> of(Path jar) {
     List<Path> found = new ArrayList<>();
-    if (!Files.isRegularFile(jar)) return found;
+    for (Path named : named(jar)) {
+      try {
+        Path entry = named.toRealPath();
+        if (entry.startsWith(folderOf(jar))
+            && entry.toString().endsWith(".jar")
+            && Files.isRegularFile(entry)) found.add(entry);
+      } catch (IOException absent) {
+        // The guest's loader skips it too.
+      }
+    }
+    return found;
+  }
+
+  /** Every entry, whether or not it exists and the guest may read it. */
+  public static List<Path> named(Path jar) {
+    List<Path> named = new ArrayList<>();
+    if (!Files.isRegularFile(jar)) return named;
     try (JarFile file = new JarFile(jar.toFile(), false)) {
       Manifest manifest = file.getManifest();
       String entries =
           manifest == null
               ? null
               : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
-      Path folder = jar.toRealPath().resolveSibling(".").normalize();
       for (var words = new StringTokenizer(entries == null ? "" : entries);
           words.hasMoreTokens(); ) {
-        Path entry = resolve(folder, words.nextToken());
-        if (entry != null
-            && entry.startsWith(folder)
-            && entry.toString().endsWith(".jar")
-            && Files.isRegularFile(entry)) found.add(entry);
+        Path entry = resolve(folderOf(jar), words.nextToken());
+        if (entry != null) named.add(entry);
       }
     } catch (IOException unreadable) {
       // The guest's launcher reports it.
     }
-    return found;
+    return named;
+  }
+
+  private static Path folderOf(Path jar) throws IOException {
+    return jar.toRealPath().resolveSibling(".").normalize();
   }
 
   private static @Nullable Path resolve(Path folder, String url) {
     try {
       String path = URI.create(url).getPath();
-      return path == null ? null : folder.resolve(path).toRealPath();
-    } catch (IOException | IllegalArgumentException namesNoFile) {
+      return path == null ? null : folder.resolve(path).normalize();
+    } catch (IllegalArgumentException namesNoFile) {
       return null;
     }
   }

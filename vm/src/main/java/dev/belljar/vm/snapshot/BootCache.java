@@ -3,19 +3,24 @@ package dev.belljar.vm.snapshot;
 import dev.belljar.vm.host.FileStatus;
 import dev.belljar.vm.memory.ImageReader;
 import java.io.DataOutputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
+import jdk.internal.misc.VM;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BootCache {
   private static final int OWNER_ONLY = 0700;
+  private static final int GROUP_AND_OTHERS = 0077;
 
   /** Names a folder that belongs to one build of Belljar. */
   public static final String FOLDER_PROPERTY = "belljar.cache";
@@ -34,11 +40,17 @@ public final class BootCache {
   private final Path folder;
   private final String key;
   private final Path file;
+  private final int user;
 
   /**
    * @param build differs between any two builds of Belljar
    */
   public BootCache(Path folder, String build) {
+    this(folder, build, (int) VM.geteuid());
+  }
+
+  BootCache(Path folder, String build, int user) {
+    this.user = user;
     this.folder = folder;
     String platform = BootImage.platform();
     this.key = build + "\n" + platform;
@@ -63,26 +75,37 @@ public final class BootCache {
     try {
       if (!Files.exists(folder))
         Files.createDirectories(folder, FileStatus.creationAttributes(OWNER_ONLY));
-      if (!isPrivate()) return null;
-      BootImage stored = read();
-      return stored != null ? stored : create(boot);
+      try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+        if (!(entries instanceof SecureDirectoryStream<Path> held) || !isPrivate(held)) return null;
+        BootImage stored = read(held);
+        return stored != null ? stored : create(boot);
+      }
     } catch (IOException | UncheckedIOException | SnapshotException unusable) {
       return null;
     }
   }
 
-  /** Whoever can write an image can run code as its user. If others have no rights, it is ours. */
-  private boolean isPrivate() throws IOException {
-    if (!FileStatus.HOST_IS_UNIX) return true;
-    Set<PosixFilePermission> rights =
-        Files.readAttributes(folder, PosixFileAttributes.class).permissions();
-    for (PosixFilePermission right : rights) if (!right.name().startsWith("OWNER")) return false;
-    return true;
+  /**
+   * Whoever can write an image can run code as its user. So the folder must be this user's and
+   * nobody else's, and it is held open from the check to the read, because its name may be given to
+   * another.
+   */
+  private boolean isPrivate(SecureDirectoryStream<Path> held) throws IOException {
+    Object identity =
+        held.getFileAttributeView(BasicFileAttributeView.class).readAttributes().fileKey();
+    Map<String, Object> found = Files.readAttributes(folder, "unix:uid,mode,fileKey");
+    return identity.equals(found.get("fileKey"))
+        && found.get("uid") instanceof Integer owner
+        && owner == user
+        && found.get("mode") instanceof Integer mode
+        && (mode & GROUP_AND_OTHERS) == 0;
   }
 
-  private @Nullable BootImage read() {
+  private @Nullable BootImage read(SecureDirectoryStream<Path> held) {
     byte[] bytes;
-    try (FileInputStream in = new FileInputStream(file.toFile())) {
+    try (InputStream in =
+        Channels.newInputStream(
+            held.newByteChannel(file.getFileName(), Set.of(StandardOpenOption.READ)))) {
       bytes = in.readAllBytes();
     } catch (IOException missing) {
       return null;

@@ -2,6 +2,7 @@ package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.host.ScratchFolder;
 import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.runtime.Calls;
@@ -18,7 +19,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
@@ -35,7 +35,8 @@ final class WarmUp implements AutoCloseable {
   private static final String HELPER = "sun/launcher/LauncherHelper";
 
   private final ByteArrayOutputStream output = new ByteArrayOutputStream();
-  private final Path folder = Files.createTempDirectory("belljar-");
+  private final ScratchFolder scratch = new ScratchFolder("warm-up");
+  private final Path folder = scratch.path();
   private final Path jar = folder.resolve("program.jar");
 
   WarmUp() throws IOException {
@@ -118,9 +119,7 @@ final class WarmUp implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    try (var paths = Files.walk(folder)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) Files.delete(path);
-    }
+  public void close() {
+    scratch.close();
   }
 }

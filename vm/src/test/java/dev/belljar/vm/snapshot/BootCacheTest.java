@@ -74,6 +74,14 @@ class BootCacheTest {
   }
 
   @Test
+  void ignoresAFolderOfAnotherUser() throws IOException {
+    assertNotNull(get("build"));
+    int owner = (Integer) Files.getAttribute(folder, "unix:uid");
+    assertNotNull(new BootCache(folder, "build", owner).get());
+    assertNull(new BootCache(folder, "build", owner + 1).get());
+  }
+
+  @Test
   void doesNotBootIfItCannotStore() throws IOException {
     Files.createFile(folder);
     folder = folder.resolve("below");

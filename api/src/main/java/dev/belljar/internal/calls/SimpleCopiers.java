@@ -1,0 +1,211 @@
+package dev.belljar.internal.calls;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Strings;
+import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Copiers for the types that contain no other declared type. */
+final class SimpleCopiers {
+  private static final String STRING = "Ljava/lang/String;";
+  private static final String FROM_CHARS = "Ljava/lang/CharSequence;";
+
+  /** Longer than any of the values that cross as text, whose parsers can be slow on long input. */
+  private static final int MAX_TEXT = 200;
+
+  private SimpleCopiers() {}
+
+  static @Nullable Copier find(Class<?> type) {
+    Class<?> primitive = MethodType.methodType(type).unwrap().returnType();
+    if (primitive != type && type != Void.class)
+      return new OfBox(type, Kind.of(primitive.descriptorString().charAt(0)));
+    if (type == String.class) return new OfString();
+    if (type == BigInteger.class) return new OfBigInteger();
+    if (type == BigDecimal.class) return new OfBigDecimal();
+    if (type.isEnum()) return new OfEnum(type);
+    if (type == UUID.class) return new AsText(type, "fromString", STRING);
+    if (type == ZoneId.class || type == ZoneOffset.class) return new AsText(type, "of", STRING);
+    boolean parses =
+        List.of(
+                Duration.class,
+                Instant.class,
+                LocalDate.class,
+                LocalDateTime.class,
+                LocalTime.class,
+                MonthDay.class,
+                OffsetDateTime.class,
+                OffsetTime.class,
+                Period.class,
+                Year.class,
+                YearMonth.class,
+                ZonedDateTime.class)
+            .contains(type);
+    return parses ? new AsText(type, "parse", FROM_CHARS) : null;
+  }
+
+  private static String internalName(Class<?> type) {
+    return type.getName().replace('.', '/');
+  }
+
+  private record OfBox(Class<?> type, Kind kind) implements Copier {
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      String descriptor = "(" + kind.descriptor() + ")" + type.descriptorString();
+      return (int)
+          Calls.jdkStatic(
+              transfer.thread, internalName(type), "valueOf", descriptor, Slot.bitsOf(value));
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      return Objects.requireNonNull(Slot.box(kind, value.getLong("value")));
+    }
+  }
+
+  private record OfString() implements Copier {
+    @Override
+    public Class<?> type() {
+      return String.class;
+    }
+
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      transfer.charge(2L * ((String) value).length());
+      return Strings.create(transfer.thread, (String) value);
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      return transfer.text(value);
+    }
+  }
+
+  private record OfEnum(Class<?> type) implements Copier {
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      String descriptor = "(Ljava/lang/Class;" + STRING + ")Ljava/lang/Enum;";
+      return (int)
+          Calls.jdkStatic(
+              transfer.thread,
+              "java/lang/Enum",
+              "valueOf",
+              descriptor,
+              transfer.guestClass(type),
+              ((Enum<?>) value).name());
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      if (!value.isInstanceOf(transfer.guestClass(Enum.class)))
+        throw new Refusal("The guest's " + type.getName() + " is not an enum");
+      String name = transfer.text(value.callObject("name", "()" + STRING));
+      for (Object constant : type.getEnumConstants())
+        if (((Enum<?>) constant).name().equals(name)) return constant;
+      throw new Refusal("The host's " + type.getName() + " has no constant " + name);
+    }
+  }
+
+  /**
+   * @param parameter the descriptor of the one parameter of the factory method that reads the text
+   */
+  private record AsText(Class<?> type, String factory, String parameter) implements Copier {
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      String descriptor = "(" + parameter + ")" + type.descriptorString();
+      return (int)
+          Calls.jdkStatic(
+              transfer.thread, internalName(type), factory, descriptor, value.toString());
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      String text =
+          Strings.readStart(
+              transfer.thread, value.callObject("toString", "()" + STRING).nonNull(), MAX_TEXT);
+      Class<?> from = parameter.equals(STRING) ? String.class : CharSequence.class;
+      return Refusal.unlessRejected(type, () -> type.getMethod(factory, from).invoke(null, text));
+    }
+  }
+
+  private record OfBigInteger() implements Copier {
+    @Override
+    public Class<?> type() {
+      return BigInteger.class;
+    }
+
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      byte[] bytes = ((BigInteger) value).toByteArray();
+      transfer.charge(bytes.length);
+      GuestThread thread = transfer.thread;
+      return Calls.construct(
+              thread,
+              "java/math/BigInteger",
+              "([B)V",
+              thread.handle(Allocation.bytes(thread, bytes)))
+          .ref();
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      Handle array = value.callObject("toByteArray", "()[B");
+      transfer.charge(array.length());
+      byte[] bytes = array.bytes();
+      return Refusal.unlessRejected(BigInteger.class, () -> new BigInteger(bytes));
+    }
+  }
+
+  private record OfBigDecimal() implements Copier {
+    @Override
+    public Class<?> type() {
+      return BigDecimal.class;
+    }
+
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      BigDecimal number = (BigDecimal) value;
+      Handle digits =
+          transfer.thread.handle(transfer.toGuest(new OfBigInteger(), number.unscaledValue()));
+      return Calls.construct(
+              transfer.thread,
+              "java/math/BigDecimal",
+              "(Ljava/math/BigInteger;I)V",
+              digits,
+              number.scale())
+          .ref();
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      int scale = (int) value.call("scale", "()I");
+      // 1E+999999999 is small, until the host adds something to it.
+      transfer.charge(Math.abs((long) scale));
+      Handle digits = value.callObject("unscaledValue", "()Ljava/math/BigInteger;");
+      return new BigDecimal(
+          (BigInteger) transfer.toHost(new OfBigInteger(), digits.nonNull()), scale);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.belljar.internal.calls;
+
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Strings;
+import org.jspecify.annotations.Nullable;
+
+/** The crossing of one call's values, with what is left of the limits on their size and depth. */
+final class Transfer {
+  /** What each object is counted as, beside its content. */
+  private static final int OBJECT_SIZE = 48;
+
+  final GuestThread thread;
+  final Bridge bridge;
+  private final CallLimits limits;
+  private long size;
+  private int depth;
+
+  Transfer(GuestThread thread, Bridge bridge, CallLimits limits) {
+    this.limits = limits;
+    this.thread = thread;
+    this.bridge = bridge;
+  }
+
+  /** An argument as {@link Calls} takes it. */
+  @Nullable Object argument(Slot slot, @Nullable Object value) {
+    Copier copier = slot.copier();
+    if (copier != null) return thread.handle(toGuest(copier, value));
+    return value instanceof Integer || value instanceof Long ? value : Slot.bitsOf(value);
+  }
+
+  long toGuest(Slot slot, @Nullable Object value) {
+    Copier copier = slot.copier();
+    return copier == null ? Slot.bitsOf(value) : toGuest(copier, value);
+  }
+
+  @Ref
+  int toGuest(Copier copier, @Nullable Object value) {
+    if (value == null) return 0;
+    if (!copier.type().isInstance(value)) throw wrongType(copier, value.getClass().getName());
+    try (var _ = enter()) {
+      return copier.toGuest(this, value);
+    }
+  }
+
+  @Nullable Object toHost(Slot slot, long bits) {
+    Copier copier = slot.copier();
+    return copier == null ? Slot.box(slot.kind(), bits) : toHost(copier, (int) bits);
+  }
+
+  @Nullable Object toHost(Copier copier, @Ref int reference) {
+    if (reference == 0) return null;
+    try (var _ = thread.scope()) {
+      Handle value = thread.handle(reference);
+      VmClass declared = guestClass(copier.type());
+      if (!value.isInstanceOf(declared)) throw wrongType(copier, value.type().binaryName());
+      try (var _ = enter()) {
+        return copier.toHost(this, value);
+      }
+    }
+  }
+
+  private GuestThread.Region enter() {
+    if (depth >= limits.valueDepth())
+      throw new Refusal(
+          "A value is nested more deeply than the limit of "
+              + limits.valueDepth()
+              + ", or contains itself");
+    charge(OBJECT_SIZE);
+    thread.poll();
+    int mark = thread.handleMark();
+    depth++;
+    return () -> {
+      depth--;
+      thread.releaseHandles(mark);
+    };
+  }
+
+  /** Call it before allocating. An object counts each time that it is reached. */
+  void charge(long bytes) {
+    size += bytes;
+    if (bytes < 0 || size > limits.valueSize())
+      throw new Refusal(
+          "The values of a call take more than the limit of " + limits.valueSize() + " bytes");
+  }
+
+  String text(Handle string) {
+    int length = string.getObject("value").length();
+    charge(2L * length);
+    return Strings.readStart(thread, string.ref(), length);
+  }
+
+  VmClass guestClass(Class<?> type) {
+    return bridge.guestClass(thread, type);
+  }
+
+  private static Refusal wrongType(Copier copier, String actual) {
+    return new Refusal(
+        "Expected a value of type " + copier.type().getName() + ", but found a " + actual);
+  }
+}
