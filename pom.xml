@@ -78,6 +78,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>com.fasterxml.jackson.jr</groupId>
+        <artifactId>jackson-jr-objects</artifactId>
+        <version>2.22.3</version>
+      </dependency>
+      <dependency>
         <groupId>org.netbeans.modules</groupId>
         <artifactId>org-netbeans-lib-profiler</artifactId>
         <version>RELEASE220</version>

@@ -17,6 +17,23 @@
       <artifactId>belljar-vm</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+    </dependency>
+    <dependency>
+      <!-- The charts of the report, which inlines them. ReportPage names the version too. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>echarts</artifactId>
+      <version>5.3.1</version>
+      <exclusions>
+        <!-- The one file that is used has them built in. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <profiles>
@@ -62,11 +79,31 @@
                         <include>org/**</include>
                       </includes>
                     </filter>
+                    <filter>
+                      <artifact>com.fasterxml.*:*</artifact>
+                      <includes>
+                        <include>com/**</include>
+                        <include>META-INF/*LICENSE</include>
+                        <include>META-INF/NOTICE</include>
+                      </includes>
+                    </filter>
+                    <filter>
+                      <artifact>org.webjars.npm:echarts</artifact>
+                      <includes>
+                        <include>**/dist/echarts.min.js</include>
+                        <include>**/LICENSE*</include>
+                        <include>**/NOTICE</include>
+                      </includes>
+                    </filter>
                   </filters>
                   <relocations>
                     <relocation>
                       <pattern>org.objectweb.asm</pattern>
                       <shadedPattern>dev.belljar.internal.asm</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.fasterxml.jackson</pattern>
+                      <shadedPattern>dev.belljar.internal.jackson</shadedPattern>
                     </relocation>
                   </relocations>
                 </configuration>

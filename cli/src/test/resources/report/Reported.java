@@ -71,6 +71,7 @@ public class Reported {
   }
 
   static void allocate(int i) {
+    if (i % 20 == 0) dropped = new char[4088];
     dropped = new long[98];
     dropped = new int[46];
     if (i % 10 == 0) KEPT.add(new byte[984]);

@@ -21,6 +21,12 @@ function point(id, kind, x, y) {
   canvas.dispatchEvent(new MouseEvent(kind, { bubbles: true, clientX: left + x, clientY: top + y }));
 }
 
+function press(id, ...keys) {
+  byId(id).focus();
+  for (const key of keys) document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key }));
+  return byId(id + "-readout").textContent;
+}
+
 function inFlame(label, ...kinds) {
   const box = drawnTexts("flame").find((each) => each.style.text.includes(label)).parent.__hostTarget.shape;
   for (const kind of kinds) point("flame", kind, box.x + box.width / 2, box.y + 8);
@@ -35,14 +41,20 @@ try {
   for (const name of ["Derived new", "Base", "Unused"]) see("load " + name, search("load-table", "Reported$" + name));
   see("load markup", search("load-table", "ONERROR"));
   see("load none", search("load-table", "no such class"));
-  for (const name of ["long", "int"]) see("site " + name, search("sites", name + "[] Reported.allocate"));
+  for (const name of ["char", "long", "int"]) see("site " + name, search("sites", name + "[] Reported.allocate"));
   search("sites", "");
   byId("sites").querySelectorAll("th button")[1].click();
   see("site kept", firstRow("sites"));
   see("compiled", search("compiled-table", "Reported.outer"));
 
+  see("pause", search("pause-table", "System.gc"));
+  see("heap keys", press("heap-chart", "End", "ArrowLeft"));
+  see("compiled keys", press("compiled-chart", "Home"));
+  see("flame keys", press("flame", "ArrowDown", "Enter", "ArrowDown"));
+  press("flame", "Escape");
+
   inFlame("onerror", "mousemove");
-  see("tip", document.querySelector(".tip").textContent.split("\n")[0]);
+  see("tip", document.querySelector("body > div .tip").textContent.split("\n")[0]);
   inFlame("onerror", "mousedown", "mouseup", "click");
   see("flame", drawnTexts("flame").map((each) => each.style.text).join(" | "));
   type(byId("time-search"), "reported.inner");
@@ -54,4 +66,12 @@ try {
 } catch (error) {
   see("error", error.stack);
 }
-document.body.replaceChildren("\n" + seen.map((line) => "seen " + line).join("\n") + "\n");
+
+// The browser's window cannot be made as narrow as a phone, but a frame can.
+const phone = element("iframe", { src: "plain.html", width: 390 });
+phone.onload = () => {
+  const page = phone.contentDocument.documentElement;
+  see("overflow", page.scrollWidth - page.clientWidth);
+  document.body.replaceChildren("\n" + seen.map((line) => "seen " + line).join("\n") + "\n");
+};
+document.body.append(phone);

@@ -60,7 +60,6 @@ final class RunCommand {
     }
     Ending ending;
     List<Explanation> lastMoment = List.of();
-    List<Explanation> explanations = List.of();
     ReportFile report;
     try (ControlSocket control =
             request.control() == null ? null : ControlSocket.at(request.control());
@@ -91,15 +90,10 @@ final class RunCommand {
         if (ending.isKill()) {
           lastMoment = Explanations.ofKill(isolate);
         }
-        if (report != null) {
-          explanations = Explanations.all(isolate);
-        }
       }
     }
     int status = announce(ending, lastMoment);
-    boolean isWritten =
-        report == null
-            || report.write(programOf(request.isolate()), outcomeOf(ending), explanations);
+    boolean isWritten = report == null || report.write(programOf(request.isolate()));
     return isWritten || status != 0 ? status : ExitStatus.BAD_USAGE;
   }
 

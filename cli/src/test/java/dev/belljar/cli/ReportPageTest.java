@@ -38,7 +38,11 @@ class ReportPageTest {
     assertEquals(1, Belljar.run("--report=run.html", "Reported").in(folder).run().status());
     Path page = folder.resolve("run.html");
     String reader = Files.readString(Repository.resolve("cli/src/test/resources/report/reader.js"));
-    Files.writeString(page, Files.readString(page) + "<script>" + reader + "</script>");
+    Files.copy(page, folder.resolve("plain.html"));
+    String allowingFrames =
+        Files.readString(page)
+            .replace("default-src 'none';", "default-src 'none'; frame-src file:;");
+    Files.writeString(page, allowingFrames + "<script>" + reader + "</script>");
     Outcome browser =
         Command.of(
                 Objects.requireNonNullElse(System.getenv("CHROMIUM"), "chromium"),
@@ -49,6 +53,7 @@ class ReportPageTest {
                 "--disable-component-update",
                 "--disable-sync",
                 "--disable-quic",
+                "--allow-file-access-from-files",
                 "--enable-logging=stderr",
                 "--window-size=1400,4000",
                 "--user-data-dir=" + folder.resolve("profile"),
@@ -102,13 +107,27 @@ class ReportPageTest {
         "'bootstrap'.*'platform'.*'app'.*'passing' @\\w+1 class · Reported.Definer · unloaded at .*");
   }
 
-  /** The program makes 76 MiB of the one and 19 MiB of the other in turn, and keeps 9.5 MiB. */
+  /** The program makes 39, 76 and 19 MiB of three sizes in turn, and keeps 9.5 MiB of a fourth. */
   @Test
   void allocationIsEstimatedForEachSite() {
-    assertEquals(76, mebibytes("site long", 0), 15);
-    assertEquals(19, mebibytes("site int", 0), 8);
+    assertEquals(39, mebibytes("site char", 0), 10);
+    assertEquals(76, mebibytes("site long", 0), 12);
+    assertEquals(19, mebibytes("site int", 0), 6);
     assertSeen("site kept", ".*\\| byte\\[] \\| Reported.allocate.*");
-    assertEquals(9.5, mebibytes("site kept", 1), 5.5);
+    assertEquals(9.5, mebibytes("site kept", 1), 4);
+  }
+
+  @Test
+  void theChartsWorkByKeyboardAndPausesHaveATable() {
+    assertSeen("heap keys", "At .* s: old .*B, survivors .*B, eden .*B");
+    assertSeen("compiled keys", "\\d+ compilations? around .* s");
+    assertSeen("flame keys", ".+: .* of all; .* its own");
+    assertSeen("pause", ".*s \\| .* s \\| .*B \\| .*B \\| Full \\| System.gc\\(\\)");
+  }
+
+  @Test
+  void thePageFitsAPhone() {
+    assertEquals("0", SEEN.get("overflow"));
   }
 
   private static double mebibytes(String name, int column) {

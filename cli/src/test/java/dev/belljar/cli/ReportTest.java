@@ -1,6 +1,7 @@
 package dev.belljar.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -14,6 +15,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** When a report is written, and how large it gets. {@link ReportPageTest} looks at one. */
 class ReportTest {
@@ -27,6 +30,7 @@ class ReportTest {
         folder,
         List.of(
             PROGRAM,
+            PROGRAM.resolveSibling("Troubled.java"),
             Repository.resolve("examples/Leak.java"),
             Repository.resolve("examples/Hoard.java")));
   }
@@ -47,7 +51,8 @@ class ReportTest {
     } finally {
       guest.destroyForcibly();
     }
-    assertReportSays("status 143", "  .threadLocals -> ", ".classLoader -> loader 'plugin'");
+    assertReportSays(
+        "status 143 after SIGTERM", "  .threadLocals -> ", ".classLoader -> loader 'plugin'");
   }
 
   @Test
@@ -59,7 +64,7 @@ class ReportTest {
       guest.destroyForcibly();
     }
     assertReportSays(
-        "killed: ran for longer than --max-time", "where the guest was", "were reachable");
+        "killed at its limit on wall time, 1 s", "where the guest was", "were reachable");
   }
 
   @Test
@@ -70,6 +75,31 @@ class ReportTest {
         "threw java.lang.OutOfMemoryError",
         "by the static fields of Hoard",
         "Hoard.main(Hoard.java:11)");
+  }
+
+  @Test
+  void everyThreadsErrorIsThereWhole() throws Exception {
+    assertEquals(0, Belljar.run("--report=run.html", "Troubled").in(folder).run().status());
+    assertReportSays(
+        "Uncaught in thread \\\"loud\\\"",
+        "Troubled$Wordy: first line\\n" + "long ".repeat(4000) + "last words",
+        "Uncaught in thread \\\"quiet\\\"",
+        "java.lang.IllegalStateException: unheard");
+    assertFalse(Files.readString(folder.resolve("run.html")).contains("private output"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Absent, Could not find or load main class Absent",
+    "Broken.java, Broken.java:1: error: cannot find symbol",
+    "--add-modules=absent Troubled, Module absent not found"
+  })
+  void aLaunchThatFailsLeavesItsMessage(String words, String message) throws Exception {
+    Files.writeString(folder.resolve("Broken.java"), "void main() { missing(); }");
+    assertEquals(
+        1,
+        Belljar.run("--report=run.html").with(List.of(words.split(" "))).in(folder).run().status());
+    assertReportSays("could not be launched", message);
   }
 
   @Test

@@ -12,9 +12,13 @@ public final class Words {
 
   /** One line of bounded length that cannot steer a terminal. */
   public static String printable(String text) {
+    return printable(text, MAX_LENGTH);
+  }
+
+  public static String printable(String text, int maxLength) {
     StringBuilder line = new StringBuilder();
     text.codePoints()
-        .limit(MAX_LENGTH)
+        .limit(maxLength)
         .forEach(
             point -> {
               switch (Character.getType(point)) {
@@ -27,7 +31,7 @@ public final class Words {
                 default -> line.appendCodePoint(point);
               }
             });
-    return line + (text.codePointCount(0, text.length()) > MAX_LENGTH ? "..." : "");
+    return line + (text.codePointCount(0, text.length()) > maxLength ? "..." : "");
   }
 
   /** As in source code: {@code byte[]}, not {@code [B}. */
@@ -35,7 +39,7 @@ public final class Words {
     return type.isArray() ? nameOf(type.component()) + "[]" : type.binaryName();
   }
 
-  static String bytes(long count) {
+  public static String bytes(long count) {
     if (count < 1 << 10) return count + " B";
     boolean small = count < 1 << 20;
     return String.format(

@@ -45,6 +45,7 @@ final class Allocator {
     mutator.claimedBytes = mutator.allocatedBytes();
     mutator.bufferTop = 0;
     mutator.bufferEnd = 0;
+    mutator.heldBack = 0;
     mutator.bufferSize /= 4;
   }
 

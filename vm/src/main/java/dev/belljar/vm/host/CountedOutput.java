@@ -19,7 +19,8 @@ final class CountedOutput extends Descriptor {
   public int write(ByteBuffer from) throws PosixException {
     int wanted = from.remaining();
     int count = (int) budget.takeUpTo(wanted);
-    target.write(from.limit(from.position() + count));
+    owner.printed(from.limit(from.position() + count));
+    target.write(from);
     if (count == wanted) return count;
     owner.outputExceeded();
     throw budget.exceeded();

@@ -3,6 +3,7 @@ package dev.belljar.vm.host;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,9 @@ public final class Host implements AutoCloseable {
   public interface Owner {
     /** The guest has written more output than it may. Called on the thread that did. */
     void outputExceeded();
+
+    /** Shows the report what goes to standard output or error. The bytes are only lent. */
+    default void printed(ByteBuffer bytes) {}
 
     /** The quotas of the embedder's calls that a write on the current thread counts for. */
     default List<Quota> quotasOfCalls(Budget.Kind kind) {

@@ -26,6 +26,9 @@ public class Mutator {
   /** The bytes of heap that the thread has used or holds in its buffer. */
   public long claimedBytes;
 
+  /** The bytes behind {@link #bufferEnd} that belong to the buffer too, but are held back. */
+  public long heldBack;
+
   public Mutator(Memory memory) {
     this.memory = memory;
     this.base = memory.base();
@@ -63,11 +66,16 @@ public class Mutator {
     return (int) (address >>> Layout.WORD_SHIFT);
   }
 
-  /** Leaves up to so many bytes at the end of the buffer unused. */
-  public final void shortenBuffer(long bytes) {
-    long unused = Math.min(bytes, bufferEnd - bufferTop);
-    bufferEnd -= unused;
-    claimedBytes -= unused;
+  /**
+   * Lets no more than so many bytes be taken from the buffer before the slow path is, which is how
+   * a profiler sees the object at a chosen byte.
+   */
+  public final void limitBuffer(long bytes) {
+    long room = bufferEnd - bufferTop + heldBack;
+    long shift = Math.min(bytes, room) - (bufferEnd - bufferTop);
+    bufferEnd += shift;
+    claimedBytes += shift;
+    heldBack -= shift;
   }
 
   /** Exact on the thread itself, and at a safepoint. */

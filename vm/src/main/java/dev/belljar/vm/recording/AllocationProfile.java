@@ -2,7 +2,7 @@ package dev.belljar.vm.recording;
 
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.explain.Words;
-import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.HostRoots;
@@ -13,21 +13,23 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Where objects are made, and which of them stay. Only an object that does not fit into its
- * thread's buffer comes by, and it stands for the whole of the next buffer. Some of those are
- * sampled, and followed through a weak root.
+ * Where objects are made, and which of them stay. Each thread marks bytes of what it allocates at
+ * random, as a Poisson process, and the objects that hold a marked byte are the samples. So no
+ * pattern of sizes or loops can favour a site. Samples are followed through weak roots.
  */
 public final class AllocationProfile {
   private static final int MAX_SITES = 10_000;
-  private static final int MAX_FOLLOWED = 2048;
+  private static final int MAX_FOLLOWED = 8192;
   private static final int MAX_FRAMES = 64;
-  private static final long LONGEST_INTERVAL = 4 << 20;
+  private static final long SHORTEST_INTERVAL = 4 << 10;
+  private static final long LONGEST_INTERVAL = 512 << 10;
 
-  /** The interval between samples is this share of all that has been allocated so far. */
-  private static final int INTERVAL_SHARE = 500;
+  /** The mean interval between marks is this share of all that has been allocated so far. */
+  private static final int INTERVAL_SHARE = 1000;
 
   /**
    * @param place the frame that allocates
@@ -42,10 +44,19 @@ public final class AllocationProfile {
 
   private record Followed(HostRoots.Root object, Site site, long bytes, long collectionsBefore) {}
 
+  /**
+   * A thread's next marked byte, by its count of allocated bytes, and the interval it was drawn
+   * with.
+   */
+  private record Mark(GuestThread thread, long position, long interval) {}
+
+  /** By the ids of threads, which are used again. */
+  private final Map<Integer, Mark> marks = new ConcurrentHashMap<>();
+
   private final Map<Site, long[]> allocated = new HashMap<>();
   private List<Followed> followed = new ArrayList<>();
   private long total;
-  private volatile long interval = 1;
+  private volatile long interval = SHORTEST_INTERVAL;
 
   /** A sample of fewer bytes is followed only by chance, and then counts for this many. */
   private long followInterval = 1;
@@ -53,15 +64,25 @@ public final class AllocationProfile {
   AllocationProfile() {}
 
   void add(GuestThread thread, @Ref int object, long size) {
-    long bytes = size;
-    if (Layout.address(object) + size == thread.bufferTop) {
-      // Buffers of one size would always run out at the same step of a loop.
-      long room = thread.bufferEnd - thread.bufferTop;
-      thread.shortenBuffer(Layout.align(ThreadLocalRandom.current().nextLong(room / 16 + 1)));
-      bytes += thread.bufferEnd - thread.bufferTop;
+    long end = thread.allocatedBytes();
+    Mark mark = marks.get(thread.id());
+    if (mark == null || mark.thread != thread) mark = markAfter(thread, end - size);
+    if (mark.position < end) {
+      // A sample counts for its size divided by its chance of holding a mark.
+      double chance = -Math.expm1(-(double) size / mark.interval);
+      add(thread, object, siteOf(thread, object), Math.round(size / chance));
+      mark = markAfter(thread, end);
     }
-    bytes = thinned(bytes, interval);
-    if (bytes > 0) add(thread, object, siteOf(thread, object), bytes);
+    thread.limitBuffer(mark.position - end);
+  }
+
+  private Mark markAfter(GuestThread thread, long position) {
+    long mean = interval;
+    Mark mark =
+        new Mark(
+            thread, position + (long) (mean * ThreadLocalRandom.current().nextExponential()), mean);
+    marks.put(thread.id(), mark);
+    return mark;
   }
 
   /** Zero or at least the interval, and on average the bytes that were given. */
@@ -74,7 +95,7 @@ public final class AllocationProfile {
     if (allocated.size() >= MAX_SITES && !allocated.containsKey(site)) site = Site.OTHERS;
     allocated.computeIfAbsent(site, _ -> new long[1])[0] += bytes;
     total += bytes;
-    interval = Math.clamp(total / INTERVAL_SHARE, 1, LONGEST_INTERVAL);
+    interval = Math.clamp(total / INTERVAL_SHARE, SHORTEST_INTERVAL, LONGEST_INTERVAL);
 
     Isolate isolate = thread.isolate();
     long weight = thinned(bytes, followInterval);
@@ -115,20 +136,23 @@ public final class AllocationProfile {
         Names.of(thread.classOf(object)), Names.of(place), caller == place ? "" : Names.of(caller));
   }
 
-  /**
-   * Most allocated first.
-   *
-   * @param collections how many there have been
-   */
-  public synchronized List<Share> shares(long collections) {
+  /** Most allocated first. */
+  public synchronized List<Share> shares(Heap heap) {
+    long collections = heap.history().count();
     Map<Site, Long> kept = new HashMap<>();
     for (Followed each : followed)
       if (each.object.get() != 0 && each.collectionsBefore < collections)
         kept.merge(each.site, each.bytes, Long::sum);
+    // By chance the estimates may add up to more than the heap holds.
+    double scale =
+        Math.min(1, heap.used() / (1.0 + kept.values().stream().mapToLong(Long::longValue).sum()));
     return allocated.entrySet().stream()
         .map(
             site ->
-                new Share(site.getKey(), site.getValue()[0], kept.getOrDefault(site.getKey(), 0L)))
+                new Share(
+                    site.getKey(),
+                    site.getValue()[0],
+                    Math.round(scale * kept.getOrDefault(site.getKey(), 0L))))
         .sorted(Comparator.comparingLong(share -> -share.allocated))
         .toList();
   }

@@ -2,13 +2,16 @@ package dev.belljar.vm.recording;
 
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.Pause;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.TreeMap;
 
 /** The heap's use and its pauses over time, in slices that double in length as the run goes on. */
 public final class HeapTimeline {
   private static final int MAX_SLICES = 1024;
+  private static final int MAX_LISTED_PAUSES = 1000;
 
   /** Bytes in use at one time. */
   public record Level(long nanos, HeapUsage usage) {}
@@ -39,6 +42,8 @@ public final class HeapTimeline {
   }
 
   private Map<Long, Slice> slices = new TreeMap<>();
+  private final PriorityQueue<Pause> longest =
+      new PriorityQueue<>(Comparator.comparingLong(Pause::durationNanos));
   private long sliceNanos = 1_000_000;
 
   HeapTimeline() {}
@@ -48,7 +53,9 @@ public final class HeapTimeline {
     add(nanos, new Slice(level, level, Pauses.NONE, Pauses.NONE));
   }
 
-  void add(long start, Pause pause) {
+  synchronized void add(long start, Pause pause) {
+    longest.add(pause);
+    if (longest.size() > MAX_LISTED_PAUSES) longest.remove();
     Level before = new Level(start, pause.before());
     Pauses one = new Pauses(1, pause.durationNanos(), pause.durationNanos(), start);
     add(
@@ -66,6 +73,11 @@ public final class HeapTimeline {
       slices = coarser;
       sliceNanos *= 2;
     }
+  }
+
+  /** All pauses, or of very many the longest. */
+  public synchronized List<Pause> longestPauses() {
+    return List.copyOf(longest);
   }
 
   /** Oldest first. */

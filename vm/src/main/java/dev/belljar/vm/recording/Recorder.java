@@ -13,6 +13,8 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateEndedError;
 import dev.belljar.vm.runtime.Limit;
 import dev.belljar.vm.runtime.Observer;
+import dev.belljar.vm.runtime.Thrown;
+import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -40,6 +42,7 @@ public final class Recorder implements Observer {
   private final AllocationProfile allocation = new AllocationProfile();
   private final LoadHistory loads = new LoadHistory();
   private final Compilations compilations = new Compilations();
+  private final Failures failures = new Failures();
   private final AtomicBoolean isEnding = new AtomicBoolean();
   private volatile List<Explanation> lastHeap = List.of();
   private volatile long duration;
@@ -106,10 +109,26 @@ public final class Recorder implements Observer {
   }
 
   @Override
+  public GuestThread.Region uncaught(GuestThread thread, Thrown error) {
+    return failures.addUncaught(now(), thread, error);
+  }
+
+  @Override
+  public void printed(ByteBuffer bytes) {
+    failures.addPrinted(bytes);
+  }
+
+  @Override
+  public void signalled(String name) {
+    failures.addSignal(now(), name);
+  }
+
+  @Override
   public void ending(Ending how, @Nullable GuestThread current) {
     if (isEnding.getAndSet(true)) return;
     Isolate isolate = isolate();
     duration = now();
+    if (current != null) failures.noteEnding(how, current);
     HeapUsage usage = isolate.heap().usage();
     if (!isolate.safepoints().isStopping()) heap.add(duration, usage);
     if (!isWorthExamining(isolate, how, usage)) return;
@@ -151,6 +170,10 @@ public final class Recorder implements Observer {
   /** What held the heap and the guest's loaders at the end. Empty if that was not examined. */
   public List<Explanation> lastHeap() {
     return lastHeap;
+  }
+
+  public Failures failures() {
+    return failures;
   }
 
   public HeapTimeline heap() {

@@ -1,5 +1,5 @@
 /**
- * Records a run for {@code belljar run --report}: heap, loads, allocation, time and compilation.
+ * Records a run for its report: failures, heap, loads, allocation, time and compilation.
  *
  * <p>The {@link dev.belljar.vm.recording.Recorder} observes one isolate, and hands each event to
  * the part that keeps its kind. Every part has a fixed bound, and gets coarser when it reaches it,

@@ -3,6 +3,7 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.host.Budget;
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.Quota;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -124,6 +125,12 @@ public final class Callers implements Host.Owner {
   @Override
   public void outputExceeded() {
     isolate.end(new Ending.Exceeded(Limit.OUTPUT));
+  }
+
+  @Override
+  public void printed(ByteBuffer bytes) {
+    Observer observer = isolate.observer();
+    if (observer != null) observer.printed(bytes);
   }
 
   /**

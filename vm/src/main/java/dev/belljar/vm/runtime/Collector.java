@@ -44,9 +44,12 @@ public final class Collector implements Roots {
   /** The slow path, for when the thread's buffer is used up. */
   @Ref
   int allocate(GuestThread thread, int classId, long size) {
-    int object = findRoom(thread, classId, size);
     Observer observer = isolate.observer();
-    if (observer != null) observer.allocated(thread, object, size);
+    if (observer == null) return findRoom(thread, classId, size);
+    thread.limitBuffer(Long.MAX_VALUE);
+    int object = thread.tryAllocate(classId, size);
+    if (object == 0) object = findRoom(thread, classId, size);
+    observer.allocated(thread, object, size);
     return object;
   }
 

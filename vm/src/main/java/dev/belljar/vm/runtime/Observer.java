@@ -3,6 +3,7 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Ref;
+import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,10 @@ public interface Observer {
   /** The thread's answer to {@link GuestThread#requestSample}. Its stack can be walked. */
   void sampled(GuestThread thread);
 
-  /** An object did not fit into the thread's buffer. Only its class id is set so far. */
+  /**
+   * An object did not fit into the thread's buffer, or the part of it that the observer has left
+   * with {@link GuestThread#limitBuffer}. Only its class id is set so far.
+   */
   void allocated(GuestThread thread, @Ref int object, long size);
 
   /**
@@ -47,6 +51,15 @@ public interface Observer {
    * @param codeSize bytes of host bytecode, or zero if the result was too large to use
    */
   void compiled(VmMethod method, int loopBci, int version, int codeSize);
+
+  /** Until the region is closed, the thread's handler deals with an error that ends the thread. */
+  GuestThread.Region uncaught(GuestThread thread, Thrown error);
+
+  /** The current thread is writing to standard output or error. The bytes are only lent. */
+  void printed(ByteBuffer bytes);
+
+  /** The host sends a signal, named as in {@code TERM}. */
+  void signalled(String name);
 
   /**
    * The isolate is about to end, and its threads still have their stacks.

@@ -16,8 +16,10 @@ import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Monitors;
+import dev.belljar.vm.runtime.Observer;
 import dev.belljar.vm.runtime.ThreadStatus;
 import dev.belljar.vm.runtime.Threads;
+import dev.belljar.vm.runtime.Thrown;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -156,7 +158,11 @@ public final class ThreadLife {
     Handle exception = thread.handle(thread.takeException());
     List<Explanation> explanations = Explanations.noteUncaught(thread, exception);
     Handle object = thread.handle(thread.threadObject);
-    try {
+    Observer observer = thread.isolate().observer();
+    try (var _ =
+        observer == null
+            ? null
+            : observer.uncaught(thread, Thrown.copy(thread, exception, false))) {
       object.call("dispatchUncaughtException", "(Ljava/lang/Throwable;)V", exception);
     } catch (GuestException e) {
       VmClass second = thread.classOf(thread.takeException());

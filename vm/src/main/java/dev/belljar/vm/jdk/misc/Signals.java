@@ -11,6 +11,7 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Mirrors;
+import dev.belljar.vm.runtime.Observer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -54,6 +55,8 @@ public final class Signals {
   public static void deliver(Isolate isolate, String name) {
     int number = findSignal0(name);
     if (number < 0) throw new IllegalArgumentException("There is no signal named " + name);
+    Observer observer = isolate.observer();
+    if (observer != null) observer.signalled(name);
     long disposition = of(isolate).dispositions.get(number);
     if (disposition != DEFAULT && disposition != GUEST_HANDLER) return;
     GuestThread dispatcher =

@@ -4,6 +4,7 @@ const text = (index) => data.texts[index];
 const byId = (id) => document.getElementById(id);
 const palette = getComputedStyle(document.documentElement);
 const color = (name) => palette.getPropertyValue("--" + name).trim();
+const isNarrow = matchMedia("(max-width: 700px)").matches;
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const largest = (items, value) => items.reduce((most, item) => Math.max(most, value(item)), 0);
 
@@ -75,6 +76,7 @@ function table(container, { rows, columns, noun, sortBy = 0, descending = false,
   function cell(row, column, index) {
     const value = column.value(row);
     const made = element("td", { className: column.number ? "number" : "" }, (column.show ?? String)(value, row));
+    made.dataset.title = column.title;
     if (column.bar) {
       made.classList.add("bar");
       made.style.setProperty("--share", percent(value, tops[index]));
@@ -125,6 +127,38 @@ function chart(id) {
   return made;
 }
 
+/**
+ * Lets a chart take the focus and be worked by keys. Each action returns the words for where it has
+ * moved, which are shown below the chart and read out by screen readers.
+ */
+function workByKeys(id, help, actions) {
+  const readout = element("div", { className: "readout", id: id + "-readout", ariaLive: "polite" });
+  (byId(id).closest("#flame-window") ?? byId(id)).after(readout);
+  Object.assign(byId(id), { tabIndex: 0, role: "application", ariaLabel: byId(id).ariaLabel + ". " + help });
+  byId(id).addEventListener("focus", () => (readout.textContent = help));
+  byId(id).addEventListener("blur", () => echarts.getInstanceByDom(byId(id)).dispatchAction({ type: "hideTip" }));
+  byId(id).addEventListener("keydown", (event) => {
+    if (!actions[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    readout.textContent = actions[event.key]();
+  });
+}
+
+/** For a chart of points in a row. */
+function stepByKeys(id, length, visit) {
+  let index = -1;
+  const move = (to) => () => (length() === 0 ? "There is nothing to show" : visit((index = Math.max(0, Math.min(length() - 1, to())))));
+  const tenth = () => Math.ceil(length() / 10);
+  workByKeys(id, "Left and Right move a step, Page Up and Page Down a tenth, Home and End to the ends.", {
+    ArrowLeft: move(() => index - 1),
+    ArrowRight: move(() => index + 1),
+    PageUp: move(() => index - tenth()),
+    PageDown: move(() => index + tenth()),
+    Home: move(() => 0),
+    End: move(length),
+  });
+}
+
 /** ECharts would take a string for HTML, so it gets an element. */
 const tooltip = (trigger, lines) => ({
   trigger,
@@ -135,9 +169,10 @@ const tooltip = (trigger, lines) => ({
 const timeAxis = (more) => ({
   type: "value",
   min: 0,
-  max: data.duration,
+  max: data.run.duration,
+  splitNumber: isNarrow ? 3 : 5,
   splitLine: { show: false },
-  axisLabel: { formatter: time, showMaxLabel: false },
+  axisLabel: { formatter: time, showMaxLabel: false, hideOverlap: true },
   ...more,
 });
 
@@ -152,18 +187,25 @@ const valueAxis = (formatter, more) => ({
 
 /** Returns a function that shows how many of some events fall into each stretch of the run. */
 function histogram(id, one, many) {
-  const BINS = 160;
-  const width = Math.max(1, data.duration / BINS);
+  const BINS = isNarrow ? 50 : 160;
+  const width = Math.max(1, data.run.duration / BINS);
+  const describe = ([at, number]) => `${counted(number, one, many)} around ${moment(at)}`;
+  let filled = [];
   const made = chart(id);
+  stepByKeys(id, () => filled.length, (index) => {
+    made.dispatchAction({ type: "showTip", seriesIndex: 0, dataIndex: index });
+    return describe(filled[index]);
+  });
   made.setOption({
     grid: { left: 70, right: 16, top: 10, bottom: 28 },
     xAxis: timeAxis(),
     yAxis: valueAxis(count, { minInterval: 1, splitNumber: 2 }),
-    tooltip: tooltip("axis", ([{ value }]) => [`${counted(value[1], one, many)} around ${moment(value[0])}`]),
+    tooltip: tooltip("axis", ([{ value }]) => [describe(value)]),
   });
   return (events) => {
     const bins = Array.from({ length: BINS }, (_, index) => [(index + 0.5) * width, 0]);
     for (const { at } of events) bins[Math.min(BINS - 1, Math.floor(at / width))][1]++;
-    made.setOption({ series: [{ type: "bar", data: bins, color: color("old"), barWidth: "80%" }] });
+    filled = bins.filter(([, number]) => number > 0);
+    made.setOption({ series: [{ type: "bar", data: filled, color: color("old"), barWidth: isNarrow ? 4 : 6 }] });
   };
 }

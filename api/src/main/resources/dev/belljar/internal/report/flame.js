@@ -31,6 +31,7 @@ function showTime() {
   const flame = chart("flame");
   let root;
   let focus;
+  let cursor;
   let boxes = [];
   let isMatch = () => false;
 
@@ -60,11 +61,13 @@ function showTime() {
     return {
       type: "rect",
       shape,
-      style: { fill: fill(node) },
+      style: { fill: fill(node), stroke: color("ink"), lineWidth: node === cursor ? 2 : 0 },
       textConfig: { position: "insideLeft", distance: 4 },
       textContent: { style: { text: label, fill: "#1c2430", fontSize: 11, width: shape.width - 6, overflow: "truncate" } },
     };
   }
+
+  const describe = (node) => [node.name, `${time(node.time)}, ${percent(node.time, root.time)} of all; ${time(node.own)} its own`];
 
   function draw() {
     boxes = [];
@@ -76,11 +79,8 @@ function showTime() {
     flame.setOption({
       animation: false,
       tooltip: {
-        ...tooltip("item", ({ dataIndex }) => {
-          const { node } = boxes[dataIndex];
-          return [node.name, `${time(node.time)}, ${percent(node.time, root.time)} of all; ${time(node.own)} its own`];
-        }),
-        confine: false,
+        ...tooltip("item", ({ dataIndex }) => describe(boxes[dataIndex].node)),
+        confine: isNarrow,
         appendToBody: true,
       },
       series: [{ type: "custom", coordinateSystem: "none", progressive: 0, renderItem, data: boxes.map((box) => box.width) }],
@@ -96,7 +96,8 @@ function showTime() {
   }
 
   function choose() {
-    root = focus = readTree(data[byId("time-kind").value]);
+    cursor = undefined;
+    root = focus = readTree(data.time[byId("time-kind").value]);
     const share = { number: true, bar: true, show: (micros) => `${time(micros)} · ${percent(micros, root.time)}` };
     table(byId("methods"), {
       rows: methodsOf(root),
@@ -112,11 +113,30 @@ function showTime() {
     highlight();
   }
 
+  /** The zoom follows the cursor if that leaves what is drawn. */
+  const move = (to, zooms) => () => {
+    cursor = to(cursor ?? focus) ?? cursor ?? focus;
+    if (zooms || !boxes.some((box) => box.node === cursor)) focus = cursor;
+    draw();
+    const frame = byId("flame-window");
+    frame.scrollTop = cursor.depth * ROW - frame.clientHeight / 2;
+    return describe(cursor).join(": ");
+  };
+  const beside = (step) => (node) => node.caller?.callees[node.caller.callees.indexOf(node) + step];
+  workByKeys("flame", "The arrows move between frames, Enter zooms in and Escape out.", {
+    ArrowUp: move((node) => node.caller),
+    ArrowDown: move((node) => node.callees[0]),
+    ArrowLeft: move(beside(-1)),
+    ArrowRight: move(beside(1)),
+    Enter: move((node) => node, true),
+    Escape: move(() => root, true),
+  });
   flame.on("click", ({ dataIndex }) => {
+    cursor = undefined;
     focus = boxes[dataIndex].node;
     draw();
   });
-  byId("time-note").textContent = counted(data.samples, "sampled stack") + ", callers above callees. Click a frame to zoom";
+  byId("time-note").textContent = counted(data.time.samples, "sampled stack") + ", callers above callees. Click a frame to zoom";
   byId("time-search").oninput = highlight;
   byId("time-kind").onchange = choose;
   choose();

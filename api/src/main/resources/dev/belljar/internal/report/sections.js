@@ -1,36 +1,33 @@
-const pausesOf = (rows) => rows.map(([at, longest, number, total]) => ({ at, longest, number, total }));
-const youngPauses = pausesOf(data.youngPauses);
-const fullPauses = pausesOf(data.fullPauses);
-const peakHeap = largest(data.heap, ([, old, survivors, eden]) => old + survivors + eden);
-const loaders = data.loaders.map(([name, type, parent, loaded, unloaded, unloadedAt, entries]) => ({
-  name: text(name), type: text(type), parent, loaded, unloaded, unloadedAt, entries: entries.map(text), children: [],
+const allPauses = [...data.heap.young, ...data.heap.full];
+const peakHeap = largest(data.heap.levels, ([, old, survivors, eden]) => old + survivors + eden);
+const loaders = data.loaders.map((loader) => ({
+  ...loader, name: text(loader.name), type: text(loader.type), entries: loader.entries.map(text), children: [],
 }));
 
 function showSummary() {
-  document.title = text(data.program) + " · Belljar report";
-  byId("program").textContent = byId("program").title = text(data.program);
-  byId("outcome").textContent = text(data.outcome);
-  byId("outcome").classList.toggle("good", data.succeeded);
-  byId("options").textContent = text(data.options);
-  byId("when").textContent = new Date(data.startedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  byId("version").textContent = data.version;
-  const pauses = [...youngPauses, ...fullPauses];
-  const paused = sum(pauses, (each) => each.total);
+  document.title = text(data.run.program) + " · Belljar report";
+  byId("program").textContent = text(data.run.program);
+  byId("outcome").textContent = text(data.run.outcome);
+  byId("outcome").classList.toggle("good", data.run.succeeded);
+  byId("options").textContent = text(data.run.options);
+  byId("when").textContent = new Date(data.run.startedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  byId("version").textContent = data.run.version;
+  const paused = sum(allPauses, (each) => each.total);
   const figures = [
-    [time(data.duration), "wall time"],
-    [bytes(peakHeap), "peak of " + bytes(data.maxHeap)],
-    [bytes(data.allocated), "allocated"],
-    [percent(paused, data.duration), "in " + counted(sum(pauses, (each) => each.number), "pause")],
-    [time(largest(pauses, (each) => each.longest)), "longest pause"],
-    [count(data.loadCount), `classes, ${count(sum(loaders, (each) => each.unloaded))} unloaded`],
-    [count(data.compiledCount), "compilations"],
+    [time(data.run.duration), "wall time"],
+    [bytes(peakHeap), "peak of " + bytes(data.heap.max)],
+    [bytes(data.heap.allocated), "allocated"],
+    [percent(paused, data.run.duration), "in " + counted(sum(allPauses, (each) => each.number), "pause")],
+    [time(largest(allPauses, (each) => each.longest)), "longest pause"],
+    [count(data.loads.count), `classes, ${count(sum(loaders, (each) => each.unloaded))} unloaded`],
+    [count(data.compiled.count), "compilations"],
   ];
   byId("figures").append(
     ...figures.map(([value, label]) => element("div", {}, element("b", {}, value), element("small", {}, label))),
   );
 }
 
-function explanation([, summary, facts], occasion = "") {
+function explanation({ summary, facts }, occasion = "") {
   const title = occasion + text(summary);
   const groups = [];
   for (const [name, value] of facts) {
@@ -42,8 +39,11 @@ function explanation([, summary, facts], occasion = "") {
 }
 
 function showFailure() {
-  byId("failure").hidden = data.thrown.length + data.explanations.length === 0;
-  if (data.thrown.length > 0) byId("causes").append(element("pre", {}, data.thrown.map(text).join("\n")));
+  byId("failure").hidden = data.troubles.length + data.explanations.length === 0;
+  for (const { title, details } of data.troubles) {
+    const lines = element("pre", { hidden: !text(details), tabIndex: 0 }, text(details));
+    byId("causes").append(element("div", {}, element("h3", {}, text(title)), lines));
+  }
   byId("causes").append(...data.explanations.map((each) => explanation(each)));
 }
 
@@ -54,11 +54,12 @@ function showHeap() {
     name,
     type: "line",
     z: 5 - column,
+    zlevel: 0,
     symbol: "none",
     color: color(name.toLowerCase()),
     lineStyle: { width: 0 },
     areaStyle: { opacity: 1 },
-    data: data.heap.map((row) => [row[0], sum(row.slice(1, column + 1), Number) / unit, row[column]]),
+    data: data.heap.levels.map((row) => [row[0], sum(row.slice(1, column + 1), Number) / unit, row[column]]),
     encode: { x: 0, y: 1 },
   });
   const collections = (name, tone, pauses) => ({
@@ -74,9 +75,11 @@ function showHeap() {
     seriesType === "line"
       ? `${seriesName}: ${bytes(value[2])}`
       : `${seriesName}: ${time(value[1])}` + (value[2] > 1 ? `, the longest of ${count(value[2])}` : "");
-  chart("heap-chart").setOption({
+  const top = isNarrow ? 52 : 26;
+  const heap = chart("heap-chart");
+  heap.setOption({
     legend: { selectedMode: false, top: 0, right: 8, icon: "roundRect", itemWidth: 12, itemHeight: 12, textStyle: { color: color("faint") } },
-    grid: [{ left: 70, right: 16, top: 26, height: 170 }, { left: 70, right: 16, top: 218, height: 56 }],
+    grid: [{ left: 70, right: 16, top, height: 196 - top }, { left: 70, right: 16, top: 218, height: 56 }],
     xAxis: [timeAxis({ axisLabel: { show: false } }), timeAxis({ gridIndex: 1 })],
     yAxis: [valueAxis((value) => bytes(value * unit)), valueAxis(time, { gridIndex: 1, splitNumber: 2 })],
     dataZoom: [{ xAxisIndex: [0, 1], filterMode: "none", height: 16, bottom: 10, showDataShadow: false, labelFormatter: time }],
@@ -85,16 +88,41 @@ function showHeap() {
       generation("Old", 1),
       generation("Survivors", 2),
       generation("Eden", 3),
-      collections("Young pause", "young", youngPauses),
-      collections("Full pause", "full", fullPauses),
+      collections("Young pause", "young", data.heap.young),
+      collections("Full pause", "full", data.heap.full),
     ],
   });
-  const ranOut = data.explanations.some(([kind, summary]) => kind === "out-of-memory" && text(summary).includes("heap"));
-  for (const each of data.lastHeap)
-    if (each[0] === "loaders") byId("loaders").append(explanation(each, "At the end, "));
+  stepByKeys("heap-chart", () => data.heap.levels.length, (index) => {
+    heap.dispatchAction({ type: "showTip", seriesIndex: 0, dataIndex: index });
+    const [at, old, survivors, eden] = data.heap.levels[index];
+    return `At ${moment(at)}: old ${bytes(old)}, survivors ${bytes(survivors)}, eden ${bytes(eden)}`;
+  });
+  const ranOut = data.explanations.some(({ kind, summary }) => kind === "out-of-memory" && text(summary).includes("heap"));
+  for (const each of data.heap.atEnd)
+    if (each.kind === "loaders") byId("loaders").append(explanation(each, "At the end, "));
     else if (!ranOut) byId("last-heap").append(explanation(each, "At the end, "));
-  if (data.lastHeap.length === 0)
+  if (data.heap.atEnd.length === 0)
     byId("last-heap").append(element("p", { className: "note" }, "The heap was not examined at the end. For what stayed in it, see Kept under Allocation."));
+}
+
+function showPauses() {
+  const all = sum(allPauses, (each) => each.number);
+  byId("pauses").hidden = all === 0;
+  byId("pauses-note").textContent = data.heap.longest.length < all ? `the longest of ${count(all)}` : "";
+  table(byId("pause-table"), {
+    rows: data.heap.longest.map(([at, length, isFull, cause, before, after]) => ({ at, length, isFull, cause, before, after })),
+    noun: "pauses",
+    descending: true,
+    page: 5,
+    columns: [
+      { title: "Pause", value: (pause) => pause.length, number: true, bar: true, show: time },
+      { title: "Time", value: (pause) => pause.at, number: true, show: moment },
+      { title: "Before", value: (pause) => pause.before, number: true, show: bytes },
+      { title: "After", value: (pause) => pause.after, number: true, show: bytes },
+      { title: "Kind", value: (pause) => (pause.isFull ? "Full" : "Young") },
+      { title: "Cause", value: (pause) => text(pause.cause) },
+    ],
+  });
 }
 
 function showAllocation() {
@@ -105,21 +133,21 @@ function showAllocation() {
     descending: true,
     page: 10,
     columns: [
-      { title: "Allocated", value: (site) => site[3], ...size },
-      { title: "Kept", value: (site) => site[4], ...size },
-      { title: "Class", value: (site) => text(site[0]), show: shortName },
-      { title: "At", value: (site) => text(site[1]), show: shortName },
-      { title: "On behalf of", value: (site) => text(site[2]), show: shortName },
+      { title: "Allocated", value: (site) => site.allocated, ...size },
+      { title: "Kept", value: (site) => site.kept, ...size },
+      { title: "Class", value: (site) => text(site.type), show: shortName },
+      { title: "At", value: (site) => text(site.place), show: shortName },
+      { title: "On behalf of", value: (site) => text(site.caller), show: shortName },
     ],
   });
 }
 
 function showLoads() {
-  const left = data.loadCount - data.loads.length;
+  const left = data.loads.count - data.loads.rows.length;
   byId("loads-note").textContent =
     "in the order of loading, without those that the boot snapshot had" + (left ? `, nor ${count(left)} in the middle` : "");
   return table(byId("load-table"), {
-    rows: data.loads.map(([at, name, loader, source, reason, place]) => ({ at, name, loader, source, reason, place })),
+    rows: data.loads.rows.map(([at, name, loader, source, reason, place]) => ({ at, name, loader, source, reason, place })),
     noun: "classes, reasons and loaders",
     onFilter: histogram("loads-chart", "class", "classes"),
     columns: [
@@ -170,12 +198,12 @@ function showLoaders(searchLoads) {
 }
 
 function showCompiled() {
-  const left = data.compiledCount - data.compiled.length;
+  const left = data.compiled.count - data.compiled.rows.length;
   byId("compiled-note").textContent =
     "to host bytecode. A later version replaces one whose guesses failed" + (left ? `. The last ${count(left)} are left out` : "");
   const entry = (line) => (line < 0 ? "method" : line === 0 ? "loop" : "loop at line " + line);
   table(byId("compiled-table"), {
-    rows: data.compiled.map(([at, method, line, version, size]) => ({ at, method, line, version, size })),
+    rows: data.compiled.rows.map(([at, method, line, version, size]) => ({ at, method, line, version, size })),
     noun: "compiled methods",
     onFilter: histogram("compiled-chart", "compilation"),
     columns: [
@@ -191,6 +219,7 @@ function showCompiled() {
 showSummary();
 showFailure();
 showHeap();
+showPauses();
 showTime();
 showAllocation();
 showLoaders(showLoads());
