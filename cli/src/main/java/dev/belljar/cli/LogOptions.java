@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** {@code -Xlog:SELECTORS:OUTPUT:DECORATORS}, and the older options that stand for one of those. */
 final class LogOptions {
@@ -25,15 +26,38 @@ final class LogOptions {
 
   private final Map<String, Set<Decorator>> decoratorsByOutput = new LinkedHashMap<>();
 
+  private final List<String> notices;
+
+  /** {@code -Xloggc}, which takes what the next two would print. */
+  private @Nullable String gcFile;
+
+  private boolean printsGc;
+  private boolean printsGcDetails;
+
+  /**
+   * @param notices takes a line for each part of an option that is not obeyed
+   */
+  LogOptions(List<String> notices) {
+    this.notices = notices;
+  }
+
   /** Takes the option, or returns false if it is not one of these. */
   boolean accept(String option) {
     switch (option) {
-      case "-verbose:gc", "-XX:+PrintGC" -> configure(option, "gc");
+      case "-verbose:gc" -> configure(option, "gc");
+      case "-XX:+PrintGC" -> printsGc = true;
       case "-verbose", "-verbose:class" -> configure(option, "class+load,class+unload");
-      case "-XX:+PrintGCDetails" -> configure(option, "gc*");
+      case "-XX:+PrintGCDetails" -> printsGcDetails = true;
       case "-Xlog" -> configure(option, "all");
       case "-Xlog:disable" -> topicsByOutput.clear();
+      case "-XX:-PrintGC" -> printsGc = false;
+      case "-XX:-PrintGCDetails" -> printsGcDetails = false;
       default -> {
+        if (option.startsWith("-Xloggc:")) {
+          gcFile = option.substring("-Xloggc:".length());
+          if (gcFile.isEmpty()) throw UsageException.invalid(option, "expected -Xloggc:FILE");
+          return true;
+        }
         if (!option.startsWith("-Xlog:")) return false;
         configure(option, option.substring("-Xlog:".length()));
       }
@@ -43,23 +67,46 @@ final class LogOptions {
 
   /** Creates the files that the options name. */
   void applyTo(IsolateOptions.Builder isolate) {
+    if (gcFile != null || printsGc || printsGcDetails) {
+      topicsOf(gcFile == null ? "stdout" : "file=" + gcFile)
+          .addAll(matching(printsGcDetails ? "gc*" : "gc"));
+    }
     for (Map.Entry<String, Set<LogTopic>> entry : topicsByOutput.entrySet()) {
       Set<Decorator> decorators =
           decoratorsByOutput.getOrDefault(entry.getKey(), LogOutput.DEFAULT_DECORATORS);
-      isolate.addLog(new LogOutput(entry.getValue(), decorators, open(entry.getKey())::println));
+      isolate.addLog(
+          new LogOutput(
+              entry.getValue(),
+              decorators,
+              open(entry.getKey())::println,
+              entry.getKey().equals("stdout")));
     }
   }
 
   private void configure(String option, String configuration) {
-    // A fourth part says how to rotate the file. Belljar writes one file, however long.
     String[] parts = (configuration + ":::").split(":", -1);
     String output = parts[1].isEmpty() ? "stdout" : parts[1];
-    Set<LogTopic> topics =
-        topicsByOutput.computeIfAbsent(output, _ -> EnumSet.noneOf(LogTopic.class));
+    Set<LogTopic> topics = topicsOf(output);
     for (String selector : (parts[0].isEmpty() ? "all" : parts[0]).split(",", -1)) {
       select(option, selector.toLowerCase(Locale.ROOT), topics);
     }
     if (!parts[2].isEmpty()) decoratorsByOutput.put(output, decorators(option, parts[2]));
+    if (!parts[3].isEmpty()) checkRotation(option, parts[3]);
+  }
+
+  private Set<LogTopic> topicsOf(String output) {
+    return topicsByOutput.computeIfAbsent(output, _ -> EnumSet.noneOf(LogTopic.class));
+  }
+
+  private void checkRotation(String option, String settings) {
+    boolean rotates = true;
+    for (String setting : settings.split(",", -1)) {
+      String[] nameAndValue = (setting + "=").split("=", -1);
+      Quantities.choice(option, nameAndValue[0], List.of("filecount", "filesize"));
+      rotates &= Quantities.count(option, nameAndValue[1]) != 0;
+    }
+    if (rotates)
+      notices.add(settings + " has no effect: Belljar writes one log file, however long");
   }
 
   private static void select(String option, String selector, Set<LogTopic> topics) {

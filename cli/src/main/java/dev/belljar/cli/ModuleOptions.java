@@ -83,17 +83,11 @@ final class ModuleOptions {
               name + "=" + value, "the JDK's own modules cannot be patched");
         }
       }
-      case "--illegal-native-access" -> checkChoice(name, value, List.of("allow", "warn", "deny"));
+      case "--illegal-native-access" ->
+          Quantities.choice(name + "=" + value, value, List.of("allow", "warn", "deny"));
       case "--sun-misc-unsafe-memory-access" ->
-          checkChoice(name, value, List.of("allow", "warn", "debug", "deny"));
+          Quantities.choice(name + "=" + value, value, List.of("allow", "warn", "debug", "deny"));
       default -> {}
-    }
-  }
-
-  private static void checkChoice(String name, String value, List<String> choices) {
-    if (!choices.contains(value)) {
-      throw UsageException.invalid(
-          name + "=" + value, "expected one of " + String.join(", ", choices));
     }
   }
 }

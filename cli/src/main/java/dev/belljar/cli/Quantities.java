@@ -1,9 +1,10 @@
 package dev.belljar.cli;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 
-/** Reads the numbers in options. Each method takes the whole option too, to quote it in errors. */
+/** Reads the values in options. Each method takes the whole option too, to quote it in errors. */
 final class Quantities {
   private static final String SIZE_UNITS = "kmgt";
 
@@ -26,6 +27,22 @@ final class Quantities {
       // Reported below, like a negative size.
     }
     throw UsageException.invalid(option, "expected a size such as 512k, 64m or 2g");
+  }
+
+  /** A number that may be spelt like a size. */
+  static long count(String option, String text) {
+    try {
+      return size(option, text);
+    } catch (UsageException e) {
+      throw UsageException.invalid(option, "expected a number such as 8, 512k or 64m");
+    }
+  }
+
+  static String choice(String option, String text, List<String> choices) {
+    if (choices.contains(text)) {
+      return text;
+    }
+    throw UsageException.invalid(option, "expected one of " + String.join(", ", choices));
   }
 
   static int integer(String option, String text, int least, int greatest) {
@@ -68,6 +85,14 @@ final class Quantities {
       return Duration.ofNanos(Math.round(nanos));
     }
     throw UsageException.invalid(option, "expected a positive time such as 300ms, 30s, 5m or 1h");
+  }
+
+  static double decimal(String option, String text, int greatest) {
+    double value = decimal(text);
+    if (value >= 0 && value <= greatest) {
+      return value;
+    }
+    throw UsageException.invalid(option, "expected a number from 0 to " + greatest);
   }
 
   /** NaN if the text is no number, so that it fails every range check. */

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@code belljar run} command line asks for. */
 sealed interface Request {
+  /** One line for each option that is accepted but not obeyed. */
+  List<String> notices();
 
   /** Run a guest, after announcing the version on standard error if {@code showVersion}. */
   record Run(
@@ -19,9 +21,15 @@ sealed interface Request {
       long maxOutput,
       boolean showVersion,
       @Nullable Path control,
-      @Nullable Path report)
+      @Nullable Path report,
+      List<String> notices)
       implements Request {}
 
-  /** Only print a text. As in {@code java}, options with a single dash use standard error. */
-  record Print(String text, boolean toStandardError) implements Request {}
+  /**
+   * Print a text. As in {@code java}, options with a single dash use standard error.
+   *
+   * @param first a guest without a program that shows its settings before that, or null
+   */
+  record Print(String text, boolean toStandardError, @Nullable Run first, List<String> notices)
+      implements Request {}
 }

@@ -9,6 +9,7 @@ import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.launch.Launcher;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.options.VmSwitch;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.Isolate;
@@ -41,7 +42,14 @@ final class RunCommand {
   static int execute(List<String> words) {
     try {
       Request request = RunParser.parse(words, System.getenv("CLASSPATH"));
+      for (String notice : request.notices()) {
+        System.err.println("belljar: " + notice);
+      }
       if (request instanceof Request.Print print) {
+        int status = print.first() == null ? 0 : run(print.first());
+        if (status != 0) {
+          return status;
+        }
         (print.toStandardError() ? System.err : System.out).println(print.text());
         return 0;
       }
@@ -107,7 +115,7 @@ final class RunCommand {
     if (early != null) {
       return early;
     }
-    boolean isListed = !isolate.options().vmArguments().contains(ControlSocket.DISABLING_OPTION);
+    boolean isListed = !isolate.options().isOn(VmSwitch.DISABLE_ATTACH_MECHANISM);
     try (ControlSocket usual = isListed ? ControlSocket.inUsualPlace() : null) {
       if (usual != null) {
         offer(isolate, usual);

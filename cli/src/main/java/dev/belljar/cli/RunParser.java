@@ -5,6 +5,7 @@ import dev.belljar.vm.launch.Program.Mode;
 import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.options.VmSwitch;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class RunParser {
   private final Arguments arguments;
   private final IsolateOptions.Builder isolate = IsolateOptions.builder();
-  private final TuningOptions tuning = new TuningOptions(isolate);
+  private final List<String> notices = new ArrayList<>();
+  private final TuningOptions tuning = new TuningOptions(isolate, notices);
   private final ModuleOptions modules = new ModuleOptions(isolate);
-  private final LogOptions logs = new LogOptions();
+  private final LogOptions logs = new LogOptions(notices);
   private @Nullable String classPath;
   private Mode mode = Mode.CLASS;
   private final List<Grant> grants = new ArrayList<>();
@@ -58,11 +60,10 @@ final class RunParser {
           return run(arguments.nonEmptyValueOf(word));
         }
         case "-h", "-?", "-help", "--help" -> {
-          return new Request.Print(About.runHelp(), !name.startsWith("--"));
+          return new Request.Print(About.runHelp(), !name.startsWith("--"), null, List.of());
         }
         case "-version", "--version" -> {
-          tuning.finish(); // Scripts probe for an option by putting it before -version.
-          return new Request.Print(About.version(), !name.startsWith("--"));
+          return version(!name.startsWith("--"));
         }
         default -> accept(name, word);
       }
@@ -71,6 +72,16 @@ final class RunParser {
         mode == Mode.JAR
             ? "-jar needs the path of a jar file"
             : "nothing to run: name a class, a source file or -jar FILE (see 'belljar run --help')");
+  }
+
+  /** Scripts probe for an option, or ask for settings, by putting that before {@code -version}. */
+  private Request version(boolean toStandardError) {
+    EngineOptions engine = tuning.finish();
+    IsolateOptions options = isolate.build();
+    boolean shows = options.showSettings() != null || options.isOn(VmSwitch.PRINT_FLAGS_FINAL);
+    showVersion = false;
+    Request.Run first = shows ? run(engine, Program.NONE) : null;
+    return new Request.Print(About.version(), toStandardError, first, notices);
   }
 
   /** Only options with two dashes may carry their value after an equals sign. */
@@ -90,6 +101,11 @@ final class RunParser {
       }
       case "--max-time" -> isolate.maxTime(Quantities.duration(option, arguments.valueOf(option)));
       case "--max-cpu" -> isolate.maxCpu(Quantities.duration(option, arguments.valueOf(option)));
+      case "--finalization" -> {
+        String value =
+            Quantities.choice(option, arguments.valueOf(option), List.of("enabled", "disabled"));
+        isolate.finalization(value.equals("enabled")).addVmArgument(name + "=" + value);
+      }
       case "--control" -> control = Path.of(arguments.nonEmptyValueOf(option));
       case "--report" -> report = Path.of(arguments.nonEmptyValueOf(option));
       case "--max-output" -> maxOutput = Quantities.size(option, arguments.valueOf(option));
@@ -111,6 +127,8 @@ final class RunParser {
     switch (option) {
       case "-jar" -> chooseMode(Mode.JAR);
       case "--watch" -> watch = true;
+      case "--show-module-resolution" ->
+          isolate.property("jdk.module.showModuleResolution", "true");
 
       case "-showversion", "--show-version" -> showVersion = true;
       case "--disable-@files" -> arguments.stopExpandingFiles();
@@ -144,6 +162,10 @@ final class RunParser {
     int equals = option.indexOf('=');
     String name = option.substring(2, equals < 0 ? option.length() : equals);
     String value = equals < 0 ? "" : option.substring(equals + 1);
+    if (name.equals("com.sun.management.jmxremote")
+        || name.equals("com.sun.management.jmxremote.port")) {
+      notices.add(option + " has no effect: " + UnsupportedOptions.NO_JMX_AGENT);
+    }
     if (name.isEmpty()) {
       throw UsageException.invalid(option, "expected -Dname=value");
     } else if (name.equals("java.class.path")) {
@@ -175,6 +197,10 @@ final class RunParser {
       throw new UsageException("--watch follows the class path: give it a main class or -jar");
     }
     isolate.swappable(watch);
+    return run(engine, program);
+  }
+
+  private Request.Run run(EngineOptions engine, Program program) {
     logs.applyTo(isolate);
     return new Request.Run(
         engine,
@@ -184,12 +210,13 @@ final class RunParser {
         maxOutput,
         showVersion,
         control,
-        report);
+        report,
+        notices);
   }
 
   private Program program(String target, List<String> guestArguments) {
     switch (mode) {
-      case CLASS -> {}
+      case NONE, CLASS -> {}
       case JAR -> {
         requireFile("jar", target);
         classPath = target;

@@ -5,6 +5,7 @@ import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.options.VmSwitch;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +28,13 @@ final class TuningOptions {
   private String heapDumpPath = "";
   private boolean ignoreUnknownFlags;
 
-  TuningOptions(IsolateOptions.Builder isolate) {
+  private final List<String> notices;
+
+  /**
+   * @param notices takes a line for each option that is accepted but not obeyed
+   */
+  TuningOptions(IsolateOptions.Builder isolate, List<String> notices) {
+    this.notices = notices;
     this.isolate = isolate;
   }
 
@@ -37,17 +44,38 @@ final class TuningOptions {
       case "-Xint" -> mode = ExecutionMode.INTERPRET;
       case "-Xcomp" -> mode = ExecutionMode.COMPILE_ALL;
       case "-Xmixed" -> mode = ExecutionMode.MIXED;
+      case "-Xdiag" -> isolate.property("sun.java.launcher.diag", "true");
       default -> {
-        return option.length() >= 4 && acceptByPrefix(option) || InertOptions.isOption(option);
+        if (option.equals("-XshowSettings") || option.startsWith("-XshowSettings:")) {
+          isolate.showSettings(option); // The JDK checks what follows the colon.
+          return true;
+        }
+        return (option.length() >= 4 && acceptByPrefix(option))
+            || InertOptions.isOption(option)
+            || acceptWithNotice(option);
       }
     }
     return true;
   }
 
+  private boolean acceptWithNotice(String option) {
+    String notice = UnsupportedOptions.noticeFor(option);
+    if (notice != null) {
+      notices.add(option + " has no effect: " + notice);
+    }
+    return notice != null;
+  }
+
   /** Checks the options against each other, and passes the heap's on to the isolate. */
   EngineOptions finish() {
-    if (!ignoreUnknownFlags && !unknownFlags.isEmpty()) {
-      throw UsageException.unknown(unknownFlags.getFirst());
+    for (String flag : unknownFlags) {
+      if (!ignoreUnknownFlags) {
+        throw UsageException.unknown(flag);
+      }
+      String advice = UnsupportedOptions.adviceFor(flag);
+      if (advice != null) {
+        notices.add(flag + " has no effect: " + advice);
+      }
     }
     if (heap.build().maxHeap() == 0 && maxRamPercentage > 0) {
       long memory =
@@ -89,6 +117,8 @@ final class TuningOptions {
       acceptValue(option, flag.substring(0, equals), flag.substring(equals + 1));
     } else if (flag.startsWith("+") || flag.startsWith("-")) {
       acceptSwitch(option, flag.substring(1), flag.startsWith("+"));
+    } else if (UnsupportedOptions.adviceFor(option) != null) {
+      unknownFlags.add(option);
     } else {
       throw UsageException.invalid(option, "expected -XX:+Name, -XX:-Name or -XX:Name=value");
     }
@@ -103,7 +133,10 @@ final class TuningOptions {
       case "HeapDumpOnOutOfMemoryError" -> dumpsHeap = on;
       case "IgnoreUnrecognizedVMOptions" -> ignoreUnknownFlags = on;
       default -> {
-        if (!InertOptions.isSwitch(name, on)) {
+        VmSwitch known = VmSwitch.named(name);
+        if (known != null) {
+          isolate.set(known, on);
+        } else if (!InertOptions.isSwitch(name, on) && !acceptWithNotice(option)) {
           unknownFlags.add(option);
         }
       }
@@ -135,9 +168,19 @@ final class TuningOptions {
       case "ThreadStackSize" ->
           setStackSize(option, Math.min(Quantities.size(option, value), LARGEST_STACK) << 10);
       case "HeapDumpPath" -> heapDumpPath = value;
+      case "ActiveProcessorCount" ->
+          isolate.processors(Math.max(0, Quantities.integer(option, value, -1, Integer.MAX_VALUE)));
+      case "MaxJavaStackTraceDepth" -> {
+        int frames = Quantities.integer(option, value, 0, Integer.MAX_VALUE / 2);
+        isolate.maxTraceDepth(frames == 0 ? Integer.MAX_VALUE : frames);
+      }
+      case "AutoBoxCacheMax" ->
+          isolate.property(
+              "java.lang.Integer.IntegerCache.high",
+              Integer.toString(Quantities.integer(option, value, 0, Integer.MAX_VALUE)));
       case "CollectEvery" -> heap.collectEvery(positive(option, value));
       default -> {
-        if (!InertOptions.isValued(name)) {
+        if (!InertOptions.isValued(option, name, value) && !acceptWithNotice(option)) {
           unknownFlags.add(option);
         }
       }

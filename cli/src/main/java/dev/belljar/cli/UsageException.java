@@ -23,6 +23,10 @@ final class UsageException extends RuntimeException {
   }
 
   static UsageException unknown(String option) {
+    String advice = UnsupportedOptions.adviceFor(option);
+    if (advice != null) {
+      return new UsageException("unsupported option '" + option + "': ", advice);
+    }
     return new UsageException(
         "unknown or unsupported option '" + option + "' (see 'belljar run --help')");
   }

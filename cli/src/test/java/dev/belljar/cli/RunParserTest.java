@@ -138,8 +138,33 @@ class RunParserTest {
   @Test
   void optionsForHotSpotsMachineryAreAccepted() {
     String options =
-        "-server -Xshare:off -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:+Odd -XX:+IgnoreUnrecognizedVMOptions";
-    assertEquals(List.of(options.split(" ")), parse(options + " Main").isolate().vmArguments());
+        "-server -Xshare:off -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:-CrashOnOutOfMemoryError -XX:+Odd -XX:+IgnoreUnrecognizedVMOptions";
+    Request.Run run = parse(options + " Main");
+    assertEquals(List.of(options.split(" ")), run.isolate().vmArguments());
+    assertEquals(List.of(), run.notices());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          -Xverify:none                                           | verifies every class
+          -noverify                                               | verifies every class
+          -XX:-BytecodeVerificationRemote                         | verifies every class
+          -Xnoclassgc                                             | unloads
+          -Xrs                                                    | shutdown hooks
+          -XX:-UseContainerSupport                                | use -Xmx
+          --illegal-access=permit                                 | use --add-opens
+          -XX:ArchiveClassesAtExit=a.jsa                          | no such file
+          -Xlog:gc:stderr::filecount=5,filesize=1m                | one log file
+          -Dcom.sun.management.jmxremote.port=9010                | no JMX agent
+          -XX:+IgnoreUnrecognizedVMOptions -XX:OnOutOfMemoryError=x | ExitOnOutOfMemoryError
+          """)
+  void anOptionThatIsNotObeyedGetsOneLine(String options, String explanation) {
+    List<String> notices = parse(options + " Main").notices();
+    assertEquals(1, notices.size(), notices.toString());
+    assertTrue(notices.getFirst().contains(explanation), notices.getFirst());
   }
 
   @ParameterizedTest
@@ -158,9 +183,19 @@ class RunParserTest {
           --module=                        | needs a value
           --frobnicate Main                | unknown or unsupported option
           --allow-all=no Main              | unknown or unsupported option
-          -agentlib:jdwp Main              | unknown or unsupported option
+          -agentlib:jdwp Main              | use 'belljar jcmd'
           -javaagent:a.jar=x Main          | cannot read the agent file a.jar
-          -XX:+DisableExplicitGC Main      | unknown or unsupported option
+          -XX:StartFlightRecording Main    | use --report
+          -XX:+CrashOnOutOfMemoryError A   | use -XX:+ExitOnOutOfMemoryError
+          -XX:MaxRAM=1g Main               | use -Xmx
+          -XX:TieredStopAtLevel=5 Main     | from 0 to 4
+          -XX:ParallelGCThreads=two Main   | expected a number
+          -XX:MaxHeapFreeRatio=101 Main    | from 0 to 100
+          -XX:InitialRAMPercentage=x Main  | from 0 to 100
+          -XX:UseTLAB=true Main            | expected -XX:+UseTLAB
+          -XX:ActiveProcessorCount=x Main  | a whole number
+          -Xlog:gc:a::files=1 Main         | expected one of filecount
+          -Xloggc: Main                    | expected -Xloggc:FILE
           -XX:+Frobnicate -version         | unknown or unsupported option
           - Main                           | unknown or unsupported option
           -XX:UseG1GC Main                 | expected -XX:+Name

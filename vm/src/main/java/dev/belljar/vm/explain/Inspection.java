@@ -24,6 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks into a running isolate from any host thread. Each question stops the guest's threads until
@@ -38,8 +39,21 @@ public final class Inspection {
 
   private final Isolate isolate;
 
+  /** The guest's thread that asks, or null if the host does. */
+  private final @Nullable GuestThread asker;
+
   public Inspection(Isolate isolate) {
+    this(isolate, null);
+  }
+
+  private Inspection(Isolate isolate, @Nullable GuestThread asker) {
     this.isolate = isolate;
+    this.asker = asker;
+  }
+
+  /** For a guest that looks into itself. The work counts as its own. */
+  public static Inspection from(GuestThread asker) {
+    return new Inspection(asker.isolate(), asker);
   }
 
   /**
@@ -53,7 +67,8 @@ public final class Inspection {
     else out.write(textFor(command).getBytes(StandardCharsets.UTF_8));
   }
 
-  private String textFor(String command) {
+  /** As {@link #answer}, for any command but the heap dump. */
+  public String textFor(String command) {
     if (command.startsWith(PATHS + " "))
       return joined(pathsToInstances(command.substring(PATHS.length() + 1)));
     return switch (command) {
@@ -198,6 +213,11 @@ public final class Inspection {
   }
 
   private <T> T stopped(Function<GuestThread, T> question) {
+    if (asker != null) {
+      try (var _ = isolate.collector().stopTheWorld(asker)) {
+        return question.apply(asker);
+      }
+    }
     return isolate
         .callers()
         .call(

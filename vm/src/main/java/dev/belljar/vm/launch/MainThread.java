@@ -5,10 +5,13 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.jdk.lang.ThreadCensus;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.jdk.loading.AgentJar;
+import dev.belljar.vm.jdk.management.VmFlag;
 import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.options.VmSwitch;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;
@@ -38,12 +41,16 @@ public final class MainThread {
     Ending ending = new Ending.Exited(0);
     try (var _ = thread.scope()) {
       IsolateOptions options = thread.isolate().options();
+      if (options.isOn(VmSwitch.PRINT_FLAGS_FINAL))
+        Console.print(thread, VmFlag.table(thread.isolate()));
       String bootClassPath = options.properties().get(BootClassPath.PROPERTY);
       if (bootClassPath != null) BootClassPath.of(thread).start(thread, bootClassPath);
       for (Program.Agent agent : program.agents())
         AgentJar.premain(thread, agent.jar(), agent.options());
       if (options.swappable()) Swaps.allow(thread.isolate());
-      callMain(thread, program);
+      String settings = options.showSettings();
+      if (settings != null) showSettings(thread, settings, options);
+      if (program.mode() != Program.Mode.NONE) callMain(thread, program);
     } catch (GuestException e) {
       try (var _ = thread.scope()) {
         Handle thrown = thread.handle(thread.takeException());
@@ -54,6 +61,21 @@ public final class MainThread {
     }
     shutDown(thread);
     thread.isolate().end(ending);
+  }
+
+  /** The helper leaves out each size that is zero, as those are that the user did not give. */
+  private static void showSettings(GuestThread thread, String option, IsolateOptions options) {
+    long stack = options.stackSize() == IsolateOptions.DEFAULT_STACK_SIZE ? 0 : options.stackSize();
+    Calls.jdkStatic(
+        thread,
+        HELPER,
+        "showSettings",
+        "(ZLjava/lang/String;JJJ)V",
+        true,
+        option,
+        options.heap().initialHeap(),
+        options.heap().maxHeap(),
+        stack);
   }
 
   /**

@@ -24,11 +24,15 @@ public record Program(Mode mode, String what, List<String> arguments, List<Agent
     return new Program(mode, what, arguments, List.copyOf(others));
   }
 
+  /** Runs nothing, for a launch that only shows what its options ask for. */
+  public static final Program NONE = new Program(Mode.NONE, "", List.of());
+
   private static final String SOURCE_LAUNCHER =
       "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher";
 
   /** The ways to name a main class. */
   public enum Mode {
+    NONE(0),
     CLASS(1),
     JAR(2),
     MODULE(3),

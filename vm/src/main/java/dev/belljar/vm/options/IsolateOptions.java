@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,11 @@ import org.jspecify.annotations.Nullable;
  * @param logs {@code -Xlog}
  * @param heapDump the file or folder for a dump of the heap when it first runs out, or null
  * @param swappable whether its classes may be changed in any way while it runs
+ * @param switches the position of each switch that was set; see {@link #isOn}
+ * @param processors {@code -XX:ActiveProcessorCount}; zero tells the guest the host's count
+ * @param maxTraceDepth {@code -XX:MaxJavaStackTraceDepth}: the most frames in a stack trace
+ * @param finalization {@code --finalization}: whether {@code finalize} methods are ever called
+ * @param showSettings the whole {@code -XshowSettings} option, or null
  */
 public record IsolateOptions(
     HeapOptions heap,
@@ -47,7 +53,14 @@ public record IsolateOptions(
     boolean enablePreview,
     List<LogOutput> logs,
     @Nullable Path heapDump,
-    boolean swappable) {
+    boolean swappable,
+    Map<VmSwitch, Boolean> switches,
+    int processors,
+    int maxTraceDepth,
+    boolean finalization,
+    @Nullable String showSettings) {
+  /** HotSpot's default. */
+  public static final int DEFAULT_TRACE_DEPTH = 1024;
 
   /** HotSpot's default on 64-bit Linux. */
   public static final long DEFAULT_STACK_SIZE = 1L << 20;
@@ -57,6 +70,16 @@ public record IsolateOptions(
     assertions = List.copyOf(assertions);
     vmArguments = List.copyOf(vmArguments);
     logs = List.copyOf(logs);
+    switches = Map.copyOf(switches);
+  }
+
+  public boolean isOn(VmSwitch which) {
+    return switches.getOrDefault(which, which.isOnByDefault());
+  }
+
+  /** What {@code Runtime.availableProcessors} answers in the guest. */
+  public int availableProcessors() {
+    return processors > 0 ? processors : Runtime.getRuntime().availableProcessors();
   }
 
   /** The settings of a {@code java} command without options. */
@@ -85,6 +108,12 @@ public record IsolateOptions(
     private boolean swappable;
     private @Nullable Path heapDump;
     private final List<LogOutput> logs = new ArrayList<>();
+
+    private final Map<VmSwitch, Boolean> switches = new HashMap<>();
+    private int processors;
+    private int maxTraceDepth = DEFAULT_TRACE_DEPTH;
+    private boolean finalization = true;
+    private @Nullable String showSettings;
 
     private Builder() {}
 
@@ -164,6 +193,31 @@ public record IsolateOptions(
       return this;
     }
 
+    public Builder set(VmSwitch which, boolean on) {
+      switches.put(which, on);
+      return this;
+    }
+
+    public Builder processors(int count) {
+      processors = count;
+      return this;
+    }
+
+    public Builder maxTraceDepth(int frames) {
+      maxTraceDepth = frames;
+      return this;
+    }
+
+    public Builder finalization(boolean enabled) {
+      finalization = enabled;
+      return this;
+    }
+
+    public Builder showSettings(@Nullable String option) {
+      showSettings = option;
+      return this;
+    }
+
     public IsolateOptions build() {
       return new IsolateOptions(
           heap,
@@ -180,7 +234,12 @@ public record IsolateOptions(
           enablePreview,
           logs,
           heapDump,
-          swappable);
+          swappable,
+          switches,
+          processors,
+          maxTraceDepth,
+          finalization,
+          showSettings);
     }
   }
 }

@@ -29,6 +29,7 @@ public final class Allocation {
   }
 
   private static @Ref int registerFinalizer(GuestThread thread, @Ref int object) {
+    if (!thread.isolate().options().finalization()) return object;
     Handle handle = thread.handle(object);
     Calls.jdkStatic(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", handle);
     return handle.ref();
@@ -40,8 +41,7 @@ public final class Allocation {
 
   public static @Ref int array(GuestThread thread, VmClass arrayClass, int length) {
     if (length < 0) throw negativeSize(thread, length);
-    if (length > Layout.MAX_ARRAY_LENGTH)
-      throw thread.raise(Exceptions.OUT_OF_MEMORY, "Requested array size exceeds VM limit");
+    if (length > Layout.MAX_ARRAY_LENGTH) throw arrayTooLong(thread);
     int array =
         object(thread, arrayClass, Layout.arraySize(length, arrayClass.component().kind().shift()));
     thread.memory.putInt(Layout.address(array) + Layout.ARRAY_LENGTH, length);
@@ -89,6 +89,12 @@ public final class Allocation {
   public static @Ref int object(GuestThread thread, VmClass type, long size) {
     int object = thread.tryAllocate(type.id(), size);
     return object != 0 ? object : thread.isolate().collector().allocate(thread, type.id(), size);
+  }
+
+  private static GuestException arrayTooLong(GuestThread thread) {
+    String message = "Requested array size exceeds VM limit";
+    thread.isolate().collector().exitIfToldTo(thread, message);
+    return thread.raise(Exceptions.OUT_OF_MEMORY, message);
   }
 
   public static GuestException negativeSize(GuestThread thread, int length) {

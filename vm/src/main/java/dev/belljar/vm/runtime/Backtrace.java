@@ -6,6 +6,8 @@ import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.options.VmSwitch;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,8 +18,8 @@ import java.util.Set;
  * long[]} with one entry for each frame, then the mirrors that keep those frames' classes loaded.
  */
 public final class Backtrace {
-  /** HotSpot's {@code MaxJavaStackTraceDepth}. */
-  public static final int MAX_DEPTH = 1024;
+  /** The most frames that a dump or an explanation shows of one thread. */
+  public static final int MAX_DEPTH = IsolateOptions.DEFAULT_TRACE_DEPTH;
 
   private static final int PC_BITS = 24;
   private static final int NATIVE_LINE = -2;
@@ -29,6 +31,8 @@ public final class Backtrace {
 
   /** Records the current stack, less the frames that are creating the throwable. */
   public static void fill(GuestThread thread, Handle throwable) {
+    IsolateOptions options = thread.isolate().options();
+    if (!options.isOn(VmSwitch.STACK_TRACE_IN_THROWABLE)) return;
     VmClass type = throwable.type();
     StackCursor cursor = new StackCursor(thread);
     Position position = cursor.next();
@@ -38,7 +42,7 @@ public final class Backtrace {
     long flags = position != null && position.method().isHidden() ? AFTER_HIDDEN_FRAME : 0;
     List<Position> frames = new ArrayList<>();
     Set<VmClass> unloadable = new HashSet<>();
-    for (; position != null && frames.size() < MAX_DEPTH; position = cursor.next()) {
+    for (; position != null && frames.size() < options.maxTraceDepth(); position = cursor.next()) {
       if (position.method().isHidden()) continue;
       frames.add(position);
       if (position.method().holder().loaderId() > Origin.APP_LOADER)
@@ -69,7 +73,9 @@ public final class Backtrace {
   public static List<Position> read(GuestThread thread, Handle backtrace) {
     Handle entries = backtrace.objectElement(0);
     List<Position> frames = new ArrayList<>();
-    for (int i = 0; i < Math.min(entries.length(), MAX_DEPTH); i++) {
+    for (int i = 0;
+        i < Math.min(entries.length(), thread.isolate().options().maxTraceDepth());
+        i++) {
       long entry = entries.element(i) & ~AFTER_HIDDEN_FRAME;
       frames.add(
           new Position(

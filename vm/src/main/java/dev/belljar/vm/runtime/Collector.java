@@ -8,6 +8,7 @@ import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.options.VmSwitch;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs an isolate's collections: stops its threads and shows the heap their roots. */
 public final class Collector implements Roots {
   private static final String SOFT_REFERENCE = "java/lang/ref/SoftReference";
+
+  private static final int OUT_OF_MEMORY_STATUS = 3;
 
   private final Isolate isolate;
   private final Metaspace metaspace;
@@ -178,6 +181,7 @@ public final class Collector implements Roots {
     if (!reporting.add(thread)) return thread.raise(isolate.global(Global.OUT_OF_MEMORY_ERROR));
     try (var _ = thread.scope()) {
       isolate.engine().exhaustionObserver().exhausted(thread, area);
+      exitIfToldTo(thread, area);
       Handle error =
           thread.handle(Allocation.instance(thread, thread.jdkClass(Exceptions.OUT_OF_MEMORY)));
       error.putString("detailMessage", area);
@@ -186,6 +190,17 @@ public final class Collector implements Roots {
     } finally {
       reporting.remove(thread);
     }
+  }
+
+  /** Obeys {@code -XX:+ExitOnOutOfMemoryError}, with HotSpot's words and status. */
+  void exitIfToldTo(GuestThread thread, String message) {
+    if (!isolate.options().isOn(VmSwitch.EXIT_ON_OUT_OF_MEMORY_ERROR)) return;
+    // Threads tend to run out together, and only one of them may speak.
+    try (var _ = stopTheWorld(thread)) {
+      Console.print(thread, "Terminating due to java.lang.OutOfMemoryError: " + message + "\n");
+      isolate.end(new Ending.Exited(OUT_OF_MEMORY_STATUS));
+    }
+    throw new IsolateEndedError();
   }
 
   @Override

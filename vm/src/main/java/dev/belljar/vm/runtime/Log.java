@@ -8,12 +8,14 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** An isolate's log, in the format of HotSpot's unified logging, which existing tools read. */
 public final class Log {
-  private final List<LogOutput> outputs;
+  private volatile List<LogOutput> outputs;
   private final long startNanos = System.nanoTime();
 
   Log(List<LogOutput> outputs) {
@@ -24,6 +26,26 @@ public final class Log {
   public boolean isEnabled(LogTopic topic) {
     for (LogOutput output : outputs) if (output.topics().contains(topic)) return true;
     return false;
+  }
+
+  public boolean isOnStandardOutput(LogTopic topic) {
+    for (LogOutput output : outputs)
+      if (output.isStandardOutput() && output.topics().contains(topic)) return true;
+    return false;
+  }
+
+  /** What the guest's beans do on {@code setVerbose}. */
+  public synchronized void setOnStandardOutput(Isolate isolate, LogTopic topic, boolean on) {
+    List<LogOutput> changed = new ArrayList<>(outputs);
+    if (changed.stream().noneMatch(LogOutput::isStandardOutput))
+      changed.add(
+          new LogOutput(
+              Set.of(),
+              LogOutput.DEFAULT_DECORATORS,
+              line -> Console.printInPause(isolate, line + "\n"),
+              true));
+    changed.replaceAll(output -> output.isStandardOutput() ? output.with(topic, on) : output);
+    outputs = changed;
   }
 
   public void write(LogTopic topic, String message) {

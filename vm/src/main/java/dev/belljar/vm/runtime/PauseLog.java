@@ -20,15 +20,14 @@ final class PauseLog implements Consumer<Pause> {
   static void attach(Log log, Heap heap) {
     // Parsers choose their patterns by this line.
     log.write(LogTopic.GC, "Using Serial");
-    if (log.isEnabled(LogTopic.GC)
-        || log.isEnabled(LogTopic.GC_START)
-        || log.isEnabled(LogTopic.GC_HEAP)) {
-      heap.history().addListener(new PauseLog(log));
-    }
+    heap.history().addListener(new PauseLog(log));
   }
 
   @Override
   public void accept(Pause pause) {
+    if (!log.isEnabled(LogTopic.GC)
+        && !log.isEnabled(LogTopic.GC_START)
+        && !log.isEnabled(LogTopic.GC_HEAP)) return;
     HeapUsage before = pause.before();
     HeapUsage after = pause.after();
     String id = "GC(" + pause.number() + ") ";

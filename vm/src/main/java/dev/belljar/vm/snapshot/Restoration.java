@@ -1,9 +1,9 @@
 package dev.belljar.vm.snapshot;
 
-import dev.belljar.vm.jdk.lang.Console;
 import dev.belljar.vm.jdk.lang.SystemPropsNatives;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;

@@ -70,13 +70,14 @@ public final class Snapshot implements AutoCloseable {
   /**
    * Whether an isolate that is restored with these options behaves like one that boots with them.
    * If not, boot one in another engine. A derived snapshot also fixes the class path, the module
-   * options, the assertion switches and {@code --enable-preview}.
+   * options, the assertion switches, the number of processors and {@code --enable-preview}.
    */
   public boolean supports(IsolateOptions options) {
     if (!image.supports(options) || !fits(state.heap().frozenBytes(), options)) return false;
     return origin == null
         || (origin.assertions().equals(options.assertions())
             && origin.enablePreview() == options.enablePreview()
+            && origin.processors() == options.processors()
             && codeSettings(origin).equals(codeSettings(options)));
   }
 

@@ -33,7 +33,7 @@ class ClassLoadingTest {
     Outcome outcome =
         run(
             IsolateOptions.builder()
-                .addLog(new LogOutput(Set.of(LogTopic.CLASS_LOAD), Set.of(), lines::add)),
+                .addLog(new LogOutput(Set.of(LogTopic.CLASS_LOAD), Set.of(), lines::add, false)),
             """
         public class Main {
           record Point(int x) {}

@@ -3,6 +3,7 @@ package dev.belljar.vm.jdk.lang;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;

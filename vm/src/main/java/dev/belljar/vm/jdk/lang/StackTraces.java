@@ -7,6 +7,7 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.NullPointerMessage;
+import dev.belljar.vm.options.VmSwitch;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Backtrace;
 import dev.belljar.vm.runtime.GuestThread;
@@ -61,6 +62,8 @@ public final class StackTraces {
 
   @Native
   static @Nullable String getExtendedNPEMessage(GuestThread thread, Handle self) {
+    if (!thread.isolate().options().isOn(VmSwitch.SHOW_CODE_DETAILS_IN_EXCEPTION_MESSAGES))
+      return null;
     Handle backtrace = self.getObject("backtrace");
     if (backtrace.isNull() || !Backtrace.startsWhereThrown(backtrace)) return null;
     Position top = Backtrace.read(thread, backtrace).getFirst();
@@ -74,7 +77,7 @@ public final class StackTraces {
     try (var _ = thread.isolate().safepoints().stopOthers(thread)) {
       GuestThread runner = ThreadLife.runnerOf(thread, self.ref());
       if (runner == null) return null;
-      frames = framesOf(runner, Backtrace.MAX_DEPTH, false);
+      frames = framesOf(runner, thread.isolate().options().maxTraceDepth(), false);
     }
     return elements(thread, frames);
   }

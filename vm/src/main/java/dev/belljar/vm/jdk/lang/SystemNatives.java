@@ -60,8 +60,8 @@ public final class SystemNatives {
   }
 
   @Native
-  static int availableProcessors() {
-    return Runtime.getRuntime().availableProcessors();
+  static int availableProcessors(GuestThread thread) {
+    return thread.isolate().options().availableProcessors();
   }
 
   /** HotSpot posts a flight recorder event here. */

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 @NativesOf("jdk/internal/util/SystemProps$Raw")
 public final class SystemPropsNatives {
+  public static final String VM_NAME = "Belljar 64-Bit VM";
+
   private static final String RAW = "jdk/internal/util/SystemProps$Raw";
   private static final String INDEX_SUFFIX = "_NDX";
 
@@ -65,7 +67,7 @@ public final class SystemPropsNatives {
   private static Map<String, String> ofVm(GuestThread thread) {
     Map<String, String> properties = new LinkedHashMap<>();
     for (String name : SAME_AS_HOST) properties.put(name, System.getProperty(name, ""));
-    properties.put("java.vm.name", "Belljar 64-Bit VM");
+    properties.put("java.vm.name", VM_NAME);
     properties.put("java.vm.vendor", "Belljar");
     // Or a mocking library would start a process to attach from, and that would reach the host.
     properties.put("jdk.attach.allowAttachSelf", "true");

@@ -8,6 +8,7 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;

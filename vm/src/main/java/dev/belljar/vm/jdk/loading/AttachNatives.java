@@ -4,6 +4,7 @@ import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.options.VmSwitch;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
@@ -32,6 +33,10 @@ final class AttachNatives {
       throw thread.raise(
           "com/sun/tools/attach/AttachNotSupportedException",
           "A guest of Belljar can attach only to itself, not to " + id);
+    if (thread.isolate().options().isOn(VmSwitch.DISABLE_ATTACH_MECHANISM))
+      throw thread.raise(
+          "com/sun/tools/attach/AttachNotSupportedException",
+          "The VM does not support the attach mechanism");
     // Its own constructor would look for the process's socket.
     VmClass type = thread.jdkClass(MACHINE);
     Initialization.ensure(thread, type);
@@ -74,6 +79,8 @@ final class AttachNatives {
   private static String load(GuestThread thread, String library, Handle options) {
     if (!library.equals("instrument") || options.isNull())
       return "Belljar does not load native code";
+    if (!thread.isolate().options().isOn(VmSwitch.ENABLE_DYNAMIC_AGENT_LOADING))
+      return "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.";
     String[] jarAndOptions = options.string().split("=", 2);
     int code = BAD_JAR;
     try {

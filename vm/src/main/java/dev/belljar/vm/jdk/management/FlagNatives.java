@@ -3,22 +3,17 @@ package dev.belljar.vm.jdk.management;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.memory.Layout;
-import dev.belljar.vm.options.IsolateOptions;
-import dev.belljar.vm.runtime.Backtrace;
 import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
-import java.util.LinkedHashMap;
+import dev.belljar.vm.runtime.Strings;
 import java.util.List;
-import java.util.Map;
 
 /**
- * The HotSpot flags that mean the same here, for libraries that size objects or buffers by them.
- * None is writable.
+ * Shows each {@link VmFlag} to libraries that size objects or buffers by them. None is writable.
  */
 @NativesOf(FlagNatives.FLAG)
 final class FlagNatives {
@@ -35,12 +30,12 @@ final class FlagNatives {
 
   @Native
   static int getInternalFlagCount(GuestThread thread) {
-    return flags(thread).size();
+    return VmFlag.allOf(thread.isolate()).size();
   }
 
   @Native
   static String[] getAllFlagNames(GuestThread thread) {
-    return flags(thread).keySet().toArray(new String[0]);
+    return VmFlag.allOf(thread.isolate()).stream().map(VmFlag::name).toArray(String[]::new);
   }
 
   /**
@@ -48,53 +43,35 @@ final class FlagNatives {
    */
   @Native
   static int getFlags(GuestThread thread, Handle names, Handle results, int count) {
-    Map<String, Object> flags = flags(thread);
-    List<String> all = List.copyOf(flags.keySet());
+    List<VmFlag> all = VmFlag.allOf(thread.isolate());
     int found = 0;
     for (int i = 0; i < Math.min(count, all.size()); i++) {
-      String name = names.isNull() ? all.get(i) : names.objectElement(i).string();
-      Object value = flags.get(name);
-      if (value != null) results.setElement(found++, flag(thread, name, value));
+      String name = names.isNull() ? all.get(i).name() : names.objectElement(i).string();
+      for (VmFlag flag : all)
+        if (flag.name().equals(name)) results.setElement(found++, toGuest(thread, flag));
     }
     return found;
   }
 
-  private static Handle flag(GuestThread thread, String name, Object value) {
-    boolean given = false;
-    for (String argument : thread.isolate().options().vmArguments())
-      given |= argument.startsWith("-XX:" + name + "=");
+  private static Handle toGuest(GuestThread thread, VmFlag flag) {
     Handle origin =
-        thread.handle((int) Mirrors.getStatic(thread, ORIGIN, given ? "VM_CREATION" : "DEFAULT"));
+        thread.handle(
+            (int) Mirrors.getStatic(thread, ORIGIN, flag.isGiven() ? "VM_CREATION" : "DEFAULT"));
     Handle box =
         thread.handle(
-            value instanceof Boolean on
-                ? Boxes.box(thread, Kind.BOOLEAN, on ? 1 : 0)
-                : Boxes.box(thread, Kind.LONG, ((Number) value).longValue()));
+            switch (flag.value()) {
+              case Boolean on -> Boxes.box(thread, Kind.BOOLEAN, on ? 1 : 0);
+              case Number number -> Boxes.box(thread, Kind.LONG, number.longValue());
+              default -> Strings.create(thread, flag.value().toString());
+            });
     return Calls.construct(
         thread,
         FLAG,
         "(Ljava/lang/String;Ljava/lang/Object;ZZL" + ORIGIN + ";)V",
-        name,
+        flag.name(),
         box,
         false,
         false,
         origin);
-  }
-
-  private static Map<String, Object> flags(GuestThread thread) {
-    IsolateOptions options = thread.isolate().options();
-    Map<String, Object> flags = new LinkedHashMap<>();
-    flags.put("UseCompressedOops", true);
-    flags.put("UseCompressedClassPointers", true);
-    flags.put("UseCompactObjectHeaders", true); // A header takes eight bytes.
-    flags.put("CompactStrings", true);
-    flags.put("ObjectAlignmentInBytes", 1 << Layout.WORD_SHIFT);
-    flags.put("MaxHeapSize", thread.isolate().heap().max());
-    flags.put("MaxMetaspaceSize", options.maxMetaspace());
-    flags.put("MaxDirectMemorySize", options.heap().maxDirectMemory());
-    flags.put("MaxTenuringThreshold", options.heap().maxTenuringThreshold());
-    flags.put("MaxJavaStackTraceDepth", Backtrace.MAX_DEPTH);
-    flags.put("ThreadStackSize", options.stackSize() >> 10);
-    return flags;
   }
 }

@@ -11,6 +11,7 @@ public final class ManagementNatives {
           MemoryBeanNatives.class,
           Notifications.class,
           OperatingSystemNatives.class,
+          DiagnosticCommands.class,
           FlagNatives.class);
 
   private ManagementNatives() {}

@@ -8,6 +8,7 @@ import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.gc.PauseHistory;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.options.LogTopic;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.Calls;
@@ -137,7 +138,7 @@ final class MemoryBeanNatives {
 
   @Native
   static void setVerboseGC(GuestThread thread, @Ref int self, boolean verbose) {
-    Settings.of(thread).verboseGc = verbose;
+    thread.isolate().log().setOnStandardOutput(thread.isolate(), LogTopic.GC, verbose);
   }
 
   @Native

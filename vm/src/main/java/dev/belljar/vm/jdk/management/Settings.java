@@ -7,8 +7,6 @@ final class Settings {
   volatile boolean contentionMonitoring;
   volatile boolean cpuTime = true;
   volatile boolean allocatedMemory = true;
-  volatile boolean verboseClass;
-  volatile boolean verboseGc;
 
   private Settings() {}
 

@@ -5,6 +5,7 @@ import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.jdk.lang.ThreadCensus;
+import dev.belljar.vm.options.LogTopic;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Loaders;
@@ -40,6 +41,8 @@ final class VmManagementNatives {
   @Native
   static void initOptionalSupportFields(GuestThread thread) {
     for (String field : SUPPORTED) Mirrors.putStatic(thread, MANAGEMENT, field, 1);
+    if (DiagnosticCommands.areOffered(thread))
+      Mirrors.putStatic(thread, MANAGEMENT, "remoteDiagnosticCommandsSupport", 1);
   }
 
   @Native
@@ -59,17 +62,18 @@ final class VmManagementNatives {
 
   @Native
   static boolean getVerboseClass(GuestThread thread) {
-    return Settings.of(thread).verboseClass;
+    return thread.isolate().log().isOnStandardOutput(LogTopic.CLASS_LOAD);
   }
 
   @Native
   static void setVerboseClass(GuestThread thread, boolean verbose) {
-    Settings.of(thread).verboseClass = verbose;
+    for (LogTopic topic : List.of(LogTopic.CLASS_LOAD, LogTopic.CLASS_UNLOAD))
+      thread.isolate().log().setOnStandardOutput(thread.isolate(), topic, verbose);
   }
 
   @Native
   static boolean getVerboseGC(GuestThread thread) {
-    return Settings.of(thread).verboseGc;
+    return thread.isolate().log().isOnStandardOutput(LogTopic.GC);
   }
 
   /**
@@ -117,8 +121,8 @@ final class VmManagementNatives {
   }
 
   @Native
-  static int getAvailableProcessors() {
-    return Runtime.getRuntime().availableProcessors();
+  static int getAvailableProcessors(GuestThread thread) {
+    return thread.isolate().options().availableProcessors();
   }
 
   @Native

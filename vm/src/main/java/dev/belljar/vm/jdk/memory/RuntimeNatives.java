@@ -3,6 +3,7 @@ package dev.belljar.vm.jdk.memory;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.gc.HeapUsage;
+import dev.belljar.vm.options.VmSwitch;
 import dev.belljar.vm.runtime.GuestThread;
 
 @NativesOf("java/lang/Runtime")
@@ -11,7 +12,8 @@ final class RuntimeNatives {
 
   @Native
   static void gc(GuestThread thread) {
-    thread.isolate().collector().collectFull(thread);
+    if (!thread.isolate().options().isOn(VmSwitch.DISABLE_EXPLICIT_GC))
+      thread.isolate().collector().collectFull(thread);
   }
 
   @Native

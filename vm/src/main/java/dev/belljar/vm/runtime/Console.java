@@ -1,7 +1,6 @@
-package dev.belljar.vm.jdk.lang;
+package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.host.PosixException;
-import dev.belljar.vm.runtime.GuestThread;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
@@ -23,10 +22,20 @@ public final class Console {
     write(thread, STANDARD_ERROR, text);
   }
 
+  /** Lets no collection start meanwhile, so it serves where references are not in handles. */
+  static void printInPause(Isolate isolate, String text) {
+    write(isolate, STANDARD_OUTPUT, text);
+  }
+
   private static void write(GuestThread thread, int fd, String text) {
     try (var _ = thread.blocking()) {
-      thread
-          .isolate()
+      write(thread.isolate(), fd, text);
+    }
+  }
+
+  private static void write(Isolate isolate, int fd, String text) {
+    try {
+      isolate
           .host()
           .descriptors()
           .get(fd)
