@@ -1,3 +1,4 @@
+// compiled: add
 // stress: 100
 import java.util.function.BiFunction;
 

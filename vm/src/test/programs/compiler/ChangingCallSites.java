@@ -1,3 +1,4 @@
+// compiled: sum
 // stress: 200
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

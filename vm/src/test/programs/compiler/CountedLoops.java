@@ -1,3 +1,5 @@
+// compiled: up inclusive down pairs stepping untilEqual mirrored scaled sometimes nearOverflow
+// casting iterating
 // flags: -XX:-OmitStackTraceInFastThrow
 // stress: 300
 import java.util.ArrayList;

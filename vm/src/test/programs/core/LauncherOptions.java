@@ -1,5 +1,5 @@
 // flags: -ea -da:LauncherOptions$Off -Dplain=value -Dempty -Dplain=last=one
-// flags: --add-opens java.base/java.lang=ALL-UNNAMED -Xmx64m
+// flags: --add-opens=java.base/java.lang=ALL-UNNAMED -Xmx64m
 
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -11,6 +11,8 @@ public class UserSettings {
     UnixSystem account = new UnixSystem();
     System.out.println(account.getUsername() + " " + account.getUid() + " " + account.getGid());
 
+    // The default format of log lines has the time.
+    System.setProperty("java.util.logging.SimpleFormatter.format", "%4$s: %5$s%n");
     Path root = Files.createTempDirectory("settings");
     System.setProperty("java.util.prefs.userRoot", root.toString());
     Preferences node = Preferences.userRoot().node("app");

@@ -7,6 +7,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.spi.ToolProvider;
 
@@ -18,6 +19,23 @@ public final class Jdk {
   public static Command java(Object... arguments) {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     return Command.of(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1").with(List.of(arguments));
+  }
+
+  /**
+   * The command for a JVM with the tests' class path, and only the options that an embedder needs.
+   */
+  public static List<String> embedder(Class<?> mainClass, String... arguments) {
+    List<String> command = new ArrayList<>();
+    Collections.addAll(
+        command,
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+        "--enable-native-access=ALL-UNNAMED",
+        "-cp",
+        System.getProperty("java.class.path"),
+        mainClass.getName());
+    Collections.addAll(command, arguments);
+    return command;
   }
 
   /** Compiles with debug information, in this process. Options may precede the files. */

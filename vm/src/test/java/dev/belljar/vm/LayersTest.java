@@ -1,5 +1,6 @@
 package dev.belljar.vm;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
@@ -15,7 +16,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.Slice;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -49,7 +50,7 @@ class LayersTest {
           List.of("bytecode"),
           List.of("memory"),
           List.of("classes", "verifier"),
-          List.of("gc", "host"),
+          List.of("gc", "host", "profile"),
           List.of("options"),
           List.of("runtime"),
           List.of("binding", "loading"),
@@ -71,7 +72,7 @@ class LayersTest {
 
   private static final JavaClasses VM =
       new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains("/test-classes/"))
           .importPackages("dev.belljar.vm");
 
   @Test
@@ -94,6 +95,18 @@ class LayersTest {
   @Test
   void packagesFormNoCycle() {
     slices().matching("dev.belljar.vm.(*)..").should().beFreeOfCycles().check(VM);
+  }
+
+  @Test
+  void theCompilersPackagesFormNoCycle() {
+    slices()
+        .matching("dev.belljar.vm.(**)")
+        .that(
+            describe(
+                "the compiler's", (Slice slice) -> slice.getNamePart(1).startsWith("compiler")))
+        .should()
+        .beFreeOfCycles()
+        .check(VM);
   }
 
   @Test

@@ -28,6 +28,7 @@ public final class MethodBody {
   private final Switch[] switches;
   private final int[] dynamicCalls;
   private volatile @Nullable FrameStates states;
+  private volatile @Nullable ControlFlow controlFlow;
 
   MethodBody(
       ConstantPool pool,
@@ -145,6 +146,12 @@ public final class MethodBody {
     }
     starts.clear(instructions.length);
     return starts;
+  }
+
+  public ControlFlow controlFlow() {
+    ControlFlow known = controlFlow;
+    if (known == null) controlFlow = known = new ControlFlow(this);
+    return known;
   }
 
   public FrameStates states() {

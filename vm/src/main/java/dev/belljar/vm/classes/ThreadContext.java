@@ -28,7 +28,7 @@ public abstract class ThreadContext extends Mutator {
 
   public final TargetCache targets = new TargetCache();
 
-  private long[] exitValues = {};
+  private long[] deoptValues = {};
 
   protected ThreadContext(Memory memory, ClassTable classes, int lockId) {
     super(memory);
@@ -41,9 +41,9 @@ public abstract class ThreadContext extends Mutator {
   }
 
   /** Room for so many values on their way out of compiled code. What is there already stays. */
-  public final long[] exitValues(int count) {
-    if (exitValues.length < count) exitValues = Arrays.copyOf(exitValues, 2 * count);
-    return exitValues;
+  public final long[] deoptValues(int count) {
+    if (deoptValues.length < count) deoptValues = Arrays.copyOf(deoptValues, 2 * count);
+    return deoptValues;
   }
 
   /** JVMS 6.5, aastore. */

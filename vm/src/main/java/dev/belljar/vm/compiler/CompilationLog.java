@@ -8,9 +8,9 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** {@code -XX:+PrintCompilation}, in HotSpot's columns. What only Belljar knows comes last. */
+/** Prints {@code -XX:+PrintCompilation} in HotSpot's columns, followed by Belljar's own. */
 final class CompilationLog {
-  /** There is one compiler, and it is the last that a method gets. */
+  /** The log's tier column. Belljar has one compiler, which stands for HotSpot's highest tier. */
   private static final int TIER = 4;
 
   private final long startNanos = System.nanoTime();
@@ -19,7 +19,7 @@ final class CompilationLog {
   synchronized void compiled(Graph graph, int version, String outcome) {
     VmMethod method = graph.root.method();
     CodeAttribute code = Objects.requireNonNull(method.info().code());
-    boolean isLoop = graph.entryPc != Graph.WHOLE_METHOD;
+    boolean isLoop = graph.osrPc != Graph.NOT_OSR;
     print(
         String.format(
             Locale.ROOT,
@@ -32,7 +32,7 @@ final class CompilationLog {
             TIER,
             method.holder().binaryName(),
             method.name(),
-            isLoop ? " @ " + method.body().bci(graph.entryPc) : "",
+            isLoop ? " @ " + method.body().bci(graph.osrPc) : "",
             code.codeLength(),
             version,
             graph.size(),

@@ -2,42 +2,47 @@ package dev.belljar.vm.compiler;
 
 import dev.belljar.vm.compiler.emit.HostClass;
 import dev.belljar.vm.compiler.ir.Graph;
-import dev.belljar.vm.compiler.passes.CardMarks;
-import dev.belljar.vm.compiler.passes.CountedLoops;
-import dev.belljar.vm.compiler.passes.DeadCode;
-import dev.belljar.vm.compiler.passes.Guards;
+import dev.belljar.vm.compiler.passes.AddressLowering;
+import dev.belljar.vm.compiler.passes.GraphVerifier;
 import dev.belljar.vm.compiler.passes.Liveness;
-import dev.belljar.vm.compiler.passes.LoopInvariants;
-import dev.belljar.vm.compiler.passes.Pointers;
-import dev.belljar.vm.compiler.passes.RedundantPhis;
-import dev.belljar.vm.compiler.passes.ScalarReplacement;
+import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
-import dev.belljar.vm.compiler.passes.UnusedBoxes;
-import dev.belljar.vm.compiler.passes.Variables;
 import dev.belljar.vm.memory.Memory;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The steps from a parsed graph to a host class. None of them touches the guest, so any thread may
- * run them.
+ * run them. Under {@code -ea} the graph is verified after each.
  */
 final class Pipeline {
   private Pipeline() {}
 
-  /** Returns null if the result would be too large. */
+  /**
+   * Returns null if the result would be too large.
+   *
+   * @param only the isolate's block, if the code will never run in another
+   */
   static @Nullable HostClass compile(Graph graph, @Nullable Memory only) {
-    RedundantPhis.remove(graph);
-    DeadCode.remove(graph);
-    ScalarReplacement.apply(graph);
-    UnusedBoxes.remove(graph);
-    Guards.form(graph);
-    LoopInvariants.hoist(graph);
-    CountedLoops.optimize(graph);
-    CardMarks.elide(graph);
-    Pointers.insert(graph);
+    optimize(graph, Pass.ORDER);
+    return emit(graph, only);
+  }
+
+  static void optimize(Graph graph, List<Pass> passes) {
+    assert GraphVerifier.verify(graph, "parsing");
+    for (Pass pass : passes) {
+      pass.run(graph);
+      assert GraphVerifier.verify(graph, pass.name());
+    }
+  }
+
+  static @Nullable HostClass emit(Graph graph, @Nullable Memory only) {
+    AddressLowering.run(graph);
+    assert GraphVerifier.verify(graph, "address lowering");
     Liveness liveness = new Liveness(graph);
-    Variables variables = new Variables(graph, liveness);
+    LocalAllocation allocation = new LocalAllocation(graph, liveness);
     Spills spills = new Spills(graph, liveness);
-    return HostClass.write(graph, variables, spills, only);
+    assert GraphVerifier.verify(graph, "spilling");
+    return HostClass.write(graph, allocation, spills, only);
   }
 }

@@ -16,6 +16,7 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.profile.SiteProfile;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
@@ -106,16 +107,19 @@ final class HeapInstructions {
     return thread.memory.getIntVolatile(Layout.initializedSlot(classId));
   }
 
-  /** The inner loop passes the class that is noted here without asking again. */
+  /** Also fills the inline cache, by which the inner loop passes the first class that it met. */
   private static boolean passesCast(
       GuestThread thread, InterpretedCode code, int pc, @Ref int object, int classId) {
     if (object != 0 && !isInstance(thread, object, thread.classes.get(classId))) return false;
-    code.noteClass(thread, pc, object);
+    SiteProfile.Row row = code.noteClass(thread, pc, object);
+    if (row != null && code.cached[pc] == 0) code.cached[pc] = row.type().id();
     return true;
   }
 
   /**
-   * @param mirror where a static field is, or null if its class is not ready
+   * Reads or writes a field, and returns the new top or zero.
+   *
+   * @param mirror where a static field is, or null if its class is not initialised
    */
   static long accessField(Mutator thread, VmField field, boolean reads, @Ref int mirror, long sp) {
     int size = Operands.size(field.kind());

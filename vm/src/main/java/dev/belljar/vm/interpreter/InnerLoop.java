@@ -7,18 +7,20 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.WriteBarrier;
+import dev.belljar.vm.profile.MethodProfile;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.Objects;
 import jdk.internal.misc.Unsafe;
 
 /**
- * Runs instructions until one needs more than loads and stores. Slots are four bytes, and a wide
- * value is one word across two. Verification is what keeps these accesses inside the frame.
+ * The dispatch loop, which runs instructions until one needs more than loads and stores. Slots are
+ * four bytes, and a wide value is one word across two. Verification keeps these accesses inside the
+ * frame.
  *
- * <p>Its shape is for the host's sake, which keeps the loop's state in registers only if the loop
- * calls nothing, and which computes before the switch whatever two cases have in common. So {@code
- * Unsafe}'s intrinsics are named directly, the stack pointer moves by a table, and each case reads
- * its own operand.
+ * <p>The loop is shaped for the host's optimiser. That keeps the loop's state in registers only if
+ * the loop calls nothing, and it computes before the switch whatever two cases have in common. So
+ * {@code Unsafe}'s intrinsics are named directly, the stack pointer moves by a table, and each case
+ * reads its own operand.
  */
 final class InnerLoop {
   private static final Unsafe U = Raw.UNSAFE;
@@ -83,22 +85,23 @@ final class InnerLoop {
   }
 
   /**
-   * The one that it could not run or, at a loop header that is hot or has a safepoint pending,
-   * {@code GOTO}.
+   * The opcode that the loop could not run. It is {@code GOTO} at a loop header that is hot or has
+   * a safepoint pending.
    */
   static int opcodeOf(long stop) {
     return (int) stop & 0xff;
   }
 
   /**
-   * A case goes on to the next instruction, leaves the switch to jump, or stops with its operands
-   * untouched.
+   * Each case either goes on to the next instruction, leaves the switch to jump, or stops the loop
+   * with its operands untouched.
    */
   static long run(GuestThread thread, InterpretedCode code, long fp, int pc, long next) {
-    // The host must know that it is an array, or every access would allow for a raw address too.
+    // The host must know that this is not null, or each Unsafe access would allow for a raw
+    // address too.
     int[] quick = Objects.requireNonNull(code.quick);
-    // Shifted like an operand. Were an operand added to fp itself, the host would keep a copy of fp
-    // for each case.
+    // The frame pointer is kept shifted, as operands are. If operands were added to fp itself,
+    // the host would keep a copy of fp for each case.
     long frame = fp << 8;
     long at = FIRST + 4L * pc;
     long sp;
@@ -317,7 +320,7 @@ final class InnerLoop {
 
         case LOAD_THEN_GET_INT -> {
           int object = U.getInt(null, (frame + U.getInt(quick, at)) >> 8);
-          // Zero if this thread has yet to see the second instruction linked.
+          // The offset is zero if this thread has yet to see the second instruction linked.
           int offset = U.getInt(quick, at + 4) >> 8;
           if (object == 0 || offset == 0) {
             U.putInt(null, sp, object); // The second instruction then runs or fails by itself.
@@ -337,8 +340,8 @@ final class InnerLoop {
           else if (opcode == GET_LONG) U.putLong(null, sp - 4, U.getLong(null, pointer + operand));
           else if (opcode == GET_BYTE) U.putInt(null, sp - 4, U.getByte(null, pointer + operand));
           else if (opcode == GET_CHAR) U.putInt(null, sp - 4, U.getChar(null, pointer + operand));
-          else if (U.getInt(null, pointer) != U.getInt(code.details, at)
-              || U.getInt(code.details, at) <= 0) break stop;
+          else if (U.getInt(null, pointer) != U.getInt(code.cached, at)
+              || U.getInt(code.cached, at) <= 0) break stop;
           continue;
         }
         case PUT_BOOLEAN, PUT_INT, PUT_LONG, PUT_REFERENCE -> {
@@ -353,7 +356,7 @@ final class InnerLoop {
           continue;
         }
         case GET_STATIC_INT -> {
-          int mirror = U.getIntVolatile(null, thread.base + U.getInt(code.details, at));
+          int mirror = U.getIntVolatile(null, thread.base + U.getInt(code.cached, at));
           if (mirror == 0) break stop;
           U.putInt(
               null,
@@ -405,8 +408,9 @@ final class InnerLoop {
       }
       int target = U.getInt(quick, at) >> 8;
       if (FIRST + 4L * target <= at) {
-        code.backEdges++;
-        if (++code.loopCounts[target] > code.loopThreshold | thread.limit == 0)
+        MethodProfile profile = code.profile;
+        profile.backEdges++;
+        if ((++profile.loopCounts[target] & code.loopPeriodMask) == 0 | thread.limit == 0)
           return ((next << 8) - frame) << 24 | (long) target << 8 | GOTO;
       }
       at = FIRST - 4 + 4L * target;

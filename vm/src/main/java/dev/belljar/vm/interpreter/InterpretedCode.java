@@ -3,7 +3,6 @@ package dev.belljar.vm.interpreter;
 import dev.belljar.vm.bytecode.Handler;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Progress;
-import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
@@ -14,29 +13,34 @@ import dev.belljar.vm.linker.Resolver;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.profile.MethodProfile;
+import dev.belljar.vm.profile.SiteProfile;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A method as the interpreter runs it, with its profile. Counters are racy, which only blurs them.
- */
+/** A method as the interpreter runs it: its quickened instructions and what they are linked to. */
 public final class InterpretedCode extends Code {
-  private static final int MANY_CLASSES = -1;
+  public final MethodProfile profile;
+
+  /** The listener hears of each call while the profile's heat is above this. */
+  public int heatThreshold = Integer.MAX_VALUE;
+
+  /** The listener hears of a loop whenever these bits of its count are zero. */
+  public int loopPeriodMask = -1;
 
   final MethodBody body;
-  final @Nullable Optimizer optimizer;
+  final @Nullable HotCodeListener listener;
   final long marker;
   final int frameSize;
   final int localsSize;
   private final boolean hasHandlers;
 
-  /**
-   * See {@link Quick}. Zero until the instruction has run, which is also the record of what has.
-   */
+  /** The {@link Quick} form of each instruction. It is zero until the instruction first runs. */
   final int[] quick;
 
   /** What field, class and constant instructions have resolved to. */
@@ -44,129 +48,67 @@ public final class InterpretedCode extends Code {
 
   final @Nullable InvokeSite[] sites;
 
-  /** For each loop header, the jumps back to it. */
-  final int[] loopCounts;
-
   /**
-   * For each type check: zero, the id of the one class that it has seen, or {@link #MANY_CLASSES}.
-   * For a read of a static: the slot of its initialised mirror.
+   * A second operand. For a {@code checkcast} it is an inline cache: the id of a class that has
+   * passed. For a {@code getstatic} it is the slot of the holder's initialised mirror.
    */
-  final int[] details;
+  final int[] cached;
 
   private final @Nullable VmClass[] caughtTypes;
 
-  private long @Nullable [] loopCountOffsets;
-
-  /** The type checks that have met null, by the low bits of their pcs. */
-  private long metNull;
-
-  int invocations;
-  int backEdges;
-
-  public int methodThreshold = Integer.MAX_VALUE;
-  public int loopThreshold = Integer.MAX_VALUE;
-
-  /** For the optimizer's own record of this method. */
-  public @Nullable Object history;
-
   /**
-   * @param optimizer null to interpret for ever
+   * @param compiler null to interpret for ever
    */
-  public InterpretedCode(VmMethod method, @Nullable Optimizer optimizer) {
+  public InterpretedCode(VmMethod method, HotCodeListener.@Nullable Factory compiler) {
     super(method);
     if (method.isAbstract())
       throw new LinkageFailure("java/lang/AbstractMethodError", "'" + method + "'");
-    // Only a forged method handle gets past verification, and the frames below rely on it.
+    // Only a forged method handle can call an unverified method, and the inner loop relies on
+    // verification.
     if (!method.source().mayRun())
       throw new CorruptGuestError(method + " was called before it was verified");
     this.body = method.body();
-    this.optimizer = optimizer;
+    this.profile = new MethodProfile(body);
     this.marker = Frames.interpretedMarker(method);
     this.frameSize = Frames.interpretedSize(body);
     this.localsSize = body.maxLocals() * Frames.SLOT;
     this.hasHandlers = !body.handlers().isEmpty();
     this.quick = new int[body.length()];
     this.links = new Object[body.length()];
-    this.details = new int[body.length()];
+    this.cached = new int[body.length()];
     this.caughtTypes = new VmClass[body.handlers().size()];
     this.sites = new InvokeSite[body.length()];
-    this.loopCounts = new int[body.length()];
-    if (optimizer != null) optimizer.watch(this);
+    this.listener = compiler == null ? null : compiler.listenTo(this);
   }
 
   public VmMethod method() {
     return method;
   }
 
-  /** See {@link Optimizer#discard}. */
-  public void discardCompiledCode(@Nullable Set<VmClass> changed) {
-    if (optimizer != null) optimizer.discard(this, changed);
+  /** See {@link HotCodeListener#invalidate}. */
+  public void invalidateCompiledCode(@Nullable Set<VmClass> changed) {
+    if (listener != null) listener.invalidate(changed);
   }
 
-  public int invocations() {
-    return invocations;
-  }
-
-  public int backEdges() {
-    return backEdges;
-  }
-
-  /** Calls, plus a share of loop iterations. */
-  public int heat() {
-    return invocations + (backEdges >> 3);
-  }
-
-  /**
-   * Sets the count that decides when the loop is reported hot, without changing {@link
-   * #iterations}.
-   */
-  public void setLoopCount(int pc, int count) {
-    long[] offsets = loopCountOffsets;
-    if (offsets == null) loopCountOffsets = offsets = new long[loopCounts.length];
-    offsets[pc] += (long) loopCounts[pc] - count;
-    loopCounts[pc] = count;
-  }
-
-  /** The jumps back to a loop header. */
-  public long iterations(int pc) {
-    long[] offsets = loopCountOffsets;
-    return loopCounts[pc] + (offsets == null ? 0 : offsets[pc]);
-  }
-
-  public int instructionsRun() {
-    int count = 0;
-    for (int each : quick) if (each != Quick.UNLINKED) count++;
-    return count;
-  }
-
-  /**
-   * The class of every object that a type check has tested, or of every array that an {@code
-   * aastore} has stored to.
-   */
-  public @Nullable VmClass onlyClassSeen(int pc, ClassTable classes) {
-    return details[pc] > 0 ? classes.get(details[pc]) : null;
-  }
-
-  public boolean mayHaveMetNull(int pc) {
-    return (metNull >>> pc & 1) != 0;
-  }
-
-  void noteClass(GuestThread thread, int pc, @Ref int object) {
-    if (object == 0) metNull |= 1L << pc;
-    int seen = details[pc];
-    if (object == 0 || seen == MANY_CLASSES || seen == thread.memory.classId(object)) return;
+  /** Profiles the operand of an instruction. Returns the row of its class, if that has one. */
+  SiteProfile.@Nullable Row noteClass(GuestThread thread, int pc, @Ref int object) {
+    SiteProfile site = profile.site(pc);
+    if (object == 0) {
+      site.noteNull();
+      return null;
+    }
     VmClass type = thread.classOf(object);
-    details[pc] =
-        seen == 0 && thread.engine().mayRemember(method.holder(), type) ? type.id() : MANY_CLASSES;
+    SiteProfile.Row row = site.rowOf(type);
+    if (row == null) row = site.addRow(type, thread.engine().mayRemember(method.holder(), type));
+    if (row != null) row.increment();
+    return row;
   }
 
-  /** Null until an exception has been matched against the handler. */
+  /**
+   * The class that a handler catches. Null until an exception has been matched against the handler.
+   */
   public @Nullable VmClass caughtType(Handler handler) {
     return caughtTypes[body.handlers().indexOf(handler)];
-  }
-
-  public boolean hasRun(int pc) {
-    return quick[pc] != 0;
   }
 
   /**
@@ -176,7 +118,7 @@ public final class InterpretedCode extends Code {
     return links[pc] != null || sites[pc] != null;
   }
 
-  /** Null unless the instruction is a linked field access. */
+  /** The field of a linked field access, or null. */
   public @Nullable VmField field(int pc) {
     return (VmField) links[pc];
   }
@@ -189,7 +131,7 @@ public final class InterpretedCode extends Code {
     return (VmClass) links[pc];
   }
 
-  /** Null unless the instruction is a linked call. */
+  /** The site of a linked call, or null. */
   public @Nullable InvokeSite site(int pc) {
     return sites[pc];
   }
@@ -197,7 +139,8 @@ public final class InterpretedCode extends Code {
   @Override
   public long enter(ThreadContext context, long fp) {
     GuestThread thread = (GuestThread) context;
-    if (fp + frameSize > thread.limit | ++invocations + (backEdges >> 3) > methodThreshold) {
+    profile.invocations++;
+    if (fp + frameSize > thread.limit | profile.heat() > heatThreshold) {
       if (thread.outgrowsHostStack(fp + frameSize)) return enterOnLargerHostStack(thread, fp);
       if (attendAtEntry(thread, fp)) return method.code.enter(thread, fp);
     }
@@ -210,13 +153,16 @@ public final class InterpretedCode extends Code {
     return thread.onLargerHostStack(() -> enter(thread, fp));
   }
 
-  /** Returns whether the method has better code now. */
+  /**
+   * The slow path of a call: the stack check, a safepoint, a hot method. Returns whether there is
+   * better code now.
+   */
   private boolean attendAtEntry(GuestThread thread, long fp) {
     checkStack(thread, fp);
     try (var _ = enterVm(thread, fp, 0)) {
       thread.poll();
-      if (optimizer == null || heat() <= methodThreshold) return false;
-      if (method.code == this) optimizer.methodIsHot(thread, this);
+      if (listener == null || profile.heat() <= heatThreshold) return false;
+      if (method.code == this) listener.methodIsHot(thread);
       return method.code != this;
     }
   }
@@ -234,34 +180,35 @@ public final class InterpretedCode extends Code {
       try {
         return Interpreter.execute(thread, this, fp, pc, sp);
       } catch (GuestException thrown) {
-        pc = findHandler(thread, fp);
+        pc = findHandler(thread, fp, null);
         if (pc < 0) throw thrown;
-        Raw.putInt(fp + localsSize, thread.takeException());
-        sp = fp + localsSize + Frames.SLOT;
+        sp = pushException(thread, fp);
       }
     }
   }
 
-  /**
-   * Runs on from the exception that is pending, and that the frame's marker says was thrown in it.
-   */
-  public long unwind(GuestThread thread, long fp) {
-    int pc = findHandler(thread, fp);
-    if (pc < 0) throw thread.raise(thread.pendingException());
+  /** Makes the pending exception the only operand, for a handler. Returns the new top. */
+  public long pushException(GuestThread thread, long fp) {
     Raw.putInt(fp + localsSize, thread.takeException());
-    return run(thread, fp, pc, fp + localsSize + Frames.SLOT);
+    return fp + localsSize + Frames.SLOT;
   }
 
-  // JVMS 2.10. Anything that throws has first written its pc into the frame's marker.
-  private int findHandler(GuestThread thread, long fp) {
+  /**
+   * The pc of the handler for the pending exception, or -1 (JVMS 2.10). Whatever threw has first
+   * written its pc into the frame's marker.
+   *
+   * @param canRun asked about each handler that matches. If it says no, the search goes on
+   */
+  public int findHandler(GuestThread thread, long fp, @Nullable Predicate<Handler> canRun) {
     long written = Raw.getLong(fp + frameSize - Frames.MARKER_SIZE);
     if (Frames.progress(written) == Progress.HANDED_OVER) return -1;
     int pc = Frames.pc(written);
     for (Handler handler : body.handlers()) {
       if (!handler.covers(pc)) continue;
       try (var _ = enterVm(thread, fp, pc + Frames.UNWINDING)) {
-        thread.poll(); // A handler that covers itself is a loop.
-        if (catches(thread, handler)) return handler.target();
+        thread.poll(); // A handler that covers itself is a loop, which must be killable.
+        if (catches(thread, handler) && (canRun == null || canRun.test(handler)))
+          return handler.target();
       }
     }
     return -1;
@@ -286,6 +233,8 @@ public final class InterpretedCode extends Code {
   }
 
   /**
+   * Writes the frame's marker, and lets the VM work on top of the frame.
+   *
    * @param detail a pc, plus a constant of {@link Frames} for its progress
    */
   public GuestThread.Region enterVm(GuestThread thread, long fp, int detail) {

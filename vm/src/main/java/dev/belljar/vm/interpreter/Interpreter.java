@@ -20,7 +20,8 @@ final class Interpreter {
       long stop = InnerLoop.run(thread, code, fp, pc, sp);
       pc = InnerLoop.pcOf(stop);
       sp = fp + InnerLoop.stackOffsetOf(stop);
-      // Not read again, because another thread may have quickened it since.
+      // The opcode is not read again, because another thread may have quickened the instruction
+      // since.
       int opcode = InnerLoop.opcodeOf(stop);
       if (opcode == Quick.INVOKE) {
         InvokeSite site = code.sites[pc];
@@ -36,14 +37,14 @@ final class Interpreter {
       } else if (opcode == LRETURN) {
         return Raw.getLong(sp - 2 * Frames.SLOT);
       } else if (opcode == GOTO) {
-        Code entry = Loops.attend(thread, code, fp, pc);
+        Code entry = BackEdges.attend(thread, code, fp, pc);
         if (entry == null) continue;
         sp = entry.enter(thread, fp + code.frameSize);
-        pc = Loops.resumePoint(code, fp);
+        pc = BackEdges.resumePoint(code, fp);
         if (pc < 0) return sp;
       } else if (Instruction.isSwitch(opcode)) {
         sp -= Frames.SLOT;
-        pc = Loops.choose(thread, code, fp, pc, Raw.getInt(sp));
+        pc = BackEdges.choose(thread, code, fp, pc, Raw.getInt(sp));
       } else {
         if (opcode == Quick.UNLINKED && Linking.quickenPlain(code, pc)) continue;
         long next =

@@ -9,48 +9,19 @@ import dev.belljar.vm.linker.CallTarget;
 import dev.belljar.vm.linker.Callees;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.profile.SiteProfile;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
-/** A resolved invoke instruction, and the classes of the receivers that it has seen. */
+/** A resolved invoke instruction, with its polymorphic inline cache. */
 public final class InvokeSite {
-  /** A receiver class, and about how often it has come. */
-  public static final class Receiver {
-    private final VmClass type;
-    private final int classId;
-    private final VmMethod selected;
-    private final @Nullable Receiver next;
-    private final int rank;
-    private int count;
-
-    Receiver(VmClass type, VmMethod selected, @Nullable Receiver next) {
-      this.type = type;
-      this.classId = type.id();
-      this.selected = selected;
-      this.next = next;
-      this.rank = next == null ? 1 : next.rank + 1;
-    }
-
-    public VmClass type() {
-      return type;
-    }
-
-    public VmMethod selected() {
-      return selected;
-    }
-
-    public int count() {
-      return count;
-    }
-  }
-
-  private static final int MAX_RECEIVERS = 8;
+  /** A line of the inline cache: the method that receivers of one class select. */
+  private record CacheLine(
+      int classId, VmMethod selected, SiteProfile.Row row, @Nullable CacheLine next) {}
 
   private final InterpretedCode caller;
   private final int pc;
@@ -71,13 +42,13 @@ public final class InvokeSite {
 
   final int argumentsSize;
   final int resultSize;
-  private int count;
-  private @Nullable Receiver receivers;
-  private boolean hasOtherReceivers;
+  private final SiteProfile profile;
+  private @Nullable CacheLine cache;
 
   InvokeSite(InterpretedCode caller, int pc, CallTarget target) {
     this.caller = caller;
     this.pc = pc;
+    this.profile = caller.profile.site(pc);
     this.callingMarker = caller.marker + pc + Frames.CALLING;
     this.target = target;
     int opcode = caller.body.opcode(pc);
@@ -101,28 +72,6 @@ public final class InvokeSite {
     return target;
   }
 
-  public int count() {
-    return count;
-  }
-
-  /**
-   * The commonest first. Their counts fall short of {@link #count} by the calls on other classes.
-   */
-  public List<Receiver> receivers() {
-    List<Receiver> all = new ArrayList<>();
-    for (Receiver each = receivers; each != null; each = each.next) {
-      int at = 0;
-      while (at < all.size() && all.get(at).count >= each.count) at++;
-      all.add(at, each);
-    }
-    return all;
-  }
-
-  /** Whether it has seen receivers that it could not record. */
-  public boolean hasOtherReceivers() {
-    return hasOtherReceivers;
-  }
-
   boolean isShareable(GuestThread thread) {
     if (target instanceof CallTarget.Direct(VmMethod method, VmClass required))
       return mayLink(thread, method.holder()) && mayLink(thread, required);
@@ -137,10 +86,11 @@ public final class InvokeSite {
 
   /** Chooses the callee, moves the arguments to where its frame will be, and returns its code. */
   Code begin(GuestThread thread, long arguments, long calleeFp) {
-    count++;
+    profile.increment();
     VmMethod callee = knownCallee(thread, arguments);
     if (callee == null) callee = findCallee(thread, arguments, calleeFp);
-    // Spelt out for the usual few, because the host takes long to get a loop going.
+    // The usual few arguments are copied without a loop, because the host's loops are slow to
+    // start.
     if (argumentsSize > 0) Raw.putInt(calleeFp, Raw.getInt(arguments));
     if (argumentsSize > 4) Raw.putInt(calleeFp + 4, Raw.getInt(arguments + 4));
     if (argumentsSize > 8) Raw.putInt(calleeFp + 8, Raw.getInt(arguments + 8));
@@ -160,13 +110,13 @@ public final class InvokeSite {
     if (receiver == 0) return null;
     if (callee != null) return callee;
     int classId = Raw.getInt(thread.pointer(receiver));
-    for (Receiver each = receivers; each != null; each = each.next) {
+    for (CacheLine each = cache; each != null; each = each.next) {
       if (each.classId == classId) {
-        each.count++;
+        each.row.increment();
         return each.selected;
       }
     }
-    return hasOtherReceivers && unchecked != null
+    return profile.hasOtherClasses() && unchecked != null
         ? Dispatch.cached(thread.classes.get(classId), unchecked)
         : null;
   }
@@ -209,16 +159,8 @@ public final class InvokeSite {
   }
 
   private VmMethod remember(GuestThread thread, long arguments, VmMethod selected) {
-    Receiver first = receivers;
-    VmClass type = thread.classOf(Raw.getInt(arguments));
-    if ((first == null || first.rank < MAX_RECEIVERS)
-        && thread.engine().mayRemember(caller.method().holder(), type)) {
-      Receiver added = new Receiver(type, selected, first);
-      added.count = 1;
-      receivers = added;
-    } else {
-      hasOtherReceivers = true;
-    }
+    SiteProfile.Row row = caller.noteClass(thread, pc, Raw.getInt(arguments));
+    if (row != null) cache = new CacheLine(row.type().id(), selected, row, cache);
     return selected;
   }
 }

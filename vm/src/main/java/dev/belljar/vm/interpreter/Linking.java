@@ -21,8 +21,9 @@ import dev.belljar.vm.runtime.GuestThread;
 import java.util.Set;
 
 /**
- * Resolves instructions, and rewrites them to their quick forms. One that resolves to a class that
- * not all who share the method have stays as it is, and is resolved each time it runs.
+ * Quickening: resolves instructions, and rewrites them to their quick forms. An instruction whose
+ * class is not shared by all who share the method stays as it is, and is resolved each time it
+ * runs.
  */
 public final class Linking {
   private Linking() {}
@@ -31,18 +32,29 @@ public final class Linking {
   static boolean quickenPlain(InterpretedCode code, int pc) {
     int quick = Quick.ofPlain(code.body, pc);
     if (quick == Quick.UNLINKED) return false;
-    Quick.setFirst(code.quick, pc, quick);
-    // The second of a pair is skipped, but must show as having run.
+    setFirstForm(code, pc, quick);
+    // The second instruction of a fused pair is skipped, but the profile must show it as
+    // reached.
     if (Instruction.opcode(quick) == Quick.LOAD_TWO)
-      Quick.setFirst(code.quick, pc + 1, Quick.ofSingleLoad(code.body, pc + 1));
+      setFirstForm(code, pc + 1, Quick.ofSingleLoad(code.body, pc + 1));
     return true;
+  }
+
+  static void setFirstForm(InterpretedCode code, int pc, int quick) {
+    code.profile.noteReached(pc);
+    Quick.setFirst(code.quick, pc, quick);
+  }
+
+  /** Links what can be linked {@link #quietly}, so that the compiler can include it. */
+  public static void linkUnreached(GuestThread thread, InterpretedCode code) {
+    for (int pc = 0; pc < code.body.length(); pc++) quietly(thread, code, pc);
   }
 
   /**
    * Links an instruction that has not run, if the guest cannot tell: no loader is asked, and no
    * error is thrown.
    */
-  public static void quietly(GuestThread thread, InterpretedCode code, int pc) {
+  static void quietly(GuestThread thread, InterpretedCode code, int pc) {
     int opcode = code.body.opcode(pc);
     if (code.isLinked(pc)) return;
     ConstantPool pool = code.body.pool();
@@ -91,7 +103,7 @@ public final class Linking {
     }
   }
 
-  /** So that the compiler can tell a leaf native. */
+  /** Binds a native callee, so that the compiler can tell whether it is a leaf. */
   private static void prepareCallee(GuestThread thread, InvokeSite site) {
     if (site.target() instanceof CallTarget.Direct(VmMethod method, var _) && method.isNative())
       thread.prepare(method);
@@ -128,7 +140,7 @@ public final class Linking {
     if (field != null) return field;
     field = Resolver.resolveField(thread, code.method(), pc);
     if (field.isStatic() && thread.engine().mayLink(code.method().holder(), field.holder()))
-      code.details[pc] = Layout.initializedSlot(field.source().id());
+      code.cached[pc] = Layout.initializedSlot(field.source().id());
     link(thread, code, pc, field, field.holder(), Quick.ofField(code.body.opcode(pc), field));
     Quick.fuse(code.quick, pc);
     return field;
@@ -167,6 +179,7 @@ public final class Linking {
     CallTarget target = Resolver.resolveCall(thread, code.method(), pc);
     InvokeSite site = new InvokeSite(code, pc, target);
     if (site.isShareable(thread) && holdsForAll(code, pc)) {
+      code.profile.noteReached(pc);
       code.sites[pc] = site;
       code.quick[pc] = Quick.INVOKE;
     }
@@ -176,6 +189,8 @@ public final class Linking {
   private static void link(
       GuestThread thread, InterpretedCode code, int pc, Object link, VmClass owner, int quick) {
     if (!thread.engine().mayLink(code.method().holder(), owner) || !holdsForAll(code, pc)) return;
+    // Once the instruction is quick, the interpreter no longer notices its first run.
+    code.profile.noteReached(pc);
     code.links[pc] = link;
     Raw.UNSAFE.storeStoreFence();
     code.quick[pc] = quick;

@@ -15,15 +15,15 @@ import java.util.Objects;
 import jdk.internal.misc.Unsafe;
 
 /**
- * The instructions of the two loops, in the format of {@link Instruction}. They are the JVM's, with
- * locals as byte offsets and kinds of equal size merged, plus these, which take opcodes that
- * decoding has freed.
+ * The quickened instructions that the interpreter runs, in the format of {@link Instruction}. They
+ * are the JVM's, with locals as byte offsets and kinds of equal size merged, plus those below,
+ * which take opcodes that decoding has freed.
  *
  * <p>Invariant: once an instruction has a form that the inner loop runs, its operand never changes.
  * That loop reads opcode and operand apart, while other threads link the same method.
  */
 final class Quick {
-  /** Not run yet, or not linked for all who share the method. */
+  /** The instruction has not run yet, or cannot be linked for all who share the method. */
   static final int UNLINKED = 0;
 
   // The operand is the field's offset.
@@ -54,10 +54,10 @@ final class Quick {
   /** The operand is an opcode for {@link Arithmetic}. */
   static final int COMPUTE = 41;
 
-  /** Linked, but rare enough to leave to the slow path. */
+  /** The instruction is linked, but rare enough to leave to the slow path. */
   static final int SLOW = 42;
 
-  // Two instructions in one. The second stays in place for jumps to it.
+  // Superinstructions: two instructions in one. The second stays in place for jumps to it.
   /** The operand is that of the load. The field's offset is in the next instruction. */
   static final int LOAD_THEN_GET_INT = 43;
 

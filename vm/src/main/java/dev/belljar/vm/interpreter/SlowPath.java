@@ -27,7 +27,7 @@ final class SlowPath {
 
   /** Returns the new top of the operand stack. */
   static long execute(GuestThread thread, InterpretedCode code, long fp, int pc, long sp) {
-    if (!code.hasRun(pc)) Quick.setFirst(code.quick, pc, Quick.SLOW);
+    if (code.quick[pc] == Quick.UNLINKED) Linking.setFirstForm(code, pc, Quick.SLOW);
     try (var _ = code.enterVm(thread, fp, pc)) {
       return executeInVm(thread, code, pc, sp);
     } catch (LinkageFailure failure) {

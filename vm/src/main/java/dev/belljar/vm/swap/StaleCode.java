@@ -57,7 +57,7 @@ final class StaleCode {
       Set<String> fields = type == type.subject().current() ? fieldNames : Set.of();
       for (VmMethod method : type.ownMethods()) {
         if (!(method.ownBaseline() instanceof InterpretedCode code)) continue;
-        code.discardCompiledCode(changed);
+        code.invalidateCompiledCode(changed);
         if (relinks) Linking.undo(code, methodNames, fields);
       }
       @Nullable Object[] links = type.links();

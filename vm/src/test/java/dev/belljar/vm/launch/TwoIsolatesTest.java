@@ -70,11 +70,11 @@ class TwoIsolatesTest {
           assertEquals(0, passing.awaitOutcome().status());
         }
       }
-      int callsBefore = interpreted.invocations();
+      int callsBefore = interpreted.profile.invocations;
       try (Guest stubborn = Guest.start(engine, folder, "Tenant", "stubborn")) {
         stubborn.awaitOutput("ready");
         // The second isolate's calls went to the code that was compiled for the first.
-        assertEquals(compiles ? 0 : 5000, interpreted.invocations() - callsBefore);
+        assertEquals(compiles ? 0 : 5000, interpreted.profile.invocations - callsBefore);
         stubborn.isolate().kill("enough");
         assertEquals(new Ending.Killed("enough"), stubborn.isolate().awaitEnd());
       }

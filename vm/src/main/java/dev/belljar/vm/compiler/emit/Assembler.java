@@ -18,8 +18,9 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /**
- * Host bytecode for one method. Every local has one type and is set on entry, and the operand stack
- * is empty at nearly every label, so one stack map frame fits everywhere and none needs computing.
+ * Writes the host bytecode of one method. Every local has one type and is set on entry, and the
+ * operand stack is empty at nearly every label. So one stack map frame fits everywhere, and none
+ * needs computing.
  */
 final class Assembler extends MethodVisitor {
   private static final String GUEST_EXCEPTION = Type.getInternalName(GuestException.class);
@@ -51,7 +52,7 @@ final class Assembler extends MethodVisitor {
     localTypes = types.toArray();
   }
 
-  /** Marks a place that is jumped to. Several may coincide. */
+  /** Marks a jump target. Several may coincide. */
   void target(Label label) {
     visitLabel(label);
     if (hasFullFrame) visitFrame(F_SAME, 0, null, 0, null);
@@ -60,8 +61,8 @@ final class Assembler extends MethodVisitor {
   }
 
   /**
-   * Likewise where temporaries, from this local on, bring {@code int}s. No plain {@link #target}
-   * may follow.
+   * Marks a jump target at which temporaries, from this local on, hold {@code int}s. No plain
+   * {@link #target} may follow.
    */
   void targetWithInts(Label label, int firstLocal, int count) {
     List<Object> types = new ArrayList<>();
@@ -76,8 +77,8 @@ final class Assembler extends MethodVisitor {
   }
 
   /**
-   * Likewise where an {@code int} and {@code longs} wide values come as operands, and only the
-   * thread and the frame matter.
+   * Marks a jump target with an {@code int} and so many wide values on the operand stack. Of the
+   * locals, only the thread and the frame are live there.
    */
   void targetWithOperands(Label label, int longs) {
     Object[] operands = new Object[1 + longs];
@@ -153,7 +154,9 @@ final class Assembler extends MethodVisitor {
     }
   }
 
-  /** From a static final field, which the host's compilers fold. */
+  /**
+   * Pushes a host object from a static final field, which the host's compilers fold to a constant.
+   */
   void pushObject(Object value) {
     int index = indices.computeIfAbsent(value, _ -> constants.size());
     if (index == constants.size()) constants.add(value);

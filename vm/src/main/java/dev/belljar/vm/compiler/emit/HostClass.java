@@ -6,8 +6,8 @@ import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
-import dev.belljar.vm.compiler.passes.Variables;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.runtime.Frames;
 import java.lang.invoke.MethodHandles;
@@ -31,20 +31,24 @@ public record HostClass(
   /**
    * Returns null if the method or its frame would be too large.
    *
-   * @param only the block, if the code will only ever run in one
+   * @param only the isolate's block, if the code will never run in another
    */
   public static @Nullable HostClass write(
-      Graph graph, Variables variables, Spills spills, @Nullable Memory only) {
-    return write(graph, variables, spills, only, false);
+      Graph graph, LocalAllocation allocation, Spills spills, @Nullable Memory only) {
+    return write(graph, allocation, spills, only, false);
   }
 
   private static @Nullable HostClass write(
-      Graph graph, Variables variables, Spills spills, @Nullable Memory only, boolean farJumps) {
+      Graph graph,
+      LocalAllocation allocation,
+      Spills spills,
+      @Nullable Memory only,
+      boolean farJumps) {
     VmMethod method = graph.root.method();
     String name = NAME_PREFIX + readableName(method);
     ClassWriter writer = new ClassWriter(0);
     writer.visit(V21, ACC_FINAL, name, null, CallEmitter.CODE, null);
-    boolean whole = graph.entryPc == Graph.WHOLE_METHOD;
+    boolean whole = graph.osrPc == Graph.NOT_OSR;
     int arguments = whole ? method.signature().count() : 0;
     Assembler code =
         new Assembler(
@@ -56,16 +60,20 @@ public record HostClass(
                 null),
             name,
             farJumps);
-    MethodEmitter emitter = new MethodEmitter(graph, variables, spills, code, arguments, only);
+    MethodEmitter emitter = new MethodEmitter(graph, allocation, spills, code, arguments, only);
     if (emitter.frameSize() > Frames.MAX_COMPILED_SIZE) return null;
     int codeSize = emitter.emit().getOffset();
-    if (codeSize > Character.MAX_VALUE) return null;
-    if (codeSize > Short.MAX_VALUE && !farJumps) return write(graph, variables, spills, only, true);
+    if (codeSize > Character.MAX_VALUE || (codeSize > HugeMethods.LIMIT && !HugeMethods.allow()))
+      return null;
+    if (codeSize > Short.MAX_VALUE && !farJumps)
+      return write(graph, allocation, spills, only, true);
     writeConstants(writer, name, code.constants());
     return new HostClass(method, whole, writer.toByteArray(), code.constants(), codeSize);
   }
 
-  /** For the host's profilers. Nothing of a guest's name but letters and digits gets through. */
+  /**
+   * A name for the host's profilers. Nothing of a guest's name but letters and digits gets through.
+   */
   private static String readableName(VmMethod method) {
     String full = method.holder().name() + "$" + method.name();
     StringBuilder name = new StringBuilder();
@@ -124,6 +132,6 @@ public record HostClass(
 
   /** Waits for the host to compile what {@link #load} gave. */
   public void awaitMachineCode(Code loaded) {
-    Probe.awaitMachineCode(loaded, whole ? method.signature().count() : Probe.LOOP_ENTRY, codeSize);
+    Probe.awaitMachineCode(loaded, whole ? method.signature().count() : Probe.OSR_ENTRY, codeSize);
   }
 }

@@ -4,15 +4,15 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.classes.Code;
-import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
-import dev.belljar.vm.compiler.passes.Variables;
-import dev.belljar.vm.compiler.support.Helpers;
+import dev.belljar.vm.compiler.support.LeafCalls;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.runtime.Frames;
 import java.util.ArrayList;
@@ -24,17 +24,18 @@ import org.objectweb.asm.Label;
 
 /** Lays out a graph's blocks, cold ones last, and writes their nodes. */
 final class MethodEmitter {
-  private static final HostMethod TAKE_EXCEPTION = HostMethod.of(Helpers.class, "takeException");
-  private static final HostMethod RAISE = HostMethod.of(Helpers.class, "raise");
+  private static final HostMethod TAKE_EXCEPTION = HostMethod.of(LeafCalls.class, "takeException");
+  private static final HostMethod RAISE = HostMethod.of(LeafCalls.class, "raise");
 
   /**
-   * What a call takes at most: the callee, the thread, the frame, the arguments and an extra one.
+   * The most operand slots that a call takes: the callee, the thread, the frame, the arguments and
+   * an extra one.
    */
   private static final int CALL_STACK = 4 + 2 * Code.MAX_DIRECT_ARGUMENTS + 8;
 
   /**
-   * Pays for the fixed part of a host frame. The host's quick compiler also gives most values a
-   * slot of their own.
+   * The bytes of guest frame that pay for the fixed part of a host frame. The host's C1 compiler
+   * also gives most values a stack slot of their own.
    */
   private static final int MIN_FRAME_SIZE = 20;
 
@@ -42,10 +43,10 @@ final class MethodEmitter {
 
   private final Graph graph;
   private final Assembler code;
-  private final Values values;
-  private final MemoryAccess memory;
-  private final CallsOut callsOut;
-  private final ExitEmitter exits;
+  private final HostLocals locals;
+  private final MemoryEmitter memory;
+  private final SafepointEmitter safepoints;
+  private final DeoptEmitter deopts;
   private final Label[] labels;
   private final int arguments;
   private final boolean embeddable;
@@ -53,7 +54,7 @@ final class MethodEmitter {
 
   MethodEmitter(
       Graph graph,
-      Variables variables,
+      LocalAllocation allocation,
       Spills spills,
       Assembler code,
       int arguments,
@@ -64,29 +65,29 @@ final class MethodEmitter {
     this.embeddable = only == null;
 
     int firstFree = CallEmitter.firstFreeLocal(arguments);
-    this.values =
-        new Values(
+    this.locals =
+        new HostLocals(
             code,
-            variables,
-            firstFree + MemoryAccess.LOCALS + CallsOut.LOCALS,
+            allocation,
+            firstFree + MemoryEmitter.LOCALS + SafepointEmitter.LOCALS,
             MIN_FRAME_SIZE + graph.size() / NODES_PER_FRAME_BYTE);
-    this.memory = new MemoryAccess(code, values, only, firstFree);
-    this.exits = new ExitEmitter(code, values, spills);
+    this.memory = new MemoryEmitter(code, locals, only, firstFree);
+    this.deopts = new DeoptEmitter(code, locals, spills);
     this.labels = new Label[graph.blocks().size()];
     Arrays.setAll(labels, _ -> new Label());
-    this.callsOut =
-        new CallsOut(
+    this.safepoints =
+        new SafepointEmitter(
             graph,
             spills,
             code,
-            values,
+            locals,
             memory,
-            firstFree + MemoryAccess.LOCALS,
+            firstFree + MemoryEmitter.LOCALS,
             block -> labels[block.index]);
   }
 
   int frameSize() {
-    return values.frameSize();
+    return locals.frameSize();
   }
 
   /** Returns the label at the end of the code. */
@@ -96,28 +97,28 @@ final class MethodEmitter {
     Probe.emit(code);
     memory.initialize(types);
     // These are never live at a label, except where a shared slow path says otherwise.
-    types.addAll(Collections.nCopies(CallsOut.LOCALS, TOP));
-    values.initialize(types);
+    types.addAll(Collections.nCopies(SafepointEmitter.LOCALS, TOP));
+    locals.initialize(types);
     code.declareLocals(types);
 
-    List<Block> layout = new ArrayList<>();
-    for (Block block : graph.blocks())
+    List<BasicBlock> layout = new ArrayList<>();
+    for (BasicBlock block : graph.blocks())
       if (!block.cold && skipJumps(block) == block) layout.add(block);
-    for (Block block : graph.blocks())
+    for (BasicBlock block : graph.blocks())
       if (block.cold && skipJumps(block) == block) layout.add(block);
     for (int i = 0; i < layout.size(); i++) {
-      Block block = layout.get(i);
-      if (block.isLanding()) code.handler(labels[block.index]);
+      BasicBlock block = layout.get(i);
+      if (block.isLandingPad()) code.handler(labels[block.index]);
       else code.target(labels[block.index]);
       for (int n = 0; n < block.nodes.size() - 1; n++) node(block.nodes.get(n));
       end(block, i + 1 < layout.size() ? layout.get(i + 1) : null);
     }
-    exits.failures();
-    callsOut.slowPaths(embeddable);
-    exits.tails(graph, callsOut.emptyMarker());
+    deopts.failures();
+    safepoints.slowPaths(embeddable);
+    deopts.tails(graph, safepoints.emptyMarker());
     Label end = new Label();
     code.visitLabel(end);
-    code.visitMaxs(Math.max(maxStack, exits.maxStack()), values.localCount());
+    code.visitMaxs(Math.max(maxStack, deopts.maxStack()), locals.localCount());
     return end;
   }
 
@@ -128,15 +129,15 @@ final class MethodEmitter {
       case POINTER -> memory.pointer(node);
       case SPILL -> memory.spill(node.inputs[0]);
       case RELOAD -> memory.reload(node.inputs[0]);
-      case INTERPRETED_SLOT ->
+      case OSR_VALUE ->
           memory.loadNearFrame(interpretedFrame() + (int) node.number * Frames.SLOT, node);
-      case CHECK -> jumpIf(node, node.condition.negate(), callsOut.slowPathOf(node));
-      case OR_ELSE, NEW, NEW_ARRAY, BOX, POLL, ENTER -> callsOut.fastPath(node);
-      case GUARD -> jumpIf(node, node.condition.negate(), exits.failureOf(node));
-      case VM_CALL, CALL -> callsOut.call(node);
+      case CHECK -> jumpIf(node, node.condition.negate(), safepoints.slowPathOf(node));
+      case OR_ELSE, NEW, NEW_ARRAY, BOX, POLL, ENTER -> safepoints.fastPath(node);
+      case GUARD -> jumpIf(node, node.condition.negate(), deopts.failureOf(node));
+      case VM_CALL, CALL -> safepoints.call(node);
       default -> {
         compute(node);
-        values.store(node);
+        locals.store(node);
       }
     }
   }
@@ -145,23 +146,25 @@ final class MethodEmitter {
     if (node.op == Op.PARAMETER) {
       CallEmitter.loadArgument(code, (int) node.number, node.kind);
     } else if (node.op == Op.COMPUTE) {
-      for (Node input : node.inputs) values.push(input);
+      for (Node input : node.inputs) locals.push(input);
       code.visitInsn((int) node.number);
     } else {
       HostMethod method = node.op == Op.CAUGHT ? TAKE_EXCEPTION : node.subject(HostMethod.class);
       if (method.takesThread()) code.pushThread();
-      for (Node input : node.inputs) values.push(input);
+      for (Node input : node.inputs) locals.push(input);
       maxStack = Math.max(maxStack, 1 + 2 * node.inputs.length);
       code.call(method);
     }
   }
 
-  /** The offset of the frame that a loop entry takes over, which lies just below this one. */
+  /**
+   * The offset of the interpreted frame that OSR code takes over, which lies just below this one.
+   */
   private int interpretedFrame() {
-    return -values.frameSize() - Frames.interpretedSize(graph.root.method().body());
+    return -locals.frameSize() - Frames.interpretedSize(graph.root.method().body());
   }
 
-  private void end(Block block, @Nullable Block next) {
+  private void end(BasicBlock block, @Nullable BasicBlock next) {
     Node node = block.last();
     switch (node.op) {
       case GOTO -> {
@@ -179,16 +182,16 @@ final class MethodEmitter {
       case SWITCH -> choose(node, block.successors);
       case RETURN -> {
         if (node.inputs.length == 0) code.pushLong(0);
-        else values.pushBits(node.inputs[0]);
+        else locals.pushBits(node.inputs[0]);
         code.visitInsn(LRETURN);
       }
       case THROW -> {
         code.pushThread();
-        values.push(node.inputs[0]);
+        locals.push(node.inputs[0]);
         code.call(RAISE);
         code.visitInsn(ATHROW);
       }
-      case EXIT -> exits.exit(node);
+      case DEOPTIMIZE -> deopts.deopt(node);
       default -> {
         code.visitInsn(ACONST_NULL);
         code.visitInsn(ATHROW);
@@ -196,23 +199,23 @@ final class MethodEmitter {
     }
   }
 
-  /** All at once, by way of the operand stack. */
-  private void setPhis(Block from, Block to) {
+  /** Sets all phis at once, by way of the operand stack, since one may be the input of another. */
+  private void setPhis(BasicBlock from, BasicBlock to) {
     List<Node> changed = changedPhis(from, to);
     maxStack = Math.max(maxStack, 2 * changed.size() + 2);
-    for (Node phi : changed) values.push(phi.inputs[to.predecessors.indexOf(from)]);
-    for (Node phi : changed.reversed()) values.store(phi);
+    for (Node phi : changed) locals.push(phi.inputs[to.predecessors.indexOf(from)]);
+    for (Node phi : changed.reversed()) locals.store(phi);
   }
 
-  private List<Node> changedPhis(Block from, Block to) {
+  private List<Node> changedPhis(BasicBlock from, BasicBlock to) {
     List<Node> changed = new ArrayList<>(0);
     int edge = to.phis.isEmpty() ? 0 : to.predecessors.indexOf(from);
-    for (Node phi : to.phis) if (!values.shareLocal(phi, phi.inputs[edge])) changed.add(phi);
+    for (Node phi : to.phis) if (!locals.shareLocal(phi, phi.inputs[edge])) changed.add(phi);
     return changed;
   }
 
   /** Follows blocks that only jump. Every loop has a poll, so this ends. */
-  private Block skipJumps(Block block) {
+  private BasicBlock skipJumps(BasicBlock block) {
     while (block != graph.entry
         && block.nodes.size() == 1
         && block.last().op == Op.GOTO
@@ -222,40 +225,40 @@ final class MethodEmitter {
     return block;
   }
 
-  private Label labelOf(Block block) {
+  private Label labelOf(BasicBlock block) {
     return labels[skipJumps(block).index];
   }
 
-  private void jump(Block target, @Nullable Block next) {
+  private void jump(BasicBlock target, @Nullable BasicBlock next) {
     if (skipJumps(target) != next) code.visitJumpInsn(GOTO, labelOf(target));
   }
 
   /** Compares the node's first two inputs. */
   private void jumpIf(Node node, Condition condition, Label label) {
     if (condition == Condition.BELOW || condition == Condition.NOT_BELOW) {
-      // As longs, the index unsigned. The host's own idioms for this take more registers or more
-      // branches.
-      values.push(node.inputs[0]);
+      // The comparison is of longs, with the index unsigned. The host's own idioms for this take
+      // more registers or more branches.
+      locals.push(node.inputs[0]);
       code.visitInsn(I2L);
       code.pushLong(0xffffffffL);
       code.visitInsn(LAND);
-      values.pushBits(node.inputs[1]);
+      locals.pushBits(node.inputs[1]);
       code.visitInsn(LCMP);
       code.jumpIf(
           condition == Condition.BELOW ? Condition.LESS : Condition.GREATER_OR_EQUAL, true, label);
       return;
     }
-    values.push(node.inputs[0]);
-    if (!node.inputs[1].isZero()) values.push(node.inputs[1]);
+    locals.push(node.inputs[0]);
+    if (!node.inputs[1].isZero()) locals.push(node.inputs[1]);
     code.jumpIf(condition, node.inputs[1].isZero(), label);
   }
 
-  private void choose(Node node, List<Block> successors) {
+  private void choose(Node node, List<BasicBlock> successors) {
     int[] keys = node.subject(int[].class);
     Label[] targets = new Label[keys.length];
     Arrays.setAll(targets, i -> labelOf(successors.get(i)));
     Label otherwise = labelOf(successors.getLast());
-    values.push(node.inputs[0]);
+    locals.push(node.inputs[0]);
     boolean dense = keys.length > 0 && (long) keys[keys.length - 1] - keys[0] == keys.length - 1;
     if (dense) code.visitTableSwitchInsn(keys[0], keys[keys.length - 1], otherwise, targets);
     else code.visitLookupSwitchInsn(otherwise, keys, targets);

@@ -21,7 +21,10 @@ import org.objectweb.asm.Type;
  * but its compilers take it for a constant, so compiled code returns a time that has passed.
  */
 public final class Probe {
-  /** Advanced by {@code Unsafe}. Its initialiser is no constant, or javac would fold it too. */
+  /**
+   * {@link #isCompiled} advances this through {@code Unsafe}. Its initialiser is no constant
+   * expression, or javac would fold it too.
+   */
   static final long CLOCK = Long.valueOf(1);
 
   private static final long CLOCK_OFFSET = Raw.UNSAFE.staticFieldOffset(clockField());
@@ -31,13 +34,16 @@ public final class Probe {
 
   private static final long PAUSE_NANOS = 250_000;
 
-  /** The host may have no compiler, or no room for code. It takes some 2 microseconds a byte. */
+  /**
+   * The wait is bounded, because the host may have no compiler, or no room for code. It compiles a
+   * byte in some 2 microseconds.
+   */
   private static final int BYTES_PER_PAUSE = 16;
 
   private static final int MIN_PAUSES = 200;
 
-  /** In place of a number of arguments. */
-  static final int LOOP_ENTRY = -1;
+  /** Stands for OSR code, in place of a number of arguments. */
+  static final int OSR_ENTRY = -1;
 
   private Probe() {}
 
@@ -49,7 +55,7 @@ public final class Probe {
     }
   }
 
-  /** Comes first in the method, and sets no local. */
+  /** Emits the test for a probe. It comes first in the method, and sets no local. */
   static void emit(Assembler code) {
     Label hasThread = new Label();
     code.pushThread();
@@ -77,7 +83,7 @@ public final class Probe {
   @SuppressWarnings("NullAway") // Having no thread is what makes the call a probe.
   private static long call(Code code, int arguments) {
     return switch (arguments) {
-      case LOOP_ENTRY -> code.enter(null, 0);
+      case OSR_ENTRY -> code.enter(null, 0);
       case 0 -> code.call0(null, 0);
       case 1 -> code.call1(null, 0, 0);
       case 2 -> code.call2(null, 0, 0, 0);

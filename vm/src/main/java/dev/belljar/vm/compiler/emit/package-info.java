@@ -1,6 +1,6 @@
 /**
- * Writes a graph out as a hidden host class, whose one method the host's own compilers then
- * optimise.
+ * The back end: writes a graph out as a hidden host class, whose one method the host's compilers
+ * turn into machine code.
  */
 @NullMarked
 package dev.belljar.vm.compiler.emit;

@@ -7,12 +7,12 @@ public sealed interface Callee {
   record Known(VmMethod method) implements Callee {}
 
   /**
-   * Through a host method that takes the frame, inputs of the call and a constant, and returns the
-   * {@code Code}. It may throw, but does not otherwise collect.
+   * The callee is looked up at run time, by a host method that returns its {@code Code}. That
+   * method takes the frame, inputs of the call and a constant. It collects only if it throws.
    *
-   * @param byFirst whether it takes the call's first input
-   * @param byLast whether it takes the last, which then is no argument of the call
+   * @param byFirst whether the lookup takes the call's first input
+   * @param byLast whether the lookup takes the last input, which then is no argument of the call
    */
-  record Found(HostMethod finder, Object constant, boolean byFirst, boolean byLast)
+  record LookedUp(HostMethod lookup, Object constant, boolean byFirst, boolean byLast)
       implements Callee {}
 }

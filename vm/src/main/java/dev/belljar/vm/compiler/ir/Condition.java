@@ -10,7 +10,7 @@ public enum Condition {
   GREATER_OR_EQUAL,
   GREATER,
   LESS_OR_EQUAL,
-  /** At least zero, and less: as an index must be. */
+  /** The left operand is at least zero and less than the right, as an array index must be. */
   BELOW,
   NOT_BELOW;
 
@@ -28,7 +28,7 @@ public enum Condition {
     return ALL[ordinal() ^ 1];
   }
 
-  /** With the operands swapped. Not for {@link #BELOW}. */
+  /** The same condition for swapped operands. There is none for {@link #BELOW}. */
   public Condition mirror() {
     return switch (this) {
       case LESS -> GREATER;

@@ -5,21 +5,23 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which blocks every path to a block has run from start to end. If some loop has more than one
- * entry, it knows of none.
+ * The dominator tree. Here a block dominates another if every path to the other has run it from
+ * start to end. In a graph with an irreducible loop, no block is known to dominate another.
  */
 public final class Dominators {
-  private final @Nullable Block[] parents;
+  private final @Nullable BasicBlock[] parents;
 
-  /** One pass is enough, as a jump back to a block that dominates its source changes nothing. */
+  /**
+   * One pass is enough, because a back edge to a block that dominates its source changes nothing.
+   */
   public Dominators(Graph graph) {
-    parents = new Block[graph.blocks().size()];
+    parents = new BasicBlock[graph.blocks().size()];
     BitSet reached = new BitSet();
     boolean reducible = true;
-    for (Block block : graph.blocks()) {
-      for (Block next : block.exits()) {
+    for (BasicBlock block : graph.blocks()) {
+      for (BasicBlock next : block.allSuccessors()) {
         // A block that throws has not run to its end.
-        Block source = next.isLanding() ? parentOf(block) : block;
+        BasicBlock source = next.isLandingPad() ? parentOf(block) : block;
         if (next.index <= block.index) reducible &= source != null && dominates(next, source);
         else
           parents[next.index] = reached.get(next.index) ? common(parentOf(next), source) : source;
@@ -29,7 +31,7 @@ public final class Dominators {
     if (!reducible) Arrays.fill(parents, null);
   }
 
-  private @Nullable Block common(@Nullable Block a, @Nullable Block b) {
+  private @Nullable BasicBlock common(@Nullable BasicBlock a, @Nullable BasicBlock b) {
     while (a != b && a != null && b != null) {
       if (a.index > b.index) a = parentOf(a);
       else b = parentOf(b);
@@ -37,13 +39,13 @@ public final class Dominators {
     return a == b ? a : null;
   }
 
-  /** The nearest dominator other than the block itself. */
-  public @Nullable Block parentOf(Block block) {
+  /** The block's immediate dominator. */
+  public @Nullable BasicBlock parentOf(BasicBlock block) {
     return parents[block.index];
   }
 
-  public boolean dominates(Block earlier, Block later) {
-    Block each = later;
+  public boolean dominates(BasicBlock earlier, BasicBlock later) {
+    BasicBlock each = later;
     while (each != null && each.index > earlier.index) each = parentOf(each);
     return each == earlier;
   }

@@ -5,12 +5,13 @@ import dev.belljar.vm.interpreter.InterpretedCode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The interpreted frame that an activation would have at one instruction, and those of its callers
- * within the graph. The values come from a node's inputs, the outermost frame's first.
+ * The interpreted frame that an activation would have at one instruction, and the frames of the
+ * callers that it is inlined into. The values are a node's inputs, the outermost frame's first.
  *
- * @param pc for a caller, its call, whose arguments have left the operand stack
+ * @param pc the instruction. In a caller it is the call, whose arguments have left the operand
+ *     stack
  * @param top the number of slots in use
- * @param slots where each of this frame's values goes. Other slots are dead
+ * @param slots the slot of each of this frame's values. All other slots are dead
  */
 public record FrameState(
     InterpretedCode code, int pc, int top, int[] slots, Kind[] kinds, @Nullable FrameState caller) {

@@ -17,39 +17,44 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.objectweb.asm.Opcodes;
 
-/** One compilation: a method, or one of its loops onwards, with all that is inlined into it. */
+/**
+ * The SSA graph of one compilation: a method, or for OSR the rest of one, with all that is inlined.
+ */
 public final class Graph {
-  public static final int WHOLE_METHOD = -1;
+  public static final int NOT_OSR = -1;
 
   public final InterpretedCode root;
 
-  /** The loop header at which an interpreted activation enters, or {@link #WHOLE_METHOD}. */
-  public final int entryPc;
-
-  public final BiConsumer<GuestThread, Exit> onExit;
-  public final Block entry = new Block();
-
   /**
-   * The methods that the code takes to have no overriders, for receivers that exist when it is
-   * entered.
+   * For on-stack replacement (OSR), the loop header where the code starts; else {@link #NOT_OSR}.
    */
+  public final int osrPc;
+
+  public final BiConsumer<GuestThread, DeoptPoint> onDeopt;
+  public final BasicBlock entry = new BasicBlock();
+
+  /** The methods that the code assumes, by class hierarchy analysis, to have no overriders. */
   public final Set<VmMethod> assumedFinal = new HashSet<>();
 
+  /** The root, and each method that is inlined into it. */
+  public final Set<InterpretedCode> methods = new HashSet<>();
+
   private final List<Node> nodes = new ArrayList<>();
-  private List<Block> blocks = List.of();
+  private List<BasicBlock> blocks = List.of();
 
   /**
-   * Whether a report samples the code. A loop that never polled would count for what follows it.
+   * Whether a report samples the code. Each loop must then poll, or its time would count for the
+   * code after it.
    */
   public boolean isSampled;
 
-  public Graph(InterpretedCode root, int entryPc, BiConsumer<GuestThread, Exit> onExit) {
-    this.onExit = onExit;
+  public Graph(InterpretedCode root, int osrPc, BiConsumer<GuestThread, DeoptPoint> onDeopt) {
+    this.onDeopt = onDeopt;
     this.root = root;
-    this.entryPc = entryPc;
+    this.osrPc = osrPc;
   }
 
-  /** A node that is in no block yet. */
+  /** Makes a node, which is in no block yet. */
   public Node create(Op op, Kind kind, Node... inputs) {
     Node node = new Node(nodes.size(), op, kind, inputs);
     nodes.add(node);
@@ -62,13 +67,16 @@ public final class Graph {
     return node;
   }
 
-  public Node recipe(Source source) {
-    Node node = create(Op.RECIPE, Kind.REFERENCE);
+  public Node deoptValue(DeoptValue source) {
+    Node node = create(Op.DEOPT_VALUE, Kind.REFERENCE);
     node.subject = source;
     return node;
   }
 
-  /** Arithmetic. Where the result is plain already, this is a constant or the first operand. */
+  /**
+   * Makes an arithmetic node. If the operation folds, returns a constant or an existing node
+   * instead.
+   */
   public Node compute(int opcode, Node... operands) {
     Node last = operands[operands.length - 1];
     if (operands[0].isConstant()
@@ -86,15 +94,17 @@ public final class Graph {
     return node;
   }
 
-  /** A guard that leaves as the given exit or checkpoint does. */
-  public Node guard(Node left, Condition condition, Node right, Node exit) {
-    Node[] inputs = new Node[2 + exit.inputs.length];
+  /**
+   * Makes a guard that deoptimises to the state of a {@code DEOPTIMIZE} or {@code LOOP_STATE} node.
+   */
+  public Node guard(Node left, Condition condition, Node right, Node deopt) {
+    Node[] inputs = new Node[2 + deopt.inputs.length];
     inputs[0] = left;
     inputs[1] = right;
-    System.arraycopy(exit.inputs, 0, inputs, 2, exit.inputs.length);
+    System.arraycopy(deopt.inputs, 0, inputs, 2, deopt.inputs.length);
     Node guard = create(Op.GUARD, Kind.VOID, inputs);
     guard.condition = condition;
-    guard.subject = exit.subject;
+    guard.subject = deopt.subject;
     return guard;
   }
 
@@ -102,29 +112,31 @@ public final class Graph {
     return nodes.get(id);
   }
 
-  /** The nodes in blocks, jumps aside. */
+  /** The number of nodes in blocks, jumps aside. */
   public int size() {
     int size = 0;
-    for (Block block : blocks) size += block.nodes.size() - (block.last().op == Op.GOTO ? 1 : 0);
+    for (BasicBlock block : blocks)
+      size += block.nodes.size() - (block.last().op == Op.GOTO ? 1 : 0);
     return size;
   }
 
-  /** More than any node's id. */
+  /** A number above every node's id. */
   public int idLimit() {
     return nodes.size();
   }
 
-  /** In reverse postorder, as of the last {@link #orderBlocks}. */
-  public List<Block> blocks() {
+  /** The blocks in reverse postorder, as of the last {@link #orderBlocks}. */
+  public List<BasicBlock> blocks() {
     return blocks;
   }
 
   /** Orders the reachable blocks, so that each follows its predecessors except along back edges. */
   public void orderBlocks() {
-    for (Block block : blocks) block.index = -1;
-    List<Block> order = new ArrayList<>();
-    Deque<Block> path = new ArrayDeque<>(List.of(entry));
-    Deque<Iterator<Block>> remaining = new ArrayDeque<>(List.of(entry.exits().iterator()));
+    for (BasicBlock block : blocks) block.index = -1;
+    List<BasicBlock> order = new ArrayList<>();
+    Deque<BasicBlock> path = new ArrayDeque<>(List.of(entry));
+    Deque<Iterator<BasicBlock>> remaining =
+        new ArrayDeque<>(List.of(entry.allSuccessors().iterator()));
     entry.index = 0;
     while (!path.isEmpty()) {
       if (!remaining.getFirst().hasNext()) {
@@ -132,19 +144,19 @@ public final class Graph {
         order.add(path.pop());
         continue;
       }
-      Block next = remaining.getFirst().next();
+      BasicBlock next = remaining.getFirst().next();
       if (next.index >= 0) continue;
       next.index = 0;
       path.push(next);
-      remaining.push(next.exits().iterator());
+      remaining.push(next.allSuccessors().iterator());
     }
     Collections.reverse(order);
     for (int i = 0; i < order.size(); i++) order.get(i).index = i;
     blocks = order;
-    for (Block block : order) dropUnreachablePredecessors(block);
+    for (BasicBlock block : order) dropUnreachablePredecessors(block);
   }
 
-  private static void dropUnreachablePredecessors(Block block) {
+  private static void dropUnreachablePredecessors(BasicBlock block) {
     for (int i = block.predecessors.size() - 1; i >= 0; i--) {
       if (block.predecessors.get(i).index >= 0) continue;
       block.predecessors.remove(i);
@@ -158,7 +170,7 @@ public final class Graph {
 
   /** Redirects every use of a replaced node, and takes that node out of its block. */
   public void applyReplacements() {
-    for (Block block : blocks) {
+    for (BasicBlock block : blocks) {
       applyReplacements(block.phis);
       applyReplacements(block.nodes);
     }
@@ -174,7 +186,7 @@ public final class Graph {
   @Override
   public String toString() {
     StringBuilder text = new StringBuilder();
-    for (Block block : blocks) {
+    for (BasicBlock block : blocks) {
       text.append(block)
           .append(block.cold ? " cold" : "")
           .append(" -> ")

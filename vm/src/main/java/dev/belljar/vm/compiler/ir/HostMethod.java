@@ -7,9 +7,8 @@ import java.lang.reflect.Modifier;
 import org.objectweb.asm.Type;
 
 /**
- * A public static host method that compiled code calls. If its first parameter is the thread, that
- * is passed implicitly; so are the frame's end and marker, which follow, when the caller is a
- * safepoint.
+ * A public static host method that compiled code calls. If its first parameter is the thread, the
+ * emitter passes that. At a safepoint it also passes the next two: the frame's end and its marker.
  */
 public record HostMethod(String owner, String name, String descriptor, boolean takesThread) {
   public static HostMethod of(Method method) {
@@ -29,7 +28,10 @@ public record HostMethod(String owner, String name, String descriptor, boolean t
     throw new IllegalArgumentException(owner + " has no method " + name);
   }
 
-  /** As a node has it: a {@code boolean} is an {@code int}, and so is a reference. */
+  /**
+   * The kind of the result as a node has it, where a {@code boolean} and a reference are {@code
+   * int}s.
+   */
   public Kind result() {
     return Kind.of(descriptor.charAt(descriptor.indexOf(')') + 1)).onStack();
   }

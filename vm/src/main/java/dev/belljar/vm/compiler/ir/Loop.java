@@ -7,24 +7,25 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * A header and the blocks that lead back to it.
+ * A natural loop: a header and the blocks that lead back to it.
  *
- * @param blocks by index, the header's included
+ * @param blocks the indices of the blocks, the header's included
  * @param hasOneEntry whether the only way in is from the header's first predecessor
  */
-public record Loop(Block header, BitSet blocks, boolean hasOneEntry) {
-  /** Outer loops before those nested in them. */
+public record Loop(BasicBlock header, BitSet blocks, boolean hasOneEntry) {
+  /** Returns outer loops before those nested in them. */
   public static List<Loop> findAll(Graph graph) {
-    List<List<Block>> sources = new ArrayList<>();
-    for (Block block : graph.blocks())
-      sources.add(block.isLanding() ? new ArrayList<>() : block.predecessors);
-    for (Block block : graph.blocks()) {
-      for (Block next : block.exits()) if (next.isLanding()) sources.get(next.index).add(block);
+    List<List<BasicBlock>> sources = new ArrayList<>();
+    for (BasicBlock block : graph.blocks())
+      sources.add(block.isLandingPad() ? new ArrayList<>() : block.predecessors);
+    for (BasicBlock block : graph.blocks()) {
+      for (BasicBlock next : block.allSuccessors())
+        if (next.isLandingPad()) sources.get(next.index).add(block);
     }
     List<Loop> loops = new ArrayList<>();
-    for (Block header : graph.blocks()) {
-      Deque<Block> pending = new ArrayDeque<>();
-      for (Block source : header.predecessors)
+    for (BasicBlock header : graph.blocks()) {
+      Deque<BasicBlock> pending = new ArrayDeque<>();
+      for (BasicBlock source : header.predecessors)
         if (source.index >= header.index) pending.add(source);
       if (pending.isEmpty()) continue;
       boolean hasOneEntry =
@@ -32,7 +33,7 @@ public record Loop(Block header, BitSet blocks, boolean hasOneEntry) {
               && header.predecessors.getFirst().index < header.index;
       BitSet blocks = new BitSet();
       blocks.set(header.index);
-      for (Block block = pending.poll(); block != null; block = pending.poll()) {
+      for (BasicBlock block = pending.poll(); block != null; block = pending.poll()) {
         if (block.index < header.index) hasOneEntry = false;
         if (block.index < header.index || blocks.get(block.index)) continue;
         blocks.set(block.index);
@@ -43,23 +44,20 @@ public record Loop(Block header, BitSet blocks, boolean hasOneEntry) {
     return loops;
   }
 
-  public List<Block> members(Graph graph) {
-    List<Block> members = new ArrayList<>();
+  public List<BasicBlock> members(Graph graph) {
+    List<BasicBlock> members = new ArrayList<>();
     for (int i = blocks.nextSetBit(0); i >= 0; i = blocks.nextSetBit(i + 1))
       members.add(graph.blocks().get(i));
     return members;
   }
 
-  public boolean contains(Block block) {
+  public boolean contains(BasicBlock block) {
     return blocks.get(block.index);
   }
 
-  /**
-   * Whether every iteration that is followed by another runs the block, leaving aside those that
-   * throw.
-   */
-  public boolean alwaysPasses(Block block, Dominators dominators) {
-    for (Block source : header.predecessors)
+  /** Whether the block runs in every iteration that is followed by another, cold paths aside. */
+  public boolean alwaysPasses(BasicBlock block, Dominators dominators) {
+    for (BasicBlock source : header.predecessors)
       if (contains(source) && !source.cold && !dominators.dominates(block, source)) return false;
     return !block.cold || header.cold;
   }

@@ -7,14 +7,14 @@ import dev.belljar.vm.memory.Layout;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One operation, and the value that it gives. {@link Op} says what its details mean. */
+/** One operation, and the SSA value that it gives. {@link Op} says what its fields mean. */
 public final class Node {
   private static final int MAX_SMALL_LENGTH = 8;
 
   public final int id;
   public Op op;
 
-  /** As on the operand stack; {@code VOID} if it gives no value. */
+  /** The kind that the value has on the operand stack, or {@code VOID} if there is no value. */
   public final Kind kind;
 
   public Node[] inputs;
@@ -22,44 +22,44 @@ public final class Node {
   public @Nullable Object subject;
   public Condition condition = Condition.EQUAL;
 
-  /** What a load or store moves. */
+  /** The kind that a load or store moves. */
   public Kind stored = Kind.VOID;
 
-  /** For a load: nothing changes what it reads. */
+  /** Whether nothing changes what this load reads. */
   public boolean immutable;
 
-  /** For a load: it reads a class id or a length, which no store changes, whatever its offset. */
+  /**
+   * Whether this load reads a class id or a length, which no store changes, whatever its offset.
+   */
   public boolean isHeaderLoad;
 
-  /** For a load: it must happen where it stands. */
+  /** Whether this load must happen where it stands. */
   public boolean pinned;
 
-  /** For a load: its object has the field wherever the object is available. */
+  /** Whether this load's object is known to have the field wherever the object is available. */
   public boolean safeAnywhere;
 
-  /**
-   * For a reference: somewhere a check narrows its type, so code may rely on more than its
-   * declaration.
-   */
+  /** Whether a check somewhere narrows this reference's type. A use may then rely on that check. */
   public boolean wasCast;
 
-  /** For a load of a field: the class that declares it. For the id of a class: that class. */
+  /** The class that declares the field that a load reads, or the class whose id a constant is. */
   public @Nullable VmClass type;
 
-  /** For a host method: its time grows with its arguments. */
+  /** Whether the time of this call to a host method grows with its arguments. */
   public boolean mayTakeLong;
 
-  /** For a store of a reference: it cannot make an old object point to a young one. */
+  /** Whether this store of a reference is known not to make an old object point to a young one. */
   public boolean needsNoCard;
 
   /**
-   * For a safepoint: the guest's position, and where its exceptions go if not out of the method.
+   * The guest's position at a safepoint. Its exceptions go to the landing pad, or out of the
+   * method.
    */
   public @Nullable Position position;
 
-  public @Nullable Block landing;
+  public @Nullable BasicBlock landingPad;
 
-  /** Set by a pass that has found this node to be the same as another. */
+  /** The node that takes this one's place at the next {@link Graph#applyReplacements}. */
   public @Nullable Node replacement;
 
   Node(int id, Op op, Kind kind, Node[] inputs) {
@@ -79,7 +79,12 @@ public final class Node {
 
   /** Whether the value needs a host local. */
   public boolean isVariable() {
-    return kind != Kind.VOID && op != Op.CONSTANT && op != Op.HOST_CONSTANT && op != Op.RECIPE;
+    return kind != Kind.VOID && op != Op.CONSTANT && op != Op.HOST_CONSTANT && op != Op.DEOPT_VALUE;
+  }
+
+  /** Whether the value is a raw pointer into an object, which a collection would make stale. */
+  public boolean isPointer() {
+    return op == Op.POINTER;
   }
 
   /** Whether the collector must know where the value is. */
@@ -87,7 +92,7 @@ public final class Node {
     return kind == Kind.REFERENCE && isVariable();
   }
 
-  /** Whether it makes an object of a small, fixed size, and does nothing else. */
+  /** Whether the node allocates an object of a small, fixed size, and has no other effect. */
   public boolean onlyAllocates() {
     return op == Op.NEW
         || (op == Op.NEW_ARRAY
@@ -96,12 +101,12 @@ public final class Node {
             && inputs[0].number <= MAX_SMALL_LENGTH);
   }
 
-  /** How many inputs it computes with. Any others are the values of its exit. */
+  /** How many inputs the node computes with. Any others are the values of its frame state. */
   public int operands() {
-    return op == Op.GUARD ? 2 : op == Op.EXIT || op == Op.CHECKPOINT ? 0 : inputs.length;
+    return op == Op.GUARD ? 2 : op == Op.DEOPTIMIZE || op == Op.LOOP_STATE ? 0 : inputs.length;
   }
 
-  /** Where in its object a load or store is. An index must be a constant. */
+  /** The offset of a load or store in its object. An element's index must be a constant. */
   public long offset() {
     return op == Op.LOAD || op == Op.STORE
         ? number
@@ -144,13 +149,13 @@ public final class Node {
       text.append(input.isConstant() ? " " + input.number : " v" + input.id);
     if (op == Op.BRANCH || op == Op.CHECK || op == Op.GUARD) text.append(' ').append(condition);
     if (number != 0) text.append(" #").append(number);
-    if (subject instanceof Exit exit)
+    if (subject instanceof DeoptPoint deopt)
       text.append(' ')
-          .append(exit.state().code().method().name())
+          .append(deopt.state().code().method().name())
           .append('@')
-          .append(exit.state().pc());
+          .append(deopt.state().pc());
     else if (subject != null)
       text.append(' ').append(subject instanceof HostMethod method ? method.name() : subject);
-    return landing == null ? text.toString() : text + " ! " + landing;
+    return landingPad == null ? text.toString() : text + " ! " + landingPad;
   }
 }

@@ -1,115 +1,126 @@
 package dev.belljar.vm.compiler.ir;
 
-/** What a {@link Node} does. Each constant lists the node's inputs, then its other details. */
+/** What a {@link Node} does. Each comment lists the node's inputs in brackets. */
 public enum Op {
-  /** In no block. {@code number}: its bits. A reference is null or frozen. */
+  /**
+   * A constant whose bits are the {@code number}. A reference is null or frozen. It is in no block.
+   */
   CONSTANT(Effect.NONE),
-  /** In no block. {@code subject}: a host object, as an argument for a host method. */
+  /** A host object, the {@code subject}, as an argument for a host method. It is in no block. */
   HOST_CONSTANT(Effect.NONE),
-  /** In no block. {@code subject}: the {@link Source} of a value that only exits need. */
-  RECIPE(Effect.NONE),
-  /** {@code number}: its index. */
+  /**
+   * A value that only deoptimisation needs. The {@code subject} is its {@link DeoptValue}. It is in
+   * no block.
+   */
+  DEOPT_VALUE(Effect.NONE),
+  /** The argument whose index is the {@code number}. */
   PARAMETER(Effect.NONE),
-  /** {@code number}: a slot of the interpreted frame that a loop entry takes over. */
-  INTERPRETED_SLOT(Effect.NONE),
-  /** One input for each predecessor. */
+  /** The slot, by {@code number}, of the interpreted frame that OSR code takes over. */
+  OSR_VALUE(Effect.NONE),
+  /** [one value for each predecessor] The value that came by the edge that was taken. */
   PHI(Effect.NONE),
-  /** One or two operands. {@code number}: an opcode for {@code Arithmetic}. */
+  /** [one or two operands] Arithmetic. The {@code number} is the JVM's opcode. */
   COMPUTE(Effect.NONE),
 
   /**
-   * object. The pointer to it, good until the next safepoint. Late in the pipeline, it takes the
-   * place of the object in each load and store.
+   * [object] The raw pointer to the object, valid until the next safepoint. Address lowering puts
+   * it in the place of the object in each load and store.
    */
   POINTER(Effect.NONE),
-  /** object. {@code number}: the offset. */
+  /** [object] Loads the field whose offset is the {@code number}. */
   LOAD(Effect.NONE),
-  /** array, index. Within a strip of a loop, a pointer may stand for the array. */
+  /** [array, index] Loads an element. In a strip-mined loop, a pointer may stand for the array. */
   LOAD_ELEMENT(Effect.NONE),
-  /** {@code number}: the address of a class slot. */
+  /** Loads a mirror from the class slot whose address is the {@code number}. */
   LOAD_ROOT(Effect.NONE),
-  /** object, value. {@code number}: the offset. */
+  /** [object, value] Stores to the field whose offset is the {@code number}. */
   STORE(Effect.LOCAL),
-  /** array, index, value. */
+  /** [array, index, value] Stores an element. */
   STORE_ELEMENT(Effect.LOCAL),
 
-  /** arguments. {@code subject}: a {@link HostMethod} that only computes. */
+  /** [arguments] Calls the {@code subject}, a {@link HostMethod} without side effects. */
   HOST_FUNCTION(Effect.NONE),
   /**
-   * arguments. {@code subject}: a {@link HostMethod} that may read and write memory, but not
+   * [arguments] Calls the {@code subject}, a {@link HostMethod} that may write memory but not
    * collect.
    */
   HOST_CALL(Effect.LOCAL),
-  /** Takes the exception in flight. It starts a landing block. */
+  /** Takes the exception in flight. It starts a landing pad. */
   CAUGHT(Effect.LOCAL),
-  /**
-   * left, right, and then as for {@link #EXIT}, which it does unless the {@code condition} holds.
-   */
+  /** [left, right, frame state] Deoptimises unless the {@code condition} holds. */
   GUARD(Effect.LOCAL),
   /**
-   * As for {@link #EXIT}, but only kept in front of a loop for guards to copy. {@code number}: the
-   * loop's usual count of iterations.
+   * [frame state] The state on entry to a loop, for the guards that are hoisted out of the loop to
+   * copy. The {@code number} is the loop's usual count of iterations.
    */
-  CHECKPOINT(Effect.LOCAL),
+  LOOP_STATE(Effect.LOCAL),
 
   /**
-   * left, right, arguments. Unless the {@code condition} holds, throws what the {@code subject}
+   * [left, right, arguments] Unless the {@code condition} holds, throws what the {@code subject}
    * returns.
    */
   CHECK(Effect.MAY_THROW),
   /**
-   * value, arguments. The value if it is not zero, and otherwise the result of the {@code subject}.
+   * [value, arguments] Gives the value unless it is zero, and otherwise calls the {@code subject}
+   * for one.
    */
   OR_ELSE(Effect.RARELY_CALLS),
-  /** {@code subject}: the class. */
+  /** Allocates an instance of the {@code subject}. */
   NEW(Effect.RARELY_CALLS),
-  /** length. {@code subject}: the array class. */
+  /** [length] Allocates an array of the class that is the {@code subject}. */
   NEW_ARRAY(Effect.RARELY_CALLS),
   /**
-   * value, cache. {@code subject}: {@code Integer} or {@code Long}, whose {@code valueOf} this is.
+   * [value, cache] Does {@code valueOf} of the {@code subject}, which is {@code Integer} or {@code
+   * Long}.
    */
   BOX(Effect.RARELY_CALLS),
-  /** A safepoint. */
+  /** Polls for a safepoint. */
   POLL(Effect.RARELY_CALLS),
-  /** A safepoint and the stack check. */
+  /** Checks the stack and polls, on entry to the method. */
   ENTER(Effect.RARELY_CALLS),
 
-  /** arguments. {@code subject}: a {@link HostMethod} that takes the frame, and may do anything. */
+  /**
+   * [arguments] Calls the {@code subject}, a {@link HostMethod} that takes the frame and may do
+   * anything.
+   */
   VM_CALL(Effect.CALLS),
-  /** arguments. {@code subject}: a {@link Callee}. */
+  /** [arguments] Calls a guest method. The {@code subject} is a {@link Callee}. */
   CALL(Effect.CALLS),
 
-  /** reference. Copies it to its slot in the frame. */
+  /** [reference] Copies the reference to its slot in the frame, where the collector finds it. */
   SPILL(Effect.LOCAL),
-  /** reference. Copies it back. */
+  /** [reference] Copies the reference back from the frame. */
   RELOAD(Effect.LOCAL),
 
-  // One of these ends each block.
+  // One of the following ends each block.
   GOTO(Effect.LOCAL),
-  /** left, right. Goes to the first successor if the {@code condition} holds. */
+  /**
+   * [left, right] Goes to the first successor if the {@code condition} holds, else to the second.
+   */
   BRANCH(Effect.LOCAL),
   /**
-   * key. {@code subject}: the keys in order. There is one successor for each, and then the default.
+   * [key] The {@code subject} has the keys in order. There is a successor for each, then the
+   * default.
    */
   SWITCH(Effect.LOCAL),
-  /** The result, if there is one. */
+  /** [the result, if there is one] Returns. */
   RETURN(Effect.LOCAL),
-  /** throwable. Leaves the compiled method. */
+  /** [throwable] Throws out of the compiled method. */
   THROW(Effect.LOCAL),
-  /** The values of an {@link Exit}, which is the {@code subject}. */
-  EXIT(Effect.LOCAL),
+  /** [frame state] Deoptimises. The {@code subject} is the {@link DeoptPoint}. */
+  DEOPTIMIZE(Effect.LOCAL),
   UNREACHABLE(Effect.LOCAL);
 
   /** What must be kept safe around a node. */
   public enum Effect {
-    /** It can be dropped if its value is unused. */
+    /** The node can be dropped if its value is unused. */
     NONE,
     LOCAL,
-    /** If it enters the VM, it does not come back. */
+    /** The node enters the VM only to throw. */
     MAY_THROW,
-    /** It enters the VM on a path of its own, which saves and restores references. */
+    /** The node enters the VM on a slow path, which saves and restores references by itself. */
     RARELY_CALLS,
-    /** Objects may have moved afterwards. */
+    /** Objects may have moved once the node is done. */
     CALLS
   }
 
@@ -121,6 +132,10 @@ public enum Op {
 
   public Effect effect() {
     return effect;
+  }
+
+  public boolean endsBlock() {
+    return compareTo(GOTO) >= 0;
   }
 
   /** Whether the stack may be walked while such a node is under way. */

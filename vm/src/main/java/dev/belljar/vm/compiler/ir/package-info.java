@@ -1,7 +1,7 @@
 /**
- * The compiler's form of a method: blocks of nodes in static single assignment. It is low-level
- * enough that each node is a few host instructions, and leaves to the host's optimiser all that the
- * host can see for itself.
+ * The compiler's intermediate representation: basic blocks of nodes in static single assignment
+ * (SSA) form. Each node is a few host instructions. Whatever the host's optimiser can see for
+ * itself is left to it.
  */
 @NullMarked
 package dev.belljar.vm.compiler.ir;

@@ -11,19 +11,21 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.Allocation;
 import org.objectweb.asm.Opcodes;
 
-/** Fields, array elements and allocation. Instances come here checked for null. */
+/**
+ * Builds the nodes for fields, array elements and allocation. The caller checks instances for null.
+ */
 final class Accesses {
   private static final String STABLE = "Ljdk/internal/vm/annotation/Stable;";
 
   private final Parser parser;
-  private final Builder builder;
+  private final GraphBuilder builder;
 
   Accesses(Parser parser) {
     this.parser = parser;
     this.builder = parser.builder;
   }
 
-  /** A load that is in no block yet. */
+  /** Makes a load, which is in no block yet. */
   Node loadOf(Node object, int offset, Kind kind) {
     Node load = builder.graph.create(Op.LOAD, kind.onStack(), object);
     load.number = offset;
@@ -32,7 +34,7 @@ final class Accesses {
     return load;
   }
 
-  /** A word of the header. */
+  /** Loads a word of the object's header. */
   Node header(Node object, int offset) {
     Node load = loadOf(object, offset, Kind.INT);
     load.immutable = true;
@@ -43,7 +45,7 @@ final class Accesses {
   Node get(Node object, VmField field) {
     if (object.op == Op.BOX && field.holder() == object.subject) return object.inputs[0];
     Node load = loadOf(object, field.offset(), field.kind());
-    // The collector clears it, so each read must really happen.
+    // The collector clears a referent, so each read must really happen.
     if (field.offset() == parser.thread.known().referent
         && field.holder().name().equals("java/lang/ref/Reference")) {
       load.pinned = true;
@@ -51,14 +53,14 @@ final class Accesses {
     }
     if (field.isVolatile()) {
       builder.place(load);
-      builder.add(Op.HOST_CALL, Kind.VOID, Support.LOAD_FENCE);
+      builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.LOAD_FENCE);
       return describe(load, field);
     }
-    int known = builder.traits(object).object();
+    int known = builder.info(object).object();
     boolean stable = known != 0 && isStable(field);
     if (known != 0 && (stable || ConstantFields.neverChanges(field))) {
       long value = builder.heap.read(field.kind(), known, field.offset());
-      // The VM fills in a mirror, and not all at once.
+      // A final field of a mirror may still be zero, because the VM fills in a mirror in steps.
       if (value != 0
           || (field.isFinal()
               && (field.isStatic() || field.holder() != parser.thread.known().mirror)))
@@ -66,7 +68,7 @@ final class Accesses {
     }
     load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
     load.type = field.holder();
-    VmClass proved = builder.traitsEverywhere(object).type();
+    VmClass proved = builder.infoEverywhere(object).type();
     load.safeAnywhere = field.isStatic() || (proved != null && proved.isSubtypeOf(field.holder()));
     Node result = builder.placeLoad(load);
     return result == load ? describe(load, field) : result;
@@ -102,51 +104,51 @@ final class Accesses {
     store.stored = field.kind();
     Node load = loadOf(object, field.offset(), field.kind());
     load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
-    if (field.isVolatile()) builder.add(Op.HOST_CALL, Kind.VOID, Support.STORE_FENCE);
+    if (field.isVolatile()) builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.STORE_FENCE);
     builder.placeStore(store, load, narrowed);
-    if (field.isVolatile()) builder.add(Op.HOST_CALL, Kind.VOID, Support.FULL_FENCE);
+    if (field.isVolatile()) builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.FULL_FENCE);
   }
 
   Node length(Node array) {
-    int known = builder.traits(array).object();
+    int known = builder.info(array).object();
     if (known != 0)
       return builder.intConstant((int) builder.heap.read(Kind.INT, known, Layout.ARRAY_LENGTH));
     return array.op == Op.NEW_ARRAY ? array.inputs[0] : header(array, Layout.ARRAY_LENGTH);
   }
 
-  /** Also checks for null, which reads as an empty array. */
+  /** Checks an index. That also checks for null, which reads as an empty array. */
   void checkIndex(Node array, Node index) {
-    builder.check(index, Condition.BELOW, length(array), Support.BAD_ELEMENT, index, array);
-    if (!builder.traits(array).nonNull()) builder.refine(array, Traits.NON_NULL);
+    builder.check(index, Condition.BELOW, length(array), HostMethods.BAD_ELEMENT, index, array);
+    if (!builder.info(array).nonNull()) builder.refine(array, ReferenceInfo.NON_NULL);
   }
 
   Node getElement(Node array, Node index, Kind kind) {
     checkIndex(array, index);
     Node load = elementOf(array, index, kind);
-    Traits traits = builder.traits(array);
-    if (traits.stableDimensions() > 0
+    ReferenceInfo info = builder.info(array);
+    if (info.stableDimensions() > 0
         && index.isConstant()
         && Condition.BELOW.holds((int) index.number, (int) length(array).number)) {
       long value =
           builder.heap.read(
-              kind, traits.object(), Layout.ARRAY_ELEMENTS + (index.number << kind.shift()));
-      if (value != 0) return folded(load, value, traits.stableDimensions() - 1);
+              kind, info.object(), Layout.ARRAY_ELEMENTS + (index.number << kind.shift()));
+      if (value != 0) return folded(load, value, info.stableDimensions() - 1);
     }
     Node result = builder.placeLoad(load);
-    VmClass type = traits.type();
+    VmClass type = info.type();
     return result == load && kind == Kind.REFERENCE && type != null && type.isArray()
-        ? builder.describe(load, Traits.declared(type.component()))
+        ? builder.describe(load, ReferenceInfo.declared(type.component()))
         : result;
   }
 
-  /** The index has been checked, and so has the class of a reference. */
+  /** The caller has checked the index and, for a reference, its class. */
   void putElement(Node array, Node index, Kind kind, Node value) {
     Node store = builder.graph.create(Op.STORE_ELEMENT, Kind.VOID, array, index, value);
     store.stored = kind;
     builder.placeStore(store, elementOf(array, index, kind), value);
   }
 
-  /** Reads a byte array as one of wider elements, unchecked. Such a load is never remembered. */
+  /** Reads a byte array as one of wider elements, with no check. Such a load is never reused. */
   Node getWideElement(Node bytes, Node index, Kind kind) {
     return builder.place(elementOf(bytes, index, kind));
   }
@@ -168,8 +170,9 @@ final class Accesses {
     Node object =
         Allocation.isPlain(type)
             ? builder.add(Op.NEW, Kind.REFERENCE, type)
-            : builder.add(Op.VM_CALL, Kind.REFERENCE, Support.INSTANCE, builder.hostConstant(type));
-    return builder.describe(object, Traits.exactly(type));
+            : builder.add(
+                Op.VM_CALL, Kind.REFERENCE, HostMethods.INSTANCE, builder.hostConstant(type));
+    return builder.describe(object, ReferenceInfo.exactly(type));
   }
 
   Node newArray(VmClass type, Node... lengths) {
@@ -181,7 +184,7 @@ final class Accesses {
           builder.add(
               Op.VM_CALL,
               Kind.REFERENCE,
-              Support.MATRIX,
+              HostMethods.MATRIX,
               lengths[0],
               lengths[1],
               builder.hostConstant(type));
@@ -194,11 +197,11 @@ final class Accesses {
           builder.add(
               Op.VM_CALL,
               Kind.REFERENCE,
-              Support.MULTI_ARRAY,
+              HostMethods.MULTI_ARRAY,
               all,
               count,
               builder.hostConstant(type));
     }
-    return builder.describe(array, Traits.exactly(type));
+    return builder.describe(array, ReferenceInfo.exactly(type));
   }
 }

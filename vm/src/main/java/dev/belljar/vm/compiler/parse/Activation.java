@@ -1,5 +1,7 @@
 package dev.belljar.vm.compiler.parse;
 
+import dev.belljar.vm.bytecode.ControlFlow;
+import dev.belljar.vm.bytecode.ControlFlow.BytecodeBlock;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Signature;
@@ -8,12 +10,11 @@ import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
-import dev.belljar.vm.compiler.ir.Block;
-import dev.belljar.vm.compiler.ir.Exit;
+import dev.belljar.vm.compiler.ir.BasicBlock;
+import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
-import dev.belljar.vm.compiler.parse.ControlFlow.Span;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.runtime.Frames;
 import java.util.Arrays;
@@ -22,10 +23,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One method being parsed, as the root or inlined: its frame, its blocks and its ways out. */
+/**
+ * One method being parsed, as the root or inlined: its abstract frame, its blocks and its ways out.
+ */
 final class Activation {
-  /** A profile of fewer runs is no ground for a guess that has no fallback. */
-  private static final int MIN_RUNS_TO_GUESS = 20;
+  /** A profile of fewer runs is no ground for speculation. */
+  private static final int MIN_RUNS_TO_SPECULATE = 20;
 
   final Parser parser;
   final InterpretedCode code;
@@ -33,41 +36,46 @@ final class Activation {
   final @Nullable Activation caller;
   final int depth;
 
-  /** Of the interpreted frames that an exit writes, before any stack check. */
+  /**
+   * The bytes of the interpreted frames that a deoptimisation here writes before any stack check.
+   */
   final int stackSize;
 
-  /** About how often it runs for each run of the root. */
+  /** About how often this activation runs for each run of the root. */
   final double frequency;
 
-  private final Builder builder;
+  private final GraphBuilder builder;
   private final ControlFlow flow;
   private final @Nullable Position callerPosition;
-  private final @Nullable Join[] joins;
-  private final Join returns;
-  private final Landings landings;
+  private final @Nullable Merge[] merges;
+  private final Merge returns;
+  private final LandingPads landingPads;
 
   /**
-   * Whether it makes no guess that would leave for the interpreter, beyond that unlinked code will
-   * not run.
+   * Whether this activation has general code in place of speculation. Only unlinked code
+   * deoptimises.
    */
-  final boolean includesUnrun;
+  final boolean compilesUnreached;
 
-  /** Locals, then operands. A wide value is in the first of its two slots. */
+  /** The locals, then the operands. A wide value is in the first of its two slots. */
   private @Nullable Node[] slots;
 
   private int top;
   int pc;
 
-  /** What an exit from an activation that is inlined here needs of its callers. */
+  /**
+   * The frame state of the callers, made when the first deoptimisation in this activation needs it.
+   */
   private @Nullable LiveState callerState;
 
   /**
-   * In a loop entry, the loops around the entered one come back to its header too. Its own back
-   * edges get this second header, so that it still is a loop by itself, with invariants of its own.
+   * A second header for the loop at which OSR code starts, for that loop's own back edges. The
+   * loops around it come back to the first header, so this one stays a loop with invariants of its
+   * own.
    */
-  private @Nullable Join enteredLoop;
+  private @Nullable Merge osrLoop;
 
-  /** The blocks whose turn has come, so that a jump to one goes backwards. */
+  /** The blocks that have been parsed. A jump to one of them is a back edge. */
   private final BitSet passed = new BitSet();
 
   Activation(Parser parser, InterpretedCode code, @Nullable Activation caller, double frequency) {
@@ -76,16 +84,17 @@ final class Activation {
     this.caller = caller;
     this.frequency = frequency;
     this.builder = parser.builder;
+    builder.graph.methods.add(code);
     this.body = code.method().body();
-    this.flow = MethodNotes.of(code).flow();
+    this.flow = body.controlFlow();
     this.depth = caller == null ? 0 : caller.depth + 1;
     this.stackSize = (caller == null ? 0 : caller.stackSize) + Frames.interpretedSize(body);
     this.callerPosition = caller == null ? null : caller.position();
-    this.joins = new Join[body.length()];
-    this.returns = new Join(builder);
-    this.landings = new Landings(this, builder);
-    this.includesUnrun =
-        caller == null ? parser.plan.includesUnrun() : MethodNotes.of(code).exitsOften;
+    this.merges = new Merge[body.length()];
+    this.returns = new Merge(builder);
+    this.landingPads = new LandingPads(this, builder);
+    this.compilesUnreached =
+        caller == null ? parser.request.compilesUnreached() : code.profile.deoptimizesOften();
     this.slots = new Node[body.maxLocals() + body.maxStack()];
     this.top = body.maxLocals();
   }
@@ -98,12 +107,12 @@ final class Activation {
     return code.method().holder();
   }
 
-  private boolean isLoopEntry() {
-    return caller == null && parser.plan.entryPc() != Graph.WHOLE_METHOD;
+  private boolean isOsr() {
+    return caller == null && parser.request.osrPc() != Graph.NOT_OSR;
   }
 
-  boolean mayGuess(int runs) {
-    return !includesUnrun && runs >= MIN_RUNS_TO_GUESS;
+  boolean maySpeculate(int runs) {
+    return !compilesUnreached && runs >= MIN_RUNS_TO_SPECULATE;
   }
 
   Position position() {
@@ -111,15 +120,16 @@ final class Activation {
   }
 
   /** Where an exception thrown at the cursor goes, or null if it leaves the compiled code. */
-  @Nullable Block landing() {
-    Span span = flow.spanAt(pc);
-    if (!span.handlers.isEmpty()) return landings.blockFor(span, pc, locals(span.liveInHandlers));
-    return caller == null ? null : caller.landing();
+  @Nullable BasicBlock landingPad() {
+    BytecodeBlock block = flow.blockAt(pc);
+    if (!block.handlers.isEmpty())
+      return landingPads.blockFor(block, pc, locals(block.liveInHandlers));
+    return caller == null ? null : caller.landingPad();
   }
 
   void parseAsRoot() {
     builder.activation = this;
-    if (isLoopEntry()) takeOverFrame();
+    if (isOsr()) takeOverFrame();
     else takeParameters();
     Node result = parseBlocks();
     if (result.kind == Kind.VOID) builder.end(Op.RETURN, null);
@@ -134,22 +144,24 @@ final class Activation {
     for (int i = 0; i < arguments.length; i++) {
       arguments[i] = builder.add(Op.PARAMETER, signature.argument(i).onStack(), null);
       arguments[i].number = i;
-      if (i < first) builder.describe(arguments[i], Traits.declared(holder()).and(Traits.NON_NULL));
+      if (i < first)
+        builder.describe(
+            arguments[i], ReferenceInfo.declared(holder()).and(ReferenceInfo.NON_NULL));
       else builder.describe(arguments[i], parser.declared(holder(), descriptors.get(i - first)));
     }
     setArguments(arguments);
     builder.add(Op.ENTER, Kind.VOID, null);
-    if (parser.intrinsics.tryShortcut(method(), arguments, returns)) builder.markCold();
+    if (parser.intrinsics.tryPartialIntrinsic(method(), arguments, returns)) builder.markCold();
   }
 
   private void takeOverFrame() {
-    pc = parser.plan.entryPc();
+    pc = parser.request.osrPc();
     Kind[] kinds = body.states().kindsBefore(pc);
-    BitSet live = flow.spanAt(pc).live;
+    BitSet live = flow.blockAt(pc).live;
     top = kinds.length;
     for (int slot = 0; slot < top; slot++) {
       if (kinds[slot] == Kind.VOID || (slot < body.maxLocals() && !live.get(slot))) continue;
-      Node value = builder.add(Op.INTERPRETED_SLOT, kinds[slot], null);
+      Node value = builder.add(Op.OSR_VALUE, kinds[slot], null);
       value.number = slot;
       slots[slot] = value;
     }
@@ -177,55 +189,55 @@ final class Activation {
     Facts onEntry = builder.facts();
     Instructions instructions = new Instructions(this);
     jump(pc);
-    for (Span span : order.spans()) {
-      if (span.isHandler) landings.dispatchAll(onEntry);
-      passed.set(span.index);
-      Join join = joins[span.start];
-      if (join == null || !join.isReached()) continue;
-      restore(join.open());
-      pc = span.start;
-      if (order.loops().containsKey(span)) {
-        openLoop(join, order, onEntry);
-        if (isLoopEntry() && pc == parser.plan.entryPc()) {
-          enteredLoop = new Join(builder);
-          openLoop(enteredLoop, order, onEntry);
+    for (BytecodeBlock block : order.blocks()) {
+      if (block.isHandler) landingPads.dispatchAll(onEntry);
+      passed.set(block.index);
+      Merge merge = merges[block.start];
+      if (merge == null || !merge.isReached()) continue;
+      restore(merge.open());
+      pc = block.start;
+      if (order.loops().containsKey(block)) {
+        openLoop(merge, order, onEntry);
+        if (isOsr() && pc == parser.request.osrPc()) {
+          osrLoop = new Merge(builder);
+          openLoop(osrLoop, order, onEntry);
         }
       }
-      if (!includesUnrun && !code.hasRun(pc)) exit();
-      for (; pc < span.end && builder.isReachable(); pc++) instructions.parse();
-      if (builder.isReachable()) jump(span.end);
+      if (!compilesUnreached && !code.profile.wasReached(pc)) deoptimize();
+      for (; pc < block.end && builder.isReachable(); pc++) instructions.parse();
+      if (builder.isReachable()) jump(block.end);
     }
-    landings.dispatchAll(onEntry);
+    landingPads.dispatchAll(onEntry);
     return returns.openWith(method().signature().result());
   }
 
-  private void openLoop(Join header, ControlFlow.Order order, Facts onEntry) {
-    Span span = flow.spanAt(pc);
-    BitSet changed = Objects.requireNonNull(order.loops().get(span)).assigned();
-    Node checkpoint = null;
-    if (order.reducible() && MethodNotes.of(code).mayHoistChecks()) {
-      checkpoint = state(span.live).place(builder, Op.CHECKPOINT, Exit.Reason.HOISTED_CHECK);
-      checkpoint.number = usualIterations(span, order);
+  private void openLoop(Merge header, ControlFlow.Order order, Facts onEntry) {
+    BytecodeBlock block = flow.blockAt(pc);
+    BitSet changed = Objects.requireNonNull(order.loops().get(block)).assigned();
+    Node entryState = null;
+    if (order.reducible() && code.profile.mayHoistChecks()) {
+      entryState = state(block.live).place(builder, Op.LOOP_STATE, DeoptPoint.Reason.HOISTED_CHECK);
+      entryState.number = usualIterations(block, order);
     }
     restore(
         header.openLoop(
             save(),
             slot -> !order.reducible() || slot >= body.maxLocals() || changed.get(slot),
             order.reducible() ? null : onEntry,
-            checkpoint));
+            entryState));
   }
 
   /**
-   * A loop is entered about once for each call, or for each iteration of the busiest loop around
-   * it.
+   * Estimates a loop's trip count. A loop is entered about once for each call, or for each
+   * iteration of the busiest loop around it.
    */
-  private long usualIterations(Span header, ControlFlow.Order order) {
-    if (code.backEdges() == 0 && includesUnrun) return Integer.MAX_VALUE;
-    long entries = Math.max(1, code.invocations());
+  private long usualIterations(BytecodeBlock header, ControlFlow.Order order) {
+    if (code.profile.backEdges == 0 && compilesUnreached) return Integer.MAX_VALUE;
+    long entries = Math.max(1, code.profile.invocations);
     for (var loop : order.loops().entrySet())
-      if (loop.getKey() != header && loop.getValue().spans().get(header.index))
-        entries = Math.max(entries, code.iterations(loop.getKey().start));
-    return code.iterations(header.start) / entries;
+      if (loop.getKey() != header && loop.getValue().blocks().get(header.index))
+        entries = Math.max(entries, code.profile.loopCounts[loop.getKey().start]);
+    return code.profile.loopCounts[header.start] / entries;
   }
 
   /** Sets the frame to these locals and operands. */
@@ -241,18 +253,18 @@ final class Activation {
   /** Ends the path at the cursor with a jump. The frame is left as it is. */
   void jump(int target) {
     if (!builder.isReachable()) return;
-    Span span = flow.spanAt(target);
-    Join join = joins[target];
-    if (join == null) joins[target] = join = new Join(builder);
-    if (enteredLoop != null && target == parser.plan.entryPc() && pc > target) join = enteredLoop;
-    if (passed.get(span.index)) {
+    BytecodeBlock block = flow.blockAt(target);
+    Merge merge = merges[target];
+    if (merge == null) merges[target] = merge = new Merge(builder);
+    if (osrLoop != null && target == parser.request.osrPc() && pc > target) merge = osrLoop;
+    if (passed.get(block.index)) {
       int from = pc;
       pc = target;
-      if (join.isOpenLoop()) builder.add(Op.POLL, Kind.VOID, null);
-      else exit();
+      if (merge.isOpenLoop()) builder.add(Op.POLL, Kind.VOID, null);
+      else deoptimize();
       pc = from;
     }
-    join.arrive(frame(span.live, top));
+    merge.arrive(frame(block.live, top));
   }
 
   void returnValue(Kind kind) {
@@ -265,9 +277,9 @@ final class Activation {
    * into.
    */
   void raise(Node throwable) {
-    Span span = flow.spanAt(pc);
-    if (span.handlers.isEmpty()) raiseInCaller(throwable);
-    else landings.joinFor(span, pc, locals(span.liveInHandlers)).arrive(throwable);
+    BytecodeBlock block = flow.blockAt(pc);
+    if (block.handlers.isEmpty()) raiseInCaller(throwable);
+    else landingPads.mergeFor(block, pc, locals(block.liveInHandlers)).arrive(throwable);
   }
 
   void raiseInCaller(Node throwable) {
@@ -275,23 +287,26 @@ final class Activation {
     else caller.raise(throwable);
   }
 
-  /** Leaves all that is under way to the interpreter, from the current instruction on. */
-  void exit() {
-    exit(flow.liveBefore(pc), Exit.Reason.GUESS);
+  /**
+   * Ends the path at the cursor by deoptimising. The interpreter goes on at the current
+   * instruction.
+   */
+  void deoptimize() {
+    deoptimize(flow.liveBefore(pc), DeoptPoint.Reason.SPECULATION);
   }
 
-  /** Likewise, for an instruction that has taken these operands already. */
-  void exitBefore(Exit.Reason reason, Node... operands) {
+  /** Deoptimises at an instruction that has already popped these operands. */
+  void deoptimizeBefore(DeoptPoint.Reason reason, Node... operands) {
     @Nullable Node[] after = save();
     for (Node operand : operands) push(operand);
-    exit(flow.liveBefore(pc), reason);
+    deoptimize(flow.liveBefore(pc), reason);
     restore(after);
   }
 
-  void exit(BitSet live, Exit.Reason reason) {
+  void deoptimize(BitSet live, DeoptPoint.Reason reason) {
     if (!builder.isReachable()) return;
     builder.markCold();
-    state(live).place(builder, Op.EXIT, reason);
+    state(live).place(builder, Op.DEOPTIMIZE, reason);
     builder.suspend();
   }
 
@@ -314,7 +329,7 @@ final class Activation {
   }
 
   boolean startsBlock(int at) {
-    return flow.spanAt(at).start == at;
+    return flow.blockAt(at).start == at;
   }
 
   Node local(int index) {

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Which final fields the compiler takes at their word. Reflection and the VM can rewrite the
+ * Says which final fields the compiler may take for constant. Reflection and the VM can rewrite the
  * others.
  */
 final class ConstantFields {

@@ -7,9 +7,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What holds at one point of the graph: traits that checks have proved, and nodes that have run and
- * need not run again. It is an immutable list, newest first, so paths share what they had when they
- * parted.
+ * What is known at one point of the graph: what checks have proved about references, and the
+ * available expressions, which have run and need not run again. It is an immutable list, newest
+ * first, so paths share what they knew when they parted.
  */
 final class Facts {
   static final Facts NONE = new Facts(null, null, null, null);
@@ -19,25 +19,28 @@ final class Facts {
 
   private final @Nullable Node node;
 
-  /** Of the node, if that is what this says. */
-  private final @Nullable Traits traits;
+  /** What has been proved about the node, if this entry is such a proof. */
+  private final @Nullable ReferenceInfo info;
 
-  /** What the node reads or would read, if that is what this says. */
+  /** The result of an operation like the node, if this entry is an available expression. */
   private final @Nullable Node value;
 
   private final @Nullable Facts rest;
   private final int size;
 
   private Facts(
-      @Nullable Node node, @Nullable Traits traits, @Nullable Node value, @Nullable Facts rest) {
+      @Nullable Node node,
+      @Nullable ReferenceInfo info,
+      @Nullable Node value,
+      @Nullable Facts rest) {
     this.node = node;
-    this.traits = traits;
+    this.info = info;
     this.value = value;
     this.rest = rest;
     this.size = rest == null ? 0 : rest.size + 1;
   }
 
-  Facts withTraits(Node subject, Traits proved) {
+  Facts withInfo(Node subject, ReferenceInfo proved) {
     return new Facts(subject, proved, null, this);
   }
 
@@ -46,9 +49,9 @@ final class Facts {
     return new Facts(operation, null, result, this);
   }
 
-  @Nullable Traits traitsOf(Node subject) {
+  @Nullable ReferenceInfo infoOf(Node subject) {
     for (Facts each = this; each != null && size - each.size < MAX_SEARCH; each = each.rest) {
-      if (each.node == subject && each.traits != null) return each.traits;
+      if (each.node == subject && each.info != null) return each.info;
     }
     return null;
   }
@@ -80,19 +83,19 @@ final class Facts {
             && same(a, b));
   }
 
-  /** Less the results of the operations that match. */
+  /** These facts, less the results of the operations that match. */
   Facts without(Predicate<Node> stale) {
     if (node == null || rest == null) return this;
     Facts kept = rest.without(stale);
     if (stale.test(node)) return kept;
-    return kept == rest ? this : new Facts(node, traits, value, kept);
+    return kept == rest ? this : new Facts(node, info, value, kept);
   }
 
   int size() {
     return size;
   }
 
-  /** What held when the two paths parted and still does on both. */
+  /** The facts that held when two paths parted, and still hold on both. */
   Facts commonWith(Facts other) {
     Facts a = this;
     Facts b = other;

@@ -3,7 +3,7 @@ package dev.belljar.vm.compiler.parse;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.compiler.ir.Condition;
-import dev.belljar.vm.compiler.ir.Exit;
+import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /**
- * What lets the method handles of dynamic languages fold: their call sites change, and their tests
- * have profiles.
+ * Speculates on mutable call sites and on {@code guardWithTest}, so that the method handles of
+ * dynamic languages fold.
  */
 final class HandleIntrinsics {
   private final Parser parser;
-  private final Builder builder;
+  private final GraphBuilder builder;
 
   HandleIntrinsics(Parser parser) {
     this.parser = parser;
@@ -30,25 +30,26 @@ final class HandleIntrinsics {
   }
 
   /**
-   * Relies on a known call site keeping its target. Objects move, so the target is recognised by a
-   * stamp.
+   * Speculates that a known call site keeps its target. Objects move, so the code recognises the
+   * target by a random stamp that the compiler puts into it.
    */
-  Node guessTarget(Activation frame, Node site, VmField field, Node target) {
-    int object = builder.traits(site).object();
+  Node speculateOnTarget(Activation frame, Node site, VmField field, Node target) {
+    int object = builder.info(site).object();
     int current = object == 0 ? 0 : (int) builder.heap.read(Kind.REFERENCE, object, field.offset());
-    if (current == 0 || builder.traits(target).object() != 0 || !parser.plan.trustsCallSites())
+    if (current == 0 || builder.info(target).object() != 0 || !parser.request.trustsCallSites())
       return target;
     boolean frozen = builder.heap.isFrozen(current);
-    Builder.Cursor kept =
+    GraphBuilder.Cursor kept =
         frozen
             ? builder.branch(
                 target, Condition.NOT_EQUAL, builder.graph.constant(Kind.REFERENCE, current))
             : builder.branch(
                 compareStamps(target, current), Condition.NOT_EQUAL, builder.intConstant(0));
-    frame.exitBefore(Exit.Reason.NEW_TARGET, site);
+    frame.deoptimizeBefore(DeoptPoint.Reason.NEW_TARGET, site);
     builder.resume(kept);
     if (frozen) return parser.statics.known(target, current, 0);
-    builder.refine(target, new Traits(true, builder.heap.classOf(current), true, current, 0));
+    builder.refine(
+        target, new ReferenceInfo(true, builder.heap.classOf(current), true, current, 0));
     return target;
   }
 
@@ -62,23 +63,25 @@ final class HandleIntrinsics {
   }
 
   /**
-   * {@code MethodHandleImpl.profileBoolean}. Lambda forms are shared, so only these counts say what
-   * one test does.
+   * {@code MethodHandleImpl.profileBoolean}. Lambda forms are shared, so only the counts that it is
+   * passed say which way one handle's test goes.
    */
   @Nullable Node profileBoolean(Node result, Node counts) {
-    int array = builder.traits(counts).object();
+    int array = builder.info(counts).object();
     if (array == 0) return null;
     boolean wasFalse = builder.heap.read(Kind.INT, array, Layout.ARRAY_ELEMENTS) != 0;
     boolean wasTrue =
         builder.heap.read(Kind.INT, array, Layout.ARRAY_ELEMENTS + Integer.BYTES) != 0;
-    // In a frozen heap, the counts would not show what an exit had learnt.
-    if (wasFalse == wasTrue || !builder.heap.isLive() || !parser.plan.trustsCallSites())
+    // The counts in a snapshot would never show what the interpreter learns after a
+    // deoptimisation.
+    if (wasFalse == wasTrue || !builder.heap.isLive() || !parser.request.trustsCallSites())
       return result;
     Activation frame = Objects.requireNonNull(builder.activation);
-    Builder.Cursor usual =
+    GraphBuilder.Cursor usual =
         builder.branch(
             result, wasTrue ? Condition.EQUAL : Condition.NOT_EQUAL, builder.intConstant(0));
-    frame.exitBefore(Exit.Reason.NEW_TARGET, builder.intConstant(wasTrue ? 0 : 1), counts);
+    frame.deoptimizeBefore(
+        DeoptPoint.Reason.NEW_TARGET, builder.intConstant(wasTrue ? 0 : 1), counts);
     builder.resume(usual);
     return builder.intConstant(wasTrue ? 1 : 0);
   }

@@ -5,8 +5,8 @@ import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.runtime.Frames;
 
 /**
- * Decides which calls to inline. The host cannot do it for us, since it knows no guest types, and a
- * call costs more here than there: references go to the frame and come back.
+ * Decides which calls to inline. The host cannot do it for us, because it knows no guest types. A
+ * call also costs more here than there, since references are spilled and reloaded around it.
  */
 final class InliningPolicy {
   // Sizes count the instructions that have run, as only those are compiled.
@@ -14,7 +14,7 @@ final class InliningPolicy {
   private static final int SMALL_SIZE = 28;
   private static final int HOT_SIZE = 160;
 
-  /** In nodes. A callee that came to more by itself gains little from its caller's knowledge. */
+  /** A callee whose own graph had more nodes than this gains little from being inlined. */
   private static final int MAX_COMPILED_SIZE = 350;
 
   private static final double WARM_FREQUENCY = 0.02;
@@ -27,29 +27,31 @@ final class InliningPolicy {
   private InliningPolicy() {}
 
   /**
-   * @param frequency calls for each run of the root
+   * Whether to inline a call.
+   *
+   * @param frequency how often the call runs for each run of the root
    */
   static boolean inlines(
-      Activation caller, InterpretedCode callee, double frequency, Builder builder) {
+      Activation caller, InterpretedCode callee, double frequency, GraphBuilder builder) {
     VmMethod method = callee.method();
-    int budget = budget(caller.parser.plan, frequency);
-    if (callee.invocations() == 0
+    int budget = budget(caller.parser.request, frequency);
+    if (callee.profile.invocations == 0
         || caller.depth >= MAX_FORCED_DEPTH
         || caller.stackSize + Frames.interpretedSize(method.body()) > Frames.MAX_COMPILED_SIZE
-        || builder.size() >= 3 * caller.parser.plan.nodeBudget()) return false;
+        || builder.size() >= 3 * caller.parser.request.nodeBudget()) return false;
     if (method.isInliningForced()) return !builder.isCold();
-    int size = callee.instructionsRun();
-    if (size <= TRIVIAL_SIZE && MethodNotes.of(callee).compiledSize < SMALL_SIZE)
+    int size = callee.profile.instructionsReached();
+    if (size <= TRIVIAL_SIZE && callee.profile.compiledSize < SMALL_SIZE)
       return caller.depth < 2 * MAX_DEPTH && recursions(caller, method) == 0;
     if (builder.isCold()
         || builder.size() >= budget
         || depth(caller) >= MAX_DEPTH
         || recursions(caller, method) > 1) return false;
     if (method.hasJdkAnnotation("Ljdk/internal/vm/annotation/DontInline;")) return false;
-    // A loop that runs long pays for its own call, and the host would compile its caller once more
-    // for it.
-    if (callee.backEdges() > MAX_ITERATIONS * callee.invocations()) return false;
-    int compiled = MethodNotes.of(callee).compiledSize;
+    // A long loop dwarfs the cost of the call, and would make the host compile the caller once
+    // more, for its own OSR.
+    if (callee.profile.backEdges > MAX_ITERATIONS * callee.profile.invocations) return false;
+    int compiled = callee.profile.compiledSize;
     if (frequency >= HOT_FREQUENCY) return size <= HOT_SIZE && compiled <= MAX_COMPILED_SIZE;
     return frequency >= WARM_FREQUENCY
         && size <= SMALL_SIZE
@@ -58,11 +60,11 @@ final class InliningPolicy {
   }
 
   /**
-   * The host's time to compile is what a large program waits for, so only loops get the whole
-   * budget.
+   * The node budget. A large program waits for the host's compilers, so only calls in loops get all
+   * of it.
    */
-  static int budget(Plan plan, double frequency) {
-    return frequency >= LOOP_FREQUENCY ? plan.nodeBudget() : plan.nodeBudget() / 3;
+  static int budget(CompileRequest request, double frequency) {
+    return frequency >= LOOP_FREQUENCY ? request.nodeBudget() : request.nodeBudget() / 3;
   }
 
   private static int depth(Activation innermost) {

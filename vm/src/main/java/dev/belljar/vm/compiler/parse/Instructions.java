@@ -27,7 +27,7 @@ final class Instructions {
   private final Activation frame;
   private final MethodBody body;
   private final InterpretedCode code;
-  private final Builder builder;
+  private final GraphBuilder builder;
   private final Parser parser;
 
   /** The results of {@code new} whose constructor has not been called. */
@@ -91,16 +91,16 @@ final class Instructions {
         builder.add(
             Op.OR_ELSE,
             Kind.INT,
-            Support.MONITOR_ENTER,
-            builder.add(Op.HOST_CALL, Kind.INT, Support.TRY_ENTER, object),
+            HostMethods.MONITOR_ENTER,
+            builder.add(Op.HOST_CALL, Kind.INT, HostMethods.TRY_ENTER, object),
             object);
       }
       case MONITOREXIT ->
           builder.check(
-              builder.add(Op.HOST_CALL, Kind.INT, Support.TRY_EXIT, popNonNull()),
+              builder.add(Op.HOST_CALL, Kind.INT, HostMethods.TRY_EXIT, popNonNull()),
               Condition.NOT_EQUAL,
               builder.intConstant(0),
-              Support.NOT_OWNER);
+              HostMethods.NOT_OWNER);
       default -> throw new IllegalArgumentException("opcode " + opcode);
     }
   }
@@ -121,7 +121,8 @@ final class Instructions {
           right.kind == Kind.INT
               ? right
               : builder.compute(LCMP, right, builder.graph.constant(Kind.LONG, 0));
-      builder.check(sign, Condition.NOT_EQUAL, builder.intConstant(0), Support.DIVISION_BY_ZERO);
+      builder.check(
+          sign, Condition.NOT_EQUAL, builder.intConstant(0), HostMethods.DIVISION_BY_ZERO);
     }
     frame.push(builder.compute(opcode, left, right));
   }
@@ -133,10 +134,10 @@ final class Instructions {
             : opcode <= IFLE ? builder.intConstant(0) : frame.pop(Kind.INT);
     Node left = frame.pop(Kind.INT);
     Condition condition = Condition.ofBranch(opcode);
-    Join join = builder.lastJoin;
-    Builder.Cursor notTaken =
-        join != null && right.isConstant() && join.canBranchEarlyOn(left) && !frame.holds(left)
-            ? join.branchEarly(left, condition, right)
+    Merge merge = builder.lastMerge;
+    GraphBuilder.Cursor notTaken =
+        merge != null && right.isConstant() && merge.canThreadBranchOn(left) && !frame.holds(left)
+            ? merge.threadBranch(left, condition, right)
             : builder.branch(left, condition, right);
     frame.jump(target);
     builder.resume(notTaken);
@@ -149,7 +150,7 @@ final class Instructions {
       return;
     }
     builder.add(Op.SWITCH, Kind.VOID, cases.keys(), key);
-    List<Builder.Cursor> sides = builder.split(cases.keys().length + 1);
+    List<GraphBuilder.Cursor> sides = builder.split(cases.keys().length + 1);
     for (int i = 0; i < sides.size(); i++) {
       builder.resume(sides.get(i));
       frame.jump(i < cases.keys().length ? cases.targets()[i] : cases.defaultTarget());
@@ -164,7 +165,7 @@ final class Instructions {
       frame.push(
           builder.graph.constant(kind, kind.isWide() ? pool.longBits(index) : pool.intBits(index)));
     } else if (linked == null) {
-      frame.exit();
+      frame.deoptimize();
     } else {
       frame.push(
           pool.tag(index) == ConstantPool.CLASS
@@ -176,14 +177,14 @@ final class Instructions {
   private void field(int opcode) {
     VmField field = code.field(frame.pc);
     if (field == null) {
-      frame.exit();
+      frame.deoptimize();
     } else if (opcode == GETSTATIC || opcode == GETFIELD) {
       Node object =
           field.isStatic() ? parser.statics.initializedMirror(field.source()) : popNonNull();
       Node value = parser.accesses.get(object, field);
       frame.push(
           HandleIntrinsics.isCallSiteTarget(field)
-              ? parser.handles.guessTarget(frame, object, field, value)
+              ? parser.handles.speculateOnTarget(frame, object, field, value)
               : value);
     } else {
       Node value = frame.pop(field.kind());
@@ -200,7 +201,7 @@ final class Instructions {
   }
 
   private void storeElement(Kind kind) {
-    if (kind == Kind.REFERENCE) guessClass(frame.peek(2));
+    if (kind == Kind.REFERENCE) speculateOnClass(frame.peek(2));
     Node value = frame.pop(kind);
     Node index = frame.pop(Kind.INT);
     Node array = frame.pop(Kind.REFERENCE);
@@ -213,20 +214,22 @@ final class Instructions {
   }
 
   private @Nullable VmClass likelyClass() {
-    return code.onlyClassSeen(frame.pc, parser.thread.classes);
+    return code.profile.site(frame.pc).onlyClass();
   }
 
-  /** Relies on an operand having the one class that this instruction has met. */
-  private void guessClass(Node object) {
+  /** Speculates that an operand has the one class that this instruction has met. */
+  private void speculateOnClass(Node object) {
     VmClass likely = likelyClass();
-    if (likely != null && !code.mayHaveMetNull(frame.pc) && frame.mayGuess(code.heat()))
-      parser.types.guessExactClass(object, likely, frame::exit);
+    if (likely != null
+        && !code.profile.site(frame.pc).hasMetNull()
+        && frame.maySpeculate(code.profile.heat()))
+      parser.types.speculateOnExactClass(object, likely, frame::deoptimize);
   }
 
   private void allocate(int opcode, int instruction) {
     VmClass type = code.type(frame.pc);
     if (type == null || (opcode == NEW && type.isAbstract())) {
-      frame.exit();
+      frame.deoptimize();
     } else if (opcode == NEW) {
       parser.statics.initialize(type);
       frame.push(parser.accesses.newInstance(type));
@@ -241,23 +244,27 @@ final class Instructions {
   private void checkType(int opcode) {
     VmClass type = code.type(frame.pc);
     if (type == null) {
-      // It has only ever met null, which needs no class and is also instanceof's answer.
-      Builder.Cursor isNull =
+      // The instruction has only met null, so its class is not linked. Null passes a cast and
+      // fails instanceof.
+      GraphBuilder.Cursor isNull =
           builder.branch(frame.peek(), Condition.NOT_EQUAL, builder.nullConstant());
-      frame.exit();
+      frame.deoptimize();
       builder.resume(isNull);
       frame.drop(1);
       frame.push(opcode == CHECKCAST ? builder.nullConstant() : builder.intConstant(0));
     } else {
-      if (parser.types.isKnownInstance(frame.peek(), type) == null) guessClass(frame.peek());
+      if (parser.types.isKnownInstance(frame.peek(), type) == null) speculateOnClass(frame.peek());
       if (opcode == CHECKCAST) parser.types.checkCast(frame.peek(), type, likelyClass());
       else instanceOf(type);
     }
   }
 
-  /** Joined to the branch that nearly always follows, so that its sides know the answer. */
+  /**
+   * Fuses {@code instanceof} with the branch that nearly always follows, so that each side knows
+   * the answer.
+   */
   private void instanceOf(VmClass type) {
-    Builder.Cursor isNot =
+    GraphBuilder.Cursor isNot =
         parser.types.branchOnInstance(frame.pop(Kind.REFERENCE), type, likelyClass());
     int next = body.opcode(frame.pc + 1);
     if ((next != IFEQ && next != IFNE) || frame.startsBlock(frame.pc + 1)) {
@@ -265,7 +272,7 @@ final class Instructions {
       return;
     }
     frame.pc++;
-    Builder.Cursor is = builder.suspend();
+    GraphBuilder.Cursor is = builder.suspend();
     builder.resume(next == IFNE ? is : isNot);
     frame.jump(Instruction.operand(body.instruction(frame.pc)));
     builder.resume(next == IFNE ? isNot : is);
@@ -274,14 +281,14 @@ final class Instructions {
   private void invoke() {
     InvokeSite site = code.site(frame.pc);
     if (site == null) {
-      frame.exit();
+      frame.deoptimize();
       return;
     }
     Signature signature = body.callSignature(frame.pc);
     Node[] arguments = frame.popArguments(signature);
     if (arguments.length > 0 && unconstructed.contains(arguments[0])) {
-      // Allocating only now saves keeping the object while the arguments are computed. The first
-      // one is then unused.
+      // The object is allocated only now, so that it is not live while the arguments are computed.
+      // The early allocation is then dead code.
       Node early = arguments[0];
       arguments[0] = parser.accesses.newInstance(early.subject(VmClass.class));
       frame.replace(early, arguments[0]);

@@ -9,24 +9,23 @@ import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.compiler.ir.Callee;
 import dev.belljar.vm.compiler.ir.Condition;
-import dev.belljar.vm.compiler.ir.Exit;
+import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
-import dev.belljar.vm.compiler.support.Finders;
+import dev.belljar.vm.compiler.support.CallLookup;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.interpreter.InvokeSite;
 import dev.belljar.vm.linker.CallTarget;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.profile.SiteProfile;
 import dev.belljar.vm.runtime.WellKnown;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
-/**
- * Calls: finds what each can reach, then inlines it, calls it directly or leaves it to selection.
- */
+/** Builds calls. It devirtualises each if it can, and then inlines it or calls directly. */
 final class Invocations {
   /** A receiver class rarer than this gets no test of its own. */
   private static final double MIN_RECEIVER_SHARE = 0.08;
@@ -49,7 +48,7 @@ final class Invocations {
   }
 
   private final Parser parser;
-  private final Builder builder;
+  private final GraphBuilder builder;
 
   Invocations(Parser parser) {
     this.parser = parser;
@@ -57,14 +56,16 @@ final class Invocations {
   }
 
   Node invoke(Activation caller, InvokeSite site, Signature signature, Node[] arguments) {
-    // By heat, so that a loop counts as some eight runs however long it is, and what is rare in it
-    // stays rare.
-    double frequency = caller.frequency * site.count() / Math.max(1, caller.code.heat());
+    // Dividing by heat makes a loop count as some eight runs, however long it is. So a call that
+    // is rare in the loop stays rare.
+    SiteProfile profile = caller.code.profile.site(caller.pc);
+    double frequency = caller.frequency * profile.count() / Math.max(1, caller.code.profile.heat());
     Call call = new Call(caller, arguments, signature.result().onStack(), frequency);
     int opcode = caller.body.opcode(caller.pc);
     boolean hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
     CallTarget target = site.target();
-    if (target instanceof CallTarget.Virtual virtual) guessReceiver(call, virtual.method(), site);
+    if (target instanceof CallTarget.Virtual virtual)
+      speculateOnReceiver(call, virtual.method(), profile);
     if (hasReceiver) parser.types.nonNull(call.receiver());
     if (target instanceof CallTarget.Direct(VmMethod method, VmClass required)) {
       if (required != null) parser.types.checkImplements(call.receiver(), required);
@@ -72,23 +73,27 @@ final class Invocations {
       return direct(call, method);
     }
     if (target instanceof CallTarget.Virtual(VmMethod method, VmClass required))
-      return virtual(call, method, required, site);
+      return virtual(call, method, required, profile);
     if (target instanceof CallTarget.Linked linked) return linked(call, linked);
     if (target == CallTarget.Intrinsic.INVOKE_BASIC) return basic(call, signature);
     return toMember(call, target == CallTarget.Intrinsic.LINK_TO_SELECTED);
   }
 
-  /** One test of the class replaces that for null, and settles all later calls on the object. */
-  private void guessReceiver(Call call, VmMethod resolved, InvokeSite profile) {
-    List<InvokeSite.Receiver> seen = profile.receivers();
-    if (seen.size() != 1 || profile.hasOtherReceivers() || !call.caller().mayGuess(profile.count()))
-      return;
-    VmClass only = seen.getFirst().type();
-    // The hierarchy is the better guide where it costs no test, or where sibling classes may come.
+  /**
+   * Guards a monomorphic call. The guard also checks for null, and devirtualises later calls on the
+   * object.
+   */
+  private void speculateOnReceiver(Call call, VmMethod resolved, SiteProfile profile) {
+    VmClass only = profile.onlyClass();
+    if (only == null || !call.caller().maySpeculate(profile.count())) return;
+    // Class hierarchy analysis is better where it needs no test, or where sibling classes may
+    // come.
     boolean hasOneBody = !resolved.overridden && !resolved.holder().isInterface();
     if (hasOneBody && (call.receiver().op == Op.PARAMETER || resolved.holder() != only)) return;
-    parser.types.guessExactClass(
-        call.receiver(), only, () -> call.caller().exitBefore(Exit.Reason.GUESS, call.arguments()));
+    parser.types.speculateOnExactClass(
+        call.receiver(),
+        only,
+        () -> call.caller().deoptimizeBefore(DeoptPoint.Reason.SPECULATION, call.arguments()));
   }
 
   private Node direct(Call call, VmMethod linked) {
@@ -97,8 +102,8 @@ final class Invocations {
     if (!builder.isReachable()) return builder.graph.constant(call.result(), 0);
     Node result = parser.intrinsics.tryCall(method, call.arguments());
     if (result != null) return result;
-    Join done = new Join(builder);
-    if (parser.intrinsics.tryShortcut(method, call.arguments(), done)) {
+    Merge done = new Merge(builder);
+    if (parser.intrinsics.tryPartialIntrinsic(method, call.arguments(), done)) {
       builder.markCold();
       done.arrive(builder.add(Op.CALL, call.result(), new Callee.Known(method), call.arguments()));
       return described(done.openWith(call.result()), method);
@@ -121,22 +126,22 @@ final class Invocations {
   }
 
   private Node virtual(
-      Call call, VmMethod resolved, @Nullable VmClass required, @Nullable InvokeSite profile) {
-    Traits traits = builder.traits(call.receiver());
-    VmClass bound = traits.type();
+      Call call, VmMethod resolved, @Nullable VmClass required, @Nullable SiteProfile profile) {
+    ReferenceInfo info = builder.info(call.receiver());
+    VmClass bound = info.type();
     VmMethod nearest =
         bound == null || bound.isInterface() || (required != null && !bound.isSubtypeOf(required))
             ? null
             : select(bound, resolved);
-    if (nearest != null && (traits.exact() || nearest.needsNoSelection()))
+    if (nearest != null && (info.exact() || nearest.needsNoSelection()))
       return direct(call, nearest);
     if (nearest == null && !resolved.holder().isInterface() && required == null)
       nearest = resolved.latest();
 
-    Join done = new Join(builder);
-    // A method that nothing overrides needs no look at the receiver. One that was an argument of
-    // the
-    // root needs no test at all: an overrider discards the code before any instance of it exists.
+    Merge done = new Merge(builder);
+    // Class hierarchy analysis: a method that nothing overrides is called behind a test of that
+    // flag. An argument of the root needs no test, because loading an overrider invalidates the
+    // code before any instance of it exists.
     if (nearest != null
         && !nearest.overridden
         && !nearest.isAbstract()
@@ -147,14 +152,14 @@ final class Invocations {
       }
       Node overridden =
           builder.add(
-              Op.HOST_FUNCTION, Kind.INT, Support.IS_OVERRIDDEN, builder.hostConstant(nearest));
-      Builder.Cursor otherwise =
+              Op.HOST_FUNCTION, Kind.INT, HostMethods.IS_OVERRIDDEN, builder.hostConstant(nearest));
+      GraphBuilder.Cursor otherwise =
           builder.branch(overridden, Condition.EQUAL, builder.intConstant(0));
       done.arrive(direct(call, nearest));
       builder.resume(otherwise);
-      guessFailed(call, profile);
-    } else if (profile != null && testLikelyReceivers(call, profile, done)) {
-      guessFailed(call, profile);
+      speculationFailed(call, profile);
+    } else if (profile != null && testLikelyReceivers(call, resolved, required, profile, done)) {
+      speculationFailed(call, profile);
     }
     if (!builder.isReachable()) return done.openWith(call.result());
     if (required != null && required != resolved.holder())
@@ -166,44 +171,53 @@ final class Invocations {
             builder.add(
                 Op.CALL,
                 call.result(),
-                new Callee.Found(Support.FIND_VIRTUAL, new Finders.Selector(resolved), false, true),
+                new Callee.LookedUp(
+                    HostMethods.FIND_VIRTUAL, new CallLookup.Selector(resolved), false, true),
                 inputs),
             resolved));
     return done.openWith(call.result());
   }
 
   /**
-   * Leaving for the interpreter keeps the failure from rejoining the code that follows, which may
-   * then rely on the guess. A method whose guesses keep failing makes the general call instead.
+   * Deoptimises, so that the failure does not merge with the code that follows, which may then rely
+   * on the speculation. A method that keeps deoptimising makes the general call instead.
    */
-  private void guessFailed(Call call, @Nullable InvokeSite profile) {
+  private void speculationFailed(Call call, @Nullable SiteProfile profile) {
     builder.markCold();
-    if (profile != null && call.caller().mayGuess(profile.count()))
-      call.caller().exitBefore(Exit.Reason.GUESS, call.arguments());
+    if (profile != null && call.caller().maySpeculate(profile.count()))
+      call.caller().deoptimizeBefore(DeoptPoint.Reason.SPECULATION, call.arguments());
   }
 
-  /** Returns whether the tests cover every receiver that has been seen. */
-  private boolean testLikelyReceivers(Call call, InvokeSite profile, Join done) {
+  /** Builds a polymorphic inline cache. Returns whether it covers every receiver in the profile. */
+  private boolean testLikelyReceivers(
+      Call call, VmMethod resolved, @Nullable VmClass required, SiteProfile profile, Merge done) {
     double covered = 0;
     int tested = 0;
-    for (InvokeSite.Receiver receiver : profile.receivers()) {
+    List<SiteProfile.Row> receivers = profile.rows();
+    for (SiteProfile.Row receiver : receivers) {
+      VmMethod selected =
+          required == null || receiver.type().isSubtypeOf(required)
+              ? select(receiver.type(), resolved)
+              : null;
+      if (selected == null) break;
       double share = (double) receiver.count() / Math.max(1, profile.count());
       boolean worthIt =
           tested == 0
               ? share > 0.25 || call.frequency() > 0.5
               : call.frequency() * share > 0.05
-                  && builder.size() < InliningPolicy.budget(parser.plan, call.frequency());
-      if ((share < MIN_RECEIVER_SHARE && profile.receivers().size() > 2)
+                  && builder.size() < InliningPolicy.budget(parser.request, call.frequency());
+      if ((share < MIN_RECEIVER_SHARE && receivers.size() > 2)
           || !worthIt
           || tested == MAX_TESTED_RECEIVERS) break;
       tested++;
-      Builder.Cursor otherwise = parser.types.branchOnExactClass(call.receiver(), receiver.type());
-      done.arrive(direct(call.scaled(share), receiver.selected()));
+      GraphBuilder.Cursor otherwise =
+          parser.types.branchOnExactClass(call.receiver(), receiver.type());
+      done.arrive(direct(call.scaled(share), selected));
       builder.resume(otherwise);
       covered += share;
     }
     if (covered > 0.95) builder.markCold();
-    return tested > 0 && tested == profile.receivers().size() && !profile.hasOtherReceivers();
+    return tested > 0 && tested == receivers.size() && !profile.hasOtherClasses();
   }
 
   private static @Nullable VmMethod select(VmClass receiver, VmMethod resolved) {
@@ -222,7 +236,7 @@ final class Invocations {
         parser.statics.slot(
             caller.method().source(),
             site.mirrorOffset(),
-            Support.LINK_SITE,
+            HostMethods.LINK_SITE,
             builder.hostConstant(caller.method()),
             builder.intConstant(caller.pc),
             builder.hostConstant(site));
@@ -232,14 +246,14 @@ final class Invocations {
         builder.describe(
             parser.statics.slot(
                 caller.method().source(), site.mirrorOffset() + Layout.REFERENCE_SIZE, null),
-            Traits.NON_NULL);
+            ReferenceInfo.NON_NULL);
     arguments[count + 1] = invoker;
     return toMember(call.with(arguments), false);
   }
 
   private Node basic(Call call, Signature signature) {
     WellKnown known = parser.thread.known();
-    int handle = builder.traits(call.receiver()).object();
+    int handle = builder.info(call.receiver()).object();
     int form = handle == 0 ? 0 : (int) builder.heap.read(Kind.REFERENCE, handle, known.handleForm);
     VmMethod entry =
         form == 0
@@ -250,15 +264,17 @@ final class Invocations {
     return builder.add(
         Op.CALL,
         call.result(),
-        new Callee.Found(Support.FIND_BASIC, signature, true, false),
+        new Callee.LookedUp(HostMethods.FIND_BASIC, signature, true, false),
         call.arguments());
   }
 
-  /** The last argument is the {@code MemberName} to call with the others. */
+  /**
+   * Calls the method of a {@code MemberName}, which is the last argument, with the other arguments.
+   */
   private Node toMember(Call call, boolean selects) {
     int count = call.arguments().length - 1;
     Call inner = call.with(Arrays.copyOf(call.arguments(), count));
-    VmMethod method = methodOf(builder.traits(call.arguments()[count]).object(), inner);
+    VmMethod method = methodOf(builder.info(call.arguments()[count]).object(), inner);
     if (method == null) return byMember(call, selects);
     if (!selects) return throughHandle(inner, method);
     parser.types.nonNull(inner.receiver());
@@ -273,16 +289,20 @@ final class Invocations {
     return builder.add(
         Op.CALL,
         call.result(),
-        new Callee.Found(
-            selects ? Support.FIND_SELECTED : Support.FIND_EXACT, slots, selects, true),
+        new Callee.LookedUp(
+            selects ? HostMethods.FIND_SELECTED : HostMethods.FIND_EXACT, slots, selects, true),
         call.arguments());
   }
 
   private Node throughHandle(Call call, VmMethod method) {
-    // The handle may drop this form, but the code that is compiled from it must keep its class.
-    if (method.holder() != parser.plan.root().method().holder()) method.holder().setWeak(false);
-    for (Node argument : call.arguments()) argument.wasCast = true; // By the handle, out of sight.
-    // Handles pass through shared forms, whose profiles say nothing of this one.
+    // The handle may drop this lambda form, but compiled code that inlines it needs its class to
+    // stay loaded.
+    if (method.holder() != parser.request.root().method().holder()) method.holder().setWeak(false);
+    for (Node argument : call.arguments())
+      argument.wasCast =
+          true; // The handle has cast the arguments, where the compiler did not see it. Lambda
+                // forms are
+    // shared between handles, so their profiles say nothing of this call's frequency.
     return direct(
         new Call(
             call.caller(),
@@ -306,7 +326,10 @@ final class Invocations {
     for (int i = 0; fits && i < signature.count(); i++)
       fits = signature.argument(i).onStack() == call.arguments()[i].kind;
     return fits
-            && parser.thread.engine().mayLink(parser.plan.root().method().holder(), method.holder())
+            && parser
+                .thread
+                .engine()
+                .mayLink(parser.request.root().method().holder(), method.holder())
         ? method
         : null;
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The guest state that a compilation may take for constant. Code that one isolate owns may rely on
- * that isolate's heap; shared code only on the snapshot from which all its isolates start.
+ * that isolate's heap. Shared code may rely only on the snapshot from which all its isolates start.
  */
 public final class KnownHeap {
   private final @Nullable Memory memory;
@@ -46,7 +46,7 @@ public final class KnownHeap {
         false);
   }
 
-  /** Null unless the class is known to be initialised. */
+  /** The mirror of a class, or null unless the class is known to be initialised. */
   @Ref
   int initializedMirror(VmClass type) {
     return memory == null ? 0 : memory.getInt(Layout.initializedSlot(type.id()));
@@ -57,7 +57,7 @@ public final class KnownHeap {
     return memory == null ? 0 : memory.getInt(Layout.mirrorSlot(type.id()));
   }
 
-  /** Only for an object that came from here. */
+  /** Reads a field of an object that came from this heap. */
   long read(Kind kind, @Ref int object, long offset) {
     return Objects.requireNonNull(memory).get(kind, Layout.address(object) + offset);
   }
@@ -75,12 +75,14 @@ public final class KnownHeap {
     return frozen.test(object);
   }
 
-  /** Whether it is the heap that the code will run in, rather than a snapshot. */
+  /** Whether this is the heap that the code will run in, rather than a snapshot. */
   boolean isLive() {
     return live;
   }
 
-  /** A number that no other object has in this field. Only for an object that is not frozen. */
+  /**
+   * Stamps an object that may move with a random number, unless it has one, and returns its stamp.
+   */
   long stamp(@Ref int object, int offset) {
     long fresh = ThreadLocalRandom.current().nextLong() | 1;
     long earlier =

@@ -5,50 +5,51 @@ import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.runtime.GuestThread;
 
-/** The state that all activations of one compilation share. */
+/** The parts that turn bytecode into one graph, shared by all activations of a compilation. */
 public final class Parser {
   final GuestThread thread;
-  final Plan plan;
-  final Builder builder;
+  final CompileRequest request;
+  final GraphBuilder builder;
   final Statics statics;
   final Accesses accesses;
   final TypeChecks types;
-  final Intrinsics intrinsics;
+  final GraphIntrinsics intrinsics;
   final HandleIntrinsics handles;
   final Invocations invocations;
   final SwapGuards swapGuards;
 
-  private Parser(GuestThread thread, Plan plan) {
+  private Parser(GuestThread thread, CompileRequest request) {
     this.thread = thread;
-    this.plan = plan;
+    this.request = request;
     this.builder =
-        new Builder(
-            new Graph(plan.root(), plan.entryPc(), plan.onExit()),
-            KnownHeap.forCodeOf(thread, plan.root().method().holder()));
+        new GraphBuilder(
+            new Graph(request.root(), request.osrPc(), request.onDeopt()),
+            KnownHeap.forCodeOf(thread, request.root().method().holder()));
     this.types = new TypeChecks(this);
     this.statics = new Statics(this);
     this.accesses = new Accesses(this);
-    this.intrinsics = new Intrinsics(this);
+    this.intrinsics = new GraphIntrinsics(this);
     this.handles = new HandleIntrinsics(this);
     this.invocations = new Invocations(this);
     this.swapGuards = new SwapGuards(this);
   }
 
-  public static Graph parse(GuestThread thread, Plan plan) {
-    Parser parser = new Parser(thread, plan);
-    new Activation(parser, plan.root(), null, 1).parseAsRoot();
+  public static Graph parse(GuestThread thread, CompileRequest request) {
+    Parser parser = new Parser(thread, request);
+    new Activation(parser, request.root(), null, 1).parseAsRoot();
     parser.builder.graph.orderBlocks();
     return parser.builder.graph;
   }
 
-  /** What a descriptor in a class says of a value, if its class happens to be loaded. */
-  Traits declared(VmClass holder, String descriptor) {
-    if (descriptor.length() == 1 || descriptor.equals("Ljava/lang/Object;")) return Traits.UNKNOWN;
+  /** What a descriptor says of a value, if the class that it names happens to be loaded. */
+  ReferenceInfo declared(VmClass holder, String descriptor) {
+    if (descriptor.length() == 1 || descriptor.equals("Ljava/lang/Object;"))
+      return ReferenceInfo.UNKNOWN;
     String name =
         descriptor.charAt(0) == 'L' ? descriptor.substring(1, descriptor.length() - 1) : descriptor;
     VmClass type = ClassLoading.findLoaded(thread, holder, name);
     return type != null && thread.engine().mayLink(holder, type)
-        ? Traits.declared(type)
-        : Traits.UNKNOWN;
+        ? ReferenceInfo.declared(type)
+        : ReferenceInfo.UNKNOWN;
   }
 }

@@ -13,10 +13,12 @@ import dev.belljar.vm.memory.Ref;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
-/** Mirrors and what hangs off them: class initialisation, constants and call sites. */
+/**
+ * Builds the nodes for mirrors and what they hold: class initialisation, constants and call sites.
+ */
 final class Statics {
   private final Parser parser;
-  private final Builder builder;
+  private final GraphBuilder builder;
   private final KnownHeap heap;
 
   Statics(Parser parser) {
@@ -26,13 +28,14 @@ final class Statics {
   }
 
   /**
-   * Notes that a load gives an object of the known heap, or replaces it if the object never moves.
+   * Records that a load gives an object of the known heap. An object that never moves becomes a
+   * constant.
    */
   Node known(Node load, @Ref int object, int stableDimensions) {
     Node node = heap.isFrozen(object) ? builder.graph.constant(Kind.REFERENCE, object) : load;
     VmClass type = heap.classOf(object);
     // What a constant refers to stays alive with it, and so its class stays loaded.
-    return builder.describe(node, new Traits(true, type, true, object, stableDimensions));
+    return builder.describe(node, new ReferenceInfo(true, type, true, object, stableDimensions));
   }
 
   private Node root(int address, boolean immutable) {
@@ -51,21 +54,26 @@ final class Statics {
         isRunning(type)
             ? slot
             : builder.add(
-                Op.OR_ELSE, Kind.REFERENCE, Support.MIRROR, slot, builder.intConstant(type.id())));
+                Op.OR_ELSE,
+                Kind.REFERENCE,
+                HostMethods.MIRROR,
+                slot,
+                builder.intConstant(type.id())));
   }
 
   /** {@code Object.getClass}. */
   Node mirrorOfClassOf(Node object) {
-    VmClass exact = builder.traits(object).exactType();
+    VmClass exact = builder.info(object).exactType();
     if (exact != null) return mirror(exact);
     Node classId = parser.types.classId(object);
-    Node existing = builder.add(Op.HOST_FUNCTION, Kind.REFERENCE, Support.EXISTING_MIRROR, classId);
+    Node existing =
+        builder.add(Op.HOST_FUNCTION, Kind.REFERENCE, HostMethods.EXISTING_MIRROR, classId);
     return describeMirror(
-        builder.add(Op.OR_ELSE, Kind.REFERENCE, Support.MIRROR, existing, classId));
+        builder.add(Op.OR_ELSE, Kind.REFERENCE, HostMethods.MIRROR, existing, classId));
   }
 
   private Node describeMirror(Node mirror) {
-    return builder.describe(mirror, Traits.exactly(parser.thread.known().mirror));
+    return builder.describe(mirror, ReferenceInfo.exactly(parser.thread.known().mirror));
   }
 
   void initialize(VmClass type) {
@@ -76,7 +84,7 @@ final class Statics {
         builder.add(
             Op.OR_ELSE,
             Kind.REFERENCE,
-            Support.INITIALIZE,
+            HostMethods.INITIALIZE,
             root(Layout.initializedSlot(type.id()), false),
             check.inputs[0]);
     builder.noteResult(check, done);
@@ -85,16 +93,17 @@ final class Statics {
   Node initializedMirror(VmClass type) {
     initialize(type);
     int mirror = heap.initializedMirror(type);
-    // Left unknown while the class is being initialised, because its finals may not be set yet.
+    // The mirror counts as unknown while its class is being initialised, because its finals may
+    // not be set yet.
     return mirror != 0 ? mirror(type) : root(Layout.mirrorSlot(type.id()), hasMirrorOnEntry(type));
   }
 
   /**
-   * Only then may the load of a mirror move. For an inlined method, what makes the mirror is the
-   * initialisation at its call, which may be inside a loop.
+   * Whether the mirror exists when the compiled code starts, so that its load may be hoisted. The
+   * mirror of an inlined method's class is only made at that call, which may be inside a loop.
    */
   private boolean hasMirrorOnEntry(VmClass type) {
-    return heap.mirror(type) != 0 || isStaticOf(parser.plan.root().method(), type);
+    return heap.mirror(type) != 0 || isStaticOf(parser.request.root().method(), type);
   }
 
   // Method handles enter the JDK's hidden classes without initialising them.
@@ -103,8 +112,8 @@ final class Statics {
   }
 
   /**
-   * Whether a static method of the class is under way, which shows that this thread may use the
-   * class.
+   * Whether a static method of the class is under way, which proves that no initialisation check is
+   * needed.
    */
   private boolean isRunning(VmClass type) {
     for (Activation each = builder.activation; each != null; each = each.caller) {
@@ -113,34 +122,36 @@ final class Statics {
     return false;
   }
 
-  /** A string, method type, method handle or dynamic constant. */
+  /** Loads a string, a method type, a method handle or a dynamic constant. */
   Node constant(VmClass holder, int index) {
     Kind kind = StackEffect.constantKind(holder.pool(), index);
     Node[] arguments = {builder.hostConstant(holder), builder.intConstant(index)};
     if (kind != Kind.REFERENCE)
-      return fromBits(kind, builder.add(Op.VM_CALL, Kind.LONG, Support.CONSTANT, arguments));
+      return fromBits(kind, builder.add(Op.VM_CALL, Kind.LONG, HostMethods.CONSTANT, arguments));
     Node value =
-        slot(holder, holder.layout().constantOffset(index), Support.OBJECT_CONSTANT, arguments);
+        slot(holder, holder.layout().constantOffset(index), HostMethods.OBJECT_CONSTANT, arguments);
     int tag = holder.pool().tag(index);
     return tag == ConstantPool.DYNAMIC
         ? value
         : builder.describe(
             value,
             tag == ConstantPool.STRING
-                ? Traits.exactly(parser.thread.known().string)
-                : Traits.NON_NULL);
+                ? ReferenceInfo.exactly(parser.thread.known().string)
+                : ReferenceInfo.NON_NULL);
   }
 
   private Node fromBits(Kind kind, Node bits) {
     Node narrowed = kind.isWide() ? bits : builder.compute(Opcodes.L2I, bits);
-    if (kind == Kind.FLOAT) return builder.function(Support.FLOAT_FROM_BITS, narrowed);
-    return kind == Kind.DOUBLE ? builder.function(Support.DOUBLE_FROM_BITS, narrowed) : narrowed;
+    if (kind == Kind.FLOAT) return builder.function(HostMethods.FLOAT_FROM_BITS, narrowed);
+    return kind == Kind.DOUBLE
+        ? builder.function(HostMethods.DOUBLE_FROM_BITS, narrowed)
+        : narrowed;
   }
 
-  /** A slot of a mirror that is set once: by the given method, if it is still null. */
+  /** Loads a slot of a mirror that is set once. If it is still null, the given method sets it. */
   Node slot(VmClass holder, int offset, @Nullable HostMethod fill, Node... arguments) {
     Node mirror = mirror(holder);
-    int object = builder.traits(mirror).object();
+    int object = builder.info(mirror).object();
     int value = object == 0 ? 0 : (int) heap.read(Kind.REFERENCE, object, offset);
     Node load = parser.accesses.loadOf(mirror, offset, Kind.REFERENCE);
     load.immutable = value != 0;

@@ -7,7 +7,7 @@ import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
-import dev.belljar.vm.compiler.support.Helpers;
+import dev.belljar.vm.compiler.support.LeafCalls;
 import dev.belljar.vm.compiler.support.Validity;
 import dev.belljar.vm.interpreter.InvokeSite;
 import dev.belljar.vm.linker.CallTarget;
@@ -16,18 +16,18 @@ import dev.belljar.vm.runtime.Isolate;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Lets running frames notice that a class has been redefined. Before an instruction whose meaning
- * the compiler may have settled, the code asks whether it is still valid, and otherwise leaves for
- * the interpreter. An isolate whose classes cannot change gets none of this.
+ * Lets running frames notice a hot swap. Before an instruction whose meaning the compiler may have
+ * fixed, the code tests whether it is still valid, and otherwise deoptimises. An isolate whose
+ * classes cannot change gets no such guards.
  */
 final class SwapGuards {
-  /** In a class of their own, which most runs never load. */
+  /** These are in a class of their own, which most runs never load. */
   private static final class Methods {
     static final HostMethod HAS_ENDED = HostMethod.of(Validity.class, "hasEnded");
-    static final HostMethod TRY_ALLOCATE = HostMethod.of(Helpers.class, "tryAllocate");
+    static final HostMethod TRY_ALLOCATE = HostMethod.of(LeafCalls.class, "tryAllocate");
   }
 
-  private final Builder builder;
+  private final GraphBuilder builder;
   private final Validity validity;
   private final boolean needed;
   private final boolean jdkMayChange;
@@ -36,11 +36,11 @@ final class SwapGuards {
   SwapGuards(Parser parser) {
     Isolate isolate = parser.thread.isolate();
     builder = parser.builder;
-    validity = MethodNotes.of(parser.plan.root()).validity;
+    validity = parser.request.validity();
     fieldsMayBeAdded = isolate.options().swappable();
     needed =
         (fieldsMayBeAdded || isolate.isRedefinable())
-            && isolate.owns(parser.plan.root().method().holder());
+            && isolate.owns(parser.request.root().method().holder());
     jdkMayChange = isolate.isRedefinable() && isolate.owns(parser.thread.known().object);
   }
 
@@ -54,14 +54,13 @@ final class SwapGuards {
 
   void before(Activation frame) {
     if (!needed || !mayChangeMeaning(frame)) return;
-    // Remembered like a load, until the next call or loop header. A swap that falls into an
-    // allocation in between
-    // cannot be told from one just after.
+    // The test is reused like a load, until the next call or loop header. The guest cannot tell
+    // a swap that happens during an allocation in between from one just after it.
     Node test = builder.graph.create(Op.HOST_FUNCTION, Kind.INT, builder.hostConstant(validity));
     test.subject = Methods.HAS_ENDED;
     if (builder.placeLoad(test) != test) return;
-    Builder.Cursor valid = builder.branch(test, Condition.NOT_EQUAL, builder.intConstant(0));
-    frame.exit();
+    GraphBuilder.Cursor valid = builder.branch(test, Condition.NOT_EQUAL, builder.intConstant(0));
+    frame.deoptimize();
     builder.resume(valid);
   }
 
@@ -72,7 +71,8 @@ final class SwapGuards {
       return fieldsMayBeAdded && !inJdk;
     InvokeSite site = frame.code.site(frame.pc);
     if (site == null) return false;
-    // The guest's own calls of the JDK count, as a switch map may grow before that of ordinal().
+    // The guest's own calls into the JDK count too, because an enum's switch map may grow before
+    // a call of ordinal().
     return jdkMayChange
         || !(site.target() instanceof CallTarget.Direct(VmMethod callee, var _))
         || !callee.holder().realm().isEngineWide()
@@ -86,12 +86,12 @@ final class SwapGuards {
         && Allocation.isPlain(type);
   }
 
-  /** Reads the size as it runs. */
+  /** Allocates an instance whose size is read at run time, since a swap may add fields. */
   Node newInstance(VmClass type) {
     Node constant = builder.hostConstant(type);
     Node object = builder.add(Op.HOST_CALL, Kind.REFERENCE, Methods.TRY_ALLOCATE, constant);
     return builder.describe(
-        builder.add(Op.OR_ELSE, Kind.REFERENCE, Support.INSTANCE, object, constant),
-        Traits.exactly(type));
+        builder.add(Op.OR_ELSE, Kind.REFERENCE, HostMethods.INSTANCE, object, constant),
+        ReferenceInfo.exactly(type));
   }
 }

@@ -12,12 +12,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Null checks and subtype checks. Where the profile has seen only one class, its id is tried first,
- * which costs one compare.
+ * Builds null checks and subtype checks. Where the profile has only one class, that is tested
+ * first, which costs one compare.
  */
 final class TypeChecks {
   private final Parser parser;
-  private final Builder builder;
+  private final GraphBuilder builder;
 
   TypeChecks(Parser parser) {
     this.parser = parser;
@@ -25,27 +25,27 @@ final class TypeChecks {
   }
 
   Node nonNull(Node object) {
-    builder.check(object, Condition.NOT_EQUAL, builder.nullConstant(), Support.NULL_POINTER);
+    builder.check(object, Condition.NOT_EQUAL, builder.nullConstant(), HostMethods.NULL_POINTER);
     return object;
   }
 
-  /** Of an object that is not null. */
+  /** The class id of an object. That of null reads as zero. */
   Node classId(Node object) {
-    VmClass exact = builder.traits(object).exactType();
+    VmClass exact = builder.info(object).exactType();
     return exact != null
         ? builder.intConstant(exact.id())
         : parser.accesses.header(object, Layout.CLASS_ID);
   }
 
   /**
-   * Goes on where an object that is not null has exactly this class, and returns the place where it
-   * has not.
+   * Moves the cursor to where the object has exactly this class, and returns the cursor for where
+   * it has not.
    */
-  Builder.@Nullable Cursor branchOnExactClass(Node object, VmClass type) {
-    VmClass bound = builder.traits(object).type();
+  GraphBuilder.@Nullable Cursor branchOnExactClass(Node object, VmClass type) {
+    VmClass bound = builder.info(object).type();
     if (bound != null && !type.isSubtypeOf(bound)) return builder.suspend();
-    Builder.Cursor otherwise = builder.branch(classId(object), Condition.EQUAL, idOf(type));
-    builder.refine(object, Traits.exactly(type));
+    GraphBuilder.Cursor otherwise = builder.branch(classId(object), Condition.EQUAL, idOf(type));
+    builder.refine(object, ReferenceInfo.exactly(type));
     return otherwise;
   }
 
@@ -56,34 +56,33 @@ final class TypeChecks {
   }
 
   /**
-   * Takes the exit unless the object has exactly this class. Null needs no test of its own: its
-   * class id reads as zero.
+   * Deoptimises unless the object has exactly this class. Null needs no test of its own, because
+   * its class id reads as zero.
    */
-  void guessExactClass(Node object, VmClass type, Runnable exit) {
-    Traits traits = builder.traits(object);
-    if (object.isZero()
-        || traits.exact()
-        || (traits.type() != null && !type.isSubtypeOf(traits.type()))) return;
-    Builder.Cursor otherwise = branchOnExactClass(object, type);
-    Builder.Cursor right = builder.suspend();
+  void speculateOnExactClass(Node object, VmClass type, Runnable deopt) {
+    ReferenceInfo info = builder.info(object);
+    if (object.isZero() || info.exact() || (info.type() != null && !type.isSubtypeOf(info.type())))
+      return;
+    GraphBuilder.Cursor otherwise = branchOnExactClass(object, type);
+    GraphBuilder.Cursor right = builder.suspend();
     builder.resume(otherwise);
-    exit.run();
+    deopt.run();
     builder.resume(right);
   }
 
-  /** Likewise for being an instance of the class. */
-  Builder.@Nullable Cursor branchOnClass(Node object, VmClass type, @Nullable VmClass likely) {
+  /** As {@link #branchOnExactClass}, for a subtype test of an object that is not null. */
+  GraphBuilder.@Nullable Cursor branchOnClass(Node object, VmClass type, @Nullable VmClass likely) {
     Boolean known = isKnownInstance(object, type);
     if (known != null) return known ? null : builder.suspend();
-    if (Traits.hasNoSubtypes(type)) return branchOnExactClass(object, type);
-    Join is = new Join(builder);
-    Join isNot = new Join(builder);
+    if (ReferenceInfo.hasNoSubtypes(type)) return branchOnExactClass(object, type);
+    Merge is = new Merge(builder);
+    Merge isNot = new Merge(builder);
     if (likely != null) {
-      Builder.Cursor otherwise = branchOnExactClass(object, likely);
+      GraphBuilder.Cursor otherwise = branchOnExactClass(object, likely);
       (likely.isSubtypeOf(type) ? is : isNot).arrive();
       builder.resume(otherwise);
     }
-    Builder.Cursor otherwise =
+    GraphBuilder.Cursor otherwise =
         builder.branch(isSubtype(object, type), Condition.NOT_EQUAL, builder.intConstant(0));
     is.arrive();
     builder.resume(otherwise);
@@ -91,74 +90,81 @@ final class TypeChecks {
     isNot.open();
     otherwise = builder.suspend();
     is.open();
-    builder.refine(object, Traits.of(type));
+    builder.refine(object, ReferenceInfo.of(type));
     return otherwise;
   }
 
-  /** Likewise for {@code instanceof}, where the object may be null. */
-  Builder.@Nullable Cursor branchOnInstance(Node object, VmClass type, @Nullable VmClass likely) {
-    Builder.Cursor isNull = builder.branch(object, Condition.NOT_EQUAL, builder.nullConstant());
-    Builder.Cursor otherClass = branchOnClass(object, type, likely);
-    Builder.Cursor is = builder.suspend();
-    Join isNot = new Join(builder);
+  /** As {@link #branchOnClass}, for an object that may be null. */
+  GraphBuilder.@Nullable Cursor branchOnInstance(
+      Node object, VmClass type, @Nullable VmClass likely) {
+    GraphBuilder.Cursor isNull =
+        builder.branch(object, Condition.NOT_EQUAL, builder.nullConstant());
+    GraphBuilder.Cursor otherClass = branchOnClass(object, type, likely);
+    GraphBuilder.Cursor is = builder.suspend();
+    Merge isNot = new Merge(builder);
     builder.resume(isNull);
     isNot.arrive();
     builder.resume(otherClass);
     isNot.arrive();
     isNot.open();
-    Builder.Cursor otherwise = builder.suspend();
+    GraphBuilder.Cursor otherwise = builder.suspend();
     builder.resume(is);
     return otherwise;
   }
 
-  /** One at the cursor, and zero at the other place. */
-  Node toBoolean(Builder.@Nullable Cursor otherwise) {
-    Join join = new Join(builder);
-    join.arrive(builder.intConstant(1));
+  /**
+   * Merges the two sides of a branch into a value: one from the cursor, and zero from the other
+   * side.
+   */
+  Node toBoolean(GraphBuilder.@Nullable Cursor otherwise) {
+    Merge merge = new Merge(builder);
+    merge.arrive(builder.intConstant(1));
     builder.resume(otherwise);
-    join.arrive(builder.intConstant(0));
-    return join.openWith(Kind.INT);
+    merge.arrive(builder.intConstant(0));
+    return merge.openWith(Kind.INT);
   }
 
   @Nullable Boolean isKnownInstance(Node object, VmClass type) {
-    Traits traits = builder.traits(object);
-    VmClass bound = traits.type();
+    ReferenceInfo info = builder.info(object);
+    VmClass bound = info.type();
     if (type == parser.thread.known().object || (bound != null && bound.isSubtypeOf(type)))
       return true;
-    return traits.exact() ? Boolean.FALSE : null;
+    return info.exact() ? Boolean.FALSE : null;
   }
 
   private Node isSubtype(Node object, VmClass type) {
     HostMethod test =
         type.isInterface()
-            ? Support.IMPLEMENTS_INTERFACE
-            : type.isArray() ? Support.IS_SUBTYPE : Support.EXTENDS_CLASS;
+            ? HostMethods.IMPLEMENTS_INTERFACE
+            : type.isArray() ? HostMethods.IS_SUBTYPE : HostMethods.EXTENDS_CLASS;
     return builder.function(test, classId(object), builder.hostConstant(type));
   }
 
   void checkCast(Node object, VmClass type, @Nullable VmClass likely) {
-    require(object, type, likely, Support.CLASS_CAST, builder.hostConstant(type));
+    require(object, type, likely, HostMethods.CLASS_CAST, builder.hostConstant(type));
   }
 
   void checkImplements(Node object, VmClass type) {
-    require(object, type, null, Support.NOT_IMPLEMENTED, builder.hostConstant(type));
+    require(object, type, null, HostMethods.NOT_IMPLEMENTED, builder.hostConstant(type));
   }
 
   /**
-   * Throws what the fault makes of the object's class id, unless the object is null or an instance.
+   * Throws unless the object is null or an instance. The {@code fault} method is passed the class
+   * id.
    */
   private void require(
       Node object, VmClass type, @Nullable VmClass likely, HostMethod fault, Node... more) {
     if (object.isZero() || Objects.equals(isKnownInstance(object, type), true)) return;
-    Join passed = new Join(builder);
-    Builder.Cursor isNull = builder.branch(object, Condition.NOT_EQUAL, builder.nullConstant());
+    Merge passed = new Merge(builder);
+    GraphBuilder.Cursor isNull =
+        builder.branch(object, Condition.NOT_EQUAL, builder.nullConstant());
     Node classId = classId(object);
     Node[] arguments = more.length == 0 ? new Node[] {classId} : new Node[] {classId, more[0]};
-    if (Traits.hasNoSubtypes(type)) {
+    if (ReferenceInfo.hasNoSubtypes(type)) {
       builder.check(classId, Condition.EQUAL, idOf(type), fault, arguments);
     } else {
       if (likely != null && likely.isSubtypeOf(type)) {
-        Builder.Cursor otherwise = branchOnExactClass(object, likely);
+        GraphBuilder.Cursor otherwise = branchOnExactClass(object, likely);
         passed.arrive();
         builder.resume(otherwise);
       }
@@ -169,28 +175,28 @@ final class TypeChecks {
     builder.resume(isNull);
     passed.arrive();
     passed.open();
-    builder.refine(object, Traits.of(type));
+    builder.refine(object, ReferenceInfo.of(type));
   }
 
   /** JVMS 6.5, aastore. */
   void checkStore(Node array, Node value, @Nullable VmClass likelyArray) {
     if (value.isZero() || (value.op == Op.LOAD_ELEMENT && value.inputs[0] == array)) return;
-    VmClass expected = builder.traits(array).exact() ? builder.traits(array).type() : likelyArray;
-    Join passed = new Join(builder);
+    VmClass expected = builder.info(array).exact() ? builder.info(array).type() : likelyArray;
+    Merge passed = new Merge(builder);
     if (expected != null && expected.isArray()) {
-      Builder.Cursor otherwise = branchOnExactClass(array, expected);
+      GraphBuilder.Cursor otherwise = branchOnExactClass(array, expected);
       VmClass component = expected.component();
-      require(value, component, component.isAbstract() ? null : component, Support.ARRAY_STORE);
+      require(value, component, component.isAbstract() ? null : component, HostMethods.ARRAY_STORE);
       passed.arrive();
       builder.resume(otherwise);
     }
     if (builder.isReachable()) {
-      Node allowed = builder.function(Support.CAN_STORE, array, value);
+      Node allowed = builder.function(HostMethods.CAN_STORE, array, value);
       builder.check(
           allowed,
           Condition.NOT_EQUAL,
           builder.intConstant(0),
-          Support.ARRAY_STORE,
+          HostMethods.ARRAY_STORE,
           parser.accesses.header(value, Layout.CLASS_ID));
     }
     passed.arrive();
@@ -201,9 +207,9 @@ final class TypeChecks {
   Node narrowForArray(Node array, Node value) {
     WellKnown known = parser.thread.known();
     if ((value.isConstant() && (value.number & ~1) == 0)
-        || builder.traits(array).type() == known.byteArray) return value;
+        || builder.info(array).type() == known.byteArray) return value;
     return builder.function(
-        Support.NARROW_FOR_ARRAY,
+        HostMethods.NARROW_FOR_ARRAY,
         value,
         classId(array),
         builder.intConstant(known.booleanArray.id()));

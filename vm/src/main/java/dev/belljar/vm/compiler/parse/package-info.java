@@ -1,6 +1,6 @@
 /**
- * Turns bytecode into a graph in one pass, inlining calls, folding constants and dropping checks
- * that are known to pass as it goes. It reads the guest's heap, so it must not collect.
+ * Turns bytecode into an SSA graph in one pass. On the way it inlines calls, folds constants and
+ * drops redundant loads and checks. It reads the guest's heap, so it must not collect.
  */
 @NullMarked
 package dev.belljar.vm.compiler.parse;

@@ -4,7 +4,7 @@ import static org.objectweb.asm.Opcodes.IADD;
 import static org.objectweb.asm.Opcodes.ISUB;
 
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Loop;
@@ -15,15 +15,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loop whose header tests a counter against a limit, like {@code for (; i < n; i += step)}.
+ * A loop whose header tests a counter against an invariant limit, like {@code for (; i < n; i +=
+ * step)}.
  *
- * @param stays the test, with the counter on the left, under which the body runs
- * @param step what each iteration adds: a constant if the loop counts down
- * @param inside the ids of the values that the loop makes
+ * @param stays the condition, with the counter on the left, under which the body runs
+ * @param step what each iteration adds to the counter. It is a constant if the loop counts down
+ * @param inside the ids of the values that the loop defines
  */
 record CountedLoop(
     Loop loop,
-    List<Block> members,
+    List<BasicBlock> members,
     BitSet inside,
     Node counter,
     Condition stays,
@@ -31,7 +32,7 @@ record CountedLoop(
     Node step) {
 
   static @Nullable CountedLoop recognize(Graph graph, Loop loop) {
-    Block header = loop.header();
+    BasicBlock header = loop.header();
     Node test = header.last();
     if (!loop.hasOneEntry() || test.op != Op.BRANCH) return null;
     boolean firstStays = loop.contains(header.successors.get(0));
@@ -41,9 +42,9 @@ record CountedLoop(
     Node limit = test.inputs[mirrored ? 0 : 1];
     if (counter.kind != Kind.INT || !header.phis.contains(counter)) return null;
     Condition stays = firstStays ? test.condition : test.condition.negate();
-    List<Block> members = loop.members(graph);
+    List<BasicBlock> members = loop.members(graph);
     BitSet inside = new BitSet();
-    for (Block block : members) {
+    for (BasicBlock block : members) {
       for (Node phi : block.phis) inside.set(phi.id);
       for (Node node : block.nodes) inside.set(node.id);
     }

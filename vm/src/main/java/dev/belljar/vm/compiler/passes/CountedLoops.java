@@ -1,6 +1,6 @@
 package dev.belljar.vm.compiler.passes;
 
-import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Dominators;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Loop;
@@ -8,33 +8,29 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import java.util.List;
 
-/**
- * Takes range checks and polls out of counted loops. It is the last pass to need checkpoints, and
- * drops them.
- */
+/** Runs range check elimination and strip mining on each counted loop. */
 public final class CountedLoops {
   /** The work in front of a loop costs about as much as this many iterations save. */
   private static final int MIN_ITERATIONS = 8;
 
   private CountedLoops() {}
 
-  public static void optimize(Graph graph) {
+  public static void run(Graph graph) {
     List<Loop> loops = Loop.findAll(graph);
     Dominators dominators = loops.isEmpty() ? null : new Dominators(graph);
-    // Outer loops first, while their blocks are still all that they were found to be.
+    // Outer loops come first, because strip mining an inner loop adds blocks to those around it.
     for (Loop loop : loops) {
-      Node checkpoint = loop.header().checkpoint;
+      Node entryState = loop.header().entryState;
       CountedLoop counted =
-          checkpoint == null || checkpoint.number < MIN_ITERATIONS
+          entryState == null || entryState.number < MIN_ITERATIONS
               ? null
               : CountedLoop.recognize(graph, loop);
       if (counted == null || dominators == null) continue;
-      boolean inStrips = Strips.suit(counted);
-      List<Node> hoisted = RangeChecks.eliminate(graph, counted, dominators);
-      if (inStrips) Strips.cut(graph, counted, hoisted, dominators);
+      boolean inStrips = StripMining.suit(counted);
+      List<Node> hoisted = RangeCheckElimination.eliminate(graph, counted, dominators);
+      if (inStrips) StripMining.cut(graph, counted, hoisted, dominators);
     }
-    for (Block block : graph.blocks()) block.nodes.removeIf(node -> node.op == Op.CHECKPOINT);
+    for (BasicBlock block : graph.blocks()) block.nodes.removeIf(node -> node.op == Op.LOOP_STATE);
     graph.orderBlocks();
-    DeadCode.remove(graph);
   }
 }

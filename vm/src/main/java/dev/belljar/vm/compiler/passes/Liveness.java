@@ -1,16 +1,16 @@
 package dev.belljar.vm.compiler.passes;
 
-import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Node;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Which values will still be needed, as sets of node ids. */
+/** Liveness analysis: which values will still be needed, as sets of node ids. */
 public final class Liveness {
   private final BitSet[] atStart;
 
-  /** Visits a node with the values that outlive it, its own left out. */
+  /** Visits a node with the values that are live after it, its own left out. */
   interface Visitor {
     void visit(Node node, BitSet liveAfter);
   }
@@ -21,7 +21,7 @@ public final class Liveness {
     boolean changed = true;
     while (changed) {
       changed = false;
-      for (Block block : graph.blocks().reversed()) {
+      for (BasicBlock block : graph.blocks().reversed()) {
         BitSet live = walkBackwards(block, (_, _) -> {});
         changed |= !live.equals(atStart[block.index]);
         atStart[block.index] = live;
@@ -29,17 +29,17 @@ public final class Liveness {
     }
   }
 
-  /** The values from other blocks; so not the block's own phis. */
-  BitSet atStart(Block block) {
+  /** The values that are live on entry to a block, which leaves out the block's own phis. */
+  BitSet atStart(BasicBlock block) {
     return atStart[block.index];
   }
 
   /**
-   * Returns what is live at the start. What a node's landing needs counts as outliving the node.
+   * Returns what is live on entry. What a node's landing pad needs counts as live after the node.
    */
-  BitSet walkBackwards(Block block, Visitor visitor) {
+  BitSet walkBackwards(BasicBlock block, Visitor visitor) {
     BitSet live = new BitSet();
-    for (Block successor : block.successors) {
+    for (BasicBlock successor : block.successors) {
       live.or(atStart[successor.index]);
       int edge = successor.phis.isEmpty() ? 0 : successor.predecessors.indexOf(block);
       for (Node phi : successor.phis)
@@ -48,7 +48,7 @@ public final class Liveness {
     for (int i = block.nodes.size() - 1; i >= 0; i--) {
       Node node = block.nodes.get(i);
       live.clear(node.id);
-      if (node.landing != null) live.or(atStart[node.landing.index]);
+      if (node.landingPad != null) live.or(atStart[node.landingPad.index]);
       visitor.visit(node, live);
       for (Node input : node.inputs) if (input.isVariable()) live.set(input.id);
     }

@@ -1,18 +1,18 @@
 package dev.belljar.vm.compiler.passes;
 
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Loop;
 import dev.belljar.vm.compiler.ir.Node;
 import java.util.Objects;
 
-/** The end of the block in front of a loop, where work for the whole loop goes. */
+/** A loop's preheader: the block in front of the loop, at whose end hoisted work goes. */
 final class Preheader {
   private final Graph graph;
   private final Loop loop;
-  private final Block block;
+  private final BasicBlock block;
 
   Preheader(Graph graph, Loop loop) {
     this.graph = graph;
@@ -20,7 +20,7 @@ final class Preheader {
     this.block = loop.header().predecessors.getFirst();
   }
 
-  Block block() {
+  BasicBlock block() {
     return block;
   }
 
@@ -30,12 +30,12 @@ final class Preheader {
   }
 
   boolean takesGuards() {
-    return loop.header().checkpoint != null;
+    return loop.header().entryState != null;
   }
 
-  /** Leaves the loop to the interpreter unless the condition holds. */
+  /** Deoptimises in front of the loop unless the condition holds. */
   void guard(Node left, Condition condition, Node right) {
-    add(graph.guard(left, condition, right, Objects.requireNonNull(loop.header().checkpoint)));
+    add(graph.guard(left, condition, right, Objects.requireNonNull(loop.header().entryState)));
   }
 
   Node constant(long value) {

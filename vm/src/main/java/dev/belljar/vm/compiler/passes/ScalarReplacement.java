@@ -2,12 +2,12 @@ package dev.belljar.vm.compiler.passes;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
-import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.DeoptValue;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
-import dev.belljar.vm.compiler.ir.Source;
 import dev.belljar.vm.memory.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,11 +20,12 @@ import java.util.Set;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Keeps the fields of an object in plain values, and never allocates it, if nothing but loads and
- * stores sees it. The host cannot: to it, a guest object is a number.
+ * Escape analysis and scalar replacement. An object that nothing but loads and stores can see is
+ * never allocated, and its fields become SSA values. The host cannot do this, since to it a guest
+ * object is a number.
  *
- * <p>An exit allocates it from those values. It may also escape in a cold block, provided that it
- * is dead after that block. It is then allocated and filled in there.
+ * <p>Deoptimisation allocates the object from those values. The object may also escape in a cold
+ * block, provided that it is dead after that block. It is then materialised there.
  */
 public final class ScalarReplacement {
   /** One object can hold another, which is then found in the next round. */
@@ -34,20 +35,20 @@ public final class ScalarReplacement {
 
   private final Graph graph;
   private final Node object;
-  private final List<Block> users;
+  private final List<BasicBlock> users;
   private final Map<Long, Kind> fields = new LinkedHashMap<>();
-  private final Map<Block, Map<Long, Node>> storedLast = new HashMap<>();
-  private final Map<Block, Map<Long, Node>> onEntry = new HashMap<>();
+  private final Map<BasicBlock, Map<Long, Node>> storedLast = new HashMap<>();
+  private final Map<BasicBlock, Map<Long, Node>> onEntry = new HashMap<>();
 
-  private ScalarReplacement(Graph graph, Node object, List<Block> users) {
+  private ScalarReplacement(Graph graph, Node object, List<BasicBlock> users) {
     this.graph = graph;
     this.object = object;
     this.users = users;
   }
 
-  public static void apply(Graph graph) {
+  public static void run(Graph graph) {
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      Map<Node, List<Block>> candidates = findCandidates(graph);
+      Map<Node, List<BasicBlock>> candidates = findCandidates(graph);
       if (candidates.isEmpty()) return;
       Liveness liveness = new Liveness(graph);
       candidates
@@ -57,29 +58,29 @@ public final class ScalarReplacement {
       if (candidates.isEmpty()) return;
       candidates.forEach((object, users) -> new ScalarReplacement(graph, object, users).replace());
       graph.applyReplacements();
-      RedundantPhis.remove(graph);
-      DeadCode.remove(graph);
+      PhiElimination.run(graph);
+      DeadCodeElimination.run(graph);
     }
   }
 
   /** The objects that escape only in cold blocks, each with the blocks that define or use it. */
-  private static Map<Node, List<Block>> findCandidates(Graph graph) {
-    Map<Node, List<Block>> candidates = new LinkedHashMap<>();
-    for (Block block : graph.blocks()) {
+  private static Map<Node, List<BasicBlock>> findCandidates(Graph graph) {
+    Map<Node, List<BasicBlock>> candidates = new LinkedHashMap<>();
+    for (BasicBlock block : graph.blocks()) {
       for (Node node : block.nodes) {
         if (node.onlyAllocates()
             && !block.cold
             && (node.op == Op.NEW_ARRAY || node.subject(VmClass.class).instanceSize() <= MAX_SIZE))
           candidates.put(node, new ArrayList<>(List.of(block)));
         for (Node input : node.inputs) {
-          List<Block> users = input.onlyAllocates() ? candidates.get(input) : null;
+          List<BasicBlock> users = input.onlyAllocates() ? candidates.get(input) : null;
           if (users == null) continue;
           if (users.getLast() != block) users.add(block);
           if (!block.cold && escapes(input, node)) candidates.remove(input);
         }
       }
     }
-    for (Block block : graph.blocks())
+    for (BasicBlock block : graph.blocks())
       for (Node phi : block.phis) for (Node input : phi.inputs) candidates.remove(input);
     return candidates;
   }
@@ -90,7 +91,9 @@ public final class ScalarReplacement {
     return false;
   }
 
-  /** Whether the node loads or stores one certain field or element of the object. */
+  /**
+   * Whether the node loads or stores a field, or an element with a constant index, of the object.
+   */
   private static boolean accesses(Node node, Node object) {
     if (node.op == Op.LOAD || node.op == Op.STORE)
       return node.inputs[0] == object && object.op == Op.NEW && node.number >= Layout.FIRST_FIELD;
@@ -111,38 +114,42 @@ public final class ScalarReplacement {
   }
 
   private static boolean diesWhereItEscapes(
-      Graph graph, Liveness liveness, Node object, List<Block> users) {
-    for (Block block : graph.blocks())
-      if (block.isLanding() && liveness.atStart(block).get(object.id)) return false;
-    for (Block block : users) {
+      Graph graph, Liveness liveness, Node object, List<BasicBlock> users) {
+    for (BasicBlock block : graph.blocks())
+      if (block.isLandingPad() && liveness.atStart(block).get(object.id)) return false;
+    for (BasicBlock block : users) {
       if (firstEscape(object, block) < 0) continue;
-      for (Block next : block.successors) if (liveness.atStart(next).get(object.id)) return false;
+      for (BasicBlock next : block.successors)
+        if (liveness.atStart(next).get(object.id)) return false;
     }
     return true;
   }
 
-  /** Replacing the holder would give the held object new uses. */
-  private static void dropThoseHeldByOthers(Map<Node, List<Block>> candidates) {
+  /**
+   * An object that another candidate holds waits for the next round, since replacing the holder
+   * gives it new uses.
+   */
+  private static void dropThoseHeldByOthers(Map<Node, List<BasicBlock>> candidates) {
     Set<Node> held = new HashSet<>();
     candidates.forEach(
         (holder, users) -> {
-          for (Block block : users)
+          for (BasicBlock block : users)
             for (Node node : block.nodes) if (stores(node, holder)) held.add(storedBy(node));
         });
     candidates.keySet().removeAll(held);
   }
 
-  private static int firstEscape(Node object, Block block) {
+  private static int firstEscape(Node object, BasicBlock block) {
     for (int i = 0; i < block.nodes.size(); i++) if (escapes(object, block.nodes.get(i))) return i;
     return -1;
   }
 
   private void replace() {
-    for (Block block : users) recordStores(block);
-    for (Block block : users) rewrite(block);
+    for (BasicBlock block : users) recordStores(block);
+    for (BasicBlock block : users) rewrite(block);
   }
 
-  private void recordStores(Block block) {
+  private void recordStores(BasicBlock block) {
     Map<Long, Node> stored = new HashMap<>();
     for (int i = 0; i < block.nodes.size(); i++) {
       Node store = block.nodes.get(i);
@@ -165,7 +172,7 @@ public final class ScalarReplacement {
     storedLast.put(block, stored);
   }
 
-  private void rewrite(Block block) {
+  private void rewrite(BasicBlock block) {
     int escape = firstEscape(object, block);
     Map<Long, Node> stored = new HashMap<>();
     List<Node> nodes = new ArrayList<>(block.nodes.size());
@@ -188,31 +195,31 @@ public final class ScalarReplacement {
     block.nodes = nodes;
   }
 
-  /** Gives an exit the object's fields in place of the object. */
-  private void describe(Node exit, Block block, Map<Long, Node> stored) {
-    int first = exit.inputs.length;
+  /** Gives a frame state the object's fields in place of the object. */
+  private void describe(Node deopt, BasicBlock block, Map<Long, Node> stored) {
+    int first = deopt.inputs.length;
     long[] offsets = new long[fields.size()];
     Kind[] kinds = fields.values().toArray(new Kind[0]);
-    exit.inputs = Arrays.copyOf(exit.inputs, first + offsets.length);
+    deopt.inputs = Arrays.copyOf(deopt.inputs, first + offsets.length);
     int count = 0;
     for (long offset : fields.keySet()) {
       offsets[count] = offset;
-      exit.inputs[first + count] = valueOf(block, stored, offset, kinds[count].onStack());
+      deopt.inputs[first + count] = valueOf(block, stored, offset, kinds[count].onStack());
       count++;
     }
     int length = object.op == Op.NEW ? 0 : (int) object.inputs[0].number;
-    Node recipe =
-        graph.recipe(
-            new Source.Virtual(object.subject(VmClass.class), length, first, offsets, kinds));
-    exit.replaceInput(object, recipe);
+    Node deoptValue =
+        graph.deoptValue(
+            new DeoptValue.Virtual(object.subject(VmClass.class), length, first, offsets, kinds));
+    deopt.replaceInput(object, deoptValue);
   }
 
-  private Node materialize(Block block, int escape, Map<Long, Node> stored, List<Node> nodes) {
+  private Node materialize(BasicBlock block, int escape, Map<Long, Node> stored, List<Node> nodes) {
     Node real = graph.create(object.op, Kind.REFERENCE, object.inputs.clone());
     real.subject = object.subject;
     real.position = object.position;
     for (Node earlier : block.nodes.subList(0, escape + 1))
-      if (earlier.op.isSafepoint()) real.landing = earlier.landing;
+      if (earlier.op.isSafepoint()) real.landingPad = earlier.landingPad;
     nodes.add(real);
     fields.forEach(
         (offset, kind) -> {
@@ -226,7 +233,7 @@ public final class ScalarReplacement {
   }
 
   /** A field's value in a block, given what the block has stored so far. */
-  private Node valueOf(Block block, Map<Long, Node> stored, long offset, Kind kind) {
+  private Node valueOf(BasicBlock block, Map<Long, Node> stored, long offset, Kind kind) {
     Node value = stored.get(offset);
     while (value == null && block != users.getFirst() && block.predecessors.size() == 1) {
       block = block.predecessors.getFirst();
@@ -238,7 +245,7 @@ public final class ScalarReplacement {
         : merged(block, offset, kind);
   }
 
-  private Node merged(Block block, long offset, Kind kind) {
+  private Node merged(BasicBlock block, long offset, Kind kind) {
     Map<Long, Node> phis = onEntry.computeIfAbsent(block, _ -> new HashMap<>());
     Node phi = phis.get(offset);
     if (phi != null) return phi;
@@ -246,7 +253,7 @@ public final class ScalarReplacement {
     phis.put(offset, phi);
     block.phis.add(phi);
     for (int i = 0; i < phi.inputs.length; i++) {
-      Block source = block.predecessors.get(i);
+      BasicBlock source = block.predecessors.get(i);
       phi.inputs[i] = valueOf(source, storedLast.getOrDefault(source, Map.of()), offset, kind);
     }
     return phi;

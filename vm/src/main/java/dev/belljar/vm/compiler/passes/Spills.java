@@ -1,7 +1,7 @@
 package dev.belljar.vm.compiler.passes;
 
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.compiler.ir.Block;
+import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Loop;
 import dev.belljar.vm.compiler.ir.Node;
@@ -17,11 +17,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts references where the collector can find them, as seldom as possible.
+ * Spills references to the frame, where the collector can find them, as seldom as possible.
  *
  * <p>A live reference is in its host local, in its frame slot, or in both. A call needs it in the
- * frame, and leaves the local stale; a use needs it in the local. Values never change, so each is
- * spilled once however many calls it lives through. Slow paths save and restore for themselves.
+ * frame, and leaves the local stale. A use needs it in the local. SSA values never change, so each
+ * is spilled once however many calls it lives through. Slow paths save and restore for themselves.
  */
 public final class Spills {
   /**
@@ -42,12 +42,12 @@ public final class Spills {
   private final Graph graph;
   private final Liveness liveness;
   private final BitSet references = new BitSet();
-  private final Map<Block, Loop> loops = new HashMap<>();
+  private final Map<BasicBlock, Loop> loops = new HashMap<>();
   private final @Nullable State[] atStart;
   private final @Nullable State[] atEnd;
   private final Map<Node, AtSafepoint> safepoints = new HashMap<>();
 
-  private final Map<Node, BitSet> inFrameAtExits = new HashMap<>();
+  private final Map<Node, BitSet> inFrameAtDeopts = new HashMap<>();
 
   /** Adds the {@code SPILL} and {@code RELOAD} nodes. */
   public Spills(Graph graph, Liveness liveness) {
@@ -57,8 +57,8 @@ public final class Spills {
     this.atEnd = new State[atStart.length];
     for (int id = 0; id < graph.idLimit(); id++) references.set(id, graph.node(id).isMovable());
     for (Loop loop : Loop.findAll(graph)) loops.put(loop.header(), loop);
-    for (Block block : graph.blocks()) place(block);
-    for (Block block : graph.blocks())
+    for (BasicBlock block : graph.blocks()) place(block);
+    for (BasicBlock block : graph.blocks())
       if (block.last().op == Op.GOTO) reconcile(block, block.successors.getFirst());
   }
 
@@ -66,12 +66,12 @@ public final class Spills {
     return Objects.requireNonNull(safepoints.get(safepoint));
   }
 
-  /** An exit takes a reference from wherever it is. */
-  public boolean isInFrame(Node value, Node exit) {
-    return Objects.requireNonNull(inFrameAtExits.get(exit)).get(value.id);
+  /** Whether a deoptimisation finds the reference in the frame, rather than in its local. */
+  public boolean isInFrame(Node value, Node deopt) {
+    return Objects.requireNonNull(inFrameAtDeopts.get(deopt)).get(value.id);
   }
 
-  private void place(Block block) {
+  private void place(BasicBlock block) {
     State state = stateOnEntry(block);
     atStart[block.index] = state.copy();
     for (Node phi : block.phis) define(phi, state);
@@ -81,14 +81,16 @@ public final class Spills {
         (node, live) -> {
           if (node.op == Op.CHECK)
             liveAcross.push(
-                node.landing == null ? new BitSet() : referencesIn(liveness.atStart(node.landing)));
+                node.landingPad == null
+                    ? new BitSet()
+                    : referencesIn(liveness.atStart(node.landingPad)));
           else if (node.op.isSafepoint()) liveAcross.push(referencesIn(live));
         });
     List<Node> nodes = new ArrayList<>(block.nodes.size() + 4);
     for (Node node : block.nodes) {
       for (int i = 0; i < node.operands(); i++) needInLocal(node.inputs[i], state, nodes);
-      if (node.op == Op.GUARD || node.op == Op.EXIT)
-        inFrameAtExits.put(node, (BitSet) state.inFrame.clone());
+      if (node.op == Op.GUARD || node.op == Op.DEOPTIMIZE)
+        inFrameAtDeopts.put(node, (BitSet) state.inFrame.clone());
       if (node.op.isSafepoint()) placeSafepoint(node, liveAcross.pop(), state, nodes);
       nodes.add(node);
       define(node, state);
@@ -110,14 +112,15 @@ public final class Spills {
     safepoints.put(node, new AtSafepoint(values, unsaved, cached));
   }
 
-  private State stateOnEntry(Block block) {
+  private State stateOnEntry(BasicBlock block) {
     BitSet live = referencesIn(liveness.atStart(block));
     State state = new State((BitSet) live.clone(), (BitSet) live.clone());
     if (block.predecessors.isEmpty()) state.inLocal.clear();
     // Paths that are cold, or not seen yet, adapt to the others.
     boolean anyWarm = false;
-    for (Block source : block.predecessors) anyWarm |= !source.cold && atEnd[source.index] != null;
-    for (Block source : block.predecessors) {
+    for (BasicBlock source : block.predecessors)
+      anyWarm |= !source.cold && atEnd[source.index] != null;
+    for (BasicBlock source : block.predecessors) {
       State arriving = atEnd[source.index];
       if (arriving == null || (source.cold && anyWarm)) continue;
       state.inLocal.and(arriving.inLocal);
@@ -131,12 +134,13 @@ public final class Spills {
   }
 
   /**
-   * What lives through a loop is spilled before it, and is in a local only if the loop will profit.
+   * A reference that lives through a loop is spilled before it. It stays in a local too if the loop
+   * uses it and makes no calls.
    */
   private void chooseForLoop(Loop loop, BitSet live, State state) {
     state.inFrame.or(live);
     state.inLocal.clear();
-    for (Block block : loop.members(graph)) {
+    for (BasicBlock block : loop.members(graph)) {
       for (Node node : block.nodes) {
         if (node.op.effect() == Op.Effect.CALLS && !block.cold) {
           state.inLocal.clear();
@@ -148,7 +152,7 @@ public final class Spills {
     }
   }
 
-  private void reconcile(Block from, Block to) {
+  private void reconcile(BasicBlock from, BasicBlock to) {
     State state = Objects.requireNonNull(atEnd[from.index]);
     State wanted = Objects.requireNonNull(atStart[to.index]);
     Node jump = from.nodes.removeLast();

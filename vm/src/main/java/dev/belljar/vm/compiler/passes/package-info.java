@@ -1,7 +1,4 @@
-/**
- * The passes that improve a graph and then decide where its values live. Each is a class with one
- * entry.
- */
+/** The passes that optimise a graph, and those that then decide where its values live. */
 @NullMarked
 package dev.belljar.vm.compiler.passes;
 

@@ -10,8 +10,8 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
 
 /**
- * {@code Integer.valueOf} and {@code Long.valueOf}, with the guest's own caches. Each class has one
- * field.
+ * {@code Integer.valueOf} and {@code Long.valueOf}, with the guest's own caches. Each of the two
+ * classes has one field.
  */
 public final class Boxing {
   private static final int FIRST_CACHED = -128;
@@ -25,7 +25,7 @@ public final class Boxing {
             : "java/lang/Integer$IntegerCache");
   }
 
-  /** Null if the thread's buffer has no room. */
+  /** Returns null if the thread's allocation buffer has no room. */
   public static @Ref int tryInteger(ThreadContext thread, int value, @Ref int cache, int classId) {
     if (isCached(thread, value, cache)) return cached(thread, value, cache);
     int box = thread.tryAllocate(classId, Layout.FIRST_FIELD + Long.BYTES);
@@ -52,7 +52,7 @@ public final class Boxing {
             + Layout.ARRAY_ELEMENTS);
   }
 
-  /** May collect. */
+  /** The slow path, which may collect. */
   static @Ref int box(GuestThread thread, VmClass type, long value) {
     VmClass holder = cacheHolder(thread, type);
     int cache =

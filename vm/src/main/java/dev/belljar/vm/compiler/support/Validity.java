@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether the code that has been compiled for a method still does what its bytecode now would. */
 public final class Validity {
-  /** The classes whose methods it may have inlined. Kept only where classes can change. */
+  /**
+   * The classes whose methods the code may have inlined. It is kept only where classes can change.
+   */
   private @Nullable Set<VmClass> inlined;
 
-  /** Set while the world is stopped. */
+  /** A hot swap sets this while the world is stopped. */
   private boolean ended;
 
   public synchronized void dependOn(VmClass type) {
@@ -27,7 +29,7 @@ public final class Validity {
     ended = true;
   }
 
-  /** Compiled code calls this. */
+  /** The test of a swap guard, which compiled code calls. */
   public static boolean hasEnded(Validity validity) {
     return validity.ended;
   }

@@ -1,4 +1,4 @@
-/** The host methods that compiled code calls, for whatever it does not spell out. */
+/** The run-time support of compiled code: the host methods that it calls, and deoptimisation. */
 @NullMarked
 package dev.belljar.vm.compiler.support;
 

@@ -1,0 +1,203 @@
+package dev.belljar.vm.compiler;
+
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.compiler.emit.HostClass;
+import dev.belljar.vm.compiler.ir.DeoptPoint;
+import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.parse.CompileRequest;
+import dev.belljar.vm.compiler.parse.Parser;
+import dev.belljar.vm.compiler.support.Validity;
+import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.interpreter.Linking;
+import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Metaspace;
+import dev.belljar.vm.runtime.Meter;
+import dev.belljar.vm.runtime.Observer;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The successive versions of the compiled code for one way into a method: its start, or a loop
+ * header for on-stack replacement (OSR). A version that deoptimises often is replaced by one that
+ * speculates less.
+ *
+ * <p>A version is parsed on the guest's thread, where the guest's heap holds still, and finished in
+ * the background. At most one is being compiled at a time.
+ */
+final class EntryPoint {
+  static final int NODE_BUDGET = 600;
+
+  /** From this version on, the method that deoptimises is compiled without speculation. */
+  private static final int GENERAL_VERSION = 2;
+
+  /** From this version on, the targets of mutable call sites are no longer taken for constant. */
+  private static final int CHANGING_TARGETS_VERSION = 8;
+
+  private static final int MAX_VERSIONS = 16;
+
+  /** About what the host keeps for each node. It bounds a guest's share of the code cache. */
+  private static final int BYTES_PER_NODE = 16;
+
+  /**
+   * Under {@code -ea} a fault in the compiler ends the isolate. Otherwise the interpreter goes on.
+   */
+  private static final boolean FAULTS_ARE_FATAL =
+      EntryPoint.class.desiredAssertionStatus() || Boolean.getBoolean("belljar.debug");
+
+  private final Tiering tiering;
+  private final InterpretedCode root;
+  private final int osrPc;
+  private final Validity validity = new Validity();
+  private final AtomicBoolean compiling = new AtomicBoolean();
+  private volatile int versions;
+  private volatile int nodeBudget = NODE_BUDGET;
+  private volatile @Nullable Code code;
+
+  EntryPoint(Tiering tiering, InterpretedCode root, int osrPc) {
+    this.tiering = tiering;
+    this.root = root;
+    this.osrPc = osrPc;
+  }
+
+  /** The newest version, or null if none is ready yet. */
+  @Nullable Code code() {
+    return code;
+  }
+
+  /** Returns whether the code depended on a changed class. This object is then of no more use. */
+  boolean invalidate(@Nullable Set<VmClass> changed) {
+    if (changed != null && !validity.dependsOn(changed)) return false;
+    VmMethod method = root.method();
+    synchronized (method) {
+      validity.end();
+      if (osrPc != Graph.NOT_OSR) return true;
+      root.heatThreshold = tiering.thresholds.methodHeat();
+      method.code = Objects.requireNonNull(method.baseline);
+    }
+    return true;
+  }
+
+  /** Starts on the next version, unless one is under way or there have been too many. */
+  void compile(GuestThread thread) {
+    Metaspace metaspace = thread.isolate().collector().metaspace();
+    boolean isCharged = !root.method().holder().realm().isEngineWide();
+    if (Validity.hasEnded(validity) || (isCharged && !metaspace.hasRoomForCode())) return;
+    if (versions >= MAX_VERSIONS || !compiling.compareAndSet(false, true)) return;
+    boolean handedOn = false;
+    try (var _ = Meter.engineWork()) {
+      int version = versions;
+      Graph graph = parse(thread, version);
+      if (osrPc == Graph.NOT_OSR) root.profile.compiledSize = graph.size();
+      Memory only = thread.engine().options().singleIsolate() ? thread.memory : null;
+      Isolate isolate = thread.isolate();
+      if (isCharged) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
+      versions = version + 1;
+      handedOn = true;
+      if (tiering.thresholds.inBackground())
+        tiering.threads.execute(() -> finish(graph, only, isolate));
+      else finish(graph, only, isolate);
+    } catch (IllegalArgumentException
+        | IllegalStateException
+        | NullPointerException
+        | IndexOutOfBoundsException fault) {
+      giveUp(fault, thread.isolate());
+    } finally {
+      if (!handedOn) compiling.set(false);
+    }
+  }
+
+  private Graph parse(GuestThread thread, int version) {
+    boolean speculates = tiering.thresholds.speculates();
+    boolean compilesUnreached = !speculates || root.profile.deoptimizesOften();
+    if (compilesUnreached) Linking.linkUnreached(thread, root);
+    return Parser.parse(
+        thread,
+        new CompileRequest(
+            root,
+            osrPc,
+            nodeBudget,
+            compilesUnreached,
+            speculates && version < CHANGING_TARGETS_VERSION,
+            validity,
+            new DeoptCounter(version)));
+  }
+
+  private void finish(Graph graph, @Nullable Memory only, Isolate requester) {
+    try {
+      graph.isSampled = requester.observer() != null;
+      HostClass result = Pipeline.compile(graph, only);
+      report(graph, result, requester.observer());
+      if (result != null) install(graph, result);
+      else if (nodeBudget == 0) versions = MAX_VERSIONS;
+      else nodeBudget = nodeBudget == NODE_BUDGET ? NODE_BUDGET / 3 : 0;
+    } catch (RuntimeException | LinkageError | StackOverflowError fault) {
+      giveUp(fault, requester);
+    } finally {
+      compiling.set(false);
+    }
+    // The interpreter runs the method again only if it has no valid code, and should then ask at
+    // once.
+    if (osrPc == Graph.NOT_OSR && versions < MAX_VERSIONS) root.heatThreshold = 0;
+  }
+
+  private void install(Graph graph, HostClass result) {
+    Code compiled = result.load();
+    if (tiering.thresholds.inBackground()) result.awaitMachineCode(compiled);
+    code = compiled;
+    for (InterpretedCode each : graph.methods) each.profile.wasCompiled = true;
+    if (osrPc == Graph.NOT_OSR)
+      root.method().install(compiled, graph.assumedFinal, () -> !Validity.hasEnded(validity));
+  }
+
+  private void report(Graph graph, @Nullable HostClass result, @Nullable Observer observer) {
+    int size = result == null ? 0 : result.codeSize();
+    if (tiering.log != null)
+      tiering.log.compiled(graph, versions, result == null ? "too large" : size + " host bytes");
+    if (observer != null) {
+      VmMethod method = root.method();
+      observer.compiled(
+          method, osrPc == Graph.NOT_OSR ? -1 : method.body().bci(osrPc), versions, size);
+    }
+  }
+
+  private void giveUp(Throwable fault, Isolate requester) {
+    versions = MAX_VERSIONS;
+    String problem = "the compiler failed on " + root.method() + ": " + fault;
+    if (FAULTS_ARE_FATAL) requester.end(new Ending.Crashed(problem, fault));
+    else if (tiering.log != null) tiering.log.print(problem);
+  }
+
+  /**
+   * Counts the deoptimisations of one version. The interpreter profiles what follows each, so the
+   * next version can include that code.
+   */
+  private final class DeoptCounter implements BiConsumer<GuestThread, DeoptPoint> {
+    private final int version;
+    private int count;
+
+    DeoptCounter(int version) {
+      this.version = version;
+    }
+
+    @Override
+    public void accept(GuestThread thread, DeoptPoint deopt) {
+      if (++count < tiering.thresholds.deoptsFor(osrPc != Graph.NOT_OSR) << version) return;
+      count = 0;
+      if (versions != version + 1 || compiling.get()) return;
+      InterpretedCode failed = deopt.state().code();
+      if (deopt.reason() == DeoptPoint.Reason.HOISTED_CHECK) failed.profile.noteHoistingFailure();
+      else if (deopt.reason() != DeoptPoint.Reason.NEW_TARGET && versions >= GENERAL_VERSION)
+        failed.profile.noteFrequentDeoptimization();
+      if (failed.profile.deoptimizesOften()) Linking.linkUnreached(thread, failed);
+      compile(thread);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.belljar.vm.compiler;
+
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.interpreter.HotCodeListener;
+import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.profile.MethodProfile;
+import dev.belljar.vm.runtime.GuestThread;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when one method, or one of its loops, is worth compiling. */
+final class MethodCompiler implements HotCodeListener {
+  /** A method that finds the compiler threads busy asks again after so many calls. */
+  private static final int CALLS_BEFORE_RETRY = 256;
+
+  private final Tiering tiering;
+  private final InterpretedCode code;
+
+  /** By OSR pc. Null until the method first gets hot, as most never do. */
+  private @Nullable Map<Integer, EntryPoint> entryPoints;
+
+  MethodCompiler(Tiering tiering, InterpretedCode code) {
+    this.tiering = tiering;
+    this.code = code;
+  }
+
+  @Override
+  public void methodIsHot(GuestThread thread) {
+    Thresholds thresholds = tiering.thresholds;
+    MethodProfile profile = code.profile;
+    int needed;
+    if (profile.invocations < thresholds.callsDespiteOsr() && hasCode())
+      needed = profile.heat() + thresholds.methodHeat();
+    else if (tiering.threads.haveRoomForMethod())
+      needed = thresholds.heatFor(profile.instructionsReached());
+    else needed = profile.heat() + CALLS_BEFORE_RETRY;
+    code.heatThreshold = profile.heat() < needed ? needed : Integer.MAX_VALUE;
+    if (profile.heat() >= needed) entryPoint(Graph.NOT_OSR).compile(thread);
+  }
+
+  @Override
+  public @Nullable Code loopIsHot(GuestThread thread, int pc) {
+    if (code.profile.loopCounts[pc] < tiering.thresholds.loopIterations()) return null;
+    EntryPoint entry = entryPoint(pc);
+    if (entry.code() == null && tiering.threads.haveRoomForLoop()) entry.compile(thread);
+    return entry.code();
+  }
+
+  private synchronized EntryPoint entryPoint(int osrPc) {
+    if (entryPoints == null) entryPoints = new HashMap<>(2);
+    EntryPoint entry = entryPoints.get(osrPc);
+    if (entry == null) entryPoints.put(osrPc, entry = new EntryPoint(tiering, code, osrPc));
+    return entry;
+  }
+
+  @Override
+  public synchronized void invalidate(@Nullable Set<VmClass> changed) {
+    if (entryPoints == null) return;
+    for (Iterator<EntryPoint> all = entryPoints.values().iterator(); all.hasNext(); )
+      if (all.next().invalidate(changed)) all.remove();
+  }
+
+  private synchronized boolean hasCode() {
+    if (entryPoints == null) return false;
+    for (EntryPoint each : entryPoints.values()) if (each.code() != null) return true;
+    return false;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.belljar.vm.compiler.intrinsics;
+
+/**
+ * An intrinsic for the common cases of a JDK method: a public static host method that compiled code
+ * tries first. It takes the thread and then the JDK method's arguments, and follows the rules of a
+ * leaf native.
+ *
+ * <p>It returns the result as a {@code long} or, having changed nothing, {@link
+ * PartialIntrinsics#DECLINED}. The JDK's own code then runs. So it declines whatever would throw,
+ * and whatever would take too long without a safepoint.
+ *
+ * @param jdkMethod the JDK method, as {@code class.name(descriptor)}
+ */
+public record PartialIntrinsic(
+    String jdkMethod, Class<?> provider, String name, boolean readsOnly) {
+  static PartialIntrinsic reading(String jdkMethod, Class<?> provider, String name) {
+    return new PartialIntrinsic(jdkMethod, provider, name, true);
+  }
+
+  static PartialIntrinsic writing(String jdkMethod, Class<?> provider, String name) {
+    return new PartialIntrinsic(jdkMethod, provider, name, false);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.belljar.vm.compiler.ir;
+
+/**
+ * A place where compiled code deoptimises: the interpreter finishes every activation under way in
+ * the compiled frame. No path comes back, so the code that follows a speculation can rely on it.
+ */
+public record DeoptPoint(FrameState state, Reason reason) {
+  /** Why compiled code deoptimises. */
+  public enum Reason {
+    /**
+     * The code that follows had never run, or had never met such an object, when it was compiled.
+     */
+    SPECULATION,
+    /** A mutable call site has a new target, or a {@code guardWithTest} handle a new outcome. */
+    NEW_TARGET,
+    /**
+     * An exception, which is the only operand, has reached a handler whose class is not linked yet.
+     */
+    UNWINDING,
+    /**
+     * A check that was hoisted out of a loop has failed, although the loop itself might not have.
+     */
+    HOISTED_CHECK
+  }
+}

@@ -1,0 +1,205 @@
+package dev.belljar.vm.compiler.parse;
+
+import dev.belljar.vm.binding.NativeCode;
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsic;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsics;
+import dev.belljar.vm.compiler.ir.Callee;
+import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.HostMethod;
+import dev.belljar.vm.compiler.ir.Node;
+import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.support.Boxing;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.Forwarders;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/** Intrinsics that become nodes in place of a call: leaf natives, and JDK methods that fold. */
+final class GraphIntrinsics {
+  private final Parser parser;
+  private final GraphBuilder builder;
+
+  GraphIntrinsics(Parser parser) {
+    this.parser = parser;
+    this.builder = parser.builder;
+  }
+
+  /** Returns null if the method needs an ordinary call. */
+  @Nullable Node tryCall(VmMethod method, Node[] arguments) {
+    if (!method.holder().realm().isEngineWide()) return null;
+    Node result =
+        switch (method.holder().name()) {
+          case "java/lang/Object" ->
+              method.name().equals("getClass")
+                  ? parser.statics.mirrorOfClassOf(arguments[0])
+                  : null;
+          case "java/lang/Class" -> method.isStatic() ? null : ofClass(method, arguments);
+          case "java/lang/ref/Reference" ->
+              method.name().equals("reachabilityFence")
+                  ? builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.KEEP_ALIVE, arguments)
+                  : null;
+          case "jdk/internal/reflect/Reflection" ->
+              method.name().equals("getCallerClass") ? callerClass() : null;
+          case "java/lang/reflect/Array" ->
+              method.name().equals("newArray") ? newArray(arguments) : null;
+          case "jdk/internal/misc/Unsafe" ->
+              method.name().equals("allocateInstance") ? allocateInstance(arguments[1]) : null;
+          case "java/lang/invoke/MethodHandleImpl" ->
+              method.name().equals("isCompileConstant")
+                  ? builder.intConstant(builder.info(arguments[0]).object() != 0 ? 1 : 0)
+                  : method.name().equals("profileBoolean")
+                      ? parser.handles.profileBoolean(arguments[0], arguments[1])
+                      : null;
+          case "java/lang/Integer", "java/lang/Long" -> box(method, arguments);
+          case "java/lang/StringUTF16" -> utf16Access(method, arguments);
+          default -> null;
+        };
+    return result == null && method.baseline instanceof NativeCode code && code.isLeaf()
+        ? leaf(method, code, arguments)
+        : result;
+  }
+
+  /** Makes one node of {@code valueOf}, which can be dropped if the value is only unboxed again. */
+  private @Nullable Node box(VmMethod method, Node[] arguments) {
+    if (!method.name().equals("valueOf")
+        || arguments[0].kind == Kind.REFERENCE
+        || parser.swapGuards.jdkMayChange()) return null;
+    VmClass type = method.holder();
+    VmClass holder = Boxing.cacheHolder(parser.thread, type);
+    if (builder.heap.initializedMirror(holder) == 0) return null;
+    Node cache = parser.accesses.get(parser.statics.mirror(holder), holder.field("cache"));
+    return builder.describe(
+        builder.add(Op.BOX, Kind.REFERENCE, type, arguments[0], cache),
+        ReferenceInfo.exactly(type));
+  }
+
+  /**
+   * {@code StringUTF16.getChar} and {@code putChar}. The JDK checks the index before it calls them.
+   */
+  private @Nullable Node utf16Access(VmMethod method, Node[] arguments) {
+    if (method.is("getChar", "([BI)C"))
+      return parser.accesses.getWideElement(arguments[0], arguments[1], Kind.CHAR);
+    if (!method.is("putChar", "([BII)V")) return null;
+    parser.accesses.putWideElement(arguments[0], arguments[1], Kind.CHAR, arguments[2]);
+    return builder.graph.constant(Kind.VOID, 0);
+  }
+
+  /**
+   * If the method has a partial intrinsic, calls that and brings its result to the merge. The
+   * cursor is then where the intrinsic has declined.
+   */
+  boolean tryPartialIntrinsic(VmMethod method, Node[] arguments, Merge done) {
+    PartialIntrinsic intrinsic = PartialIntrinsics.find(method);
+    if (intrinsic == null) return false;
+    HostMethod host = HostMethod.of(intrinsic.provider(), intrinsic.name());
+    if (method.name().equals("arraycopy") && isByteArray(arguments[0]) && isByteArray(arguments[2]))
+      host = HostMethods.COPY_BYTES;
+    Node bits =
+        builder.add(
+            intrinsic.readsOnly() ? Op.HOST_FUNCTION : Op.HOST_CALL, Kind.LONG, host, arguments);
+    bits.mayTakeLong = true;
+    Node declined =
+        builder.compute(
+            Opcodes.LCMP, bits, builder.graph.constant(Kind.LONG, PartialIntrinsics.DECLINED));
+    GraphBuilder.Cursor otherwise =
+        builder.branch(declined, Condition.NOT_EQUAL, builder.intConstant(0));
+    Kind kind = method.signature().result().onStack();
+    if (kind == Kind.VOID) {
+      done.arrive();
+    } else {
+      Node result = builder.graph.create(Op.COMPUTE, kind, bits);
+      result.number = Opcodes.L2I;
+      done.arrive(builder.place(result));
+    }
+    builder.resume(otherwise);
+    return true;
+  }
+
+  private boolean isByteArray(Node object) {
+    return builder.info(object).type() == parser.thread.known().byteArray;
+  }
+
+  /**
+   * {@code Reflection.getCallerClass} is a constant if the method that asks is inlined into its
+   * caller.
+   */
+  private @Nullable Node callerClass() {
+    Activation caller = Objects.requireNonNull(builder.activation).caller;
+    while (caller != null && Forwarders.onlyForwards(parser.thread, caller.method()))
+      caller = caller.caller;
+    return caller == null ? null : parser.statics.mirror(caller.holder());
+  }
+
+  private Node leaf(VmMethod method, NativeCode code, Node[] arguments) {
+    HostMethod host = HostMethod.of(code.target());
+    Node[] passed =
+        Arrays.copyOf(arguments, code.target().getParameterCount() - (host.takesThread() ? 1 : 0));
+    return builder.add(
+        code.isPure() ? Op.HOST_FUNCTION : Op.HOST_CALL,
+        method.signature().result().onStack(),
+        host,
+        passed);
+  }
+
+  private @Nullable VmClass knownClass(Node mirror) {
+    int object = builder.info(mirror).object();
+    return object == 0 || builder.heap.classOf(object) != parser.thread.known().mirror
+        ? null
+        : builder.heap.mirrored(object);
+  }
+
+  private @Nullable Node ofClass(VmMethod method, Node[] arguments) {
+    VmClass type = knownClass(arguments[0]);
+    if (type == null || type.isPrimitive()) return null;
+    return switch (method.name()) {
+      case "isInstance" ->
+          parser.types.toBoolean(parser.types.branchOnInstance(arguments[1], type, null));
+      case "cast" -> cast(method, type, arguments);
+      case "isAssignableFrom" ->
+          knownClass(arguments[1]) instanceof VmClass other
+              ? builder.intConstant(other.isSubtypeOf(type) ? 1 : 0)
+              : null;
+      default -> null;
+    };
+  }
+
+  /** {@code Class.cast} becomes a type check. The JDK's method runs only to throw. */
+  private Node cast(VmMethod method, VmClass type, Node[] arguments) {
+    Node object = arguments[1];
+    Merge passed = new Merge(builder);
+    GraphBuilder.Cursor notNull = builder.branch(object, Condition.EQUAL, builder.nullConstant());
+    passed.arrive();
+    builder.resume(notNull);
+    GraphBuilder.Cursor fails =
+        parser.types.branchOnClass(object, type, type.isAbstract() ? null : type);
+    passed.arrive();
+    builder.resume(fails);
+    builder.markCold();
+    builder.add(Op.CALL, Kind.REFERENCE, new Callee.Known(method), arguments);
+    builder.end(Op.UNREACHABLE, null);
+    passed.open();
+    builder.refine(object, ReferenceInfo.of(type));
+    return object;
+  }
+
+  private @Nullable Node newArray(Node[] arguments) {
+    VmClass component = knownClass(arguments[0]);
+    if (component == null || component.kind() == Kind.VOID || component.isArray()) return null;
+    VmClass type = parser.thread.classes.arrayOf(component);
+    return parser.thread.engine().mayLink(parser.request.root().method().holder(), type)
+        ? parser.accesses.newArray(type, arguments[1])
+        : null;
+  }
+
+  private @Nullable Node allocateInstance(Node mirror) {
+    VmClass type = knownClass(mirror);
+    if (type == null || !Allocation.isPlain(type)) return null;
+    parser.statics.initialize(type);
+    return parser.accesses.newInstance(type);
+  }
+}

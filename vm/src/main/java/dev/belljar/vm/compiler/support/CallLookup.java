@@ -1,0 +1,56 @@
+package dev.belljar.vm.compiler.support;
+
+import dev.belljar.vm.bytecode.Signature;
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.TargetCache;
+import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.linker.Callees;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.GuestThread;
+
+/** The lookups of {@link Callee.LookedUp}. The frame's marker is in place when they are called. */
+public final class CallLookup {
+  private CallLookup() {}
+
+  /**
+   * What a virtual call has resolved to. It is a record, because the host folds the fields of a
+   * constant record.
+   */
+  public record Selector(VmMethod resolved, long id) {
+    public Selector(VmMethod resolved) {
+      this(resolved, resolved.id());
+    }
+  }
+
+  public static Code virtual(ThreadContext thread, long top, int classId, Selector selector) {
+    VmMethod selected = thread.targets.get(TargetCache.keyOfSelection(selector.id(), classId));
+    return (selected != null ? selected : select(thread, top, classId, selector)).code;
+  }
+
+  private static VmMethod select(ThreadContext context, long top, int classId, Selector selector) {
+    GuestThread thread = (GuestThread) context;
+    try (var _ = thread.enterVm(top)) {
+      VmMethod selected = Calls.select(thread, thread.classes.get(classId), selector.resolved());
+      thread.targets.put(TargetCache.keyOfSelection(selector.id(), classId), selected);
+      return selected;
+    }
+  }
+
+  public static Code basic(ThreadContext thread, long top, @Ref int handle, Signature arguments) {
+    return Callees.basic((GuestThread) thread, handle, arguments.slots()).code;
+  }
+
+  public static Code exact(ThreadContext thread, long top, @Ref int member, Integer argumentSlots) {
+    return Callees.exact((GuestThread) thread, member, argumentSlots).code;
+  }
+
+  public static Code selected(
+      ThreadContext context, long top, @Ref int receiver, @Ref int member, Integer argumentSlots) {
+    GuestThread thread = (GuestThread) context;
+    try (var _ = thread.enterVm(top)) {
+      return Callees.selected(thread, receiver, member, argumentSlots).code;
+    }
+  }
+}

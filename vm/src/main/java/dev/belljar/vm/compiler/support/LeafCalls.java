@@ -1,0 +1,111 @@
+package dev.belljar.vm.compiler.support;
+
+import static dev.belljar.vm.memory.Raw.UNSAFE;
+
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.runtime.GuestThread;
+
+/**
+ * Leaf calls from compiled code. They need no frame, because they never collect, block or throw.
+ */
+public final class LeafCalls {
+  /** The iterations of a counted loop between two polls. */
+  private static final long STRIP = 1024;
+
+  private LeafCalls() {}
+
+  public static boolean isSubtype(ThreadContext thread, int classId, VmClass type) {
+    return thread.classes.get(classId).isSubtypeOf(type);
+  }
+
+  public static boolean extendsClass(ThreadContext thread, int classId, VmClass type) {
+    return thread.classes.get(classId).extendsClass(type);
+  }
+
+  public static boolean implementsInterface(ThreadContext thread, int classId, VmClass type) {
+    return thread.classes.get(classId).implementsInterface(type);
+  }
+
+  public static boolean canStore(ThreadContext thread, @Ref int array, @Ref int value) {
+    return thread.canStore(array, value);
+  }
+
+  /** Returns null if the thread's allocation buffer has no room. */
+  public static @Ref int tryAllocate(ThreadContext thread, VmClass type) {
+    return thread.tryAllocate(type.id(), type.instanceSize());
+  }
+
+  public static boolean isOverridden(VmMethod method) {
+    return method.overridden;
+  }
+
+  /**
+   * Loads an element that was hoisted above its range check, or gives null if there is no such
+   * element.
+   */
+  public static @Ref int referenceOrNull(ThreadContext thread, @Ref int array, int index) {
+    boolean exists = index >= 0 && index < thread.memory.arrayLength(array);
+    return exists ? thread.memory.getInt(Layout.element(array, index, Kind.REFERENCE.shift())) : 0;
+  }
+
+  /** JVMS 6.5, bastore. */
+  public static int narrowForArray(int value, int arrayClassId, int booleanArrayId) {
+    return arrayClassId == booleanArrayId ? value & 1 : value;
+  }
+
+  public static @Ref int existingMirror(ThreadContext thread, int classId) {
+    return UNSAFE.getInt(null, thread.base + Layout.mirrorSlot(classId & (Layout.MAX_CLASSES - 1)));
+  }
+
+  /** A use of the reference, so that it stays a root until here. */
+  public static void keepAlive(@Ref int object) {}
+
+  public static void loadFence() {
+    UNSAFE.loadFence();
+  }
+
+  public static void storeFence() {
+    UNSAFE.storeFence();
+  }
+
+  public static void fullFence() {
+    UNSAFE.fullFence();
+  }
+
+  public static @Ref int takeException(ThreadContext thread) {
+    return ((GuestThread) thread).takeException();
+  }
+
+  public static GuestException raise(ThreadContext thread, @Ref int throwable) {
+    return ((GuestThread) thread).raise(throwable);
+  }
+
+  public static int endOfStripUp(int from, int step, int limit) {
+    return (int) Math.min(from + STRIP * Math.max(step, 1), limit);
+  }
+
+  public static int endOfStripDown(int from, int step, int limit) {
+    return (int) Math.max(from + STRIP * step, limit);
+  }
+
+  /**
+   * The pointer to an array, to which the offset of any element below the length may be added
+   * unmasked.
+   */
+  public static long wholeArray(ThreadContext thread, @Ref int array, int length, int shift) {
+    long address = (long) array << Layout.WORD_SHIFT & thread.addressMask;
+    if (address + ((long) length << shift) > thread.addressMask) throw pastTheEnd();
+    return thread.base + address;
+  }
+
+  private static CorruptGuestError pastTheEnd() {
+    return new CorruptGuestError("an array reaches past the end of the isolate's memory");
+  }
+}

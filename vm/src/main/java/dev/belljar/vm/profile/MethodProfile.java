@@ -1,0 +1,86 @@
+package dev.belljar.vm.profile;
+
+import dev.belljar.vm.bytecode.MethodBody;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The profile of one method body, indexed by pc. It holds no link and no code, so it fits any
+ * method with the same bytes. Threads update it without locking: a lost count only blurs it.
+ */
+public final class MethodProfile {
+  /** A loop iteration adds an eighth as much to a method's heat as a call does. */
+  private static final int BACK_EDGE_SHIFT = 3;
+
+  // The interpreter's inner loop may call nothing, so it updates these three fields directly.
+
+  public int invocations;
+
+  /** The jumps back to any loop header. */
+  public int backEdges;
+
+  /** For each loop header, the jumps back to it. */
+  public final int[] loopCounts;
+
+  /** The nodes in the method's graph, callees included, when it was last compiled as a root. */
+  public volatile int compiledSize;
+
+  /** Whether installed code has ever included the method, as its root or inlined. */
+  public volatile boolean wasCompiled;
+
+  private final boolean[] reached;
+  private final @Nullable SiteProfile[] sites;
+  private volatile boolean deoptimizesOften;
+  private int hoistingFailures;
+
+  public MethodProfile(MethodBody body) {
+    this.loopCounts = new int[body.length()];
+    this.reached = new boolean[body.length()];
+    this.sites = new SiteProfile[body.length()];
+  }
+
+  /** How much the method has run: its calls, plus a share of its loop iterations. */
+  public int heat() {
+    return invocations + (backEdges >> BACK_EDGE_SHIFT);
+  }
+
+  public void noteReached(int pc) {
+    reached[pc] = true;
+  }
+
+  public boolean wasReached(int pc) {
+    return reached[pc];
+  }
+
+  /** The size of the method for the compiler, which leaves out what was never reached. */
+  public int instructionsReached() {
+    int count = 0;
+    for (boolean each : reached) if (each) count++;
+    return count;
+  }
+
+  /** The profile of a call, a type check or an {@code aastore}. It starts out empty. */
+  public SiteProfile site(int pc) {
+    SiteProfile site = sites[pc];
+    if (site == null) sites[pc] = site = new SiteProfile();
+    return site;
+  }
+
+  /** Tells the compiler to stop speculating in this method, and to compile general code. */
+  public void noteFrequentDeoptimization() {
+    deoptimizesOften = true;
+  }
+
+  public boolean deoptimizesOften() {
+    return deoptimizesOften;
+  }
+
+  /** Records that code was replaced because a check in front of one of the loops kept failing. */
+  public synchronized void noteHoistingFailure() {
+    hoistingFailures++;
+  }
+
+  /** One failure is forgiven: it may come from a speculation that would have failed anywhere. */
+  public synchronized boolean mayHoistChecks() {
+    return hoistingFailures <= 1;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.belljar.vm.compiler;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.belljar.vm.compiler.ir.BasicBlock;
+import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.ir.Loop;
+import dev.belljar.vm.compiler.ir.Node;
+import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.passes.GraphVerifier;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What each optimisation makes of a method in {@code Examples.java}. */
+class GraphTest {
+  /**
+   * @param pass the one without which the claim is false, or null if the parser does the work
+   */
+  record Claim(Pass pass, String method, String text, Predicate<Graph> holds) {
+    @Override
+    public String toString() {
+      return method + ": " + text;
+    }
+  }
+
+  private static ExampleGraphs examples;
+
+  @BeforeAll
+  static void profile(@TempDir Path classes) {
+    examples = new ExampleGraphs(classes);
+  }
+
+  @AfterAll
+  static void close() {
+    examples.close();
+  }
+
+  static List<Claim> claims() {
+    return List.of(
+        new Claim(
+            null, "repeatedLoad", "a field is loaded once", graph -> count(graph, Op.LOAD) == 1),
+        new Claim(
+            null,
+            "monomorphic",
+            "the only receiver's method is inlined",
+            graph -> count(graph, Op.CALL) == 0),
+        new Claim(
+            Pass.PHI_ELIMINATION,
+            "unchangedLocal",
+            "the local that stays the same has no phi",
+            graph ->
+                nodes(graph)
+                    .noneMatch(
+                        node ->
+                            node.op == Op.PHI
+                                && Stream.of(node.inputs)
+                                    .anyMatch(input -> input.op == Op.PARAMETER))),
+        new Claim(
+            Pass.DEAD_CODE_ELIMINATION,
+            "leaf",
+            "a leaf has no stack check",
+            graph -> count(graph, Op.ENTER) == 0),
+        new Claim(
+            Pass.SCALAR_REPLACEMENT,
+            "temporary",
+            "the record is not allocated",
+            graph -> count(graph, Op.NEW) == 0),
+        new Claim(
+            Pass.BOX_ELIMINATION,
+            "boxed",
+            "the box is not allocated",
+            graph -> count(graph, Op.BOX) == 0),
+        new Claim(
+            Pass.GUARD_FORMATION,
+            "unreachedBranch",
+            "the branch is a guard",
+            graph -> count(graph, Op.BRANCH) == 0 && count(graph, Op.GUARD) == 1),
+        new Claim(
+            Pass.LOOP_INVARIANT_MOTION,
+            "invariantLoad",
+            "the loop loads nothing",
+            graph -> inInnerLoop(graph, Op.LOAD) == 0),
+        new Claim(
+            Pass.COUNTED_LOOPS,
+            "sum",
+            "the loop has no range check",
+            graph -> inInnerLoop(graph, Op.CHECK, Op.GUARD) == 0),
+        new Claim(
+            Pass.COUNTED_LOOPS,
+            "sum",
+            "the loop has no poll",
+            graph -> inInnerLoop(graph, Op.POLL) == 0 && count(graph, Op.POLL) == 1),
+        new Claim(
+            Pass.CARD_MARK_ELIMINATION,
+            "prepend",
+            "the new object's card is not marked",
+            graph -> nodes(graph).anyMatch(node -> node.op == Op.STORE && node.needsNoCard)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("claims")
+  void aClaimHoldsOnlyWithItsPass(Claim claim) {
+    Graph graph = examples.graph(claim.method(), Pass.ORDER);
+    assertTrue(claim.holds().test(graph), graph::toString);
+    assertNotNull(Pipeline.emit(graph, null));
+    if (claim.pass() == null) return;
+    Graph without =
+        examples.graph(
+            claim.method(), Pass.ORDER.stream().filter(pass -> pass != claim.pass()).toList());
+    assertFalse(claim.holds().test(without), without::toString);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void eachPassHasAClaim(Pass pass) {
+    assertTrue(claims().stream().anyMatch(claim -> claim.pass() == pass));
+  }
+
+  @Test
+  void theVerifierNamesAValueThatIsUsedBeforeItsDefinition() {
+    Graph graph = examples.graph("leaf", Pass.ORDER);
+    List<Node> nodes = graph.entry.nodes;
+    Collections.swap(nodes, 0, nodes.size() - 2);
+    String message =
+        assertThrows(IllegalStateException.class, () -> GraphVerifier.verify(graph, "a swap"))
+            .getMessage();
+    assertTrue(
+        message.matches("(?s)after a swap, v\\d+ = PARAMETER.* is used where it is not defined.*"),
+        message);
+  }
+
+  @Test
+  void theVerifierNamesAPhiThatLacksAnInput() {
+    Graph graph = examples.graph("sum", Pass.ORDER);
+    Node phi = nodes(graph).filter(node -> node.op == Op.PHI).findFirst().orElseThrow();
+    phi.inputs = new Node[] {phi.inputs[0]};
+    assertThrows(IllegalStateException.class, () -> GraphVerifier.verify(graph, "a cut"));
+  }
+
+  private static Stream<Node> nodes(Graph graph) {
+    return nodes(graph.blocks());
+  }
+
+  private static Stream<Node> nodes(List<BasicBlock> blocks) {
+    return blocks.stream()
+        .flatMap(block -> Stream.concat(block.phis.stream(), block.nodes.stream()));
+  }
+
+  private static long count(Graph graph, Op op) {
+    return nodes(graph).filter(node -> node.op == op).count();
+  }
+
+  private static long inInnerLoop(Graph graph, Op... ops) {
+    return nodes(Loop.findAll(graph).getLast().members(graph))
+        .filter(node -> List.of(ops).contains(node.op))
+        .count();
+  }
+}
