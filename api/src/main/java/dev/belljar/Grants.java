@@ -1,7 +1,7 @@
 package dev.belljar;
 
 import dev.belljar.vm.host.HostAccess;
-import dev.belljar.vm.host.NetGrant;
+import dev.belljar.vm.host.grant.NetGrant;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

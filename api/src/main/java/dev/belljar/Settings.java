@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
-import dev.belljar.vm.host.Tenancy;
+import dev.belljar.vm.host.net.Tenancy;
 import dev.belljar.vm.options.AssertionSwitch;
 import dev.belljar.vm.options.IsolateOptions;
 import java.io.ByteArrayInputStream;

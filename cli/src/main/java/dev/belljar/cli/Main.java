@@ -1,5 +1,6 @@
 package dev.belljar.cli;
 
+import dev.belljar.vm.posix.Libc;
 import java.util.Arrays;
 import java.util.List;
 
@@ -8,6 +9,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    Libc.linkInBackground();
     String command = args.length == 0 ? "" : args[0];
     if (!command.equals("run") && !command.equals("java")) System.exit(TopCommand.execute(args));
     List<String> words = Arrays.asList(args).subList(1, args.length);

@@ -189,7 +189,7 @@ final class RunCommand {
 
   private static HostAccess accessFor(Request.Run request) {
     HostAccess.Builder access =
-        HostAccess.builder().inheritStreams().unlimited().maxOutput(request.maxOutput());
+        HostAccess.builder().takeStreams().unlimited().maxOutput(request.maxOutput());
     boolean allowsAll = false;
     for (Grant grant : request.grants()) {
       grant.applyTo(access);

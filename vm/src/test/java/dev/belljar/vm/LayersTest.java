@@ -17,6 +17,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.dependencies.Slice;
+import dev.belljar.vm.posix.Libc;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -46,7 +47,7 @@ class LayersTest {
   /** From the bottom up. A package may use those in its own row and in the rows before it. */
   private static final List<List<String>> LAYERS =
       List.of(
-          List.of("classfile"),
+          List.of("classfile", "posix"),
           List.of("bytecode"),
           List.of("memory"),
           List.of("classes", "verifier"),
@@ -64,7 +65,7 @@ class LayersTest {
    * Classes that open the engine's or the embedder's files, and never one that a guest has named.
    */
   private static final String ENGINE_FILE_USERS =
-      ".*\\.(Block|BootCache|JdkImage|Prebuilder|PrebuiltBridges|Preloading|SnapshotFile|WarmUp|WarmUpProgram)(\\$.*)?";
+      ".*\\.(BootCache|Prebuilder|PrebuiltBridges|Preloading|WarmUp|WarmUpProgram)(\\$.*)?";
 
   /** Constants, and the number of our own process. */
   private static final String HARMLESS_MEMBERS =
@@ -144,6 +145,18 @@ class LayersTest {
                         Process.class,
                         ProcessHandle.class))
                 .and(not(target(nameMatching(HARMLESS_MEMBERS)))))
+        .check(VM);
+  }
+
+  @Test
+  void onlyTheHostAndMemoryCallTheCLibrary() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..vm.posix", "..vm.host..", "..vm.memory")
+        .should()
+        .accessTargetWhere(
+            targetOwner(belongToAnyOf(Libc.class))
+                .and(not(target(nameMatching("linkInBackground")))))
         .check(VM);
   }
 

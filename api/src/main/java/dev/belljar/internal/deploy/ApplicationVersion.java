@@ -1,8 +1,8 @@
 package dev.belljar.internal.deploy;
 
 import dev.belljar.internal.engine.EndedException;
-import dev.belljar.vm.host.HeldPorts;
-import dev.belljar.vm.host.Tenancy;
+import dev.belljar.vm.host.net.HeldPorts;
+import dev.belljar.vm.host.net.Tenancy;
 import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Isolate;

@@ -1,8 +1,8 @@
 package dev.belljar.internal.deploy;
 
 import dev.belljar.internal.files.Stamps;
-import dev.belljar.vm.host.HeldPorts;
-import dev.belljar.vm.host.Tenancy;
+import dev.belljar.vm.host.net.HeldPorts;
+import dev.belljar.vm.host.net.Tenancy;
 import dev.belljar.vm.runtime.Isolate;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,5 @@
 package dev.belljar.vm.classes;
 
-import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.memory.Memory;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ public final class Realm {
   /** Of the engine's realm: that of the snapshot which all its isolates descend from. */
   private volatile @Nullable Realm common;
 
-  private volatile @Nullable Block frozen;
+  private volatile @Nullable Memory frozen;
 
   private volatile boolean inherited;
   private volatile @Nullable BiPredicate<VmClass, VmClass> settled;
@@ -52,13 +51,12 @@ public final class Realm {
 
   /** The memory that all who have this realm's classes started with, or null if there is none. */
   public @Nullable Memory frozenMemory() {
-    Block block = frozen;
-    return block == null ? null : block.memory();
+    return frozen;
   }
 
-  /** The block must stay mapped and unchanged for as long as it is reachable. */
-  public void setFrozen(Block block) {
-    frozen = block;
+  /** The memory must stay mapped and unchanged while any isolate has this realm's classes. */
+  public void setFrozen(Memory memory) {
+    frozen = memory;
   }
 
   /** Tells, by the snapshot's state, whether a class of this realm is sure to resolve another. */

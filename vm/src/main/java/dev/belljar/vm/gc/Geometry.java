@@ -17,12 +17,15 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
   private static final long SMALLEST_HEAP = 2 * MEBIBYTE;
 
   /** References count 8-byte words in 32 bits, which spans this many bytes. */
-  private static final long LARGEST_BLOCK = 32L << 30;
+  static final long LARGEST_BLOCK = 32L << 30;
 
   private static final long LARGEST_DEFAULT_YOUNG = 768 * MEBIBYTE;
 
   /** For the JDK's own use of raw memory, which does not count as direct buffers. */
   private static final long RAW_ALLOWANCE = 8 * MEBIBYTE;
+
+  /** The least room for mapped files. They also get all that rounding up the block leaves over. */
+  private static final long MAPPING_ALLOWANCE = 256 * MEBIBYTE;
 
   static Geometry of(HeapOptions options) {
     long wanted = options.maxHeap() != 0 ? options.maxHeap() : defaultMaxHeap(options);
@@ -34,11 +37,11 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
     long survivor = pageAligned(young / (survivorRatio + 2L));
     long eden = pageAligned(young - 2 * survivor);
 
-    // Systems refuse a mapping larger than their memory, so by default a large heap does not
-    // double its block for the sake of direct buffers.
+    // A guest can touch its whole block, so by default a large heap does not double that for the
+    // sake of direct buffers.
     long direct = Math.min(options.maxDirectMemory(), spare);
     long reserved = direct != 0 ? direct : Math.max(heap / 4, Math.min(heap, 256 * MEBIBYTE));
-    long needed = HEAP_START + heap + young + reserved + RAW_ALLOWANCE;
+    long needed = HEAP_START + heap + young + reserved + RAW_ALLOWANCE + MAPPING_ALLOWANCE;
     long block = Math.min(Long.highestOneBit(needed - 1) * 2, LARGEST_BLOCK);
     return new Geometry(heap, eden, survivor, (direct != 0 ? direct : heap) + RAW_ALLOWANCE, block);
   }

@@ -8,6 +8,7 @@ import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Mutator;
+import dev.belljar.vm.memory.Pages;
 import dev.belljar.vm.memory.Ref;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,9 @@ public final class Heap {
    */
   private static final byte POISON = (byte) 0xbd;
 
+  /** Huge pages would make a small guest large, so a heap takes them only past this size. */
+  private static final long SMALL_HEAP = 2 * Geometry.MEBIBYTE;
+
   private final HeapOptions options;
   private final Geometry geometry;
   private final Spaces spaces;
@@ -38,6 +42,11 @@ public final class Heap {
   private final AtomicLong stressedAllocations = new AtomicLong();
   private final HeapUsage initialUsage;
   private long softCutoff = Tracer.KEEP_SOFT_REFERENCES;
+
+  private boolean usesHugePages;
+
+  /** No reference reaches further. */
+  public static final long LARGEST_BLOCK = Geometry.LARGEST_BLOCK;
 
   /** The size of the block that a heap with these options needs. */
   public static long blockSize(HeapOptions options) {
@@ -88,6 +97,7 @@ public final class Heap {
    * @return null if a collection is needed
    */
   public @Ref int tryAllocate(Mutator mutator, int classId, long size) {
+    if (!usesHugePages && spaces.eden.used() + size > SMALL_HEAP) useHugePages();
     if (isStressed() && stressedAllocations.incrementAndGet() % options.collectEvery() == 0)
       return 0;
     if (policy.isLarge(size, spaces.eden.capacity())) {
@@ -98,6 +108,12 @@ public final class Heap {
     return isStressed()
         ? allocator.allocateYoung(mutator, classId, size)
         : allocator.allocateBuffered(mutator, classId, size);
+  }
+
+  private void useHugePages() {
+    usesHugePages = true;
+    long start = Pages.roundUp(spaces.old.start());
+    Pages.preferHuge(spaces.memory.base() + start, Pages.roundDown(geometry.youngEnd()) - start);
   }
 
   /**
@@ -148,8 +164,18 @@ public final class Heap {
         new Marker(spaces, clearSoftReferences ? Tracer.CLEAR_SOFT_REFERENCES : softCutoff)
             .mark(roots);
     new Compactor(spaces, live, spaces.old).compact(roots);
+    if (cause == Cause.REQUESTED) policy.shrinkEden(spaces.tenured());
     policy.afterFull(spaces.tenured());
     finishPause(roots, true, cause, start, before);
+    if (!isStressed()) releaseSparePages();
+  }
+
+  /** Gives back what the spaces would not fill again before the next full collection. */
+  private void releaseSparePages() {
+    spaces.old.releaseFrom(spaces.memory, Geometry.HEAP_START + policy.oldLimit());
+    spaces.eden.releaseFrom(spaces.memory, geometry.edenStart() + policy.edenSize());
+    for (Space space : List.of(spaces.survivors, spaces.spareSurvivors))
+      space.releaseFrom(spaces.memory, space.start() + policy.survivorSize());
   }
 
   /**

@@ -3,14 +3,18 @@ package dev.belljar.vm.gc;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.memory.Pages;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * The allocator behind {@code Unsafe.allocateMemory}. Its books are on the host side, out of the
- * guest's reach, and their size is bounded by charging each allocation to the limit.
+ * The allocator behind {@code Unsafe.allocateMemory} and mapped files. Its books are on the host
+ * side, out of the guest's reach, and their size is bounded by charging each allocation to the
+ * limit.
  */
 public final class RawMemory {
   private static final long ALIGNMENT = 16;
@@ -18,7 +22,15 @@ public final class RawMemory {
   /** About what the books hold on the host for one allocation and the gap after it. */
   private static final long OVERHEAD = 256;
 
+  /** An allocation this large gives its pages back when it is freed. */
+  private static final long WORTH_RELEASING = 1 << 20;
+
+  /** The pages of a file, within a range that is a page longer so that they can be aligned. */
+  private record Mapping(long start, long length) {}
+
   private final Memory memory;
+  private final long largeStart;
+  private final TreeMap<Long, Mapping> mappings = new TreeMap<>();
   private final long limit;
   private final Map<Long, Long> sizes = new HashMap<>();
 
@@ -31,7 +43,8 @@ public final class RawMemory {
   RawMemory(Memory memory, Geometry geometry, long[] frozenAllocations) {
     this.memory = memory;
     limit = geometry.maxRaw();
-    large = new Arena(geometry.youngEnd(), memory.size());
+    largeStart = geometry.youngEnd();
+    large = new Arena(largeStart, memory.size());
     for (int i = 0; i < frozenAllocations.length; i += 2) {
       small.takeAt(frozenAllocations[i], frozenAllocations[i + 1]);
       sizes.put(frozenAllocations[i], frozenAllocations[i + 1]);
@@ -41,6 +54,7 @@ public final class RawMemory {
 
   /** See {@link HeapImage#rawAllocations}. The large arena's place depends on the heap's size. */
   synchronized long[] allocationsToFreeze() {
+    if (!mappings.isEmpty()) throw new IllegalStateException("it has a file mapped");
     long[] pairs = new long[2 * sizes.size()];
     int next = 0;
     for (Map.Entry<Long, Long> allocation : new TreeMap<>(sizes).entrySet()) {
@@ -90,14 +104,64 @@ public final class RawMemory {
     sizes.remove(address);
     used -= size;
     (address < Geometry.HEAP_START ? small : large).give(address, size);
+    if (size >= WORTH_RELEASING && address >= largeStart) memory.release(address, address + size);
+  }
+
+  /**
+   * Whether a range lies where no collection looks, so that the system may fill it while one runs.
+   */
+  public boolean holds(long address, long length) {
+    return address >= largeStart
+        || (address >= Layout.FIRST_FREE && length <= Geometry.HEAP_START - address);
+  }
+
+  /**
+   * Maps part of a file, which takes addresses but is not charged. Returns its address, or zero if
+   * there is no room.
+   *
+   * @param fd the system's descriptor
+   */
+  public synchronized long mapFile(int fd, long position, long length, boolean shared)
+      throws PosixException {
+    if (length <= 0 || length > memory.size()) return 0;
+    long pages = Pages.roundUp(length);
+    long start = large.take(pages + Pages.SIZE);
+    if (start == 0) return 0;
+    long address = Pages.roundUp(start);
+    try {
+      Pages.mapFile(memory.base() + address, pages, fd, position, shared);
+    } catch (PosixException e) {
+      large.give(start, pages + Pages.SIZE);
+      throw e;
+    }
+    mappings.put(address, new Mapping(start, pages));
+    return address;
+  }
+
+  public synchronized void unmapFile(long address) throws PosixException {
+    Mapping mapping = mappings.get(address);
+    if (mapping == null) throw new PosixException(Errno.EINVAL);
+    Pages.unmapFile(memory.base() + address, mapping.length);
+    mappings.remove(address);
+    large.give(mapping.start, mapping.length + Pages.SIZE);
+  }
+
+  public synchronized int mappingCount() {
+    return mappings.size();
+  }
+
+  /** The pointer to a range that must lie within one mapped file. */
+  public synchronized long pointerToMapped(long address, long length) throws PosixException {
+    Map.Entry<Long, Mapping> before = mappings.floorEntry(address);
+    if (before == null
+        || length < 0
+        || length > before.getKey() + before.getValue().length - address)
+      throw new PosixException(Errno.ENOMEM);
+    return memory.base() + address;
   }
 
   public synchronized long used() {
     return used;
-  }
-
-  public synchronized boolean isMostlyFree() {
-    return used < limit / 8;
   }
 
   private long sizeOf(long address) {

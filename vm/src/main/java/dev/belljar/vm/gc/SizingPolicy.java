@@ -93,6 +93,15 @@ final class SizingPolicy {
     }
   }
 
+  /**
+   * A program asks for a collection when it has let go of much, so eden has to earn its size anew.
+   */
+  void shrinkEden(long live) {
+    if (Geometry.fixesYoungSize(options)) return;
+    long modest = Math.max(Math.max(4 * FIRST_EDEN, live), options.initialHeap() / 4);
+    eden = Math.min(eden, Geometry.pageAligned(modest));
+  }
+
   void afterFull(long live) {
     long wanted = live + Math.max(Math.max(live, 2 * eden), LEAST_OLD_GROWTH);
     long free = geometry.maxHeap() - live;

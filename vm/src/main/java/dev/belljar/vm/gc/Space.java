@@ -3,6 +3,7 @@ package dev.belljar.vm.gc;
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.memory.Pages;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A range of addresses that is filled from its start by moving a pointer. */
@@ -66,6 +67,17 @@ final class Space {
   void setTop(long address) {
     untouched = Math.max(untouched, Math.max(top(), address));
     top.set(address);
+  }
+
+  /** Gives back the pages that lie past both the address and the objects. */
+  void releaseFrom(Memory memory, long address) {
+    long first = Pages.roundUp(Math.max(address, top()));
+    if (first >= untouched) return;
+    // The last page may be another space's too.
+    long last = Math.max(first, Pages.roundDown(untouched));
+    memory.release(first, last);
+    memory.fill(last, Math.max(0, untouched - last), (byte) 0);
+    untouched = first;
   }
 
   void clear() {

@@ -1,69 +1,79 @@
 package dev.belljar.vm.host;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Libc;
+import dev.belljar.vm.posix.PosixException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The system's users or groups. A guest under grants knows only its own, and by an alias. */
 public enum Accounts {
-  USERS("/etc/passwd"),
-  GROUPS("/etc/group");
+  USERS(Libc.GETEUID, Libc.GETPWUID_R, Libc.GETPWNAM_R),
+  GROUPS(Libc.GETEGID, Libc.GETGRGID_R, Libc.GETGRNAM_R);
 
   public static final int UNKNOWN = -1;
 
-  private final String database;
+  /** A group's record lists its members. */
+  private static final int MAX_RECORD = 1 << 20;
 
-  Accounts(String database) {
-    this.database = database;
+  /** A {@code passwd} and a {@code group} both start with a name, a password and the id. */
+  private static final int ID = 16;
+
+  private static final int ENTRY_SIZE = 64;
+
+  private final Libc current;
+  private final Libc byId;
+  private final Libc byName;
+
+  private record Account(CString name, int id) {}
+
+  Accounts(Libc current, Libc byId, Libc byName) {
+    this.current = current;
+    this.byId = byId;
+    this.byName = byName;
   }
 
   /** The id that the host process runs under. */
   public int current() {
-    for (String owned : List.of("/proc/self", System.getProperty("user.home"))) {
-      try {
-        FileStatus status = FileStatus.of(Path.of(owned));
-        return this == USERS ? status.user() : status.group();
-      } catch (IOException _) {
-        // Not every system has /proc.
-      }
-    }
-    return UNKNOWN;
+    return (int) current.callSurely();
   }
 
-  public @Nullable String nameOf(Host host, int id) {
-    for (Map.Entry<String, Integer> account : visibleTo(host).entrySet()) {
-      if (account.getValue() == id) {
-        return account.getKey();
-      }
-    }
-    return null;
+  /** The groups of the host process. A guest under grants is told only the first. */
+  public static int[] groupsOfProcess(Host host) {
+    if (!host.access().grants().all()) return new int[] {GROUPS.current()};
+    int[] groups = new int[(int) Libc.GETGROUPS.callSurely(0, 0)];
+    Libc.GETGROUPS.callSurely(groups.length, groups);
+    return groups;
   }
 
-  public int idOf(Host host, String name) {
-    return visibleTo(host).getOrDefault(name, UNKNOWN);
+  public @Nullable CString nameOf(Host host, int id) throws PosixException {
+    if (!host.access().grants().all()) return id == current() ? alias(host) : null;
+    Account account = find(byId, id);
+    return account == null ? null : account.name;
   }
 
-  /** Each line of the database is {@code name:password:id:...}. */
-  private Map<String, Integer> visibleTo(Host host) {
-    if (!host.access().grants().all())
-      return Map.of(this == USERS ? host.userName() : Host.ANONYMOUS, current());
-    Map<String, Integer> ids = new LinkedHashMap<>();
+  public int idOf(Host host, CString name) throws PosixException {
+    if (!host.access().grants().all()) return name.equals(alias(host)) ? current() : UNKNOWN;
+    Account account = find(byName, name);
+    return account == null ? UNKNOWN : account.id;
+  }
+
+  private CString alias(Host host) {
+    return CString.of(this == USERS ? host.userName() : Host.ANONYMOUS);
+  }
+
+  private static @Nullable Account find(Libc lookUp, Object key) throws PosixException {
+    long texts = Raw.UNSAFE.allocateMemory(MAX_RECORD);
     try {
-      for (String line : Files.readAllLines(Path.of(database), StandardCharsets.ISO_8859_1)) {
-        String[] fields = line.split(":", -1);
-        if (fields.length > 2 && fields[2].matches("[0-9]{1,9}")) {
-          ids.put(fields[0], Integer.valueOf(fields[2]));
-        }
-      }
-    } catch (IOException _) {
-      // Without names, the guest's library shows numbers.
+      ByteBuffer entry = Libc.struct(ENTRY_SIZE);
+      long[] found = new long[1];
+      lookUp.call(key, entry, texts, MAX_RECORD, found);
+      return found[0] == 0
+          ? null
+          : new Account(CString.at(entry.getLong(0), MAX_RECORD), entry.getInt(ID));
+    } finally {
+      Raw.UNSAFE.freeMemory(texts);
     }
-
-    return ids;
   }
 }

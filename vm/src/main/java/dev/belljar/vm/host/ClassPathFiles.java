@@ -1,11 +1,15 @@
 package dev.belljar.vm.host;
 
+import dev.belljar.vm.host.file.FileMetadata;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.file.OpenFile;
+import dev.belljar.vm.host.stream.SystemDescriptor;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -23,38 +27,30 @@ public final class ClassPathFiles {
   /** Why the guest finds nothing in this jar or folder, or null if there is no such reason. */
   public static @Nullable String faultOf(Host host, String entry) {
     try {
-      boolean exists = host.files().query(Path.of(entry), PathGuard.Need.READ, true, Files::exists);
-      return exists ? null : "does not exist";
+      host.metadata().checkAccess(GuestPath.of(entry), FileMetadata.READABLE);
+      return null;
     } catch (PosixException e) {
-      return e.isRefusal() ? "is not granted: see --allow-read" : "cannot be read";
-    } catch (InvalidPathException e) {
-      return "is not a path";
+      if (e.isRefusal()) return "is not granted: see --allow-read";
+      return e.errno() == Errno.ENOENT ? "does not exist" : "cannot be read";
     }
   }
 
   /** The start of a class file in a jar or folder, or null if none can be read. */
   public static byte @Nullable [] read(Host host, String entry, String className) {
     String name = className + ".class";
-    try {
-      Path path = entry.endsWith("/") ? Path.of(entry, name) : Path.of(entry);
-      return host.files()
-          .query(
-              path,
-              PathGuard.Need.READ,
-              true,
-              real -> read(real, entry.endsWith("/") ? null : name))
-          .orElse(null);
-    } catch (PosixException | IllegalArgumentException unreadable) {
+    boolean inFolder = entry.endsWith("/");
+    GuestPath path = GuestPath.of(inFolder ? entry + name : entry);
+    // A named pipe must not make this wait.
+    try (OpenFile file = host.files().openFile(path, SystemDescriptor.NON_BLOCKING, 0)) {
+      if (!file.isRegularFile() || file.size() > MAX_JAR) return null;
+      String held = CString.ofDescriptor(file.fd()).toString();
+      if (inFolder) return start(new FileInputStream(held));
+      try (ZipFile zip = new ZipFile(held)) {
+        ZipEntry found = zip.getEntry(name);
+        return found == null ? null : start(zip.getInputStream(found));
+      }
+    } catch (PosixException | IOException | IllegalArgumentException unreadable) {
       return null;
-    }
-  }
-
-  private static Optional<byte[]> read(Path file, @Nullable String nameInJar) throws IOException {
-    if (!Files.isRegularFile(file) || Files.size(file) > MAX_JAR) return Optional.empty();
-    if (nameInJar == null) return Optional.of(start(Files.newInputStream(file)));
-    try (ZipFile zip = new ZipFile(file.toFile())) {
-      ZipEntry entry = zip.getEntry(nameInJar);
-      return entry == null ? Optional.empty() : Optional.of(start(zip.getInputStream(entry)));
     }
   }
 

@@ -7,11 +7,14 @@ import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
 /** A file that the user or the embedder has asked for, and that will hold a guest's secrets. */
 public final class DumpFile {
-  private static final int OWNER_ONLY = 0600;
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rw-------");
 
   private DumpFile() {}
 
@@ -28,7 +31,7 @@ public final class DumpFile {
         Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     return new BufferedOutputStream(
         Channels.newOutputStream(
-            Files.newByteChannel(file, options, FileStatus.creationAttributes(OWNER_ONLY))),
+            Files.newByteChannel(file, options, PosixFilePermissions.asFileAttribute(OWNER_ONLY))),
         1 << 16);
   }
 }

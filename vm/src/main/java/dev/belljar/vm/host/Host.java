@@ -1,67 +1,83 @@
 package dev.belljar.vm.host;
 
-import java.io.Console;
-import java.io.FileDescriptor;
-import java.io.OutputStream;
-import java.nio.ByteBuffer;
+import dev.belljar.vm.host.file.FileLimits;
+import dev.belljar.vm.host.file.FileMetadata;
+import dev.belljar.vm.host.file.HostFiles;
+import dev.belljar.vm.host.file.StandardStream;
+import dev.belljar.vm.host.file.TemporaryFolder;
+import dev.belljar.vm.host.grant.Budget;
+import dev.belljar.vm.host.net.HostNetwork;
+import dev.belljar.vm.host.process.Environment;
+import dev.belljar.vm.host.process.HostProcesses;
+import dev.belljar.vm.host.stream.BlockingCalls;
+import dev.belljar.vm.host.stream.CountedOutput;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.host.stream.DescriptorTable;
+import dev.belljar.vm.host.stream.HelperThreads;
+import dev.belljar.vm.host.stream.InputStreamDescriptor;
+import dev.belljar.vm.host.stream.OutputStreamDescriptor;
+import dev.belljar.vm.host.stream.SystemDescriptor;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.PosixException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The outside world as one isolate has it: its descriptors, its temporary folder and what is left
- * of its limits. Making one does no I/O.
+ * of its limits.
  */
 public final class Host implements AutoCloseable {
-  /** The isolate, as far as its limits are concerned. */
-  public interface Owner {
-    /** The guest has written more output than it may. Called on the thread that did. */
-    void outputExceeded();
-
-    /** Shows the report what goes to standard output or error. The bytes are only lent. */
-    default void printed(ByteBuffer bytes) {}
-
-    /** The quotas of the embedder's calls that a write on the current thread counts for. */
-    default List<Quota> quotasOfCalls(Budget.Kind kind) {
-      return List.of();
-    }
-  }
-
   /** The name of the user, and of the group, for a guest that may not know them. */
   static final String ANONYMOUS = "guest";
 
   private final HostAccess access;
-  private final Owner owner;
+  private final BlockingCalls calls = new BlockingCalls();
   private final HelperThreads helpers = new HelperThreads();
   private final TemporaryFolder temporaryFolder = new TemporaryFolder();
-  private final Budget output;
+  private final FileLimits fileLimits;
   private final DescriptorTable descriptors;
-  private volatile @Nullable HostFiles files;
-  private @Nullable HostNetwork network;
-  private @Nullable HostProcesses processes;
+  private final HostFiles files;
 
-  public Host(HostAccess access, Owner owner) {
+  private @Nullable HostNetwork network;
+  private volatile @Nullable HostProcesses processes;
+
+  public Host(HostAccess access, Budget.Owner owner) {
     this.access = access;
-    this.owner = owner;
-    output = new Budget(Budget.Kind.OUTPUT, access.maxOutput(), owner);
+    fileLimits =
+        new FileLimits(
+            new Budget(Budget.Kind.FILES, access.maxBytesWritten(), owner), access.maxOpenFiles());
+    Budget output = new Budget(Budget.Kind.OUTPUT, access.maxOutput(), owner);
     descriptors =
         new DescriptorTable(
             access.maxOpenFiles(),
-            access.inheritsStreams()
-                ? new InheritedInput(helpers)
-                : new InputStreamDescriptor(access.stdin(), false, helpers),
-            standardOutput(access.stdout(), FileDescriptor.out),
-            standardOutput(access.stderr(), FileDescriptor.err));
+            List.of(
+                standardStream(0),
+                new CountedOutput(standardStream(1), output, owner),
+                new CountedOutput(standardStream(2), output, owner)));
+    files =
+        new HostFiles(
+            access.grants(),
+            access.workingDirectory(),
+            temporaryFolder,
+            descriptors,
+            calls,
+            fileLimits);
   }
 
-  private Descriptor standardOutput(OutputStream given, FileDescriptor inherited) {
-    return new CountedOutput(
-        access.inheritsStreams()
-            ? new InheritedOutput(inherited)
-            : new OutputStreamDescriptor(given, false, helpers),
-        output,
-        owner);
+  private Descriptor standardStream(int fd) {
+    if (!access.inheritsStreams()) {
+      return fd == 0
+          ? new InputStreamDescriptor(access.stdin(), helpers)
+          : new OutputStreamDescriptor(fd == 1 ? access.stdout() : access.stderr(), helpers);
+    }
+    try {
+      if (access.ownsStreams()) return new StandardStream(fd, calls, fileLimits);
+    } catch (PosixException _) {
+      // The process was started without it. Each use will say so.
+    }
+    return new SystemDescriptor(fd, calls);
   }
 
   public HostAccess access() {
@@ -72,44 +88,49 @@ public final class Host implements AutoCloseable {
     return descriptors;
   }
 
-  public HostFiles files() {
-    HostFiles made = files;
-    return made != null ? made : makeFiles();
+  public BlockingCalls calls() {
+    return calls;
   }
 
-  private synchronized HostFiles makeFiles() {
-    if (files == null) {
-      files =
-          new HostFiles(
-              this,
-              temporaryFolder,
-              new Budget(Budget.Kind.FILES, access.maxBytesWritten(), owner));
-    }
+  public HostFiles files() {
     return files;
   }
 
+  public FileMetadata metadata() {
+    return files.metadata();
+  }
+
   public synchronized HostNetwork network() {
-    if (network == null) {
-      network = new HostNetwork(this);
-    }
+    if (network == null)
+      network =
+          new HostNetwork(
+              access.grants(),
+              access.maxOpenFiles(),
+              access.tenancy(),
+              files,
+              descriptors,
+              calls,
+              helpers);
     return network;
   }
 
   public synchronized HostProcesses processes() {
-    if (processes == null) {
-      processes = new HostProcesses(this);
-    }
+    if (processes == null)
+      processes =
+          new HostProcesses(
+              access.grants(),
+              access.variables(),
+              access.workingDirectory(),
+              access.maxOpenFiles(),
+              descriptors,
+              calls,
+              helpers);
     return processes;
   }
 
-  public FileMetadata metadata() {
-    return new FileMetadata(this, files());
-  }
-
-  /** Whether the guest's standard input and output are both a terminal. */
-  public boolean hasTerminal() {
-    return access.inheritsStreams()
-        && Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+  /** The variables that the guest sees. */
+  public Map<CString, CString> environment() {
+    return Environment.of(access.grants(), access.variables());
   }
 
   /** The guest's {@code java.io.tmpdir}. */
@@ -121,12 +142,12 @@ public final class Host implements AutoCloseable {
 
   /** The guest's {@code user.name}: the host's only for a guest that may see {@code USER}. */
   public String userName() {
-    return access.grants().showVariable("USER") ? System.getProperty("user.name") : ANONYMOUS;
+    return access.grants().showsVariable("USER") ? System.getProperty("user.name") : ANONYMOUS;
   }
 
   /** The guest's {@code user.home}: the host's only for a guest that may see {@code HOME}. */
   public String homeDirectory() {
-    return access.grants().showVariable("HOME")
+    return access.grants().showsVariable("HOME")
         ? System.getProperty("user.home")
         : temporaryDirectory();
   }
@@ -135,18 +156,15 @@ public final class Host implements AutoCloseable {
     return access.workingDirectory();
   }
 
-  /** Ends every blocked call, and makes later ones fail. Any thread may call this. */
+  /**
+   * Ends every blocked call, makes later ones fail, and closes what is open. It may wait for I/O.
+   */
   public void abort() {
     helpers.stop();
+    calls.cancel();
     descriptors.closeAll();
-    synchronized (this) {
-      if (network != null) {
-        network.close();
-      }
-      if (processes != null) {
-        processes.close();
-      }
-    }
+    HostProcesses started = processes;
+    if (started != null) started.close();
   }
 
   /** Releases everything. Call it once the guest's threads have stopped. */
@@ -154,13 +172,5 @@ public final class Host implements AutoCloseable {
   public void close() {
     abort();
     temporaryFolder.delete();
-  }
-
-  HelperThreads helpers() {
-    return helpers;
-  }
-
-  Budget output() {
-    return output;
   }
 }

@@ -1,12 +1,16 @@
 package dev.belljar.vm.host;
 
+import dev.belljar.vm.host.grant.GrantSet;
+import dev.belljar.vm.host.grant.NetGrant;
+import dev.belljar.vm.host.net.Tenancy;
+import dev.belljar.vm.host.stream.OutputStreamDescriptor;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * environment, its input is empty and its output is discarded.
  *
  * @param inheritsStreams whether the host process's streams are used instead of those three
+ * @param ownsStreams whether the guest has those to itself, and may seek in them and close them
  * @param variables environment variables that are set whatever the host's environment holds
  * @param maxOutput bytes of standard output and error together
  * @param maxOpenFiles descriptors of all kinds that are open at once
@@ -30,9 +35,10 @@ public record HostAccess(
     OutputStream stdout,
     OutputStream stderr,
     boolean inheritsStreams,
+    boolean ownsStreams,
     Map<String, String> variables,
     Path workingDirectory,
-    Grants grants,
+    GrantSet grants,
     long maxOutput,
     int maxOpenFiles,
     long maxBytesWritten,
@@ -41,39 +47,6 @@ public record HostAccess(
   public static final long DEFAULT_MAX_OUTPUT = 16L << 20;
   public static final int DEFAULT_MAX_OPEN_FILES = 256;
   public static final long DEFAULT_MAX_BYTES_WRITTEN = 256L << 20;
-
-  /** In a set of granted variables or programs, stands for all of them. */
-  static final String ANY = "*";
-
-  /**
-   * The exceptions to denial.
-   *
-   * @param all whether the guest may do whatever the host process may
-   * @param read files and folders that may be read
-   * @param write files and folders that may be read and changed
-   * @param net addresses to connect to or listen on
-   * @param env names of the host's environment variables that the guest sees
-   * @param run programs that may be started
-   */
-  public record Grants(
-      boolean all,
-      List<Path> read,
-      List<Path> write,
-      List<NetGrant> net,
-      Set<String> env,
-      Set<String> run) {
-    public Grants {
-      read = List.copyOf(read);
-      write = List.copyOf(write);
-      net = List.copyOf(net);
-      env = Set.copyOf(env);
-      run = Set.copyOf(run);
-    }
-
-    boolean showVariable(String name) {
-      return all || env.contains(ANY) || env.contains(name);
-    }
-  }
 
   public HostAccess {
     variables = Map.copyOf(variables);
@@ -90,28 +63,13 @@ public record HostAccess(
     return new Builder(this);
   }
 
-  /** The variables that the guest sees: those granted from the host's, then those set outright. */
-  public Map<String, String> environment() {
-    Map<String, String> environment = new LinkedHashMap<>();
-    if (grants.showVariable(ANY)) {
-      environment.putAll(System.getenv());
-    }
-    for (String name : grants.env()) {
-      String value = System.getenv(name);
-      if (value != null) {
-        environment.put(name, value);
-      }
-    }
-    environment.putAll(variables);
-    return environment;
-  }
-
   /** Names what differs from the default. Relative paths start at the host's working directory. */
   public static final class Builder {
-    private InputStream stdin = InputStreamDescriptor.EMPTY;
+    private InputStream stdin = new ByteArrayInputStream(new byte[0]);
     private OutputStream stdout = OutputStreamDescriptor.DISCARD;
     private OutputStream stderr = OutputStreamDescriptor.DISCARD;
     private boolean inheritsStreams;
+    private boolean ownsStreams;
     private final Map<String, String> variables = new HashMap<>();
     private Path workingDirectory = Path.of("").toAbsolutePath();
     private boolean all;
@@ -132,6 +90,7 @@ public record HostAccess(
       stdout = access.stdout;
       stderr = access.stderr;
       inheritsStreams = access.inheritsStreams;
+      ownsStreams = access.ownsStreams;
       variables.putAll(access.variables);
       workingDirectory = access.workingDirectory;
       all = access.grants.all();
@@ -150,6 +109,12 @@ public record HostAccess(
     public Builder inheritStreams() {
       inheritsStreams = true;
       return this;
+    }
+
+    /** As {@link #inheritStreams}, for a guest that has the process to itself. */
+    public Builder takeStreams() {
+      ownsStreams = true;
+      return inheritStreams();
     }
 
     public Builder stdin(InputStream stream) {
@@ -208,7 +173,7 @@ public record HostAccess(
 
     /** Shows the guest the host's whole environment. */
     public Builder allowEnv() {
-      return allowEnv(ANY);
+      return allowEnv(GrantSet.ANY);
     }
 
     public Builder allowEnv(String name) {
@@ -218,7 +183,7 @@ public record HostAccess(
 
     /** Grants starting any program. A child process is bound by none of the other grants. */
     public Builder allowRun() {
-      return allowRun(ANY);
+      return allowRun(GrantSet.ANY);
     }
 
     /** Grants starting one program, given by its path or by its name on the host's PATH. */
@@ -260,9 +225,10 @@ public record HostAccess(
           stdout,
           stderr,
           inheritsStreams,
+          ownsStreams,
           variables,
           workingDirectory,
-          new Grants(all, read, write, net, env, run),
+          new GrantSet(all, read, write, net, env, run),
           maxOutput,
           maxOpenFiles,
           maxBytesWritten,

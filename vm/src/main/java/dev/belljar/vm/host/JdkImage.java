@@ -114,11 +114,15 @@ public final class JdkImage implements Closeable {
     return index;
   }
 
+  public void checkRange(long offset, long length) {
+    Objects.checkFromIndexSize(offset, length, fileLength);
+  }
+
   /** A range of the file as it is stored. */
   public byte[] bytesAt(long offset, int length) {
     try {
       synchronized (file) {
-        Objects.checkFromIndexSize(offset, length, fileLength);
+        checkRange(offset, length);
         byte[] bytes = new byte[length];
         file.seek(offset);
         file.readFully(bytes);
@@ -131,7 +135,11 @@ public final class JdkImage implements Closeable {
 
   @Override
   public void close() {
-    Descriptor.closeQuietly(file);
+    try {
+      file.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private long @Nullable [] find(String name) {

@@ -3,13 +3,9 @@ package dev.belljar.vm.memory;
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.bytecode.Kind;
-import java.lang.ref.Reference;
 import java.lang.reflect.Array;
-import java.nio.Buffer;
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import jdk.internal.misc.Unsafe;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Access to an isolate's block. Every address is masked and every range checked, so no guest value,
@@ -23,8 +19,6 @@ public record Memory(long base, long size, long cards) {
   public static final int CARD_SHIFT = 9;
   public static final int CARD_SIZE = 1 << CARD_SHIFT;
   public static final byte DIRTY = 1;
-
-  private static final long BUFFER_ADDRESS = UNSAFE.objectFieldOffset(Buffer.class, "address");
 
   /** The pointer to an address. Up to {@link Layout#MAX_FIELD_OFFSET} may be added to it. */
   public long pointer(long address) {
@@ -185,34 +179,17 @@ public record Memory(long base, long size, long cards) {
     UNSAFE.copyMemory(from, Unsafe.ARRAY_BYTE_BASE_OFFSET + offset, null, base + address, length);
   }
 
-  /** Copies to the start of a host buffer, and leaves its position alone. */
-  public void read(long address, ByteBuffer into, int length) {
+  /** Gives back to the system the whole pages between two addresses. They then read as zeros. */
+  public void release(long start, long end) {
+    long first = Pages.roundUp(start);
+    long length = Pages.roundDown(end) - first;
+    if (length > 0) Pages.release(pointer(first, length), length);
+  }
+
+  /** The pointer to a range, for a system call. */
+  public long pointer(long address, long length) {
     checkRange(address, length);
-    try {
-      UNSAFE.copyMemory(null, base + address, arrayOf(into), startOf(into, length), length);
-    } finally {
-      Reference.reachabilityFence(into);
-    }
-  }
-
-  /** The reverse of {@link #read(long, ByteBuffer, int)}. */
-  public void write(long address, ByteBuffer from, int length) {
-    checkRange(address, length);
-    try {
-      UNSAFE.copyMemory(arrayOf(from), startOf(from, length), null, base + address, length);
-    } finally {
-      Reference.reachabilityFence(from);
-    }
-  }
-
-  private static byte @Nullable [] arrayOf(ByteBuffer buffer) {
-    return buffer.isDirect() ? null : buffer.array();
-  }
-
-  /** A pointer for a direct buffer, and otherwise an offset into its array. */
-  private static long startOf(ByteBuffer buffer, int length) {
-    Objects.checkFromIndexSize(0, length, buffer.capacity());
-    return UNSAFE.getLong(buffer, BUFFER_ADDRESS);
+    return base + address;
   }
 
   /** Fills a host array of primitives from the start of a guest array of the same type. */

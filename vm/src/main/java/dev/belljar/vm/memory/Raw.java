@@ -1,6 +1,7 @@
 package dev.belljar.vm.memory;
 
 import java.nio.ByteOrder;
+import java.util.Objects;
 import java.util.Set;
 import jdk.internal.misc.Unsafe;
 
@@ -19,6 +20,18 @@ public final class Raw {
       !Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
 
   private Raw() {}
+
+  /** Copies from the start of a host array. */
+  public static void copy(byte[] from, long pointer, int length) {
+    Objects.checkFromIndexSize(0, length, from.length);
+    UNSAFE.copyMemory(from, Unsafe.ARRAY_BYTE_BASE_OFFSET, null, pointer, length);
+  }
+
+  /** Copies to the start of a host array. */
+  public static void copy(long pointer, byte[] into, int length) {
+    Objects.checkFromIndexSize(0, length, into.length);
+    UNSAFE.copyMemory(null, pointer, into, Unsafe.ARRAY_BYTE_BASE_OFFSET, length);
+  }
 
   public static int getInt(long pointer) {
     return UNSAFE.getInt(null, pointer);

@@ -77,7 +77,7 @@ final class CallWatch {
     }
     lastTick = System.nanoTime();
     long left = maxCpuBetweenCalls - (background - backgroundCpuAtLastCall);
-    if (left <= 0 && quietTicks > 0) isolate.end(new Ending.Exceeded(Limit.CPU));
+    if (left <= 0 && quietTicks > 0) Watchdog.end(isolate, Limit.CPU);
     if (quietTicks++ >= TICKS_BEFORE_RESTING) {
       ticking = false;
       for (Caller caller : callers.all()) if (caller.occupant() != null) ticking = true;
@@ -91,7 +91,7 @@ final class CallWatch {
     Carrier carrier = caller.carrier();
     long clock = Watchdog.cpuTime(host) + (carrier == null ? 0 : meter.chargedTo(carrier));
     long now = meter.wallTime();
-    if (host.isInterrupted()) caller.cancel(host);
+    if (host.isInterrupted()) Watchdog.delegate(isolate, () -> caller.cancel(host));
     Sighting first = call.first;
     if (first == null) {
       first = call.first = new Sighting();
@@ -106,9 +106,8 @@ final class CallWatch {
       first.ownCpu += used;
       meter.chargeCall(used);
       if (first.ownCpu + background - first.backgroundCpu > call.allowance.cpu())
-        isolate.end(new Ending.Exceeded(Limit.CPU));
-      else if (now - first.time > call.allowance.time())
-        isolate.end(new Ending.Exceeded(Limit.TIME));
+        Watchdog.end(isolate, Limit.CPU);
+      else if (now - first.time > call.allowance.time()) Watchdog.end(isolate, Limit.TIME);
     }
     caller.lastHost = host;
     caller.lastClock = clock;

@@ -1,7 +1,7 @@
 package dev.belljar.vm.runtime;
 
-import dev.belljar.vm.host.Budget;
-import dev.belljar.vm.host.Quota;
+import dev.belljar.vm.host.grant.Budget;
+import dev.belljar.vm.host.grant.Quota;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

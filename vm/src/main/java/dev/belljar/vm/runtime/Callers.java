@@ -1,8 +1,8 @@
 package dev.belljar.vm.runtime;
 
-import dev.belljar.vm.host.Budget;
-import dev.belljar.vm.host.Host;
-import dev.belljar.vm.host.Quota;
+import dev.belljar.vm.host.grant.Budget;
+import dev.belljar.vm.host.grant.Quota;
+import dev.belljar.vm.memory.Raw;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Lets the embedder's threads into an isolate for a call, and the guest's out for a callback. */
-public final class Callers implements Host.Owner {
+public final class Callers implements Budget.Owner {
   /** The reason of the kill when a caller is interrupted. */
   public static final String INTERRUPTED = "the calling thread was interrupted";
 
@@ -128,9 +128,12 @@ public final class Callers implements Host.Owner {
   }
 
   @Override
-  public void printed(ByteBuffer bytes) {
+  public void printed(long pointer, int length) {
     Observer observer = isolate.observer();
-    if (observer != null) observer.printed(bytes);
+    if (observer == null) return;
+    byte[] bytes = new byte[length];
+    Raw.copy(pointer, bytes, length);
+    observer.printed(ByteBuffer.wrap(bytes));
   }
 
   /**

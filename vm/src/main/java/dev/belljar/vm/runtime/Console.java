@@ -1,7 +1,7 @@
 package dev.belljar.vm.runtime;
 
-import dev.belljar.vm.host.PosixException;
-import java.nio.ByteBuffer;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.posix.PosixException;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -34,12 +34,8 @@ public final class Console {
   }
 
   private static void write(Isolate isolate, int fd, String text) {
-    try {
-      isolate
-          .host()
-          .descriptors()
-          .get(fd)
-          .write(ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)));
+    try (Descriptor stream = isolate.host().descriptors().use(fd)) {
+      stream.write(text.getBytes(StandardCharsets.UTF_8));
     } catch (PosixException closed) {
       // There is nowhere else to say it.
     }

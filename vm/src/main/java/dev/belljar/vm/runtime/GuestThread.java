@@ -8,10 +8,9 @@ import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
-import java.nio.ByteBuffer;
+import dev.belljar.vm.posix.Entropy;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntUnaryOperator;
@@ -31,6 +30,9 @@ public final class GuestThread extends ThreadContext {
    * ones of its exit, and the same again for their callee.
    */
   private static final int STACK_SLACK = 6 * Frames.MAX_COMPILED_SIZE;
+
+  /** The size of the {@link #transferBuffer}, which holds any datagram whole. */
+  public static final int TRANSFER_SIZE = 64 << 10;
 
   /** Ends a region in which the thread was blocked, or in which it made handles. */
   public interface Region extends AutoCloseable {
@@ -65,8 +67,8 @@ public final class GuestThread extends ThreadContext {
   private @Ref int pendingException;
   private Handle[] handles = new Handle[32];
   private int handleCount;
-  private final TransferBuffer transferBuffer = new TransferBuffer();
-  private int hashSeed = ThreadLocalRandom.current().nextInt() | 1;
+  private long transferBuffer;
+  private int hashSeed = (int) Entropy.nextLong() | 1;
 
   // What the thread counts for in the isolate's limits.
   boolean isService;
@@ -169,9 +171,10 @@ public final class GuestThread extends ThreadContext {
     return scope();
   }
 
-  /** Host bytes, at least so many, for a native to use until it returns or calls the guest. */
-  public ByteBuffer transferBuffer(int size) {
-    return transferBuffer.take(size);
+  /** The pointer to host memory that a native may use until it returns or calls the guest. */
+  public long transferBuffer() {
+    if (transferBuffer == 0) transferBuffer = Raw.UNSAFE.allocateMemory(TRANSFER_SIZE);
+    return transferBuffer;
   }
 
   public int handleMark() {
@@ -351,6 +354,6 @@ public final class GuestThread extends ThreadContext {
 
   void releaseStack() {
     Raw.UNSAFE.freeMemory(stackBase);
-    transferBuffer.release();
+    Raw.UNSAFE.freeMemory(transferBuffer);
   }
 }

@@ -11,6 +11,7 @@ import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.posix.PosixException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -77,14 +78,7 @@ public final class Isolate implements AutoCloseable {
     this.engine = engine;
     this.options = options;
     this.initialization = new Initialization(frozen != null);
-    long size = Heap.blockSize(options.heap());
-    try {
-      this.block = source.map(size);
-    } catch (IOException e) {
-      throw new UncheckedIOException(
-          "Could not reserve " + (size >> 20) + " MiB for the guest's memory: " + e.getMessage(),
-          e);
-    }
+    this.block = reserve(source, Heap.blockSize(options.heap()), access.grants().all());
     if (frozen == null) {
       classes = new ClassTable(engine.image().table());
       heap = new Heap(options.heap(), block.memory(), classes);
@@ -108,6 +102,18 @@ public final class Isolate implements AutoCloseable {
     engine.add(this);
     observer = engine.takeObserver();
     if (observer != null) observer.created(this);
+  }
+
+  /** A guest that is trusted with everything gets all the room for mapped files that there is. */
+  private static Block reserve(Block.Source source, long size, boolean prefersLargest) {
+    try {
+      return source.map(prefersLargest ? Heap.LARGEST_BLOCK : size);
+    } catch (PosixException e) {
+      if (prefersLargest) return reserve(source, size, false);
+      throw new UncheckedIOException(
+          "Could not reserve " + (size >> 20) + " MiB for the guest's memory: " + e.reason(),
+          new IOException(e));
+    }
   }
 
   public Engine engine() {

@@ -127,8 +127,8 @@ public final class Meter {
   private void check() {
     long cpuLeft = maxCpu - cpuTime();
     long timeLeft = maxTime - wallTime();
-    if (cpuLeft <= 0) isolate.end(new Ending.Exceeded(Limit.CPU));
-    else if (timeLeft <= 0) isolate.end(new Ending.Exceeded(Limit.TIME));
+    if (cpuLeft <= 0) Watchdog.end(isolate, Limit.CPU);
+    else if (timeLeft <= 0) Watchdog.end(isolate, Limit.TIME);
     else checkLater(cpuLeft, timeLeft);
   }
 

@@ -34,6 +34,15 @@ final class Watchdog {
     return timer.schedule(guarded, delayNanos, TimeUnit.NANOSECONDS);
   }
 
+  static void end(Isolate isolate, Limit limit) {
+    delegate(isolate, () -> isolate.end(new Ending.Exceeded(limit)));
+  }
+
+  /** Ending an isolate closes its files, which may block. So that is left to another thread. */
+  static void delegate(Isolate isolate, Runnable kill) {
+    if (!isolate.hasEnded()) Thread.ofPlatform().name("belljar-kill").daemon().start(kill);
+  }
+
   /** Nanoseconds, or zero for a thread that is not alive. */
   static long cpuTime(Thread thread) {
     return Math.max(0, Clock.THREADS.getThreadCpuTime(thread.threadId()));

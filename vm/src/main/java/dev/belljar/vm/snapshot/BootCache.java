@@ -1,6 +1,5 @@
 package dev.belljar.vm.snapshot;
 
-import dev.belljar.vm.host.FileStatus;
 import dev.belljar.vm.memory.ImageReader;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class BootCache {
-  private static final int OWNER_ONLY = 0700;
   private static final int GROUP_AND_OTHERS = 0077;
 
   /** Names a folder that belongs to one build of Belljar. */
@@ -74,7 +73,9 @@ public final class BootCache {
   @Nullable BootImage get(Supplier<BootImage> boot) {
     try {
       if (!Files.exists(folder))
-        Files.createDirectories(folder, FileStatus.creationAttributes(OWNER_ONLY));
+        Files.createDirectories(
+            folder,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
         if (!(entries instanceof SecureDirectoryStream<Path> held) || !isPrivate(held)) return null;
         BootImage stored = read(held);

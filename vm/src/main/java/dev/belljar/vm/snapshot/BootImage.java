@@ -1,5 +1,6 @@
 package dev.belljar.vm.snapshot;
 
+import dev.belljar.vm.memory.Extent;
 import dev.belljar.vm.memory.ImageReader;
 import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.options.IsolateOptions;

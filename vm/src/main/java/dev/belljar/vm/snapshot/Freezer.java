@@ -1,7 +1,8 @@
 package dev.belljar.vm.snapshot;
 
-import dev.belljar.vm.host.Descriptor;
+import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.jdk.lang.SystemPropsNatives;
+import dev.belljar.vm.memory.Extent;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.FrozenState;

@@ -1,5 +1,6 @@
 package dev.belljar.vm.snapshot;
 
+import dev.belljar.vm.memory.Extent;
 import dev.belljar.vm.runtime.FrozenState;
 import java.util.List;
 

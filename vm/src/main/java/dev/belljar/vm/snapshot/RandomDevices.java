@@ -1,12 +1,12 @@
 package dev.belljar.vm.snapshot;
 
-import dev.belljar.vm.host.Descriptor;
 import dev.belljar.vm.host.Host;
-import dev.belljar.vm.host.OpenFile;
-import dev.belljar.vm.host.OpenFlags;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.file.OpenFile;
+import dev.belljar.vm.host.file.OpenFlags;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
-import java.nio.file.Path;
 import java.util.Set;
 
 /**
@@ -14,16 +14,18 @@ import java.util.Set;
  * SecureRandom}, so these are the only files that a restore opens again.
  */
 final class RandomDevices {
-  private static final Path SOURCE = Path.of("/dev/urandom");
-  private static final Set<Path> ALL = Set.of(SOURCE, Path.of("/dev/random"));
+  private static final String SOURCE = "/dev/urandom";
+  private static final Set<String> ALL = Set.of(SOURCE, "/dev/random");
 
   /** The JDK also offers the system its seeds, which a descendant may not be granted. */
-  private static final Path SINK = Path.of("/dev/null");
+  private static final String SINK = "/dev/null";
 
   private RandomDevices() {}
 
   static boolean includes(Descriptor descriptor) {
-    return descriptor instanceof OpenFile file && ALL.contains(file.path());
+    return descriptor instanceof OpenFile file
+        && file.realPath() != null
+        && ALL.contains(file.realPath());
   }
 
   /** The numbers of those that are open, in ascending order; negated for one that is written to. */
@@ -44,8 +46,8 @@ final class RandomDevices {
       for (int number : numbers) {
         int opened =
             number > 0
-                ? host.files().open(SOURCE, OpenFlags.READ_ONLY, 0)
-                : host.files().open(SINK, OpenFlags.WRITE_ONLY, 0);
+                ? host.files().open(GuestPath.of(SOURCE), OpenFlags.READ_ONLY, 0)
+                : host.files().open(GuestPath.of(SINK), OpenFlags.WRITE_ONLY, 0);
         host.descriptors().renumber(opened, Math.abs(number));
       }
     } catch (PosixException e) {

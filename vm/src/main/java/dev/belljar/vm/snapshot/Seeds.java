@@ -2,6 +2,7 @@ package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.posix.Entropy;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -9,7 +10,6 @@ import dev.belljar.vm.runtime.JdkStatics;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Keeps the descendants of a snapshot from drawing the same random numbers. */
 final class Seeds {
@@ -70,8 +70,7 @@ final class Seeds {
   }
 
   static void renew(GuestThread thread, Anchors anchors) {
-    for (int seed : anchors.seeds())
-      thread.handle(seed).put("value", ThreadLocalRandom.current().nextLong());
+    for (int seed : anchors.seeds()) thread.handle(seed).put("value", Entropy.nextLong());
     for (int random : anchors.secureRandoms()) {
       byte[] seed = new byte[SECURE_SEED_LENGTH];
       new SecureRandom().nextBytes(seed);

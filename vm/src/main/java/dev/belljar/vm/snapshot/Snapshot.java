@@ -7,7 +7,10 @@ import dev.belljar.vm.launch.Launcher;
 import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.memory.Block;
+import dev.belljar.vm.memory.Extent;
+import dev.belljar.vm.memory.FrozenBlock;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.DormantClasses;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
@@ -33,7 +36,12 @@ public final class Snapshot implements AutoCloseable {
   /** The options that it was derived with; null for a boot snapshot. */
   private final @Nullable IsolateOptions origin;
 
-  private Snapshot(Engine engine, BootImage image, Frozen frozen, @Nullable IsolateOptions origin) {
+  private Snapshot(
+      Engine engine,
+      BootImage image,
+      Frozen frozen,
+      @Nullable IsolateOptions origin,
+      @Nullable FrozenBlock parent) {
     this.engine = engine;
     this.image = image;
     this.state = frozen.state();
@@ -43,14 +51,19 @@ public final class Snapshot implements AutoCloseable {
       blocks = size -> Extent.fill(frozen.extents(), size);
       return;
     }
-    SnapshotFile file = new SnapshotFile(frozen.extents(), state.heap().end());
+    FrozenBlock file;
+    try {
+      file = new FrozenBlock(frozen.extents(), state.heap().end(), parent);
+    } catch (PosixException e) {
+      throw new SnapshotException("There is no room for a snapshot: " + e.reason(), null);
+    }
     blocks = file;
     Realm realm = state.classes().realm();
     realm.setFrozen(file.pristine());
     realm.setSettled(state::isSettled);
     if (origin == null) {
       engine.image().table().realm().include(realm);
-      engine.setCommonMemory(file.pristine().memory());
+      engine.setCommonMemory(file.pristine());
     }
   }
 
@@ -64,7 +77,7 @@ public final class Snapshot implements AutoCloseable {
    * it, so from then on every isolate of the engine must descend from it.
    */
   public static Snapshot load(Engine engine, BootImage image) {
-    return new Snapshot(engine, image, image.loadInto(engine), null);
+    return new Snapshot(engine, image, image.loadInto(engine), null, null);
   }
 
   /**
@@ -153,12 +166,13 @@ public final class Snapshot implements AutoCloseable {
       IsolateOptions options, HostAccess access, Consumer<GuestThread> preparation) {
     Frozen frozen =
         Freezer.run(main -> restore(options, access, main), anchors.services(), preparation);
-    return new Snapshot(engine, image, frozen, options);
+    return new Snapshot(
+        engine, image, frozen, options, blocks instanceof FrozenBlock own ? own : null);
   }
 
   /** Isolates and snapshots that were made from this one go on working. */
   @Override
   public void close() {
-    if (blocks instanceof SnapshotFile file) file.close();
+    if (blocks instanceof FrozenBlock file) file.close();
   }
 }

@@ -5,8 +5,7 @@ import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Mutator;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.belljar.vm.posix.PosixException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -34,8 +33,8 @@ final class Harness implements Roots, AutoCloseable {
   private Harness(HeapOptions options, HeapImage image, byte[] prefix) {
     try {
       block = Block.zeroed(Heap.blockSize(options));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (PosixException e) {
+      throw new IllegalStateException(e);
     }
     memory = block.memory();
     memory.write(Geometry.HEAP_START, prefix, 0, prefix.length);

@@ -5,10 +5,17 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.vm.host.file.FileMetadata;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.file.OpenFile;
+import dev.belljar.vm.host.file.OpenFlags;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,16 +30,15 @@ class FileGrantsTest {
 
   @BeforeEach
   void grant() throws IOException {
-    for (String folder : new String[] {"in", "out", "other", "input"}) {
+    for (String folder : new String[] {"in", "out", "other", "input"})
       Files.writeString(Files.createDirectory(root.resolve(folder)).resolve("file"), folder);
-    }
     HostAccess access =
         HostAccess.builder()
             .workingDirectory(root)
             .allowRead(root.resolve("in"))
             .allowWrite(root.resolve("out"))
             .maxOpenFiles(4)
-            .maxBytesWritten(100_000)
+            .maxBytesWritten(200_000)
             .build();
     host = new Host(access, () -> {});
   }
@@ -42,19 +48,28 @@ class FileGrantsTest {
     host.close();
   }
 
+  private static GuestPath at(Object path) {
+    return GuestPath.of(path.toString());
+  }
+
   private int open(String path, int flags) throws PosixException {
-    return host.files().open(Path.of(path), flags, 0666);
+    return host.files().open(at(path), flags, 0666);
+  }
+
+  private void link(String target, String link) throws PosixException {
+    host.files().symbolicLink(CString.of(target), at(link));
   }
 
   @Test
   void aDenialNamesTheGrant() throws PosixException {
-    assertEquals(2, host.descriptors().get(open("in/file", OpenFlags.READ_ONLY)).available());
+    assertEquals(2, host.descriptors().use(open("in/file", OpenFlags.READ_ONLY)).available());
     assertEquals(
         "Permission denied: needs --allow-read=" + root.resolve("input/file"),
         assertFails(Errno.EACCES, () -> open("input/file", OpenFlags.READ_ONLY)));
-    assertEquals(
-        "Permission denied: needs --allow-write=" + root.resolve("in/file"),
-        assertFails(Errno.EACCES, () -> open("in/file", CREATE)));
+    for (int flags : new int[] {CREATE, OpenFlags.TRUNCATE, OpenFlags.CREATE})
+      assertEquals(
+          "Permission denied: needs --allow-write=" + root.resolve("in/file"),
+          assertFails(Errno.EACCES, () -> open("in/file", flags)));
   }
 
   @Test
@@ -72,35 +87,89 @@ class FileGrantsTest {
   }
 
   @Test
+  void dotsNeedTheFoldersThatTheyLeave() {
+    assertFails(Errno.ENOENT, () -> open("out/absent/../file", OpenFlags.READ_ONLY));
+    assertFails(Errno.ENOTDIR, () -> host.files().delete(at("out/file/x/.."), false));
+  }
+
+  @Test
   void aGuestCannotTellWhatExistsOutsideItsGrants() {
-    for (String path : new String[] {"other", "absent", "other/../in/file", "absent/../in/file"}) {
-      assertFails(Errno.EACCES, () -> host.metadata().status(Path.of(path), true));
-    }
+    for (String path : new String[] {"other", "absent", "other/../in/file", "absent/../in/file"})
+      assertFails(Errno.EACCES, () -> host.metadata().status(at(path), true));
   }
 
   @Test
   void theFoldersAboveAGrantCanBeSeenButNotListed() throws PosixException {
-    assertTrue(host.metadata().status(root, true).isDirectory());
-    assertFails(Errno.EEXIST, () -> host.files().createDirectory(root, 0777));
-    assertFails(Errno.EACCES, () -> host.files().list(root));
+    assertTrue(host.metadata().status(at(root), true).isDirectory());
+    assertFails(Errno.EEXIST, () -> host.files().createDirectory(at(root), 0777));
+    assertFails(Errno.EACCES, () -> host.files().list(at(root)));
   }
 
   @Test
   void aNewNameGivesNoNewRights() {
-    Path readOnly = Path.of("in/file");
-    Path added = Path.of("out/added");
-    assertFails(Errno.EACCES, () -> host.files().link(readOnly, added));
-    assertFails(Errno.EACCES, () -> host.files().rename(readOnly, added));
-    assertFails(Errno.EACCES, () -> host.files().symbolicLink(root.resolve(readOnly), added));
-    assertFails(Errno.EACCES, () -> host.files().rename(Path.of("out/file"), Path.of("in/added")));
+    assertFails(Errno.EACCES, () -> host.files().link(at("in/file"), at("out/added")));
+    assertFails(Errno.EACCES, () -> host.files().rename(at("in/file"), at("out/added")));
+    assertFails(Errno.EACCES, () -> link(root.resolve("in/file").toString(), "out/added"));
+    assertFails(Errno.EACCES, () -> link("../absent/secret", "out/added"));
+    assertFails(Errno.EACCES, () -> host.files().rename(at("out/file"), at("in/added")));
+  }
+
+  @Test
+  void anOpenFileGivesNoMoreRightsThanItsPath() throws PosixException {
+    OpenFile file = (OpenFile) host.descriptors().use(open("in/file", OpenFlags.READ_ONLY));
+    assertFails(Errno.EACCES, () -> host.metadata().change(file, new FileMetadata.Mode(0777)));
+    int folder = open("in", OpenFlags.READ_ONLY);
+    assertFails(
+        Errno.EACCES, () -> host.files().delete(new GuestPath(folder, CString.of("file")), false));
+    assertFails(
+        Errno.EACCES,
+        () -> host.files().open(new GuestPath(folder, CString.of("../other/file")), 0, 0));
+  }
+
+  @Test
+  void noMoveMakesALinkLeadOutOfTheGrant() throws PosixException {
+    for (String folder : List.of("out/a", "out/a/b", "out/a/b/c", "out/d"))
+      host.files().createDirectory(at(folder), 0777);
+    link("../../../other", "out/a/b/c/link");
+
+    assertFails(Errno.EACCES, () -> host.files().rename(at("out/a/b/c/link"), at("out/a/b/link")));
+    assertFails(Errno.EACCES, () -> host.files().link(at("out/a/b/c/link"), at("out/a/b/link")));
+    assertFails(Errno.EACCES, () -> host.files().rename(at("out/a/b"), at("out/b")));
+    // This one would lead out as soon as d became a link to its own folder.
+    assertFails(Errno.EACCES, () -> link("d/../other", "out/link"));
+    host.files().rename(at("out/a/b"), at("out/d/b"));
   }
 
   @Test
   void aGrantsOwnPathCannotBecomeALink() throws PosixException {
     Path temporary = Path.of(host.temporaryDirectory());
-    host.files().rename(Path.of("out"), temporary.resolve("moved"));
-    assertFails(Errno.EACCES, () -> host.files().symbolicLink(temporary, Path.of("out")));
-    assertFails(Errno.EBUSY, () -> host.files().delete(temporary));
+    host.files().rename(at("out"), at(temporary.resolve("moved")));
+    assertFails(Errno.EACCES, () -> link(temporary.toString(), "out"));
+    assertFails(Errno.EBUSY, () -> host.files().delete(at(temporary), true));
+  }
+
+  @Test
+  void noGrantOnProcShowsAProcess() throws PosixException {
+    long pid = ProcessHandle.current().pid();
+    try (Host wide = new Host(HostAccess.builder().allowWrite(Path.of("/")).build(), () -> {})) {
+      for (String path :
+          List.of(
+              "/proc/self/environ",
+              "/proc/" + pid + "/mem",
+              "/proc/thread-self/maps",
+              "/proc/net/../environ",
+              "/dev/fd/3"))
+        assertEquals(
+            "Permission denied: needs --allow-all",
+            assertFails(Errno.EACCES, () -> wide.files().open(at(path), OpenFlags.READ_ONLY, 0)));
+      for (String path : List.of("/proc/cpuinfo", "/proc/mounts"))
+        wide.files().open(at(path), OpenFlags.READ_ONLY, 0);
+    }
+  }
+
+  @Test
+  void aLongPathIsRefusedBeforeItIsFollowed() {
+    assertFails(Errno.ENAMETOOLONG, () -> open("out" + "/.".repeat(60_000), OpenFlags.READ_ONLY));
   }
 
   @Test
@@ -109,32 +178,52 @@ class FileGrantsTest {
     assertFalse(Files.exists(temporary));
     Path tower = temporary.resolve("tower");
     Path base = temporary.resolve("base");
-    host.files().createDirectory(tower, 0777);
+    host.files().createDirectory(at(tower), 0777);
     for (int level = 0; level < 20; level++) {
-      host.files().createDirectory(base, 0777);
-      host.files().rename(tower, base.resolve("n".repeat(250)));
-      host.files().rename(base, tower);
+      host.files().createDirectory(at(base), 0777);
+      host.files().rename(at(tower), at(base.resolve("n".repeat(250))));
+      host.files().rename(at(base), at(tower));
     }
-    host.metadata().setMode(tower, 0, true);
+    host.metadata().change(at(tower), true, new FileMetadata.Mode(0));
     host.close();
     assertFalse(Files.exists(temporary));
   }
 
   @Test
-  void openFilesAreLimited() throws PosixException {
+  void anOpenPastTheLimitLeavesTheFileAlone() throws Exception {
     int last = 0;
     for (int i = 0; i < 4; i++) last = open("in/file", OpenFlags.READ_ONLY);
-    assertFails(Errno.EMFILE, () -> open("in/file", OpenFlags.READ_ONLY));
+    assertFails(Errno.EMFILE, () -> open("out/file", CREATE | OpenFlags.TRUNCATE));
+    assertEquals("out", Files.readString(root.resolve("out/file")));
     host.descriptors().close(last);
     assertEquals(last, open("in/file", OpenFlags.READ_ONLY));
   }
 
   @Test
-  void bytesWrittenAreLimitedAndHolesCount() throws PosixException {
-    OpenFile file = (OpenFile) host.descriptors().get(open("out/file", CREATE));
-    assertEquals(60_000, file.write(ByteBuffer.allocate(60_000)));
-    assertFails(Errno.EDQUOT, () -> file.write(ByteBuffer.allocate(60_000)));
+  void bytesWrittenAreLimitedAndHolesAndAttributesCount() throws PosixException {
+    OpenFile file = (OpenFile) host.descriptors().use(open("out/file", CREATE));
+    file.write(new byte[150_000]);
+    assertFails(Errno.EDQUOT, () -> file.write(new byte[60_000]));
     assertFails(Errno.EDQUOT, () -> file.setSize(1L << 30));
-    assertEquals(60_000, file.size());
+    assertFails(
+        Errno.EDQUOT,
+        () -> host.metadata().setAttribute(file, CString.of("user.a"), new byte[60_000]));
+    file.seek(1L << 30);
+    assertFails(Errno.EDQUOT, () -> file.write(new byte[1]));
+    assertEquals(150_000, file.size());
+  }
+
+  @Test
+  void locksAndWatchersAreLimited() throws PosixException {
+    OpenFile file = (OpenFile) host.descriptors().use(open("out/file", CREATE));
+    for (int i = 0; i < 64; i++) assertTrue(file.lock(2 * i, 1, false, false));
+    assertFails(Errno.ENOLCK, () -> file.lock(200, 1, false, false));
+    file.unlock(0, 1);
+    assertTrue(file.lock(200, 1, false, false));
+
+    int watcher = host.files().openWatcher();
+    assertFails(Errno.EMFILE, host.files()::openWatcher);
+    host.descriptors().close(watcher);
+    assertEquals(watcher, host.files().openWatcher());
   }
 }

@@ -6,9 +6,9 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.posix.Entropy;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +84,7 @@ public final class KnownHeap {
    * Stamps an object that may move with a random number, unless it has one, and returns its stamp.
    */
   long stamp(@Ref int object, int offset) {
-    long fresh = ThreadLocalRandom.current().nextLong() | 1;
+    long fresh = Entropy.nextLong() | 1;
     long earlier =
         Objects.requireNonNull(memory)
             .compareAndExchangeLong(Layout.address(object) + offset, 0, fresh);

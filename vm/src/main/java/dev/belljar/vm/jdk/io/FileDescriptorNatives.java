@@ -2,7 +2,11 @@ package dev.belljar.vm.jdk.io;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.OpenFile;
+import dev.belljar.vm.host.file.OpenFlags;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 
@@ -18,17 +22,22 @@ final class FileDescriptorNatives {
     return CLOSED;
   }
 
-  /** Asked only of the standard streams, which are streams here and have no position. */
+  /** Asked only of the standard streams. */
   @Native
-  static boolean getAppend() {
-    return false;
+  static boolean getAppend(GuestThread thread, int fd) {
+    try (Descriptor descriptor = Transfers.use(thread, fd)) {
+      return OpenFlags.has(descriptor.as(OpenFile.class, Errno.EBADF).flags(), OpenFlags.APPEND);
+    } catch (PosixException e) {
+      return false;
+    }
   }
 
   @Native
   static void sync0(GuestThread thread, Handle self) {
     int fd = self.getInt("fd");
-    try (var _ = thread.blocking()) {
-      thread.isolate().host().descriptors().get(fd).force(true);
+    try (var _ = thread.blocking();
+        Descriptor descriptor = Transfers.use(thread, fd)) {
+      descriptor.as(OpenFile.class, Errno.EINVAL).force(true);
     } catch (PosixException e) {
       throw thread.raise("java/io/SyncFailedException", "sync failed");
     }
@@ -43,12 +52,6 @@ final class FileDescriptorNatives {
 
   @Native
   static void cleanupClose0(GuestThread thread, int fd) {
-    if (fd != CLOSED) {
-      try (var _ = thread.blocking()) {
-        thread.isolate().host().descriptors().close(fd);
-      } catch (PosixException e) {
-        throw Transfers.ioException(thread, e);
-      }
-    }
+    Transfers.close(thread, fd);
   }
 }

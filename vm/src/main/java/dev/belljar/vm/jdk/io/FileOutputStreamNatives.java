@@ -2,7 +2,7 @@ package dev.belljar.vm.jdk.io;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.OpenFlags;
+import dev.belljar.vm.host.file.OpenFlags;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 
@@ -11,7 +11,7 @@ final class FileOutputStreamNatives {
   private FileOutputStreamNatives() {}
 
   @Native
-  static void open0(GuestThread thread, Handle self, String name, boolean append) {
+  static void open0(GuestThread thread, Handle self, Handle name, boolean append) {
     int flags =
         OpenFlags.WRITE_ONLY | OpenFlags.CREATE | (append ? OpenFlags.APPEND : OpenFlags.TRUNCATE);
     FileStreamNatives.open(thread, self, name, flags);

@@ -3,17 +3,18 @@ package dev.belljar.vm.jdk.io;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.VmClass;
-import dev.belljar.vm.host.Descriptor;
-import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.Host;
-import dev.belljar.vm.host.OpenDirectory;
-import dev.belljar.vm.host.OpenFile;
-import dev.belljar.vm.host.OpenFlags;
-import dev.belljar.vm.host.PathBytes;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.file.OpenFile;
+import dev.belljar.vm.host.file.OpenFlags;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
+import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /** What the three kinds of file stream have in common. Each keeps its descriptor in {@code fd}. */
@@ -23,11 +24,13 @@ final class FileStreamNatives {
 
   @Native
   static int read0(GuestThread thread, Handle self) {
-    ByteBuffer one = ByteBuffer.allocate(1);
-    try {
-      return Transfers.readChunk(thread, descriptorOf(thread, self), one, Transfers.CURRENT) < 1
+    long buffer = thread.transferBuffer();
+    int fd = numberOf(thread, self);
+    try (var _ = thread.blocking();
+        Descriptor source = Transfers.use(thread, fd)) {
+      return source.read(buffer, 1, Descriptor.CURRENT) == 0
           ? -1
-          : one.get(0) & 0xFF;
+          : Raw.UNSAFE.getByte(buffer) & 0xFF;
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -36,10 +39,10 @@ final class FileStreamNatives {
   @Native(name = {"readBytes", "readBytes0"})
   static int readBytes(GuestThread thread, Handle self, Handle array, int offset, int length) {
     GuestBytes target = GuestBytes.of(thread, array, offset, length);
-    try {
-      return length == 0
-          ? 0
-          : Transfers.read(thread, descriptorOf(thread, self), target, Transfers.CURRENT);
+    if (length == 0) return 0;
+    try (Descriptor source = Transfers.use(thread, numberOf(thread, self))) {
+      int count = Transfers.read(thread, source, target, Descriptor.CURRENT);
+      return count == 0 ? -1 : count;
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -47,29 +50,21 @@ final class FileStreamNatives {
 
   @Native(name = {"position0", "getFilePointer"})
   static long position(GuestThread thread, Handle self) {
-    try {
-      return Transfers.seekable(descriptorOf(thread, self)).position();
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
+    return Transfers.onFile(thread, numberOf(thread, self), OpenFile::position);
   }
 
   @Native
   static long length0(GuestThread thread, Handle self) {
-    try {
-      return descriptorOf(thread, self) instanceof OpenFile file ? file.size() : 0;
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
+    return Transfers.size(thread, numberOf(thread, self));
   }
 
   static void writeByte(GuestThread thread, Handle self, int value) {
-    try {
-      Transfers.writeChunk(
-          thread,
-          descriptorOf(thread, self),
-          ByteBuffer.wrap(new byte[] {(byte) value}),
-          Transfers.CURRENT);
+    long buffer = thread.transferBuffer();
+    Raw.UNSAFE.putByte(buffer, (byte) value);
+    int fd = numberOf(thread, self);
+    try (var _ = thread.blocking();
+        Descriptor target = Transfers.use(thread, fd)) {
+      target.writeFully(buffer, 1);
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -77,41 +72,44 @@ final class FileStreamNatives {
 
   static void writeAll(GuestThread thread, Handle self, Handle array, int offset, int length) {
     GuestBytes source = GuestBytes.of(thread, array, offset, length);
-    try {
-      if (length > 0) {
-        Transfers.write(thread, descriptorOf(thread, self), source, Transfers.CURRENT);
-      }
+    if (length == 0) return;
+    try (Descriptor target = Transfers.use(thread, numberOf(thread, self))) {
+      Transfers.writeFully(thread, target, source);
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
   }
 
-  static void open(GuestThread thread, Handle self, String name, int flags) {
+  static void open(GuestThread thread, Handle self, Handle name, int flags) {
     Host host = thread.isolate().host();
+    CString path = Transfers.name(thread, name);
     int fd;
     try (var _ = thread.blocking()) {
-      if (name.isEmpty()) {
-        throw new PosixException(Errno.ENOENT);
-      }
-      fd = host.files().open(PathBytes.toPath(name), flags, 0666);
-      if (host.descriptors().get(fd) instanceof OpenDirectory) {
-        host.descriptors().close(fd);
-        throw new PosixException(Errno.EISDIR);
+      fd = host.files().open(GuestPath.of(path), flags, 0666);
+      try (Descriptor opened = host.descriptors().use(fd)) {
+        if (opened instanceof OpenFile file && file.isDirectory()) {
+          host.descriptors().close(fd);
+          throw new PosixException(Errno.EISDIR);
+        }
       }
     } catch (PosixException e) {
-      throw thread.raise("java/io/FileNotFoundException", name + " (" + e.reason() + ")");
+      throw thread.raise(
+          Calls.construct(
+              thread,
+              "java/io/FileNotFoundException",
+              "(Ljava/lang/String;Ljava/lang/String;)V",
+              name,
+              e.reason()));
     }
     Handle descriptor = fileDescriptorOf(thread, self);
     descriptor.put("fd", fd);
     descriptor.put("append", OpenFlags.has(flags, OpenFlags.APPEND));
   }
 
-  static Descriptor descriptorOf(GuestThread thread, Handle stream) throws PosixException {
-    Handle fd = fileDescriptorOf(thread, stream);
-    if (fd.getInt("fd") == -1) {
-      throw thread.raise("java/io/IOException", "Stream Closed");
-    }
-    return Transfers.descriptor(thread, fd);
+  static int numberOf(GuestThread thread, Handle stream) {
+    int fd = fileDescriptorOf(thread, stream).getInt("fd");
+    if (fd == -1) throw thread.raise("java/io/IOException", "Stream Closed");
+    return fd;
   }
 
   /** Looked up in the JDK's class, since a subclass may have a field of the same name. */

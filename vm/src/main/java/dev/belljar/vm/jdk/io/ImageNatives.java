@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.io;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.host.JdkImage;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
@@ -23,7 +24,9 @@ final class ImageNatives {
   @Native
   static @Nullable Handle getNativeMap(GuestThread thread, String path) {
     JdkImage image = thread.engine().image().files();
-    return path.equals(image.file().toString()) ? wrap(thread, image.index()) : null;
+    return path.equals(image.file().toString())
+        ? wrap(thread, thread.handle(Allocation.bytes(thread, image.index())))
+        : null;
   }
 
   @Native
@@ -32,17 +35,23 @@ final class ImageNatives {
       return self.getObject("memoryMap")
           .callObject("slice", "(II)L" + BYTE_BUFFER + ";", (int) offset, (int) size);
     }
+    JdkImage image = thread.engine().image().files();
     try {
-      return wrap(
-          thread,
-          thread.engine().image().files().bytesAt(offset, Math.clamp(size, -1, Integer.MAX_VALUE)));
+      // The guest's heap pays first, and the host holds only a chunk at a time.
+      image.checkRange(offset, size);
+      Handle array = thread.handle(Allocation.array(thread, Kind.BYTE, Math.toIntExact(size)));
+      GuestBytes target = GuestBytes.of(thread, array, 0, (int) size);
+      for (int done = 0; done < size; done += Transfers.CHUNK, thread.poll()) {
+        int count = Math.min(target.length() - done, Transfers.CHUNK);
+        target.set(done, image.bytesAt(offset + done, count), count);
+      }
+      return wrap(thread, array);
     } catch (IndexOutOfBoundsException e) {
       throw thread.raise("java/lang/IndexOutOfBoundsException", e.getMessage());
     }
   }
 
-  private static Handle wrap(GuestThread thread, byte[] bytes) {
-    Handle array = thread.handle(Allocation.bytes(thread, bytes));
+  private static Handle wrap(GuestThread thread, Handle array) {
     return thread.handle(
         (int) Calls.jdkStatic(thread, BYTE_BUFFER, "wrap", "([B)L" + BYTE_BUFFER + ";", array));
   }

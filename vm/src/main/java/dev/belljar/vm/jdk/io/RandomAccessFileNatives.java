@@ -2,9 +2,7 @@ package dev.belljar.vm.jdk.io;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.OpenFile;
-import dev.belljar.vm.host.OpenFlags;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.OpenFlags;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 
@@ -18,7 +16,7 @@ final class RandomAccessFileNatives {
   private RandomAccessFileNatives() {}
 
   @Native
-  static void open0(GuestThread thread, Handle self, String name, int mode) {
+  static void open0(GuestThread thread, Handle self, Handle name, int mode) {
     int sync =
         (mode & SYNC) != 0 ? OpenFlags.SYNC : (mode & SYNC_DATA) != 0 ? OpenFlags.SYNC_DATA : 0;
     int flags =
@@ -40,23 +38,19 @@ final class RandomAccessFileNatives {
 
   @Native
   static void seek0(GuestThread thread, Handle self, long position) {
-    try {
-      Transfers.seekable(FileStreamNatives.descriptorOf(thread, self)).seek(position);
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
+    Transfers.withFile(
+        thread, FileStreamNatives.numberOf(thread, self), file -> file.seek(position));
   }
 
   @Native
   static void setLength0(GuestThread thread, Handle self, long length) {
-    try {
-      OpenFile file = Transfers.seekable(FileStreamNatives.descriptorOf(thread, self));
-      FileMappings.of(thread).resize(thread, file, length);
-      try (var _ = thread.blocking()) {
-        file.seek(Math.min(file.position(), length));
-      }
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
+    Transfers.withFile(
+        thread,
+        FileStreamNatives.numberOf(thread, self),
+        file -> {
+          long position = file.position();
+          file.setSize(length);
+          if (position > length) file.seek(length);
+        });
   }
 }

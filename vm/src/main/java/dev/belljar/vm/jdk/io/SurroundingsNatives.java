@@ -4,7 +4,13 @@ import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.host.Accounts;
-import dev.belljar.vm.host.PathBytes;
+import dev.belljar.vm.host.file.StandardStream;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.host.stream.DescriptorTable;
+import dev.belljar.vm.host.stream.SystemDescriptor;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -23,7 +29,6 @@ import java.util.TimeZone;
   "java/util/TimeZone"
 })
 final class SurroundingsNatives {
-  private static final int INPUT_AND_OUTPUT_ARE_TERMINALS = 3;
 
   private SurroundingsNatives() {}
 
@@ -31,10 +36,9 @@ final class SurroundingsNatives {
   @Native
   static Handle environ(GuestThread thread) {
     List<byte[]> words = new ArrayList<>();
-    for (Map.Entry<String, String> variable :
-        thread.isolate().host().access().environment().entrySet()) {
-      words.add(variable.getKey().getBytes(PathBytes.ENCODING));
-      words.add(variable.getValue().getBytes(PathBytes.ENCODING));
+    for (Map.Entry<CString, CString> variable : thread.isolate().host().environment().entrySet()) {
+      words.add(variable.getKey().bytes());
+      words.add(variable.getValue().bytes());
     }
     VmClass byteArray = thread.classOf(Allocation.bytes(thread, new byte[0]));
     return Allocation.arrayOf(
@@ -51,15 +55,27 @@ final class SurroundingsNatives {
     return Accounts.GROUPS.current();
   }
 
+  /** One bit for each standard stream that is a terminal. */
   @Native
   static int ttyStatus(GuestThread thread) {
-    return thread.isolate().host().hasTerminal() ? INPUT_AND_OUTPUT_ARE_TERMINALS : 0;
+    int terminals = 0;
+    for (int fd = 0; fd < DescriptorTable.STANDARD_STREAMS; fd++) {
+      try (Descriptor stream = Transfers.use(thread, fd)) {
+        if (stream.as(SystemDescriptor.class, Errno.ENOTTY).isTerminal()) terminals |= 1 << fd;
+      } catch (PosixException _) {
+        // It is closed, or a stream of the embedder's.
+      }
+    }
+    return terminals;
   }
 
-  /** Reading a password with the echo left on would be worse than failing. */
   @Native
-  static boolean echo(GuestThread thread) {
-    throw thread.raise("java/io/IOException", "Belljar cannot switch off the terminal's echo");
+  static boolean echo(GuestThread thread, boolean on) {
+    try (Descriptor input = Transfers.use(thread, 0)) {
+      return input.as(StandardStream.class, Errno.ENOTTY).setEcho(on);
+    } catch (PosixException e) {
+      throw Transfers.ioException(thread, e);
+    }
   }
 
   @Native

@@ -2,36 +2,47 @@ package dev.belljar.vm.jdk.io;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.FileMetadata;
-import dev.belljar.vm.host.FileMetadata.Measure;
 import dev.belljar.vm.host.Host;
-import dev.belljar.vm.host.OpenFlags;
-import dev.belljar.vm.host.PathBytes;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.FileMetadata;
+import dev.belljar.vm.host.file.FileStatus;
+import dev.belljar.vm.host.file.FileSystemStatus;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.file.OpenFlags;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The natives behind {@code java.io.File}. Most report any failure, a denial too, as false. */
 @NativesOf("java/io/UnixFileSystem")
 final class UnixFileSystemNatives {
+  // The bits of a file's kind.
+  private static final int EXISTS = 1;
+  private static final int REGULAR = 2;
+  private static final int DIRECTORY = 4;
+
   private static final int SPACE_TOTAL = 0;
   private static final int SPACE_FREE = 1;
-  private static final int NAME_MAX = 255;
+  private static final int USUAL_NAME_MAX = 255;
 
-  private interface Attempt {
-    void on(Host host, Path path) throws PosixException;
+  private interface Query {
+    long on(Host host, GuestPath path) throws PosixException;
+  }
+
+  private interface Action {
+    void on(Host host, GuestPath path) throws PosixException;
   }
 
   private UnixFileSystemNatives() {}
 
   @Native
-  static String canonicalize0(GuestThread thread, Handle self, String path) {
+  static String canonicalize0(GuestThread thread, Handle self, Handle name) {
+    CString path = Transfers.name(thread, name);
     try (var _ = thread.blocking()) {
-      return thread.isolate().host().files().canonicalPath(PathBytes.toPath(path)).toString();
+      return thread.isolate().host().files().canonicalPath(path).toString();
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -39,32 +50,58 @@ final class UnixFileSystemNatives {
 
   @Native
   static int getBooleanAttributes0(GuestThread thread, Handle self, Handle file) {
-    return (int) measure(thread, file, Measure.KIND);
+    return (int)
+        query(
+            thread,
+            file,
+            (host, path) -> {
+              FileStatus status = host.metadata().status(path, true);
+              return EXISTS
+                  | (status.isRegular() ? REGULAR : 0)
+                  | (status.isDirectory() ? DIRECTORY : 0);
+            });
   }
 
   @Native
   static long getLastModifiedTime0(GuestThread thread, Handle self, Handle file) {
-    return measure(thread, file, Measure.MODIFIED);
+    return query(
+        thread,
+        file,
+        (host, path) -> {
+          FileStatus status = host.metadata().status(path, true);
+          return status.seconds(FileStatus.Time.MODIFIED) * 1000
+              + status.nanos(FileStatus.Time.MODIFIED) / 1_000_000;
+        });
   }
 
   @Native
   static long getLength0(GuestThread thread, Handle self, Handle file) {
-    return measure(thread, file, Measure.LENGTH);
+    return query(thread, file, (host, path) -> host.metadata().status(path, true).size());
   }
 
   @Native
   static long getSpace0(GuestThread thread, Handle self, Handle file, int kind) {
-    Measure space =
-        kind == SPACE_TOTAL
-            ? Measure.TOTAL_SPACE
-            : kind == SPACE_FREE ? Measure.FREE_SPACE : Measure.USABLE_SPACE;
-    return measure(thread, file, space);
+    return query(
+        thread,
+        file,
+        (host, path) -> {
+          FileSystemStatus system = host.metadata().fileSystem(path);
+          return system.blockSize()
+              * (kind == SPACE_TOTAL
+                  ? system.total()
+                  : kind == SPACE_FREE ? system.free() : system.usable());
+        });
   }
 
-  /** Java has no way to ask a file system, so this is the limit that nearly all of them have. */
   @Native
-  static long getNameMax0() {
-    return NAME_MAX;
+  static long getNameMax0(GuestThread thread, Handle self, Handle name) {
+    if (name.isNull()) return USUAL_NAME_MAX;
+    GuestPath path = GuestPath.of(Transfers.name(thread, name));
+    try (var _ = thread.blocking()) {
+      return thread.isolate().host().metadata().fileSystem(path).maxNameLength();
+    } catch (PosixException e) {
+      return USUAL_NAME_MAX;
+    }
   }
 
   @Native
@@ -81,7 +118,8 @@ final class UnixFileSystemNatives {
         file,
         (host, path) -> {
           int mode = host.metadata().status(path, true).mode();
-          host.metadata().setMode(path, enable ? mode | bits : mode & ~bits, true);
+          host.metadata()
+              .change(path, true, new FileMetadata.Mode(enable ? mode | bits : mode & ~bits));
         });
   }
 
@@ -92,33 +130,30 @@ final class UnixFileSystemNatives {
 
   @Native
   static boolean setLastModifiedTime0(GuestThread thread, Handle self, Handle file, long millis) {
-    return succeeds(
-        thread,
-        file,
-        (host, path) -> host.metadata().setTimes(path, null, FileTime.fromMillis(millis), true));
+    var times = new FileMetadata.Times(null, Instant.ofEpochMilli(millis));
+    return succeeds(thread, file, (host, path) -> host.metadata().change(path, true, times));
   }
 
   @Native
-  static boolean createFileExclusively0(GuestThread thread, Handle self, String name) {
+  static boolean createFileExclusively0(GuestThread thread, Handle self, Handle name) {
     Host host = thread.isolate().host();
+    GuestPath path = GuestPath.of(Transfers.name(thread, name));
+    if (path.path().raw().equals("/")) return false;
     try (var _ = thread.blocking()) {
-      if (name.isEmpty()) {
-        throw new PosixException(Errno.ENOENT);
-      }
       int flags = OpenFlags.READ_WRITE | OpenFlags.CREATE | OpenFlags.EXCLUSIVE;
-      host.descriptors().close(host.files().open(PathBytes.toPath(name), flags, 0666));
+      host.descriptors().close(host.files().open(path, flags, 0666));
       return true;
     } catch (PosixException e) {
-      if (e.errno() == Errno.EEXIST) {
-        return false;
-      }
+      if (e.errno() == Errno.EEXIST) return false;
       throw Transfers.ioException(thread, e);
     }
   }
 
+  /** As C's {@code remove}. */
   @Native
   static boolean delete0(GuestThread thread, Handle self, Handle file) {
-    return succeeds(thread, file, (host, path) -> host.files().delete(path));
+    return succeeds(thread, file, (host, path) -> host.files().delete(path, false))
+        || succeeds(thread, file, (host, path) -> host.files().delete(path, true));
   }
 
   @Native
@@ -128,41 +163,43 @@ final class UnixFileSystemNatives {
 
   @Native
   static boolean rename0(GuestThread thread, Handle self, Handle from, Handle to) {
-    Path target = pathOf(thread, to);
+    GuestPath target = pathOf(thread, to);
     return succeeds(thread, from, (host, path) -> host.files().rename(path, target));
   }
 
   @Native
   static String @Nullable [] list0(GuestThread thread, Handle self, Handle file) {
-    Path path = pathOf(thread, file);
+    GuestPath path = pathOf(thread, file);
     try (var _ = thread.blocking()) {
       return thread.isolate().host().files().list(path).stream()
-          .map(Path::toString)
+          .map(CString::toString)
           .toArray(String[]::new);
     } catch (PosixException e) {
       return null;
     }
   }
 
-  private static long measure(GuestThread thread, Handle file, Measure measure) {
-    Path path = pathOf(thread, file);
+  /** A file that is missing or hidden gets zero. */
+  private static long query(GuestThread thread, Handle file, Query query) {
+    GuestPath path = pathOf(thread, file);
     try (var _ = thread.blocking()) {
-      return thread.isolate().host().metadata().measure(path, measure);
-    }
-  }
-
-  private static boolean succeeds(GuestThread thread, Handle file, Attempt attempt) {
-    Path path = pathOf(thread, file);
-    try (var _ = thread.blocking()) {
-      attempt.on(thread.isolate().host(), path);
-      return true;
+      return query.on(thread.isolate().host(), path);
     } catch (PosixException e) {
-      return false;
+      return 0;
     }
   }
 
-  private static Path pathOf(GuestThread thread, Handle file) {
+  private static boolean succeeds(GuestThread thread, Handle file, Action action) {
+    Query asQuery =
+        (host, path) -> {
+          action.on(host, path);
+          return 1;
+        };
+    return query(thread, file, asQuery) != 0;
+  }
+
+  private static GuestPath pathOf(GuestThread thread, Handle file) {
     Handle path = thread.handle((int) file.get(thread.jdkClass("java/io/File").field("path")));
-    return PathBytes.toPath(path.string());
+    return GuestPath.of(Transfers.name(thread, path));
   }
 }

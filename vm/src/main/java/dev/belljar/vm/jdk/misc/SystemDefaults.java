@@ -32,15 +32,15 @@ final class SystemDefaults {
     return null;
   }
 
-  /** Java cannot ask for supplementary groups, so the list has only the primary one. */
   @Native
   static void getUnixInfo(GuestThread thread, Handle self) {
     int group = Accounts.GROUPS.current();
     self.put("uid", Accounts.USERS.current());
     self.put("gid", group);
     self.putString("username", thread.isolate().host().userName());
-    Handle groups = thread.handle(Allocation.array(thread, Kind.LONG, 1));
-    groups.setElement(0, group);
+    int[] ids = Accounts.groupsOfProcess(thread.isolate().host());
+    Handle groups = thread.handle(Allocation.array(thread, Kind.LONG, ids.length));
+    for (int i = 0; i < ids.length; i++) groups.setElement(i, ids[i]);
     self.put("groups", groups);
   }
 }

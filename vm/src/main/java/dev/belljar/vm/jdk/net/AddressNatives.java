@@ -2,8 +2,8 @@ package dev.belljar.vm.jdk.net;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.HostNetwork;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.net.HostNetwork;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import java.net.Inet4Address;
@@ -87,7 +87,7 @@ final class AddressNatives {
 
   @Native
   static String getHostByAddr(GuestThread thread, Handle self, Handle bytes) {
-    InetAddress address = SocketCalls.toHost(thread, bytes.bytes(), 0);
+    InetAddress address = SocketCalls.hostOf(thread, bytes, 0);
     return SocketCalls.onNetwork(thread, network -> Optional.ofNullable(network.nameOf(address)))
         .orElseThrow(() -> thread.raise(UNKNOWN_HOST, null));
   }
@@ -100,7 +100,7 @@ final class AddressNatives {
   @Native(name = "isReachable0", descriptor = "([BII[BII)Z")
   static boolean isReachable(
       GuestThread thread, Handle self, Handle bytes, int scope, int timeout) {
-    InetAddress address = SocketCalls.toHost(thread, bytes.bytes(), Math.max(scope, 0));
+    InetAddress address = SocketCalls.hostOf(thread, bytes, Math.max(scope, 0));
     return SocketCalls.onNetwork(thread, network -> network.isReachable(address, timeout));
   }
 }

@@ -2,9 +2,9 @@ package dev.belljar.vm.jdk.net;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.HostNetwork;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.net.HostNetwork;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;

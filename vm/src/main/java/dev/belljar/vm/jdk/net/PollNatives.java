@@ -2,33 +2,28 @@ package dev.belljar.vm.jdk.net;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Descriptor;
-import dev.belljar.vm.host.DescriptorTable;
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.EventPoll;
-import dev.belljar.vm.host.HostNetwork;
-import dev.belljar.vm.host.PosixException;
-import dev.belljar.vm.host.Selectable;
+import dev.belljar.vm.host.Host;
+import dev.belljar.vm.host.net.EventPoll;
+import dev.belljar.vm.host.net.HostNetwork;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.host.stream.SystemDescriptor;
+import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import java.nio.ByteBuffer;
-import java.util.List;
 
 /** {@code epoll} and its wake-ups, under selectors, asynchronous channels and virtual threads. */
 @NativesOf({"sun/nio/ch/EPoll", "sun/nio/ch/EventFD", "sun/nio/ch/IOUtil"})
 final class PollNatives {
-  // An event is two words: what happened, and to which descriptor.
-  private static final int EVENT_SIZE = 2 * Integer.BYTES;
-
-  private static final int ADD = 1;
-  private static final int REMOVE = 2;
   private static final int DRAIN_SIZE = 64;
 
   private PollNatives() {}
 
   @Native
   static int eventSize() {
-    return EVENT_SIZE;
+    return EventPoll.EVENT_SIZE;
   }
 
   @Native
@@ -38,7 +33,7 @@ final class PollNatives {
 
   @Native
   static int dataOffset() {
-    return Integer.BYTES;
+    return EventPoll.DATA_OFFSET;
   }
 
   @Native
@@ -49,36 +44,26 @@ final class PollNatives {
   /** Returns the errno. */
   @Native
   static int ctl(GuestThread thread, int pollFd, int operation, int fd, int events) {
-    DescriptorTable descriptors = thread.isolate().host().descriptors();
-    try (var _ = thread.blocking()) {
-      EventPoll poll = descriptors.get(pollFd, EventPoll.class, Errno.EINVAL);
-      Selectable member = descriptors.get(fd, Selectable.class, Errno.EPERM);
-      if (poll.contains(member) == (operation == ADD)) {
-        return (operation == ADD ? Errno.EEXIST : Errno.ENOENT).number();
-      }
-      if (operation == REMOVE) {
-        poll.remove(member);
-      } else {
-        poll.watch(member, fd, events);
-      }
+    try (Descriptor poll = Transfers.use(thread, pollFd);
+        Descriptor member = Transfers.use(thread, fd)) {
+      int systemFd = member.as(SystemDescriptor.class, Errno.EPERM).pollableFd();
+      poll.as(EventPoll.class, Errno.EINVAL).control(operation, systemFd, events, fd);
       return 0;
     } catch (PosixException e) {
-      return e.errno().number();
+      return e.errno();
     }
   }
 
   @Native(name = "wait", descriptor = "(IJII)I")
-  static int await(GuestThread thread, int pollFd, long address, int most, int timeout) {
-    List<EventPoll.Event> ready =
-        SocketCalls.call(
-            thread, pollFd, EventPoll.class, poll -> poll.await(Math.max(most, 1), timeout));
-    long slot = address;
-    for (EventPoll.Event event : ready) {
-      thread.memory.putInt(slot + eventsOffset(), event.events());
-      thread.memory.putInt(slot + dataOffset(), event.fd());
-      slot += EVENT_SIZE;
-    }
-    return ready.size();
+  static int await(GuestThread thread, int pollFd, long address, int wanted, int timeout) {
+    int most = Math.min(wanted, Transfers.CHUNK / EventPoll.EVENT_SIZE);
+    long buffer = thread.transferBuffer();
+    int count =
+        SocketCalls.status(
+            thread, pollFd, EventPoll.class, poll -> poll.await(buffer, most, timeout));
+    long size = (long) Math.max(count, 0) * EventPoll.EVENT_SIZE;
+    Raw.UNSAFE.copyMemory(buffer, thread.memory.pointer(address, size), size);
+    return count;
   }
 
   @Native
@@ -88,20 +73,32 @@ final class PollNatives {
 
   @Native
   static int set0(GuestThread thread, int fd) {
-    return write1(thread, fd, (byte) 1);
+    Raw.putLong(thread.transferBuffer(), 1);
+    return write(thread, fd, Long.BYTES);
   }
 
   /** The end for reading is in the high half. */
   @Native
   static long makePipe(GuestThread thread, boolean blocking) {
-    int[] ends = SocketCalls.onNetwork(thread, network -> network.openPipe(blocking));
-    return (long) ends[0] << Integer.SIZE | ends[1];
+    Host host = thread.isolate().host();
+    try {
+      int[] ends = host.descriptors().addPipe(host.calls(), blocking);
+      return (long) ends[0] << Integer.SIZE | ends[1];
+    } catch (PosixException e) {
+      throw Transfers.ioException(thread, e);
+    }
   }
 
   @Native
   static int write1(GuestThread thread, int fd, byte value) {
-    return SocketCalls.call(
-        thread, fd, Descriptor.class, target -> target.write(ByteBuffer.wrap(new byte[] {value})));
+    Raw.UNSAFE.putByte(thread.transferBuffer(), value);
+    return write(thread, fd, 1);
+  }
+
+  private static int write(GuestThread thread, int fd, int length) {
+    long buffer = thread.transferBuffer();
+    return SocketCalls.status(
+        thread, fd, Descriptor.class, target -> target.write(buffer, length, Descriptor.CURRENT));
   }
 
   @Native
@@ -120,15 +117,19 @@ final class PollNatives {
   }
 
   private static int discard(GuestThread thread, int fd, int most) {
+    long buffer = thread.transferBuffer();
     return Math.max(
         0,
-        SocketCalls.call(
-            thread, fd, Descriptor.class, source -> source.read(ByteBuffer.allocate(most))));
+        SocketCalls.status(
+            thread, fd, Descriptor.class, source -> source.read(buffer, most, Descriptor.CURRENT)));
   }
 
   @Native(descriptor = "(Ljava/io/FileDescriptor;Z)V")
   static void configureBlocking(GuestThread thread, Handle fd, boolean blocking) {
     SocketCalls.run(
-        thread, SocketCalls.number(fd), Selectable.class, member -> member.setBlocking(blocking));
+        thread,
+        SocketCalls.number(fd),
+        SystemDescriptor.class,
+        member -> member.setBlocking(blocking));
   }
 }

@@ -1,8 +1,12 @@
 package dev.belljar.vm.jdk.net;
 
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.HostNetwork;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.net.HostNetwork;
+import dev.belljar.vm.host.net.SocketAddresses;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.jdk.io.IoStatus;
+import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
@@ -11,7 +15,6 @@ import dev.belljar.vm.runtime.Handle;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,15 +41,36 @@ final class SocketCalls {
     }
   }
 
-  static <S, T> T call(GuestThread thread, int fd, Class<S> kind, Call<S, T> call) {
-    try (var _ = thread.blocking()) {
-      return call.on(thread.isolate().host().descriptors().get(fd, kind, Errno.ENOTSOCK));
+  static <S extends Descriptor, T> T call(
+      GuestThread thread, int fd, Class<S> kind, Call<S, T> call) {
+    try {
+      return attempt(thread, fd, kind, call);
     } catch (PosixException e) {
       throw raise(thread, e);
     }
   }
 
-  static <S> void run(GuestThread thread, int fd, Class<S> kind, Action<S> action) {
+  /** For a native that answers with an {@link IoStatus} if it has to be called again. */
+  static <S extends Descriptor> int status(
+      GuestThread thread, int fd, Class<S> kind, Call<S, Integer> call) {
+    try {
+      return attempt(thread, fd, kind, call);
+    } catch (PosixException e) {
+      if (IoStatus.isRetry(e)) return IoStatus.of(e);
+      throw raise(thread, e);
+    }
+  }
+
+  static <S extends Descriptor, T> T attempt(
+      GuestThread thread, int fd, Class<S> kind, Call<S, T> call) throws PosixException {
+    try (var _ = thread.blocking();
+        Descriptor descriptor = Transfers.use(thread, fd)) {
+      return call.on(descriptor.as(kind, Errno.ENOTSOCK));
+    }
+  }
+
+  static <S extends Descriptor> void run(
+      GuestThread thread, int fd, Class<S> kind, Action<S> action) {
     call(
         thread,
         fd,
@@ -65,28 +89,39 @@ final class SocketCalls {
   static GuestException raise(GuestThread thread, PosixException failure) {
     String type =
         switch (failure.errno()) {
-          case ECONNREFUSED, ETIMEDOUT, ENOTCONN -> "ConnectException";
-          case EHOSTUNREACH -> "NoRouteToHostException";
-          case EADDRINUSE, EADDRNOTAVAIL -> "BindException";
-          case EACCES -> failure.isRefusal() ? "SocketException" : "BindException";
+          case Errno.EPROTO -> "ProtocolException";
+          case Errno.ECONNREFUSED, Errno.ETIMEDOUT, Errno.ENOTCONN -> "ConnectException";
+          case Errno.EHOSTUNREACH -> "NoRouteToHostException";
+          case Errno.EADDRINUSE, Errno.EADDRNOTAVAIL -> "BindException";
+          case Errno.EACCES -> failure.isRefusal() ? "SocketException" : "BindException";
           default -> "SocketException";
         };
     return thread.raise("java/net/" + type, failure.reason());
   }
 
   static InetSocketAddress toHost(GuestThread thread, Handle address, int port) {
-    byte[] bytes = address.callObject("getAddress", "()[B").bytes();
-    int scope = bytes.length == IPV6_SIZE ? (int) address.call("getScopeId", "()I") : 0;
-    return new InetSocketAddress(toHost(thread, bytes, scope), port & 0xFFFF);
+    Handle bytes = address.callObject("getAddress", "()[B");
+    int scope = bytes.length() == IPV6_SIZE ? (int) address.call("getScopeId", "()I") : 0;
+    return new InetSocketAddress(hostOf(thread, bytes, scope), port & 0xFFFF);
   }
 
-  static InetAddress toHost(GuestThread thread, byte[] bytes, int scope) {
+  static InetAddress hostOf(GuestThread thread, Handle bytes, int scope) {
+    return hostOf(thread, bytes.bytes(0, Math.min(bytes.length(), IPV6_SIZE + 1)), scope);
+  }
+
+  static InetAddress hostOf(GuestThread thread, byte[] bytes, int scope) {
     try {
-      return scope != 0
-          ? Inet6Address.getByAddress(null, bytes, scope)
-          : InetAddress.getByAddress(bytes);
-    } catch (UnknownHostException e) {
-      throw raise(thread, new PosixException(Errno.EINVAL));
+      return SocketAddresses.hostOf(bytes, scope);
+    } catch (PosixException e) {
+      throw raise(thread, e);
+    }
+  }
+
+  static InetSocketAddress decode(GuestThread thread, byte[] address) {
+    try {
+      return SocketAddresses.decode(address);
+    } catch (PosixException e) {
+      throw raise(thread, e);
     }
   }
 

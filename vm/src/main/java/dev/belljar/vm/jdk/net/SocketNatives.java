@@ -2,17 +2,18 @@ package dev.belljar.vm.jdk.net;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Descriptor;
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.HostSocket;
-import dev.belljar.vm.host.PosixException;
-import dev.belljar.vm.host.Selectable;
-import dev.belljar.vm.host.StreamSocket;
+import dev.belljar.vm.host.net.HostSocket;
+import dev.belljar.vm.host.net.SocketAddresses;
+import dev.belljar.vm.host.net.StreamSocket;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.host.stream.SystemDescriptor;
+import dev.belljar.vm.jdk.io.IoStatus;
+import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import java.net.InetSocketAddress;
-import java.net.ProtocolFamily;
-import java.net.StandardProtocolFamily;
 import org.jspecify.annotations.Nullable;
 
 /** Opening, binding, connecting and accepting. The results are {@code IOStatus} codes. */
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
   "sun/nio/ch/InheritedChannel"
 })
 final class SocketNatives {
-  private static final int DONE = 1;
+  static final int DONE = 1;
   private static final int UNAVAILABLE = -1;
   private static final short POLL_ERROR = 8;
   private static final short POLL_HANG_UP = 16;
@@ -34,8 +35,6 @@ final class SocketNatives {
   static boolean isIPv6Available0(GuestThread thread) {
     return SocketCalls.usesIpv6(thread);
   }
-
-  // What Linux answers. The host's own library makes up for the differences of other systems.
 
   @Native(
       name = {
@@ -61,7 +60,7 @@ final class SocketNatives {
   /** The JDK asks to reuse the address exactly when the socket is a server's. */
   @Native
   static int socket0(GuestThread thread, boolean preferIpv6, boolean stream, boolean reuse) {
-    ProtocolFamily family = preferIpv6 ? StandardProtocolFamily.INET6 : StandardProtocolFamily.INET;
+    short family = preferIpv6 ? SocketAddresses.IPV6 : SocketAddresses.IPV4;
     return SocketCalls.onNetwork(
         thread,
         network -> stream ? network.openStream(family, reuse) : network.openDatagram(family));
@@ -80,29 +79,32 @@ final class SocketNatives {
   }
 
   @Native
-  static void listen(GuestThread thread, Handle fd) {
-    SocketCalls.run(thread, SocketCalls.number(fd), StreamSocket.class, StreamSocket::listen);
+  static void listen(GuestThread thread, Handle fd, int backlog) {
+    SocketCalls.run(
+        thread, SocketCalls.number(fd), StreamSocket.class, socket -> socket.listen(backlog));
   }
 
   @Native
   static int connect0(GuestThread thread, boolean preferIpv6, Handle fd, Handle address, int port) {
     InetSocketAddress remote = SocketCalls.toHost(thread, address, port);
-    return status(
-        SocketCalls.call(
-            thread, SocketCalls.number(fd), HostSocket.class, socket -> socket.connect(remote)));
-  }
-
-  static int status(boolean done) {
-    return done ? DONE : Descriptor.WOULD_BLOCK;
+    return SocketCalls.status(
+        thread,
+        SocketCalls.number(fd),
+        HostSocket.class,
+        socket -> {
+          socket.connect(remote);
+          return DONE;
+        });
   }
 
   @Native
   static boolean pollConnect(GuestThread thread, Handle fd, long timeout) {
-    return SocketCalls.call(
-        thread,
-        SocketCalls.number(fd),
-        StreamSocket.class,
-        socket -> socket.awaitConnection(timeout));
+    return SocketCalls.status(
+            thread,
+            SocketCalls.number(fd),
+            StreamSocket.class,
+            socket -> socket.awaitConnection(timeout) ? DONE : 0)
+        == DONE;
   }
 
   @Native
@@ -112,20 +114,25 @@ final class SocketNatives {
 
   @Native
   static int accept(GuestThread thread, Handle fd, Handle accepted, Handle peer) {
-    if (!acceptInto(thread, fd, accepted)) {
-      return status(false);
-    }
-    peer.setElement(0, SocketCalls.toGuest(thread, remote(thread, accepted)));
-    return status(true);
+    byte[] address = new byte[SocketAddresses.STORAGE_SIZE];
+    int status = acceptInto(thread, fd, accepted, address);
+    if (status == DONE)
+      peer.setElement(0, SocketCalls.toGuest(thread, SocketCalls.decode(thread, address)));
+    return status;
   }
 
-  static boolean acceptInto(GuestThread thread, Handle fd, Handle accepted) {
-    int number =
-        SocketCalls.call(thread, SocketCalls.number(fd), StreamSocket.class, StreamSocket::accept);
-    if (number >= 0) {
+  static int acceptInto(GuestThread thread, Handle fd, Handle accepted, byte[] peer) {
+    try {
+      int number =
+          SocketCalls.attempt(
+              thread, SocketCalls.number(fd), StreamSocket.class, socket -> socket.accept(peer));
       accepted.put("fd", number);
+      return DONE;
+    } catch (PosixException e) {
+      if (IoStatus.isRetry(e)) return IoStatus.of(e);
+      if (e.errno() == Errno.ECONNABORTED) return IoStatus.INTERRUPTED;
+      throw Transfers.ioException(thread, e);
     }
-    return number >= 0;
   }
 
   @Native
@@ -160,23 +167,19 @@ final class SocketNatives {
   }
 
   private static InetSocketAddress remote(GuestThread thread, Handle fd) {
-    if (SocketCalls.call(
-            thread, SocketCalls.number(fd), HostSocket.class, HostSocket::remoteAddress)
-        instanceof InetSocketAddress address) {
-      return address;
-    }
-    throw SocketCalls.raise(thread, new PosixException(Errno.EINVAL));
+    return SocketCalls.call(
+        thread, SocketCalls.number(fd), HostSocket.class, HostSocket::remoteAddress);
   }
 
   @Native(descriptor = "(Ljava/io/FileDescriptor;IJ)I")
   static int poll(GuestThread thread, Handle fd, int events, long timeout) {
-    return SocketCalls.call(
+    return Math.max(
+        0,
+        SocketCalls.status(
             thread,
             SocketCalls.number(fd),
-            Selectable.class,
-            socket -> socket.await(events, timeout))
-        ? events
-        : 0;
+            SystemDescriptor.class,
+            socket -> socket.await(events, timeout)));
   }
 
   @Native
@@ -187,9 +190,14 @@ final class SocketNatives {
 
   @Native
   static int sendOOB(GuestThread thread, Handle fd, byte value) {
-    SocketCalls.run(
-        thread, SocketCalls.number(fd), StreamSocket.class, socket -> socket.sendUrgent(value));
-    return DONE;
+    return SocketCalls.status(
+        thread,
+        SocketCalls.number(fd),
+        StreamSocket.class,
+        socket -> {
+          socket.sendUrgent(value);
+          return DONE;
+        });
   }
 
   /** A guest's standard input is a stream, and never a socket that a parent left to it. */
@@ -200,12 +208,12 @@ final class SocketNatives {
 
   @Native
   static short pollinValue() {
-    return Selectable.READABLE;
+    return SystemDescriptor.READABLE;
   }
 
   @Native(name = {"polloutValue", "pollconnValue"})
   static short polloutValue() {
-    return Selectable.WRITABLE;
+    return SystemDescriptor.WRITABLE;
   }
 
   @Native

@@ -2,75 +2,67 @@ package dev.belljar.vm.jdk.net;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.HostSocket;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.net.HostSocket;
+import dev.belljar.vm.host.net.SocketOption;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import java.util.Map;
 
-/** Turns Linux's numbers for socket options back into Java's names. */
+/** Socket options, with the adjustments that the JDK's C code makes for Linux. */
 @NativesOf({"sun/nio/ch/Net", "jdk/net/LinuxSocketOptions"})
 final class SocketOptionNatives {
-  private static final int LEVEL_IP = 0;
-  private static final int LEVEL_SOCKET = 1;
-  private static final int LEVEL_TCP = 6;
-  private static final int LEVEL_IPV6 = 41;
-
-  private static final Map<Integer, Map<Integer, String>> NAMES =
-      Map.of(
-          LEVEL_SOCKET,
-          Map.of(
-              2,
-              "SO_REUSEADDR",
-              6,
-              "SO_BROADCAST",
-              7,
-              "SO_SNDBUF",
-              8,
-              "SO_RCVBUF",
-              9,
-              "SO_KEEPALIVE",
-              10,
-              "SO_OOBINLINE",
-              13,
-              "SO_LINGER",
-              15,
-              "SO_REUSEPORT"),
-          LEVEL_TCP,
-          Map.of(1, "TCP_NODELAY"),
-          LEVEL_IP,
-          Map.of(1, "IP_TOS", 33, "IP_MULTICAST_TTL", 34, "IP_MULTICAST_LOOP"),
-          LEVEL_IPV6,
-          Map.of(67, "IP_TOS", 18, "IP_MULTICAST_TTL", 19, "IP_MULTICAST_LOOP"));
+  private static final int TYPE_OF_SERVICE_MASK = 0xfe;
+  private static final int SMALLEST_RECEIVE_BUFFER = 1024;
+  private static final int NEVER_FRAGMENT = 2;
 
   private SocketOptionNatives() {}
 
   @Native
-  static int getIntOption0(GuestThread thread, Handle fd, boolean convert, int level, int option) {
-    return get(thread, SocketCalls.number(fd), nameOf(thread, level, option));
+  static int getIntOption0(GuestThread thread, Handle fd, boolean convert, int level, int number) {
+    return SocketCalls.call(
+        thread,
+        SocketCalls.number(fd),
+        HostSocket.class,
+        socket -> {
+          SocketOption option = SocketOption.of(level, number);
+          int[] value = socket.option(option);
+          return switch (option) {
+            case SO_LINGER -> value[0] != 0 ? value[1] : -1;
+            // Linux doubles these.
+            case SO_SNDBUF, SO_RCVBUF -> convert ? value[0] / 2 : value[0];
+            default -> value[0];
+          };
+        });
   }
 
   @Native
   static void setIntOption0(
-      GuestThread thread, Handle fd, boolean convert, int level, int option, int value) {
-    set(thread, SocketCalls.number(fd), nameOf(thread, level, option), value);
+      GuestThread thread, Handle fd, boolean convert, int level, int number, int value) {
+    SocketCalls.run(
+        thread,
+        SocketCalls.number(fd),
+        HostSocket.class,
+        socket -> {
+          SocketOption option = SocketOption.of(level, number);
+          socket.setOption(option, convert ? adjusted(option, value) : value);
+        });
   }
 
-  private static String nameOf(GuestThread thread, int level, int option) {
-    String name = NAMES.getOrDefault(level, Map.of()).get(option);
-    if (name == null) {
-      throw SocketCalls.raise(thread, new PosixException(Errno.ENOPROTOOPT));
-    }
-    return name;
+  private static int adjusted(SocketOption option, int value) {
+    return switch (option) {
+      case IP_TOS -> value & TYPE_OF_SERVICE_MASK;
+      case SO_RCVBUF -> Math.max(value, SMALLEST_RECEIVE_BUFFER);
+      default -> value;
+    };
   }
 
-  static int get(GuestThread thread, int fd, String name) {
-    return SocketCalls.call(thread, fd, HostSocket.class, socket -> socket.option(name));
+  static int get(GuestThread thread, int fd, SocketOption option) {
+    return SocketCalls.call(thread, fd, HostSocket.class, socket -> socket.option(option)[0]);
   }
 
-  static void set(GuestThread thread, int fd, String name, int value) {
-    SocketCalls.run(thread, fd, HostSocket.class, socket -> socket.setOption(name, value));
+  static void set(GuestThread thread, int fd, SocketOption option, int value) {
+    SocketCalls.run(thread, fd, HostSocket.class, socket -> socket.setOption(option, value));
   }
 
   @Native(name = {"keepAliveOptionsSupported0", "quickAckSupported0", "incomingNapiIdSupported0"})
@@ -80,62 +72,68 @@ final class SocketOptionNatives {
 
   @Native
   static int getTcpKeepAliveProbes0(GuestThread thread, int fd) {
-    return get(thread, fd, "TCP_KEEPCOUNT");
+    return get(thread, fd, SocketOption.TCP_KEEPCNT);
   }
 
   @Native
   static void setTcpKeepAliveProbes0(GuestThread thread, int fd, int value) {
-    set(thread, fd, "TCP_KEEPCOUNT", value);
+    set(thread, fd, SocketOption.TCP_KEEPCNT, value);
   }
 
   @Native
   static int getTcpKeepAliveTime0(GuestThread thread, int fd) {
-    return get(thread, fd, "TCP_KEEPIDLE");
+    return get(thread, fd, SocketOption.TCP_KEEPIDLE);
   }
 
   @Native
   static void setTcpKeepAliveTime0(GuestThread thread, int fd, int value) {
-    set(thread, fd, "TCP_KEEPIDLE", value);
+    set(thread, fd, SocketOption.TCP_KEEPIDLE, value);
   }
 
   @Native
   static int getTcpKeepAliveIntvl0(GuestThread thread, int fd) {
-    return get(thread, fd, "TCP_KEEPINTERVAL");
+    return get(thread, fd, SocketOption.TCP_KEEPINTVL);
   }
 
   @Native
   static void setTcpKeepAliveIntvl0(GuestThread thread, int fd, int value) {
-    set(thread, fd, "TCP_KEEPINTERVAL", value);
+    set(thread, fd, SocketOption.TCP_KEEPINTVL, value);
   }
 
   @Native
   static boolean getQuickAck0(GuestThread thread, int fd) {
-    return get(thread, fd, "TCP_QUICKACK") != 0;
+    return get(thread, fd, SocketOption.TCP_QUICKACK) != 0;
   }
 
   @Native
   static void setQuickAck0(GuestThread thread, int fd, boolean on) {
-    set(thread, fd, "TCP_QUICKACK", on ? 1 : 0);
+    set(thread, fd, SocketOption.TCP_QUICKACK, on ? 1 : 0);
   }
 
   @Native
-  static boolean getIpDontFragment0(GuestThread thread, int fd) {
-    return get(thread, fd, "IP_DONTFRAGMENT") != 0;
+  static boolean getIpDontFragment0(GuestThread thread, int fd, boolean isIpv6) {
+    return get(thread, fd, isIpv6 ? SocketOption.IPV6_MTU_DISCOVER : SocketOption.IP_MTU_DISCOVER)
+        == NEVER_FRAGMENT;
   }
 
   @Native
-  static void setIpDontFragment0(GuestThread thread, int fd, boolean on) {
-    set(thread, fd, "IP_DONTFRAGMENT", on ? 1 : 0);
+  static void setIpDontFragment0(GuestThread thread, int fd, boolean on, boolean isIpv6) {
+    if (isIpv6) set(thread, fd, SocketOption.IPV6_MTU_DISCOVER, on ? NEVER_FRAGMENT : 0);
+    set(thread, fd, SocketOption.IP_MTU_DISCOVER, on ? NEVER_FRAGMENT : 0);
   }
 
   @Native
   static int getIncomingNapiId0(GuestThread thread, int fd) {
-    return get(thread, fd, "SO_INCOMING_NAPI_ID");
+    return get(thread, fd, SocketOption.SO_INCOMING_NAPI_ID);
   }
 
+  /** The peer's user is in the high half, and its group in the low. */
   @Native
-  static long getSoPeerCred0(GuestThread thread) {
-    throw SocketCalls.raise(
-        thread, PosixException.refused(Errno.ENOTSUP, "Belljar does not report SO_PEERCRED"));
+  static long getSoPeerCred0(GuestThread thread, int fd) {
+    int[] peer =
+        SocketCalls.call(
+            thread, fd, HostSocket.class, socket -> socket.option(SocketOption.SO_PEERCRED));
+    if (peer[1] == -1) throw SocketCalls.raise(thread, new PosixException(Errno.ENOTCONN));
+    return (long) peer[1] << Integer.SIZE | Integer.toUnsignedLong(peer[2]);
   }
 }

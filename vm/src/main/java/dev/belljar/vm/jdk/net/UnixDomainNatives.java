@@ -2,17 +2,19 @@ package dev.belljar.vm.jdk.net;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.PathBytes;
-import dev.belljar.vm.host.StreamSocket;
+import dev.belljar.vm.host.net.HostNetwork;
+import dev.belljar.vm.host.net.SocketAddresses;
+import dev.belljar.vm.host.net.UnixSocket;
+import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import java.net.SocketAddress;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.file.Path;
+import java.io.IOException;
 
-/** Unix-domain sockets. Their addresses are files, so it is the grants on files that apply. */
+/** Unix-domain sockets. */
 @NativesOf("sun/nio/ch/UnixDomainSockets")
 final class UnixDomainNatives {
   private UnixDomainNatives() {}
@@ -25,46 +27,51 @@ final class UnixDomainNatives {
 
   @Native
   static int socket0(GuestThread thread) {
-    return SocketCalls.onNetwork(
-        thread, network -> network.openStream(StandardProtocolFamily.UNIX, false));
+    return SocketCalls.onNetwork(thread, HostNetwork::openUnix);
   }
 
   @Native
   static void bind0(GuestThread thread, Handle fd, Handle name) {
-    Path path = PathBytes.toPath(name.bytes());
-    SocketCalls.run(
-        thread, SocketCalls.number(fd), StreamSocket.class, socket -> socket.bind(path));
+    CString path = Transfers.name(name);
+    SocketCalls.run(thread, SocketCalls.number(fd), UnixSocket.class, socket -> socket.bind(path));
   }
 
   @Native
   static int connect0(GuestThread thread, Handle fd, Handle name) {
-    Path path = PathBytes.toPath(name.bytes());
-    return SocketNatives.status(
-        SocketCalls.call(
-            thread, SocketCalls.number(fd), StreamSocket.class, socket -> socket.connect(path)));
+    CString path = Transfers.name(name);
+    return SocketCalls.status(
+        thread,
+        SocketCalls.number(fd),
+        UnixSocket.class,
+        socket -> {
+          try {
+            socket.connect(path);
+            return SocketNatives.DONE;
+          } catch (PosixException e) {
+            // The listener's backlog is full, and no connection is under way.
+            throw e.errno() == Errno.EAGAIN ? PosixException.of(new IOException(e.reason())) : e;
+          }
+        });
   }
 
   @Native
   static int accept0(GuestThread thread, Handle fd, Handle accepted, Handle peer) {
-    if (!SocketNatives.acceptInto(thread, fd, accepted)) {
-      return SocketNatives.status(false);
-    }
-    SocketAddress remote =
+    byte[] address = new byte[SocketAddresses.STORAGE_SIZE];
+    int status = SocketNatives.acceptInto(thread, fd, accepted, address);
+    if (status != SocketNatives.DONE) return status;
+    CString name =
         SocketCalls.call(
-            thread, SocketCalls.number(accepted), StreamSocket.class, StreamSocket::remoteAddress);
-    peer.setElement(
-        0,
-        Allocation.bytes(
             thread,
-            remote instanceof UnixDomainSocketAddress named
-                ? PathBytes.of(named.getPath())
-                : new byte[0]));
-    return SocketNatives.status(true);
+            SocketCalls.number(accepted),
+            UnixSocket.class,
+            socket -> socket.nameOfPeer(address));
+    peer.setElement(0, Allocation.bytes(thread, name.bytes()));
+    return status;
   }
 
   @Native
   static byte[] localAddress0(GuestThread thread, Handle fd) {
-    return PathBytes.of(
-        SocketCalls.call(thread, SocketCalls.number(fd), StreamSocket.class, StreamSocket::path));
+    return SocketCalls.call(thread, SocketCalls.number(fd), UnixSocket.class, UnixSocket::name)
+        .bytes();
   }
 }

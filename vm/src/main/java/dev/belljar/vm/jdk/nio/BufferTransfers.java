@@ -1,22 +1,19 @@
 package dev.belljar.vm.jdk.nio;
 
-import static dev.belljar.vm.jdk.nio.DispatcherNatives.descriptor;
-
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Descriptor;
-import dev.belljar.vm.host.OpenFile;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Monitors;
-import org.jspecify.annotations.Nullable;
+import dev.belljar.vm.runtime.Waiting;
 
 /**
  * Reads and writes that the JDK would copy through a temporary direct buffer, for the sake of C
@@ -38,20 +35,14 @@ final class BufferTransfers {
   static int tryRead(
       GuestThread thread, @Ref int socket, Handle fd, Handle array, int offset, int length) {
     return DispatcherNatives.read(
-        thread,
-        descriptor(thread, fd),
-        GuestBytes.of(thread, array, offset, length),
-        Transfers.CURRENT);
+        thread, fd.getInt("fd"), GuestBytes.of(thread, array, offset, length), Descriptor.CURRENT);
   }
 
   @Native
   static int tryWrite(
       GuestThread thread, @Ref int socket, Handle fd, Handle array, int offset, int length) {
     return DispatcherNatives.write(
-        thread,
-        descriptor(thread, fd),
-        GuestBytes.of(thread, array, offset, length),
-        Transfers.CURRENT);
+        thread, fd.getInt("fd"), GuestBytes.of(thread, array, offset, length), Descriptor.CURRENT);
   }
 
   @Native(descriptor = TRANSFER)
@@ -66,7 +57,7 @@ final class BufferTransfers {
     if (buffer.getBoolean("isReadOnly"))
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, "Read-only buffer");
     if (unbuffered) checkAligned(thread, buffer, alignment);
-    return transfer(thread, descriptor(thread, fd), buffer, position, async, /* reads= */ true);
+    return transfer(thread, fd.getInt("fd"), buffer, position, async, /* reads= */ true);
   }
 
   @Native(descriptor = TRANSFER)
@@ -79,7 +70,7 @@ final class BufferTransfers {
       boolean async,
       int alignment) {
     if (unbuffered) checkAligned(thread, buffer, alignment);
-    return transfer(thread, descriptor(thread, fd), buffer, position, async, /* reads= */ false);
+    return transfer(thread, fd.getInt("fd"), buffer, position, async, /* reads= */ false);
   }
 
   @Native(name = "read", descriptor = OF_CHANNEL)
@@ -98,36 +89,46 @@ final class BufferTransfers {
    */
   private static int transferOfChannel(
       GuestThread thread, Handle channel, Handle buffer, boolean reads) {
-    OpenFile file = plainFile(thread, channel, buffer, reads);
-    if (file != null) {
-      try (var _ = Monitors.holding(thread, channel.getObject("positionLock"))) {
-        // Read after the descriptor, whose number may be another file's once the channel is closed.
-        if (!channel.getBoolean("closed"))
-          return transfer(thread, file, buffer, Transfers.CURRENT, false, reads);
-      } catch (GuestException e) {
-        if (!channel.getBoolean("closed")) throw e;
-        thread.takeException();
-        throw thread.raise(
-            Calls.construct(thread, "java/nio/channels/AsynchronousCloseException", "()V"));
+    if (isPlain(thread, channel, buffer, reads)) {
+      try (Descriptor file = Transfers.use(thread, channel.getObject("fd").getInt("fd"))) {
+        if (Transfers.isRegularFile(file))
+          return transferOfFile(thread, channel, file, buffer, reads);
+      } catch (PosixException closed) {
+        // The JDK has the right exception for that.
       }
     }
     return (int) channel.call(reads ? "implRead" : "implWrite", OF_CHANNEL, buffer);
   }
 
-  private static @Nullable OpenFile plainFile(
-      GuestThread thread, Handle channel, Handle buffer, boolean reads) {
-    if (buffer.isNull()
-        || (reads && buffer.getBoolean("isReadOnly"))
-        || !channel.getBoolean(reads ? "readable" : "writable")
-        || channel.getBoolean("direct")
-        || thread.handle(thread.threadObject).getBoolean("interrupted")) return null;
-    try {
-      return Transfers.descriptor(thread, channel.getObject("fd")) instanceof OpenFile file
-              && file.isRegular()
-          ? file
-          : null;
-    } catch (PosixException closed) {
-      return null;
+  private static int transferOfFile(
+      GuestThread thread, Handle channel, Descriptor file, Handle buffer, boolean reads) {
+    try (var _ = Monitors.holding(thread, channel.getObject("positionLock"))) {
+      // Read after the descriptor, whose number may be another file's once the channel is closed.
+      if (!channel.getBoolean("closed"))
+        return transfer(thread, file, buffer, Descriptor.CURRENT, false, reads);
+    } catch (GuestException e) {
+      if (!channel.getBoolean("closed")) throw e;
+      thread.takeException();
+      throw thread.raise(
+          Calls.construct(thread, "java/nio/channels/AsynchronousCloseException", "()V"));
+    }
+    return (int) channel.call(reads ? "implRead" : "implWrite", OF_CHANNEL, buffer);
+  }
+
+  private static boolean isPlain(GuestThread thread, Handle channel, Handle buffer, boolean reads) {
+    return !buffer.isNull()
+        && !(reads && buffer.getBoolean("isReadOnly"))
+        && channel.getBoolean(reads ? "readable" : "writable")
+        && !channel.getBoolean("direct")
+        && !Waiting.isInterrupted(thread);
+  }
+
+  private static int transfer(
+      GuestThread thread, int fd, Handle buffer, long position, boolean async, boolean reads) {
+    try (Descriptor descriptor = Transfers.use(thread, fd)) {
+      return transfer(thread, descriptor, buffer, position, async, reads);
+    } catch (PosixException e) {
+      throw Transfers.ioException(thread, e);
     }
   }
 

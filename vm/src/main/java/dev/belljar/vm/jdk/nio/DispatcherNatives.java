@@ -2,12 +2,13 @@ package dev.belljar.vm.jdk.nio;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Descriptor;
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.host.stream.SystemDescriptor;
 import dev.belljar.vm.jdk.io.GuestBytes;
+import dev.belljar.vm.jdk.io.IoStatus;
 import dev.belljar.vm.jdk.io.Transfers;
-import dev.belljar.vm.runtime.GuestException;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 
@@ -24,6 +25,7 @@ import dev.belljar.vm.runtime.Handle;
   "sun/nio/ch/IOUtil"
 })
 final class DispatcherNatives {
+  private static final int END = -1;
   private static final int MAX_VECTORS = 1024;
 
   private DispatcherNatives() {}
@@ -34,58 +36,65 @@ final class DispatcherNatives {
 
   @Native
   static int read0(GuestThread thread, Handle fd, long address, int length) {
-    return pread0(thread, fd, address, length, Transfers.CURRENT);
+    return pread0(thread, fd, address, length, Descriptor.CURRENT);
   }
 
   @Native
   static int pread0(GuestThread thread, Handle fd, long address, int length, long position) {
-    return read(thread, descriptor(thread, fd), GuestBytes.at(thread, address, length), position);
+    return read(thread, fd.getInt("fd"), GuestBytes.at(thread, address, length), position);
   }
 
   @Native
   static long readv0(GuestThread thread, Handle fd, long vectors, int count) {
-    return read(
-        thread,
-        descriptor(thread, fd),
-        GuestBytes.scattered(thread, vectors, Math.min(count, MAX_VECTORS)),
-        Transfers.CURRENT);
+    try (Descriptor source = Transfers.use(thread, fd.getInt("fd"))) {
+      long done = new IoVectors(thread, vectors, Math.min(count, MAX_VECTORS)).readFrom(source);
+      return done == 0 ? END : done;
+    } catch (PosixException e) {
+      return statusOfRead(thread, e);
+    }
   }
 
   @Native
   static int write0(GuestThread thread, Handle fd, long address, int length) {
-    return pwrite0(thread, fd, address, length, Transfers.CURRENT);
+    return pwrite0(thread, fd, address, length, Descriptor.CURRENT);
   }
 
   @Native
   static int pwrite0(GuestThread thread, Handle fd, long address, int length, long position) {
-    return write(thread, descriptor(thread, fd), GuestBytes.at(thread, address, length), position);
+    return write(thread, fd.getInt("fd"), GuestBytes.at(thread, address, length), position);
   }
 
   @Native
   static long writev0(GuestThread thread, Handle fd, long vectors, int count) {
-    return write(
-        thread,
-        descriptor(thread, fd),
-        GuestBytes.scattered(thread, vectors, Math.min(count, MAX_VECTORS)),
-        Transfers.CURRENT);
+    try (Descriptor target = Transfers.use(thread, fd.getInt("fd"))) {
+      return new IoVectors(thread, vectors, Math.min(count, MAX_VECTORS)).writeTo(target);
+    } catch (PosixException e) {
+      return status(thread, e);
+    }
   }
 
-  static Descriptor descriptor(GuestThread thread, Handle fd) {
-    try {
-      return Transfers.descriptor(thread, fd);
+  static int read(GuestThread thread, int fd, GuestBytes target, long position) {
+    try (Descriptor source = Transfers.use(thread, fd)) {
+      return read(thread, source, target, position);
     } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
+      return status(thread, e);
     }
   }
 
   static int read(GuestThread thread, Descriptor source, GuestBytes target, long position) {
     try {
-      return Transfers.read(thread, source, target, position);
+      int count = Transfers.read(thread, source, target, position);
+      return count == 0 ? END : count;
     } catch (PosixException e) {
-      if (e.errno() == Errno.ECONNRESET) {
-        throw thread.raise("sun/net/ConnectionResetException", "Connection reset");
-      }
-      throw failure(thread, e);
+      return statusOfRead(thread, e);
+    }
+  }
+
+  static int write(GuestThread thread, int fd, GuestBytes source, long position) {
+    try (Descriptor target = Transfers.use(thread, fd)) {
+      return write(thread, target, source, position);
+    } catch (PosixException e) {
+      return status(thread, e);
     }
   }
 
@@ -93,13 +102,20 @@ final class DispatcherNatives {
     try {
       return Transfers.write(thread, target, source, position);
     } catch (PosixException e) {
-      throw failure(thread, e);
+      return status(thread, e);
     }
   }
 
+  private static int statusOfRead(GuestThread thread, PosixException e) {
+    if (e.errno() == Errno.ECONNRESET)
+      throw thread.raise("sun/net/ConnectionResetException", "Connection reset");
+    return status(thread, e);
+  }
+
   /** Only a connected datagram socket is refused while it transfers. */
-  private static GuestException failure(GuestThread thread, PosixException e) {
-    return e.errno() == Errno.ECONNREFUSED
+  static int status(GuestThread thread, PosixException e) {
+    if (IoStatus.isRetry(e)) return IoStatus.of(e);
+    throw e.errno() == Errno.ECONNREFUSED
         ? thread.raise("java/net/PortUnreachableException", null)
         : Transfers.ioException(thread, e);
   }
@@ -111,23 +127,14 @@ final class DispatcherNatives {
 
   @Native
   static void closeIntFD(GuestThread thread, int fd) {
-    try (var _ = thread.blocking()) {
-      if (fd != -1) {
-        thread.isolate().host().descriptors().close(fd);
-      }
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
+    Transfers.close(thread, fd);
   }
 
-  /** Ends the calls that are blocked on a descriptor, but keeps its number from being reused. */
+  /** The JDK goes on to signal the threads that are blocked on the descriptor. */
   @Native
   static void preClose0(GuestThread thread, Handle fd) {
-    try {
-      Descriptor descriptor = Transfers.descriptor(thread, fd);
-      try (var _ = thread.blocking()) {
-        descriptor.close();
-      }
+    try (Descriptor descriptor = Transfers.use(thread, fd.getInt("fd"))) {
+      if (descriptor instanceof SystemDescriptor system) system.prepareToClose();
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -149,12 +156,15 @@ final class DispatcherNatives {
     return thread.id();
   }
 
-  /**
-   * Asks a thread to leave a call on a channel that is closing. None needs asking: {@link
-   * #preClose0} ends the calls on sockets and pipes, and a wait for a lock returns by itself.
-   */
+  /** Gets a thread out of its call on a channel that is closing. */
   @Native
-  static void signal0() {}
+  static void signal0(GuestThread thread, long id) {
+    GuestThread blocked = thread.isolate().threads().find((int) id);
+    Thread host = blocked == null ? null : blocked.hostThread();
+    try (var _ = thread.blocking()) {
+      if (host != null) thread.isolate().host().calls().interrupt(host);
+    }
+  }
 
   @Native
   static boolean supportPendingSignals0() {

@@ -2,24 +2,20 @@ package dev.belljar.vm.jdk.nio;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Descriptor;
-import dev.belljar.vm.host.FileStatus;
-import dev.belljar.vm.host.OpenDirectory;
-import dev.belljar.vm.host.OpenFile;
-import dev.belljar.vm.host.PosixException;
-import dev.belljar.vm.jdk.io.FileMappings;
+import dev.belljar.vm.host.file.FileStatus;
+import dev.belljar.vm.host.file.FileSystemStatus;
+import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.jdk.io.Transfers;
-import dev.belljar.vm.runtime.Exceptions;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import java.nio.ByteBuffer;
 
-/** What only a file channel does: position, size, locks and mappings. */
+/** What only a file channel does: position, size, locks and transfers. */
 @NativesOf({
   "sun/nio/ch/UnixFileDispatcherImpl",
   "sun/nio/ch/FileDispatcherImpl",
-  "sun/nio/ch/FileKey",
-  "java/nio/MappedMemoryUtils"
+  "sun/nio/ch/FileKey"
 })
 final class FileDispatcherNatives {
   // The results of lock0.
@@ -27,116 +23,81 @@ final class FileDispatcherNatives {
   private static final int LOCKED = 0;
   private static final int INTERRUPTED = 2;
 
-  private static final long LOCK_RETRY_NANOS = 5_000_000;
-
-  private interface Call {
-    long on(Descriptor descriptor) throws PosixException;
-  }
-
   private FileDispatcherNatives() {}
 
   /** A negative position only asks for the present one. */
   @Native
   static long seek0(GuestThread thread, Handle fd, long position) {
-    return call(
+    return Transfers.onFile(
         thread,
-        fd,
-        descriptor -> {
-          if (position < 0) {
-            return Transfers.seekable(descriptor).position();
-          }
-          Transfers.seekable(descriptor).seek(position);
+        fd.getInt("fd"),
+        file -> {
+          if (position < 0) return file.position();
+          file.seek(position);
           return position;
         });
   }
 
   @Native
   static long size0(GuestThread thread, Handle fd) {
-    return call(
-        thread,
-        fd,
-        descriptor ->
-            descriptor instanceof OpenFile file
-                ? file.size()
-                : thread.isolate().host().metadata().status(descriptor).size());
+    return Transfers.size(thread, fd.getInt("fd"));
   }
 
   @Native
   static int truncate0(GuestThread thread, Handle fd, long size) {
-    try {
-      FileMappings.of(thread)
-          .resize(thread, Transfers.seekable(Transfers.descriptor(thread, fd)), size);
-      return 0;
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
+    Transfers.withFile(thread, fd.getInt("fd"), file -> file.setSize(size));
+    return 0;
   }
 
   @Native(descriptor = "(Ljava/io/FileDescriptor;Z)I")
   static int force0(GuestThread thread, Handle fd, boolean withMetadata) {
-    synchronizeMappings(thread, fd, 0, Long.MAX_VALUE);
-    return run(thread, fd, descriptor -> descriptor.force(withMetadata));
+    Transfers.withFile(thread, fd.getInt("fd"), file -> file.force(withMetadata));
+    return 0;
   }
 
   @Native
   static int available0(GuestThread thread, Handle fd) {
-    return Math.clamp(call(thread, fd, Descriptor::available), 0, Integer.MAX_VALUE);
+    return Transfers.available(thread, fd.getInt("fd"));
   }
 
   @Native
   static boolean isOther0(GuestThread thread, Handle fd) {
-    return call(
-            thread,
-            fd,
-            descriptor ->
-                descriptor instanceof OpenDirectory
-                        || (descriptor instanceof OpenFile file && file.isRegular())
-                    ? 0
-                    : 1)
-        != 0;
+    return statusOf(thread, fd).isOther();
   }
 
-  /** A blocked caller is told that it was interrupted, and tries again if its channel is open. */
   @Native
   static int lock0(
       GuestThread thread, Handle fd, boolean blocking, long position, long size, boolean shared) {
-    if (call(
+    return (int)
+        Transfers.onFile(
             thread,
-            fd,
-            descriptor -> Transfers.seekable(descriptor).tryLock(position, size, shared) ? 1 : 0)
-        != 0) {
-      synchronizeMappings(thread, fd, position, size);
-      return LOCKED;
-    }
-    if (!blocking) {
-      return NO_LOCK;
-    }
-    thread.sleep(LOCK_RETRY_NANOS);
-    return INTERRUPTED;
+            fd.getInt("fd"),
+            file -> {
+              try {
+                return file.lock(position, size, shared, blocking) ? LOCKED : NO_LOCK;
+              } catch (PosixException e) {
+                if (e.errno() == Errno.EINTR) return INTERRUPTED;
+                throw e;
+              }
+            });
   }
 
   @Native
   static void release0(GuestThread thread, Handle fd, long position, long size) {
-    synchronizeMappings(thread, fd, position, size);
-    run(thread, fd, descriptor -> Transfers.seekable(descriptor).unlock(position, size));
-  }
-
-  private static void synchronizeMappings(GuestThread thread, Handle fd, long position, long size) {
-    try {
-      FileMappings.of(thread).synchronize(thread, Transfers.descriptor(thread, fd), position, size);
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
+    Transfers.withFile(thread, fd.getInt("fd"), file -> file.unlock(position, size));
   }
 
   /** {@code FileKey}: the device and inode by which the guest's lock table knows a file. */
   @Native(name = "init", descriptor = "(Ljava/io/FileDescriptor;[J)V")
   static void fileKey(GuestThread thread, Handle fd, Handle key) {
-    try {
-      FileStatus status =
-          thread.isolate().host().metadata().status(Transfers.descriptor(thread, fd));
-      key.setElement(0, status.device());
-      key.setElement(1, status.inode());
+    FileStatus status = statusOf(thread, fd);
+    key.setElement(0, status.device());
+    key.setElement(1, status.inode());
+  }
+
+  private static FileStatus statusOf(GuestThread thread, Handle fd) {
+    try (Descriptor descriptor = Transfers.use(thread, fd.getInt("fd"))) {
+      return FileStatus.of(descriptor);
     } catch (PosixException e) {
       throw Transfers.ioException(thread, e);
     }
@@ -146,40 +107,22 @@ final class FileDispatcherNatives {
   @Native
   static int setDirect0(GuestThread thread, Handle fd) {
     return (int)
-        call(
-            thread,
-            fd,
-            descriptor ->
-                thread
-                    .isolate()
-                    .host()
-                    .metadata()
-                    .space(Transfers.seekable(descriptor).path())
-                    .blockSize());
+        Transfers.onFile(thread, fd.getInt("fd"), file -> FileSystemStatus.of(file).blockSize());
   }
 
   @Native
   static long transferTo0(
       GuestThread thread, Handle source, long position, long count, Handle target) {
     try {
-      ByteBuffer chunk = ByteBuffer.allocate(Math.clamp(count, 0, Transfers.CHUNK));
-      Descriptor from = Transfers.descriptor(thread, source);
-      Descriptor to = Transfers.descriptor(thread, target);
-      long done = 0;
-      while (done < count) {
-        chunk.clear().limit((int) Math.min(count - done, chunk.capacity()));
-        if (Transfers.readChunk(thread, from, chunk, position + done) <= 0) {
-          break;
-        }
-        int written = Transfers.writeChunk(thread, to, chunk.flip(), Transfers.CURRENT);
-        if (written < 0) {
-          return done > 0 ? done : written;
-        }
-        done += written;
-      }
-      return done;
+      return Transfers.copy(
+          thread,
+          source.getInt("fd"),
+          Math.max(position, 0),
+          target.getInt("fd"),
+          Descriptor.CURRENT,
+          count);
     } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
+      return DispatcherNatives.status(thread, e);
     }
   }
 
@@ -187,114 +130,10 @@ final class FileDispatcherNatives {
   static long transferFrom0(
       GuestThread thread, Handle source, Handle target, long position, long count) {
     try {
-      ByteBuffer chunk = ByteBuffer.allocate(Math.clamp(count, 0, Transfers.CHUNK));
-      Descriptor from = Transfers.descriptor(thread, source);
-      Descriptor to = Transfers.descriptor(thread, target);
-      long done = 0;
-      while (done < count) {
-        chunk.clear().limit((int) Math.min(count - done, chunk.capacity()));
-        if (Transfers.readChunk(thread, from, chunk, Transfers.CURRENT) <= 0) {
-          break;
-        }
-        for (chunk.flip(); chunk.hasRemaining(); ) {
-          done += Transfers.writeChunk(thread, to, chunk, position + done);
-        }
-      }
-      return done;
+      return Transfers.copy(
+          thread, source.getInt("fd"), Descriptor.CURRENT, target.getInt("fd"), position, count);
     } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
-  }
-
-  @Native
-  static long allocationGranularity0() {
-    return FileMappings.PAGE_SIZE;
-  }
-
-  @Native
-  static long map0(
-      GuestThread thread, Handle fd, int mode, long position, long length, boolean synchronous) {
-    if (synchronous) {
-      throw thread.raise("java/io/IOException", "map with mode MAP_SYNC unsupported");
-    }
-    try {
-      OpenFile file = Transfers.seekable(Transfers.descriptor(thread, fd));
-      FileMappings.Mode kind = FileMappings.Mode.values()[Math.clamp(mode, 0, 2)];
-      long address = FileMappings.of(thread).map(thread, file, kind, position, length);
-      if (address == 0) {
-        throw thread.raise(
-            Exceptions.OUT_OF_MEMORY,
-            "Map failed: mappings count against the limit on direct memory");
-      }
-      return address;
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
-  }
-
-  @Native
-  static int unmap0(GuestThread thread, long address, long length) {
-    try {
-      FileMappings.of(thread).unmap(thread, address, length);
-      return 0;
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
-  }
-
-  @Native(name = "force0", descriptor = "(Ljava/io/FileDescriptor;JJ)V")
-  static void forceMapping(GuestThread thread, Handle fd, long address, long length) {
-    try {
-      OpenFile file = FileMappings.of(thread).synchronize(thread, address, length);
-      try (var _ = thread.blocking()) {
-        if (file != null) file.force(false);
-      }
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
-  }
-
-  /** A mapping is a copy, and so is always loaded. */
-  @Native
-  static boolean isLoaded0() {
-    return true;
-  }
-
-  @Native
-  static void load0(GuestThread thread, long address, long length) {
-    try {
-      FileMappings.of(thread).synchronize(thread, address, length);
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
-    }
-  }
-
-  /** Advice may be ignored. */
-  @Native
-  static void unload0() {}
-
-  private interface Action {
-    void on(Descriptor descriptor) throws PosixException;
-  }
-
-  /** Returns zero, as the system call does. */
-  private static int run(GuestThread thread, Handle fd, Action action) {
-    return (int)
-        call(
-            thread,
-            fd,
-            descriptor -> {
-              action.on(descriptor);
-              return 0;
-            });
-  }
-
-  private static long call(GuestThread thread, Handle fd, Call call) {
-    int number = fd.getInt("fd");
-    try (var _ = thread.blocking()) {
-      return call.on(thread.isolate().host().descriptors().get(number));
-    } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
+      return DispatcherNatives.status(thread, e);
     }
   }
 }

@@ -11,6 +11,7 @@ public final class NioNatives {
         UnixFileNatives.class,
         UnixAttributeNatives.class,
         FileDispatcherNatives.class,
+        MappingNatives.class,
         DispatcherNatives.class,
         BufferTransfers.class,
         WatchNatives.class,

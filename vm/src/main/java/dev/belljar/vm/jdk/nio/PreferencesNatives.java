@@ -3,16 +3,18 @@ package dev.belljar.vm.jdk.nio;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.Host;
-import dev.belljar.vm.host.OpenFile;
-import dev.belljar.vm.host.OpenFlags;
-import dev.belljar.vm.host.PathBytes;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.FileMetadata;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.file.OpenFile;
+import dev.belljar.vm.host.file.OpenFlags;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import java.nio.file.Path;
 
 /** The file locks of {@code java.util.prefs}. Failures are returned as error numbers. */
 @NativesOf("java/util/prefs/FileSystemPreferences")
@@ -20,24 +22,26 @@ final class PreferencesNatives {
   private PreferencesNatives() {}
 
   @Native
-  static int chmod(GuestThread thread, String name, int mode) {
+  static int chmod(GuestThread thread, Handle name, int mode) {
+    GuestPath path = GuestPath.of(Transfers.name(thread, name));
     try (var _ = thread.blocking()) {
-      thread.isolate().host().metadata().setMode(PathBytes.toPath(name), mode, true);
+      thread.isolate().host().metadata().change(path, true, new FileMetadata.Mode(mode));
       return 0;
     } catch (PosixException e) {
-      return e.errno().number();
+      return e.errno();
     }
   }
 
   /** Returns the descriptor that holds the lock, or zero and an error number. */
   @Native
-  static Handle lockFile0(GuestThread thread, String name, int mode, boolean shared) {
+  static Handle lockFile0(GuestThread thread, Handle name, int mode, boolean shared) {
+    GuestPath path = GuestPath.of(Transfers.name(thread, name));
     int fd = 0;
     int error = 0;
     try (var _ = thread.blocking()) {
-      fd = lock(thread.isolate().host(), PathBytes.toPath(name), mode, shared);
+      fd = lock(thread.isolate().host(), path, mode, shared);
     } catch (PosixException e) {
-      error = e.errno().number();
+      error = e.errno();
     }
     Handle result = thread.handle(Allocation.array(thread, Kind.INT, 2));
     result.setElement(0, fd);
@@ -51,21 +55,19 @@ final class PreferencesNatives {
       thread.isolate().host().descriptors().close(fd);
       return 0;
     } catch (PosixException e) {
-      return e.errno().number();
+      return e.errno();
     }
   }
 
-  private static int lock(Host host, Path path, int mode, boolean shared) throws PosixException {
+  private static int lock(Host host, GuestPath path, int mode, boolean shared)
+      throws PosixException {
     int fd =
         host.files()
             .open(
                 path, shared ? OpenFlags.READ_ONLY : OpenFlags.WRITE_ONLY | OpenFlags.CREATE, mode);
     boolean locked = false;
-    try {
-      locked =
-          host.descriptors()
-              .get(fd, OpenFile.class, Errno.EBADF)
-              .tryLock(0, Long.MAX_VALUE, shared);
+    try (Descriptor file = host.descriptors().use(fd)) {
+      locked = file.as(OpenFile.class, Errno.EBADF).lock(0, Long.MAX_VALUE, shared, false);
     } finally {
       if (!locked) host.descriptors().close(fd);
     }

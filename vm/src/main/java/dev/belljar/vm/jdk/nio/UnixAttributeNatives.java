@@ -3,27 +3,25 @@ package dev.belljar.vm.jdk.nio;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.host.Accounts;
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.FileMetadata;
-import dev.belljar.vm.host.FileStatus;
-import dev.belljar.vm.host.PathBytes;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.FileMetadata;
+import dev.belljar.vm.host.file.FileStatus;
+import dev.belljar.vm.host.file.FileSystemStatus;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /** The calls of {@code sun.nio.fs} that read and change attributes, owners and file stores. */
 @NativesOf({"sun/nio/fs/UnixNativeDispatcher", "sun/nio/fs/LinuxFileSystem"})
 final class UnixAttributeNatives {
-  private static final String USER_NAMESPACE = "user.";
-  private static final int MAX_ATTRIBUTE_SIZE = 64 << 10;
   private static final List<String> MOUNT_FIELDS = List.of("name", "dir", "fstype", "opts");
 
   private UnixAttributeNatives() {}
@@ -31,7 +29,7 @@ final class UnixAttributeNatives {
   /** Returns the errno, since a missing file is too common for an exception. */
   @Native
   static int stat0(GuestThread thread, long name, Handle attributes) {
-    Path path = UnixCalls.pathAt(thread, name);
+    GuestPath path = UnixCalls.pathAt(thread, name);
     FileStatus status;
     try (var _ = thread.blocking()) {
       status = thread.isolate().host().metadata().status(path, true);
@@ -39,7 +37,7 @@ final class UnixAttributeNatives {
       if (e.isRefusal()) {
         throw UnixCalls.raise(thread, path, e);
       }
-      return e.errno().number();
+      return e.errno();
     }
     fill(attributes, status);
     return 0;
@@ -47,7 +45,7 @@ final class UnixAttributeNatives {
 
   @Native
   static void lstat0(GuestThread thread, long name, Handle attributes) {
-    Path path = UnixCalls.pathAt(thread, name);
+    GuestPath path = UnixCalls.pathAt(thread, name);
     fill(attributes, UnixCalls.call(thread, path, host -> host.metadata().status(path, false)));
   }
 
@@ -55,12 +53,19 @@ final class UnixAttributeNatives {
   static void fstat0(GuestThread thread, int fd, Handle attributes) {
     fill(
         attributes,
-        UnixCalls.call(thread, null, host -> host.metadata().status(host.descriptors().get(fd))));
+        UnixCalls.call(
+            thread,
+            null,
+            host -> {
+              try (Descriptor descriptor = host.descriptors().use(fd)) {
+                return FileStatus.of(descriptor);
+              }
+            }));
   }
 
   @Native
   static void fstatat0(GuestThread thread, int folder, long name, int flags, Handle attributes) {
-    Path path = UnixCalls.pathAt(thread, folder, name);
+    GuestPath path = UnixCalls.pathAt(thread, folder, name);
     fill(
         attributes,
         UnixCalls.call(
@@ -76,22 +81,23 @@ final class UnixAttributeNatives {
     attributes.put("st_uid", status.user());
     attributes.put("st_gid", status.group());
     attributes.put("st_size", status.size());
-    putTime(attributes, "st_atime_sec", "st_atime_nsec", status.accessed());
-    putTime(attributes, "st_mtime_sec", "st_mtime_nsec", status.modified());
-    putTime(attributes, "st_ctime_sec", "st_ctime_nsec", status.changed());
-    putTime(attributes, "st_birthtime_sec", "st_birthtime_nsec", status.created());
-    attributes.put("birthtime_available", true);
+    putTime(attributes, "st_atime_sec", "st_atime_nsec", status, FileStatus.Time.ACCESSED);
+    putTime(attributes, "st_mtime_sec", "st_mtime_nsec", status, FileStatus.Time.MODIFIED);
+    putTime(attributes, "st_ctime_sec", "st_ctime_nsec", status, FileStatus.Time.CHANGED);
+    putTime(attributes, "st_birthtime_sec", "st_birthtime_nsec", status, FileStatus.Time.CREATED);
+    attributes.put("birthtime_available", status.hasCreationTime());
   }
 
-  private static void putTime(Handle attributes, String seconds, String nanos, Instant time) {
-    attributes.put(seconds, time.getEpochSecond());
-    attributes.put(nanos, time.getNano());
+  private static void putTime(
+      Handle attributes, String seconds, String nanos, FileStatus status, FileStatus.Time time) {
+    attributes.put(seconds, status.seconds(time));
+    attributes.put(nanos, status.nanos(time));
   }
 
   /** Returns the errno. */
   @Native
   static int access0(GuestThread thread, long name, int modes) {
-    Path path = UnixCalls.pathAt(thread, name);
+    GuestPath path = UnixCalls.pathAt(thread, name);
     try (var _ = thread.blocking()) {
       thread.isolate().host().metadata().checkAccess(path, modes);
       return 0;
@@ -99,45 +105,42 @@ final class UnixAttributeNatives {
       // The other callers answer with a boolean.
       if (e.isRefusal() && UnixCalls.methodsUnderWay(thread).contains("checkAccess"))
         throw UnixCalls.raise(thread, path, e);
-      return e.errno().number();
+      return e.errno();
     }
   }
 
   @Native
   static void chown0(GuestThread thread, long name, int user, int group) {
-    setOwner(thread, UnixCalls.pathAt(thread, name), user, group, true);
+    change(thread, UnixCalls.pathAt(thread, name), true, new FileMetadata.Owner(user, group));
   }
 
   @Native
   static void lchown0(GuestThread thread, long name, int user, int group) {
-    setOwner(thread, UnixCalls.pathAt(thread, name), user, group, false);
+    change(thread, UnixCalls.pathAt(thread, name), false, new FileMetadata.Owner(user, group));
   }
 
   @Native
   static void fchown0(GuestThread thread, int fd, int user, int group) {
-    setOwner(thread, UnixCalls.pathOf(thread, fd), user, group, true);
-  }
-
-  private static void setOwner(GuestThread thread, Path path, int user, int group, boolean follow) {
-    UnixCalls.run(thread, path, host -> host.metadata().setOwner(path, user, group, follow));
+    change(thread, fd, new FileMetadata.Owner(user, group));
   }
 
   @Native
   static void chmod0(GuestThread thread, long name, int mode) {
-    fchmodat0(thread, UnixCalls.WORKING_DIRECTORY, name, mode, 0);
+    fchmodat0(thread, GuestPath.WORKING_DIRECTORY, name, mode, 0);
   }
 
   @Native
   static void fchmod0(GuestThread thread, int fd, int mode) {
-    Path path = UnixCalls.pathOf(thread, fd);
-    UnixCalls.run(thread, path, host -> host.metadata().setMode(path, mode, true));
+    change(thread, fd, new FileMetadata.Mode(mode));
   }
 
   @Native
   static void fchmodat0(GuestThread thread, int folder, long name, int mode, int flags) {
-    Path path = UnixCalls.pathAt(thread, folder, name);
-    UnixCalls.run(
-        thread, path, host -> host.metadata().setMode(path, mode, UnixCalls.follows(flags)));
+    change(
+        thread,
+        UnixCalls.pathAt(thread, folder, name),
+        UnixCalls.follows(flags),
+        new FileMetadata.Mode(mode));
   }
 
   /** Linux has no permissions on links. */
@@ -148,26 +151,37 @@ final class UnixAttributeNatives {
 
   @Native
   static void futimens0(GuestThread thread, int fd, long accessed, long modified) {
-    setTimes(thread, UnixCalls.pathOf(thread, fd), accessed, modified, true);
+    change(thread, fd, times(accessed, modified));
   }
 
   @Native
   static void utimensat0(
       GuestThread thread, int folder, long name, long accessed, long modified, int flags) {
-    setTimes(
+    change(
         thread,
         UnixCalls.pathAt(thread, folder, name),
-        accessed,
-        modified,
-        UnixCalls.follows(flags));
+        UnixCalls.follows(flags),
+        times(accessed, modified));
   }
 
-  private static void setTimes(
-      GuestThread thread, Path path, long accessed, long modified, boolean follow) {
-    FileTime accessTime = FileTime.from(accessed, TimeUnit.NANOSECONDS);
-    FileTime modifyTime = FileTime.from(modified, TimeUnit.NANOSECONDS);
-    UnixCalls.run(
-        thread, path, host -> host.metadata().setTimes(path, accessTime, modifyTime, follow));
+  private static FileMetadata.Times times(long accessed, long modified) {
+    return new FileMetadata.Times(
+        Instant.ofEpochSecond(0, accessed), Instant.ofEpochSecond(0, modified));
+  }
+
+  private static void change(
+      GuestThread thread, GuestPath path, boolean follow, FileMetadata.Change change) {
+    UnixCalls.run(thread, path, host -> host.metadata().change(path, follow, change));
+  }
+
+  private static void change(GuestThread thread, int fd, FileMetadata.Change change) {
+    UnixCalls.onFile(
+        thread,
+        fd,
+        (host, file) -> {
+          host.metadata().change(file, change);
+          return file;
+        });
   }
 
   @Native
@@ -181,31 +195,37 @@ final class UnixAttributeNatives {
   }
 
   private static byte[] nameOf(GuestThread thread, Accounts accounts, int id) {
-    String name = accounts.nameOf(thread.isolate().host(), id);
-    if (name == null) {
-      throw UnixCalls.raise(thread, null, new PosixException(Errno.ENOENT));
-    }
-    return name.getBytes(StandardCharsets.ISO_8859_1);
+    return UnixCalls.call(
+        thread,
+        null,
+        host -> {
+          CString name = accounts.nameOf(host, id);
+          if (name == null) throw new PosixException(Errno.ENOENT);
+          return name.bytes();
+        });
   }
 
   @Native
-  static int getpwnam0(GuestThread thread, long name) {
-    return Accounts.USERS.idOf(thread.isolate().host(), UnixCalls.textAt(thread, name));
+  static int getpwnam0(GuestThread thread, long address) {
+    CString name = UnixCalls.stringAt(thread, address);
+    return UnixCalls.call(thread, null, host -> Accounts.USERS.idOf(host, name));
   }
 
   @Native
-  static int getgrnam0(GuestThread thread, long name) {
-    return Accounts.GROUPS.idOf(thread.isolate().host(), UnixCalls.textAt(thread, name));
+  static int getgrnam0(GuestThread thread, long address) {
+    CString name = UnixCalls.stringAt(thread, address);
+    return UnixCalls.call(thread, null, host -> Accounts.GROUPS.idOf(host, name));
   }
 
   @Native
   static void statvfs0(GuestThread thread, long name, Handle attributes) {
-    Path path = UnixCalls.pathAt(thread, name);
-    FileMetadata.Space space = UnixCalls.call(thread, path, host -> host.metadata().space(path));
-    attributes.put("f_frsize", space.blockSize());
-    attributes.put("f_blocks", space.total() / space.blockSize());
-    attributes.put("f_bfree", space.free() / space.blockSize());
-    attributes.put("f_bavail", space.usable() / space.blockSize());
+    GuestPath path = UnixCalls.pathAt(thread, name);
+    FileSystemStatus system =
+        UnixCalls.call(thread, path, host -> host.metadata().fileSystem(path));
+    attributes.put("f_frsize", system.blockSize());
+    attributes.put("f_blocks", system.total());
+    attributes.put("f_bfree", system.free());
+    attributes.put("f_bavail", system.usable());
   }
 
   /** Replaces the JDK's method, and with it the five natives through which it reads the table. */
@@ -225,61 +245,49 @@ final class UnixAttributeNatives {
   }
 
   @Native
-  static int fgetxattr0(GuestThread thread, int fd, long nameAddress, long value, int size) {
-    Path path = UnixCalls.pathOf(thread, fd);
-    String name = attributeName(thread, nameAddress);
-    return deliver(
-        thread,
-        UnixCalls.call(thread, path, host -> host.metadata().attribute(path, name)),
-        value,
-        size);
+  static int fgetxattr0(GuestThread thread, int fd, long nameAddress, long address, int size) {
+    CString name = UnixCalls.stringAt(thread, nameAddress);
+    byte[] value = new byte[Math.clamp(size, 0, FileMetadata.MAX_ATTRIBUTE_SIZE)];
+    int length =
+        UnixCalls.onFile(
+            thread, fd, (host, file) -> host.metadata().readAttribute(file, name, value));
+    thread.memory.write(address, value, 0, Math.min(length, value.length));
+    return length;
   }
 
   @Native
-  static void fsetxattr0(
-      GuestThread thread, int fd, long nameAddress, long valueAddress, int size) {
-    Path path = UnixCalls.pathOf(thread, fd);
-    String name = attributeName(thread, nameAddress);
-    if (size > MAX_ATTRIBUTE_SIZE) {
-      throw UnixCalls.raise(thread, path, new PosixException(Errno.E2BIG));
-    }
-    byte[] value = thread.memory.read(valueAddress, size);
-    UnixCalls.run(thread, path, host -> host.metadata().setAttribute(path, name, value));
+  static void fsetxattr0(GuestThread thread, int fd, long nameAddress, long address, int size) {
+    if (size < 0 || size > FileMetadata.MAX_ATTRIBUTE_SIZE)
+      throw UnixCalls.raise(thread, null, new PosixException(Errno.E2BIG));
+    CString name = UnixCalls.stringAt(thread, nameAddress);
+    byte[] value = thread.memory.read(address, size);
+    UnixCalls.onFile(
+        thread,
+        fd,
+        (host, file) -> {
+          host.metadata().setAttribute(file, name, value);
+          return file;
+        });
   }
 
   @Native
   static void fremovexattr0(GuestThread thread, int fd, long nameAddress) {
-    Path path = UnixCalls.pathOf(thread, fd);
-    String name = attributeName(thread, nameAddress);
-    UnixCalls.run(thread, path, host -> host.metadata().removeAttribute(path, name));
+    CString name = UnixCalls.stringAt(thread, nameAddress);
+    UnixCalls.onFile(
+        thread,
+        fd,
+        (host, file) -> {
+          host.metadata().removeAttribute(file, name);
+          return file;
+        });
   }
 
   @Native
-  static int flistxattr(GuestThread thread, int fd, long list, int size) {
-    Path path = UnixCalls.pathOf(thread, fd);
-    StringBuilder names = new StringBuilder();
-    for (String name : UnixCalls.call(thread, null, host -> host.metadata().attributeNames(path))) {
-      names.append(USER_NAMESPACE).append(name).append('\0');
-    }
-    return deliver(thread, names.toString().getBytes(PathBytes.ENCODING), list, size);
-  }
-
-  private static String attributeName(GuestThread thread, long address) {
-    String name = UnixCalls.textAt(thread, address);
-    if (!name.startsWith(USER_NAMESPACE)) {
-      throw UnixCalls.raise(thread, null, new PosixException(Errno.ENOTSUP));
-    }
-    return name.substring(USER_NAMESPACE.length());
-  }
-
-  /** A size of zero only asks how much room is needed. */
-  private static int deliver(GuestThread thread, byte[] bytes, long address, int size) {
-    if (size != 0 && size < bytes.length) {
-      throw UnixCalls.raise(thread, null, new PosixException(Errno.ERANGE));
-    }
-    if (size != 0) {
-      thread.memory.write(address, bytes, 0, bytes.length);
-    }
-    return bytes.length;
+  static int flistxattr(GuestThread thread, int fd, long address, int size) {
+    byte[] names = new byte[Math.clamp(size, 0, FileMetadata.MAX_ATTRIBUTE_SIZE)];
+    int length =
+        UnixCalls.onFile(thread, fd, (host, file) -> host.metadata().listAttributes(file, names));
+    thread.memory.write(address, names, 0, Math.min(length, names.length));
+    return length;
   }
 }

@@ -1,16 +1,17 @@
 package dev.belljar.vm.jdk.nio;
 
 import dev.belljar.vm.classes.Position;
-import dev.belljar.vm.host.Errno;
 import dev.belljar.vm.host.Host;
-import dev.belljar.vm.host.PathBytes;
-import dev.belljar.vm.host.PathDescriptor;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.file.OpenFile;
+import dev.belljar.vm.host.stream.Descriptor;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.StackCursor;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,11 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The conventions of {@code UnixNativeDispatcher}: C strings in, {@code UnixException} out. */
 final class UnixCalls {
-  /** In place of a folder's descriptor: the working directory. */
-  static final int WORKING_DIRECTORY = -100;
 
   private static final int NO_FOLLOW = 0x100;
-  private static final int PATH_MAX = 4096;
   private static final Set<String> CHANGING_METHODS =
       Set.of("implDelete", "move", "createDirectories", "setTimes", "setAttribute");
 
@@ -35,10 +33,25 @@ final class UnixCalls {
     void on(Host host) throws PosixException;
   }
 
+  interface FileCall<T> {
+    T on(Host host, OpenFile file) throws PosixException;
+  }
+
   private UnixCalls() {}
 
+  static <T> T onFile(GuestThread thread, int fd, FileCall<T> call) {
+    return call(
+        thread,
+        null,
+        host -> {
+          try (Descriptor descriptor = host.descriptors().use(fd)) {
+            return call.on(host, descriptor.as(OpenFile.class, Errno.EBADF));
+          }
+        });
+  }
+
   /** Makes a call that may block. The subject names the file in a denial. */
-  static <T> T call(GuestThread thread, @Nullable Path subject, Call<T> call) {
+  static <T> T call(GuestThread thread, @Nullable GuestPath subject, Call<T> call) {
     try (var _ = thread.blocking()) {
       return call.on(thread.isolate().host());
     } catch (PosixException e) {
@@ -46,7 +59,7 @@ final class UnixCalls {
     }
   }
 
-  static void run(GuestThread thread, @Nullable Path subject, Action action) {
+  static void run(GuestThread thread, @Nullable GuestPath subject, Action action) {
     try (var _ = thread.blocking()) {
       action.on(thread.isolate().host());
     } catch (PosixException e) {
@@ -58,10 +71,11 @@ final class UnixCalls {
    * A {@code UnixException} holds an errno or a text but not both, so a refusal skips it and throws
    * what the caller would have made of it, with the reason added.
    */
-  static GuestException raise(GuestThread thread, @Nullable Path subject, PosixException failure) {
+  static GuestException raise(
+      GuestThread thread, @Nullable GuestPath subject, PosixException failure) {
     if (!failure.isRefusal() || subject == null) {
       return thread.raise(
-          Calls.construct(thread, "sun/nio/fs/UnixException", "(I)V", failure.errno().number()));
+          Calls.construct(thread, "sun/nio/fs/UnixException", "(I)V", failure.errno()));
     }
     String type = failure.errno() == Errno.EACCES ? "AccessDeniedException" : "FileSystemException";
     return thread.raise(
@@ -69,7 +83,7 @@ final class UnixCalls {
             thread,
             "java/nio/file/" + type,
             "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)V",
-            subject.toString(),
+            subject.path().toString(),
             null,
             forWholeOperation(thread, subject, failure).reason()));
   }
@@ -79,7 +93,7 @@ final class UnixCalls {
    * one that the change needs.
    */
   private static PosixException forWholeOperation(
-      GuestThread thread, Path path, PosixException refusal) {
+      GuestThread thread, GuestPath path, PosixException refusal) {
     List<String> methods = methodsUnderWay(thread);
     // A copy follows the links of its source, and not those of its target.
     if (Collections.disjoint(methods, CHANGING_METHODS)
@@ -105,31 +119,19 @@ final class UnixCalls {
   }
 
   /** A longer string is cut, and is then still too long for any call. */
-  static byte[] bytesAt(GuestThread thread, long address) {
+  static CString stringAt(GuestThread thread, long address) {
     int length = 0;
-    while (length <= PATH_MAX && thread.memory.getByte(address + length) != 0) {
-      length++;
-    }
-    return thread.memory.read(address, length);
+    while (length < CString.MAX_PATH && thread.memory.getByte(address + length) != 0) length++;
+    return CString.of(thread.memory.read(address, length));
   }
 
-  static String textAt(GuestThread thread, long address) {
-    return new String(bytesAt(thread, address), PathBytes.ENCODING);
-  }
-
-  static Path pathAt(GuestThread thread, long address) {
-    return PathBytes.toPath(bytesAt(thread, address));
+  static GuestPath pathAt(GuestThread thread, long address) {
+    return GuestPath.of(stringAt(thread, address));
   }
 
   /** A path relative to an open folder. */
-  static Path pathAt(GuestThread thread, int folder, long address) {
-    Path path = pathAt(thread, address);
-    return folder == WORKING_DIRECTORY ? path : pathOf(thread, folder).resolve(path);
-  }
-
-  static Path pathOf(GuestThread thread, int fd) {
-    return call(
-        thread, null, host -> host.descriptors().get(fd, PathDescriptor.class, Errno.EBADF).path());
+  static GuestPath pathAt(GuestThread thread, int folder, long address) {
+    return new GuestPath(folder, stringAt(thread, address));
   }
 
   static boolean follows(int flags) {

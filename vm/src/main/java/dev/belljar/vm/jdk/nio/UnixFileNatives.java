@@ -2,18 +2,17 @@ package dev.belljar.vm.jdk.nio;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Descriptor;
-import dev.belljar.vm.host.DescriptorTable;
-import dev.belljar.vm.host.Errno;
-import dev.belljar.vm.host.OpenDirectory;
-import dev.belljar.vm.host.OpenFlags;
-import dev.belljar.vm.host.PathBytes;
-import dev.belljar.vm.host.PosixException;
+import dev.belljar.vm.host.file.FileStatus;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.host.file.OpenFlags;
+import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of {@code sun.nio.fs} that open, copy, link, move and remove. */
@@ -41,22 +40,22 @@ final class UnixFileNatives {
 
   @Native
   static byte[] getcwd(GuestThread thread) {
-    return PathBytes.of(thread.isolate().host().workingDirectory());
+    return CString.of(thread.isolate().host().workingDirectory()).bytes();
   }
 
   @Native
   static byte[] strerror(int errno) {
-    return Errno.describe(errno).getBytes(PathBytes.ENCODING);
+    return Errno.describe(errno).bytes();
   }
 
   @Native
   static int open0(GuestThread thread, long path, int flags, int mode) {
-    return openat0(thread, UnixCalls.WORKING_DIRECTORY, path, flags, mode);
+    return openat0(thread, GuestPath.WORKING_DIRECTORY, path, flags, mode);
   }
 
   @Native
   static int openat0(GuestThread thread, int folder, long name, int flags, int mode) {
-    Path path = UnixCalls.pathAt(thread, folder, name);
+    GuestPath path = UnixCalls.pathAt(thread, folder, name);
     return UnixCalls.call(thread, path, host -> host.files().open(path, flags, mode));
   }
 
@@ -72,14 +71,9 @@ final class UnixFileNatives {
 
   @Native
   static int read0(GuestThread thread, int fd, long address, int length) {
-    try {
-      Descriptor source = thread.isolate().host().descriptors().get(fd);
-      int count =
-          Transfers.read(thread, source, GuestBytes.at(thread, address, length), Transfers.CURRENT);
-      if (count == Descriptor.WOULD_BLOCK) {
-        throw new PosixException(Errno.EAGAIN);
-      }
-      return Math.max(count, 0);
+    try (Descriptor source = Transfers.use(thread, fd)) {
+      return Transfers.read(
+          thread, source, GuestBytes.at(thread, address, length), Descriptor.CURRENT);
     } catch (PosixException e) {
       throw UnixCalls.raise(thread, null, e);
     }
@@ -87,10 +81,9 @@ final class UnixFileNatives {
 
   @Native
   static int write0(GuestThread thread, int fd, long address, int length) {
-    try {
-      Descriptor target = thread.isolate().host().descriptors().get(fd);
+    try (Descriptor target = Transfers.use(thread, fd)) {
       return Transfers.write(
-          thread, target, GuestBytes.at(thread, address, length), Transfers.CURRENT);
+          thread, target, GuestBytes.at(thread, address, length), Descriptor.CURRENT);
     } catch (PosixException e) {
       throw UnixCalls.raise(thread, null, e);
     }
@@ -100,40 +93,21 @@ final class UnixFileNatives {
 
   @Native
   static long fdopendir(GuestThread thread, int fd) {
-    UnixCalls.run(
-        thread, null, host -> host.descriptors().get(fd, OpenDirectory.class, Errno.ENOTDIR));
-    return fd;
+    if (UnixCalls.onFile(thread, fd, (_, file) -> file.isDirectory())) return fd;
+    throw UnixCalls.raise(thread, null, new PosixException(Errno.ENOTDIR));
   }
 
   @Native
   static long opendir0(GuestThread thread, long path) {
-    int fd = open0(thread, path, OpenFlags.READ_ONLY, 0);
-    UnixCalls.run(
-        thread,
-        null,
-        host -> {
-          if (!(host.descriptors().get(fd) instanceof OpenDirectory)) {
-            host.descriptors().close(fd);
-            throw new PosixException(Errno.ENOTDIR);
-          }
-        });
-    return fd;
+    return open0(thread, path, OpenFlags.DIRECTORY, 0);
   }
 
   @Native
   static byte @Nullable [] readdir0(GuestThread thread, long stream) {
-    try (var _ = thread.blocking()) {
-      Path name =
-          thread
-              .isolate()
-              .host()
-              .descriptors()
-              .get((int) stream, OpenDirectory.class, Errno.ENOTDIR)
-              .next();
-      return name == null ? null : PathBytes.of(name);
-    } catch (PosixException e) {
-      throw UnixCalls.raise(thread, null, e);
-    }
+    return UnixCalls.onFile(
+            thread, (int) stream, (_, folder) -> Optional.ofNullable(folder.nextEntry()))
+        .map(CString::bytes)
+        .orElse(null);
   }
 
   @Native
@@ -143,71 +117,72 @@ final class UnixFileNatives {
 
   @Native
   static void mkdir0(GuestThread thread, long name, int mode) {
-    Path path = UnixCalls.pathAt(thread, name);
+    GuestPath path = UnixCalls.pathAt(thread, name);
     UnixCalls.run(thread, path, host -> host.files().createDirectory(path, mode));
   }
 
   @Native
-  static void mknod0(GuestThread thread, long name) {
-    throw UnixCalls.raise(
-        thread,
-        UnixCalls.pathAt(thread, name),
-        PosixException.refused(Errno.ENOTSUP, "Belljar cannot create devices or named pipes"));
+  static void mknod0(GuestThread thread, long name, int mode) {
+    GuestPath path = UnixCalls.pathAt(thread, name);
+    if ((mode & FileStatus.TYPE_MASK) != FileStatus.PIPE)
+      throw UnixCalls.raise(
+          thread, path, PosixException.refused(Errno.EPERM, "Belljar creates no devices"));
+    UnixCalls.run(thread, path, host -> host.files().createPipe(path, mode));
   }
 
   @Native
   static void rmdir0(GuestThread thread, long name) {
-    unlinkat0(thread, UnixCalls.WORKING_DIRECTORY, name, REMOVE_DIRECTORY);
+    unlinkat0(thread, GuestPath.WORKING_DIRECTORY, name, REMOVE_DIRECTORY);
   }
 
   @Native
   static void unlink0(GuestThread thread, long name) {
-    unlinkat0(thread, UnixCalls.WORKING_DIRECTORY, name, 0);
+    unlinkat0(thread, GuestPath.WORKING_DIRECTORY, name, 0);
   }
 
   @Native
   static void unlinkat0(GuestThread thread, int folder, long name, int flags) {
-    Path path = UnixCalls.pathAt(thread, folder, name);
+    GuestPath path = UnixCalls.pathAt(thread, folder, name);
     UnixCalls.run(thread, path, host -> host.files().delete(path, (flags & REMOVE_DIRECTORY) != 0));
   }
 
   @Native
   static void rename0(GuestThread thread, long from, long to) {
-    renameat0(thread, UnixCalls.WORKING_DIRECTORY, from, UnixCalls.WORKING_DIRECTORY, to);
+    renameat0(thread, GuestPath.WORKING_DIRECTORY, from, GuestPath.WORKING_DIRECTORY, to);
   }
 
   @Native
   static void renameat0(
       GuestThread thread, int fromFolder, long fromName, int toFolder, long toName) {
-    Path from = UnixCalls.pathAt(thread, fromFolder, fromName);
-    Path to = UnixCalls.pathAt(thread, toFolder, toName);
+    GuestPath from = UnixCalls.pathAt(thread, fromFolder, fromName);
+    GuestPath to = UnixCalls.pathAt(thread, toFolder, toName);
     UnixCalls.run(thread, from, host -> host.files().rename(from, to));
   }
 
   @Native
   static void link0(GuestThread thread, long existingName, long addedName) {
-    Path existing = UnixCalls.pathAt(thread, existingName);
-    Path added = UnixCalls.pathAt(thread, addedName);
+    GuestPath existing = UnixCalls.pathAt(thread, existingName);
+    GuestPath added = UnixCalls.pathAt(thread, addedName);
     UnixCalls.run(thread, added, host -> host.files().link(existing, added));
   }
 
   @Native
   static void symlink0(GuestThread thread, long targetName, long linkName) {
-    Path target = UnixCalls.pathAt(thread, targetName);
-    Path link = UnixCalls.pathAt(thread, linkName);
+    CString target = UnixCalls.stringAt(thread, targetName);
+    GuestPath link = UnixCalls.pathAt(thread, linkName);
     UnixCalls.run(thread, link, host -> host.files().symbolicLink(target, link));
   }
 
   @Native
   static byte[] readlink0(GuestThread thread, long name) {
-    Path link = UnixCalls.pathAt(thread, name);
-    return UnixCalls.call(thread, link, host -> PathBytes.of(host.files().readLink(link)));
+    GuestPath link = UnixCalls.pathAt(thread, name);
+    return UnixCalls.call(thread, link, host -> host.files().readLink(link).bytes());
   }
 
   @Native
   static byte[] realpath0(GuestThread thread, long name) {
-    Path path = UnixCalls.pathAt(thread, name);
-    return UnixCalls.call(thread, path, host -> PathBytes.of(host.files().realPath(path)));
+    GuestPath path = UnixCalls.pathAt(thread, name);
+    return UnixCalls.call(thread, path, host -> host.files().realPath(path.path()).bytes());
   }
 
   /** Advice may be ignored. */
@@ -224,17 +199,12 @@ final class UnixFileNatives {
 
   @Native
   static int directCopy0(GuestThread thread, int target, int source, long cancelFlag) {
-    DescriptorTable descriptors = thread.isolate().host().descriptors();
-    ByteBuffer chunk = ByteBuffer.allocate(Transfers.CHUNK);
+    long piece = Transfers.LONGEST_CALL;
     try {
-      while (Transfers.readChunk(thread, descriptors.get(source), chunk.clear(), Transfers.CURRENT)
-          > 0) {
-        if (cancelFlag != 0 && thread.memory.getIntVolatile(cancelFlag) != 0) {
+      while (Transfers.copy(thread, source, Descriptor.CURRENT, target, Descriptor.CURRENT, piece)
+          == piece) {
+        if (cancelFlag != 0 && thread.memory.getIntVolatile(cancelFlag) != 0)
           throw new PosixException(Errno.ECANCELED);
-        }
-        for (chunk.flip(); chunk.hasRemaining(); ) {
-          Transfers.writeChunk(thread, descriptors.get(target), chunk, Transfers.CURRENT);
-        }
       }
       return 0;
     } catch (PosixException e) {

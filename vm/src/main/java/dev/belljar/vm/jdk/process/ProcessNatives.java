@@ -2,23 +2,20 @@ package dev.belljar.vm.jdk.process;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.Host;
-import dev.belljar.vm.host.HostProcesses;
-import dev.belljar.vm.host.HostProcesses.Sighting;
-import dev.belljar.vm.host.PathBytes;
-import dev.belljar.vm.host.PosixException;
-import dev.belljar.vm.jdk.io.FileMappings;
+import dev.belljar.vm.host.process.HostProcesses;
+import dev.belljar.vm.host.process.HostProcesses.Sighting;
 import dev.belljar.vm.jdk.io.Transfers;
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Strings;
-import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Starts child processes, and tells a guest of those that it may see. */
@@ -58,58 +55,56 @@ public final class ProcessNatives {
       Handle directory,
       Handle descriptors,
       boolean mergeErrors) {
-    Host host = thread.isolate().host();
-    List<String> command = new ArrayList<>(strings(program, 1));
-    command.addAll(strings(arguments, argumentCount));
-    Map<String, String> environment =
-        variables.isNull()
-            ? host.access().environment()
-            : environment(strings(variables, variableCount));
-    Path folder =
-        directory.isNull() ? host.workingDirectory() : PathBytes.toPath(directory.bytes());
+    HostProcesses processes = processes(thread);
+    CString name = Transfers.name(program);
+    CString folder = directory.isNull() ? null : Transfers.name(directory);
     int[] streams = new int[STREAMS];
     Arrays.setAll(streams, i -> (int) descriptors.element(i));
     long pid;
     try {
-      FileMappings.of(thread).synchronizeAll(thread);
+      processes.checkProgram(name, folder);
+      long size = sizeOf(arguments, argumentCount) + sizeOf(variables, variableCount);
+      if (size > HostProcesses.MAX_ARGUMENT_BYTES) throw new PosixException(Errno.E2BIG);
+      List<CString> command = strings(arguments, argumentCount);
+      command.addFirst(name);
+      List<CString> environment = variables.isNull() ? null : strings(variables, variableCount);
       try (var _ = thread.blocking()) {
-        pid = host.processes().start(command, environment, folder, streams, mergeErrors);
+        pid = processes.start(command, environment, folder, streams, mergeErrors);
       }
     } catch (PosixException e) {
-      throw Transfers.ioException(thread, e);
+      throw thread.raise(
+          "java/io/IOException",
+          e.isRefusal()
+              ? e.reason()
+              : "Exec failed, error: " + e.errno() + " (" + e.reason() + ") ");
     }
-    for (int i = 0; i < STREAMS; i++) {
-      descriptors.setElement(i, streams[i]);
-    }
+    for (int i = 0; i < STREAMS; i++) descriptors.setElement(i, streams[i]);
     return (int) pid;
   }
 
-  private static List<String> strings(Handle block, int count) {
-    List<String> all = Arrays.asList(new String(block.bytes(), PathBytes.ENCODING).split("\0", -1));
-    return all.subList(0, Math.clamp(count, 0, all.size()));
+  /** The system counts a pointer for each string too. */
+  private static long sizeOf(Handle block, int count) {
+    return block.isNull()
+        ? 0
+        : Integer.toUnsignedLong(block.length()) + Integer.toUnsignedLong(count) * Long.BYTES;
   }
 
-  private static Map<String, String> environment(List<String> assignments) {
-    Map<String, String> variables = new LinkedHashMap<>();
-    for (String assignment : assignments) {
-      String[] parts = assignment.split("=", 2);
-      variables.put(parts[0], parts.length > 1 ? parts[1] : "");
-    }
-    return variables;
+  private static List<CString> strings(Handle block, int count) {
+    String all = new String(block.bytes(), StandardCharsets.ISO_8859_1);
+    List<CString> strings = new ArrayList<>();
+    for (int start = 0, end;
+        strings.size() < count && (end = all.indexOf(0, start)) >= 0;
+        start = end + 1) strings.add(new CString(all.substring(start, end)));
+    return strings;
   }
 
   @Native
   static int waitForProcessExit0(GuestThread thread, long pid, boolean reap) {
-    int status = NOT_A_CHILD;
-    try {
-      try (var _ = thread.blocking()) {
-        status = processes(thread).await(pid, reap).orElse(NOT_A_CHILD);
-      }
-      FileMappings.of(thread).synchronizeAll(thread);
-    } catch (PosixException _) {
-      // Either the isolate is ending, or a mapping stays as it was.
+    try (var _ = thread.blocking()) {
+      return processes(thread).await(pid, reap).orElse(NOT_A_CHILD);
+    } catch (PosixException endedOrReaped) {
+      return NOT_A_CHILD;
     }
-    return status;
   }
 
   /** Isolates are not processes of their own, so each reports the host's. */

@@ -1,0 +1,90 @@
+package dev.belljar.vm.host.file;
+
+import dev.belljar.vm.posix.CString;
+import dev.belljar.vm.posix.Entropy;
+import dev.belljar.vm.posix.Libc;
+import dev.belljar.vm.posix.PosixException;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** An isolate's private folder. Most guests never use theirs, so it is made on first use. */
+public final class TemporaryFolder {
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      EnumSet.of(
+          PosixFilePermission.OWNER_READ,
+          PosixFilePermission.OWNER_WRITE,
+          PosixFilePermission.OWNER_EXECUTE);
+  private final Path path;
+  private boolean created;
+  private boolean deleted;
+
+  public TemporaryFolder() {
+    String name = "belljar-" + Long.toHexString(Entropy.nextLong());
+    path = Path.of(System.getProperty("java.io.tmpdir"), name).toAbsolutePath();
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Fails if the name is taken, so nobody gains by guessing it. */
+  synchronized void create() throws PosixException {
+    if (!created && !deleted) {
+      Libc.MKDIRAT.call(GuestPath.WORKING_DIRECTORY, CString.of(path), 0700);
+      created = true;
+    }
+  }
+
+  /**
+   * Deletes the folder and all in it. A guest can nest folders deeper than any path may be long and
+   * take away their permissions, so each is unlocked and moved to the top before it is emptied.
+   */
+  public synchronized void delete() {
+    deleted = true;
+    if (!created) {
+      return;
+    }
+    created = false;
+    Deque<Path> folders = new ArrayDeque<>();
+    try {
+      unlock(path);
+      empty(path, folders);
+      while (!folders.isEmpty()) {
+        Path folder = folders.pop();
+        empty(folder, folders);
+        Files.delete(folder);
+      }
+      Files.delete(path);
+    } catch (IOException | DirectoryIteratorException _) {
+      // Someone else removed or holds part of it. Closing the isolate must still succeed.
+    }
+  }
+
+  private void empty(Path folder, Deque<Path> folders) throws IOException {
+    boolean top = folder.equals(path);
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      for (Path entry : entries) {
+        if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+          unlock(entry);
+          String name = Long.toHexString(Entropy.nextLong());
+          folders.push(top ? entry : Files.move(entry, path.resolve(name)));
+        } else {
+          Files.delete(entry);
+        }
+      }
+    }
+  }
+
+  private static void unlock(Path folder) throws IOException {
+    Files.setPosixFilePermissions(folder, OWNER_ONLY);
+  }
+}

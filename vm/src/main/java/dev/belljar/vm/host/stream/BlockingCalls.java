@@ -1,0 +1,130 @@
+package dev.belljar.vm.host.stream;
+
+import dev.belljar.vm.posix.Errno;
+import dev.belljar.vm.posix.Libc;
+import dev.belljar.vm.posix.PosixException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import jdk.internal.misc.Blocker;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The system calls in which one isolate's threads may be blocked, and the way to get them out: a
+ * signal whose handler does nothing, so that the call fails with {@code EINTR}.
+ *
+ * <p>A signal that comes just before its call is lost, so it is sent until the call is over.
+ */
+public final class BlockingCalls {
+  /** {@code SIGRTMAX - 2}, which the JDK's channels use in the same way. */
+  private static final int SIGNAL = 62;
+
+  private static final long RESEND_NANOS = 100_000;
+
+  /** One attempt at a system call. */
+  public interface Attempt {
+    long run() throws PosixException;
+  }
+
+  private static final class Call {
+    final Thread thread = Thread.currentThread();
+    long pthread;
+    volatile boolean interrupted;
+  }
+
+  private final Set<Call> underWay = Collections.newSetFromMap(new IdentityHashMap<>(4));
+  private volatile boolean cancelled;
+
+  /**
+   * Fails with {@code ECANCELED} once the isolate has ended, and with {@code EINTR} if the guest
+   * interrupts the call or is closing its subject.
+   */
+  public long run(@Nullable SystemDescriptor subject, Attempt attempt) throws PosixException {
+    Call call = new Call();
+    // A virtual thread holds its carrier meanwhile, so the host's scheduler needs another.
+    boolean compensated = Blocker.begin();
+    try {
+      enter(call);
+      while (true) {
+        // These are read after the call is entered. Whoever sets one then looks for calls.
+        checkNotCancelled();
+        if (call.interrupted || (subject != null && subject.closing))
+          throw new PosixException(Errno.EINTR);
+        try {
+          return attempt.run();
+        } catch (PosixException e) {
+          if (e.errno() != Errno.EINTR) throw e;
+        }
+      }
+    } finally {
+      leave(call);
+      Blocker.end(compensated);
+    }
+  }
+
+  /** A long series of short calls asks this between them. */
+  public void checkNotCancelled() throws PosixException {
+    if (cancelled) throw new PosixException(Errno.ECANCELED);
+  }
+
+  public boolean isCancelled() {
+    return cancelled;
+  }
+
+  /** Returns once the thread has left the call that it is in, if it is in one. */
+  public void interrupt(Thread thread) {
+    for (Call call : all()) if (call.thread == thread) interrupt(List.of(call));
+  }
+
+  /** Ends all calls, and makes later ones fail. */
+  public void cancel() {
+    cancelled = true;
+    interrupt(all());
+  }
+
+  private void interrupt(List<Call> calls) {
+    for (Call call : calls) call.interrupted = true;
+    while (signal(calls)) LockSupport.parkNanos(RESEND_NANOS);
+  }
+
+  /** Returns whether any was still under way. The lock keeps its thread from ending meanwhile. */
+  private synchronized boolean signal(List<Call> calls) {
+    boolean any = false;
+    for (Call call : calls) {
+      if (!underWay.contains(call)) continue;
+      Libc.PTHREAD_KILL.callSurely(call.pthread, Handler.INSTALLED);
+      any = true;
+    }
+    return any;
+  }
+
+  private synchronized void enter(Call call) throws PosixException {
+    call.pthread = Libc.PTHREAD_SELF.callDirectly(0, 0, 0, 0);
+    underWay.add(call);
+  }
+
+  private synchronized void leave(Call call) {
+    underWay.remove(call);
+  }
+
+  private synchronized List<Call> all() {
+    return new ArrayList<>(underWay);
+  }
+
+  /** Installs the handler when the first signal is sent. */
+  private static final class Handler {
+    private static final int SIGACTION_WORDS = 19;
+    static final int INSTALLED = install();
+
+    /** Any harmless function will do. Without {@code SA_RESTART}, the call is not resumed. */
+    private static int install() {
+      long[] action = new long[SIGACTION_WORDS];
+      action[0] = Libc.GETPID.pointer();
+      Libc.SIGACTION.callSurely(SIGNAL, action, 0);
+      return SIGNAL;
+    }
+  }
+}
