@@ -14,8 +14,8 @@
  * }
  *
  * <p>The host JVM must be started with {@code --add-exports
- * java.base/jdk.internal.misc=ALL-UNNAMED}, or with {@code =dev.belljar} if Belljar is on the
- * module path.
+ * java.base/jdk.internal.misc=ALL-UNNAMED} and {@code --enable-native-access=ALL-UNNAMED}, or with
+ * {@code =dev.belljar} if Belljar is on the module path.
  *
  * <p>Every type here is thread-safe, except the builders. No argument may be null unless it is
  * marked so.

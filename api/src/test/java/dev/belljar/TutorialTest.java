@@ -52,6 +52,7 @@ class TutorialTest {
     Outcome outcome =
         Jdk.java(
                 "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+                "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
                 main)

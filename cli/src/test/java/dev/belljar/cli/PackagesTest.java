@@ -103,6 +103,8 @@ class PackagesTest {
             "-Dbelljar.cache=", "-p", jar + ":" + annotations + ":" + classes, "-m", "app/app.App");
     String export = "java.base/jdk.internal.misc=dev.belljar";
     assertTrue(Jdk.java().with(app).run().stderr().contains("--add-exports " + export));
-    assertEquals(new Outcome(0, "999999", ""), Jdk.java("--add-exports", export).with(app).run());
+    assertEquals(
+        new Outcome(0, "999999", ""),
+        Jdk.java("--add-exports", export, "--enable-native-access=dev.belljar").with(app).run());
   }
 }
