@@ -124,6 +124,8 @@ public enum Libc {
   private static final int ARGUMENTS = 6;
 
   private final Returns returns;
+
+  @SuppressWarnings("ImmutableEnumChecker") // It is looked up on first use, and never changes.
   private volatile @Nullable MemorySegment address;
 
   Libc() {
@@ -224,7 +226,8 @@ public enum Libc {
   private long invoke(long errno, long a, long b, long c, long d, long e, long f)
       throws PosixException {
     long result = Downcall.invoke(address(), errno, a, b, c, d, e, f);
-    if (returns == Returns.INT || returns == Returns.ERRNO) result = (int) result;
+    if (returns == Returns.INT || returns == Returns.ERRNO)
+      result = result << Integer.SIZE >> Integer.SIZE;
     if (returns == Returns.ERRNO && result != 0) throw new PosixException((int) result);
     if (result == (returns == Returns.POINTER ? 0 : -1))
       throw new PosixException(UNSAFE.getInt(errno));

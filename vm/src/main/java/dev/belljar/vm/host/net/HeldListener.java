@@ -54,7 +54,7 @@ final class HeldListener extends StreamSocket {
 
   /** Connections wait in the backlog while one version takes over from another, so it is long. */
   @Override
-  public void listen(int wanted) throws PosixException {
+  public synchronized void listen(int wanted) throws PosixException {
     super.listen(HostNetwork.MAX_BACKLOG);
     HeldPort bound = port;
     if (bound != null) bound.assignTurn();
