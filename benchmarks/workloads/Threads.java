@@ -4,6 +4,9 @@ import java.util.Vector;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -28,7 +31,9 @@ public final class Threads {
             "sharedmap",
             Threads::sharedMap,
             "queue",
-            Threads::queue));
+            Threads::queue,
+            "virtual",
+            Threads::virtual));
   }
 
   static void onTwoThreads(int steps, IntConsumer step) throws InterruptedException {
@@ -91,6 +96,25 @@ public final class Threads {
     Map<Integer, Integer> counts = new ConcurrentHashMap<>();
     onTwoThreads(200_000, i -> counts.merge(i * 31 % 20_011, 1, Integer::sum));
     return counts.hashCode();
+  }
+
+  /** Many virtual threads, which are all alive at once. */
+  static long virtual() throws InterruptedException {
+    LongAdder total = new LongAdder();
+    CountDownLatch gate = new CountDownLatch(1);
+    try (ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor()) {
+      for (int i = 0; i < 100_000; i++) {
+        int share = i;
+        executor.submit(
+            () -> {
+              gate.await();
+              total.add(share);
+              return null;
+            });
+      }
+      gate.countDown();
+    }
+    return total.sum();
   }
 
   static long queue() throws InterruptedException {

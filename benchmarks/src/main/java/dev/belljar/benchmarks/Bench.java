@@ -24,6 +24,7 @@ import picocli.CommandLine.Parameters;
     subcommands = {
       Isolates.class,
       Batches.class,
+      Contest.class,
       Kills.class,
       Reports.class,
       Calls.class,
@@ -75,7 +76,7 @@ public final class Bench implements Callable<Integer> {
       names = "--seconds-on",
       paramLabel = "JVM=S",
       split = ",",
-      description = "Another time for hotspot, belljar, xint or espresso.")
+      description = "Another time for hotspot, belljar, library, xint or espresso.")
   private Map<Role, Double> secondsOn = new EnumMap<>(Role.class);
 
   @Option(
@@ -86,6 +87,11 @@ public final class Bench implements Callable<Integer> {
 
   @Option(names = "--skip-interpreter", description = "Leave out java -Xint.")
   private boolean skipInterpreter;
+
+  @Option(
+      names = "--library",
+      description = "Add Belljar's library, in a JVM without tuning flags.")
+  private boolean library;
 
   @Option(names = "--espresso", description = "Add Espresso, which Maven first fetches (450 MiB).")
   private boolean espresso;
@@ -206,6 +212,9 @@ public final class Bench implements Callable<Integer> {
     Map<Role, Jvm> jvms = new EnumMap<>(Role.class);
     jvms.put(Role.HOTSPOT, Jvm.HOTSPOT);
     jvms.put(Role.BELLJAR, Jvm.belljar(repository, belljarOptions));
+    if (library) {
+      jvms.put(Role.LIBRARY, new Jvm("library", Embedder.command(Embedder.class)));
+    }
     if (!skipInterpreter) {
       jvms.put(Role.XINT, Jvm.HOTSPOT_INTERPRETER);
     }

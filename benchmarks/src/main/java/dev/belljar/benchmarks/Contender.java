@@ -6,13 +6,14 @@ record Contender(Jvm jvm, double seconds) {
   enum Role {
     HOTSPOT,
     BELLJAR,
+    LIBRARY,
     XINT,
     ESPRESSO;
 
     /** An interpreter has nothing to warm up, and Espresso must first warm up its own compiler. */
     double secondsGiven(double usual) {
       return switch (this) {
-        case HOTSPOT, BELLJAR -> usual;
+        case HOTSPOT, BELLJAR, LIBRARY -> usual;
         case XINT -> Math.min(usual, 1);
         case ESPRESSO -> Math.max(usual, 60);
       };
