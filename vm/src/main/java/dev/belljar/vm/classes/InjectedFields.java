@@ -22,6 +22,25 @@ final class InjectedFields {
       case "java/lang/invoke/ResolvedMethodName" -> List.of(new Injected("vmtarget", "J"));
       // Lets compiled code recognise a handle wherever the collector has moved it.
       case "java/lang/invoke/MethodHandle" -> List.of(new Injected("stamp", "J"));
+      // What the JDK's C code for drawing keeps outside the heap.
+      case "sun/awt/image/BufImgSurfaceData" ->
+          List.of(
+              new Injected("pixels", "Ljava/lang/Object;"),
+              new Injected("firstByte", "I"),
+              new Injected("width", "I"),
+              new Injected("height", "I"),
+              new Injected("pixelStride", "I"),
+              new Injected("rowStride", "I"),
+              new Injected("format", "I"));
+      case "sun/java2d/loops/PixelWriter" ->
+          List.of(
+              new Injected("pixel", "I"),
+              new Injected("xors", "Z"),
+              new Injected("clip", "Ljava/lang/Object;"));
+      case "sun/java2d/pipe/ShapeSpanIterator" ->
+          List.of(
+              new Injected("outline", "Ljava/lang/Object;"),
+              new Injected("sweep", "Ljava/lang/Object;"));
       default -> List.of();
     };
   }

@@ -8,6 +8,7 @@ import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.jdk.awt.AwtNatives;
 import dev.belljar.vm.jdk.intrinsics.IntrinsicNatives;
 import dev.belljar.vm.jdk.invoke.InvokeNatives;
 import dev.belljar.vm.jdk.io.IoNatives;
@@ -48,6 +49,7 @@ public final class NativeRegistry {
     register(ReflectNatives.CLASSES);
     register(LoadingNatives.CLASSES);
     register(InvokeNatives.CLASSES);
+    register(AwtNatives.CLASSES);
     register(MemoryNatives.classes());
     register(IoNatives.classes());
     register(NioNatives.classes());
@@ -138,7 +140,8 @@ public final class NativeRegistry {
   public static boolean initializesNativeCode(VmMethod method) {
     return method.holder().realm().isEngineWide()
         && method.isStatic()
-        && (method.is("registerNatives", "()V") || method.is("initIDs", "()V"));
+        && (method.is("registerNatives", "()V")
+            || (method.name().equals("initIDs") && method.descriptor().endsWith(")V")));
   }
 
   /** A native method with no implementation: a guest's own, or one that Belljar lacks. */

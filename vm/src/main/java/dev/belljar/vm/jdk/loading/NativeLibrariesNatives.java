@@ -34,6 +34,7 @@ final class NativeLibrariesNatives {
           "rmi",
           "jaas",
           "awt",
+          "mlib_image",
           "syslookup");
   private static final String PREFIX = "lib";
   private static final String SUFFIX = ".so";
