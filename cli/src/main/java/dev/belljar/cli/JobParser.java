@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import dev.belljar.Limits;
+import dev.belljar.internal.files.ClassPaths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

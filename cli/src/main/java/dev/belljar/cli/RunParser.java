@@ -1,5 +1,6 @@
 package dev.belljar.cli;
 
+import dev.belljar.internal.files.ClassPaths;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.launch.Program.Mode;
 import dev.belljar.vm.loading.BootClassPath;

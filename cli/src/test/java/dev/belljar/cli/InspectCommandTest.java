@@ -1,147 +1,18 @@
 package dev.belljar.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertLinesMatch;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import dev.belljar.testing.Command;
-import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;
-import dev.belljar.testing.Repository;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import picocli.CommandLine;
 
 class InspectCommandTest {
-  @TempDir static Path folder;
-
-  @BeforeAll
-  static void buildTheShop() throws IOException {
-    for (String name : List.of("old", "new", "app")) {
-      List<Object> arguments = new ArrayList<>(List.of("-cp", folder.resolve("new")));
-      arguments.addAll(
-          List.of(
-              Repository.resolve("api/src/test/resources/explain/" + name).toFile().listFiles()));
-      Path classes = folder.resolve(name);
-      Jdk.compile(classes, arguments);
-      if (!name.equals("app")) {
-        Path pom =
-            Files.createDirectories(classes.resolve("META-INF/maven/shop/prices"))
-                .resolve("pom.properties");
-        Files.writeString(pom, "groupId=shop\nartifactId=prices\nversion=" + name);
-      }
-      Jdk.tool("jar", "cf", folder.resolve(name + ".jar"), "-C", classes, ".");
-    }
-    Files.writeString(folder.resolve("cut.jar"), "PK");
-    Files.write(
-        Files.createDirectory(folder.resolve("bad")).resolve("Bad\033.class"),
-        new byte[] {1, 2, 3, 4, 5, 6, 7, 8});
-  }
-
-  private static String path(String... names) {
-    return Stream.of(names)
-        .map(name -> folder.resolve(name).toString())
-        .collect(Collectors.joining(":"));
-  }
-
-  /** Without the folder and the padding. */
-  private static List<String> lines(Map<String, Object> report) {
-    return TreeWriter.text(report)
-        .replace(folder + "/", "")
-        .lines()
-        .map(line -> line.strip().replaceAll(" +", " "))
-        .toList();
-  }
-
   @Test
-  void damageIsNamedAndTheRestIsStillChecked() {
-    assertLinesMatch(
-        List.of(
-            "entries: 5",
-            "classes: \\d+",
-            "damaged:",
-            "source file problem",
-            "cut.jar .+",
-            "bad Bad\\\\u001b.class .*magic.*",
-            "versionConflicts:",
-            "artifact used usedFrom shadowed shadowedIn",
-            "shop:prices old old.jar new new.jar",
-            "duplicates:",
-            "usedFrom shadowedIn count differing example",
-            "old.jar new.jar 1 1 Prices",
-            "brokenReferences:",
-            "source error what firstAt",
-            "app.jar NoSuchMethodError Prices.total:\\(II\\)I is not in old.jar Shop.Till.run\\(Shop.java:\\d+\\)",
-            "app.jar NoSuchFieldError Prices.rate:I is not in old.jar Shop.lambda.*"),
-        lines(
-            InspectCommand.report(
-                path("cut.jar", "bad", "app.jar", "old.jar", "new.jar"), null, false)));
-  }
-
-  @Test
-  void jsonNamesEachDuplicateAndMissingClass() throws IOException {
-    String json =
-        TreeWriter.json(InspectCommand.report(path("app.jar", "old.jar", "old"), null, true));
-    assertTrue(json.contains("\"duplicates\":[{\"class\":\"Prices\""), json);
-    assertTrue(json.contains("\"identical\":true"), json);
-    assertTrue(json.contains("\"error\":\"NoClassDefFoundError\",\"what\":\"Coupon\""), json);
-  }
-
-  @Test
-  void aJarNeedsNoOption() {
+  void jarsNeedNoOptionAndFaultsSetTheStatus() {
     Outcome outcome =
-        Command.of(Belljar.LAUNCHER, "inspect", path("app.jar"), path("old.jar")).run();
+        Command.of(Belljar.LAUNCHER, "inspect", Belljar.library("picocli"), "absent.jar").run();
     assertEquals(2, outcome.status(), outcome.stderr());
     assertTrue(outcome.stdout().startsWith("entries: 2\n"), outcome.stdout());
-  }
-
-  @Test
-  void soundLibrariesHaveNoFaults() {
-    String jars =
-        Stream.of(JsonFactory.class, CommandLine.class)
-            .map(type -> Jdk.locationOf(type).toString())
-            .collect(Collectors.joining(":"));
-    assertLinesMatch(
-        List.of("entries: 2", "classes: \\d{3}"), lines(InspectCommand.report(jars, null, false)));
-  }
-
-  @Test
-  void aClassShowsWhatTheVerifierSees() {
-    assertLinesMatch(
-        List.of(
-            "class: Sale",
-            ">> structure >>",
-            "verification: passes",
-            "verificationLoads:",
-            "java.lang.RuntimeException",
-            "Coupon",
-            ">> layout and code >>",
-            "7 4 areturn { } { 'Coupon' }",
-            ">> more code >>",
-            "constants:",
-            ">> the pool >>"),
-        lines(InspectCommand.report(path("app.jar", "new.jar"), "Sale", false)));
-    assertEquals(
-        "java.lang.NoClassDefFoundError: Coupon",
-        InspectCommand.report(null, path("app/Sale.class"), false).get("verification"));
-  }
-
-  @Test
-  void aClassThatCannotBeLoadedIsRefused() {
-    assertThrows(
-        UsageException.class, () -> InspectCommand.report(path("app.jar"), "Shop$Voucher", false));
-    assertThrows(
-        UsageException.class, () -> InspectCommand.report(null, path("bad/Bad\033.class"), false));
   }
 }

@@ -5,6 +5,7 @@ import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.Descriptors;
+import dev.belljar.vm.classfile.ExceptionHandler;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.classfile.RawCode;
@@ -26,9 +27,46 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One class: its structure, constants, layout, and code with the verifier's frames. */
 public final class ClassReport implements ClassHierarchy {
+  /** What is shown of a class, in that order. */
+  public record Description(
+      String className,
+      String source,
+      String version,
+      String modifiers,
+      String superclass,
+      List<String> interfaces,
+      String verification,
+      List<String> verificationLoads,
+      long instanceSize,
+      List<Slot> layout,
+      List<Static> statics,
+      List<Method> methods,
+      List<Constant> constants) {}
+
+  record Slot(long offset, long size, String type, String field) {}
+
+  record Static(String type, String field) {}
+
+  /** The lists are null for a method without code. */
+  record Method(
+      String method,
+      String modifiers,
+      @Nullable List<Instruction> code,
+      @Nullable List<Handler> handlers) {}
+
+  record Instruction(int offset, int line, String instruction, String locals, String stack) {}
+
+  record Handler(int from, int to, int target, String catches) {}
+
+  record Constant(int index, String tag, String value) {}
+
+  /** The verdict on a class that the verifier accepts. */
+  public static final String PASSES = "passes";
+
   private final StaticLoader loader;
   private final VmClass type;
   private final Set<String> loads = new LinkedHashSet<>();
@@ -42,51 +80,38 @@ public final class ClassReport implements ClassHierarchy {
   /**
    * @throws LinkageFailure if the class or a supertype cannot be loaded
    */
-  public static Map<String, Object> of(StaticLoader loader, String internalName) {
+  public static Description of(StaticLoader loader, String internalName) {
     return new ClassReport(loader, loader.load(internalName)).describe();
   }
 
-  private Map<String, Object> describe() {
+  private Description describe() {
     ClassFile file = type.file();
     String verdict = verify();
-    return Rows.of(
-        "class", type.binaryName(),
-        "source", loader.sourceOf(type),
-        "version", file.majorVersion() + "." + file.minorVersion(),
-        "modifiers",
-            Modifier.toString(
-                file.accessFlags() & (Modifier.classModifiers() | Modifier.INTERFACE)),
-        "superclass", Objects.toString(type.superclass(), ""),
-        "interfaces", type.interfaces().stream().map(VmClass::binaryName).toList(),
-        "verification", verdict,
-        "verificationLoads", List.copyOf(loads),
-        "instanceSize", type.instanceSize(),
-        "layout", layout(),
-        "statics",
-            Arrays.stream(type.fields())
-                .filter(VmField::isStatic)
-                .map(
-                    field ->
-                        Rows.of(
-                            "type",
-                            Descriptors.javaName(field.descriptor()),
-                            "field",
-                            field.name()))
-                .toList(),
-        "methods", file.methods().stream().map(this::method).toList(),
-        "constants",
-            IntStream.range(1, file.pool().size())
-                .filter(index -> !PoolText.tag(file.pool(), index).isEmpty())
-                .mapToObj(
-                    index ->
-                        Rows.of(
-                            "index",
-                            index,
-                            "tag",
-                            PoolText.tag(file.pool(), index),
-                            "value",
-                            PoolText.value(file.pool(), index)))
-                .toList());
+    return new Description(
+        type.binaryName(),
+        loader.sourceOf(type),
+        file.majorVersion() + "." + file.minorVersion(),
+        Modifier.toString(file.accessFlags() & (Modifier.classModifiers() | Modifier.INTERFACE)),
+        Objects.toString(type.superclass(), ""),
+        type.interfaces().stream().map(VmClass::binaryName).toList(),
+        verdict,
+        List.copyOf(loads),
+        type.instanceSize(),
+        layout(),
+        Arrays.stream(type.fields())
+            .filter(VmField::isStatic)
+            .map(field -> new Static(Descriptors.javaName(field.descriptor()), field.name()))
+            .toList(),
+        file.methods().stream().map(this::method).toList(),
+        IntStream.range(1, file.pool().size())
+            .filter(index -> !PoolText.tag(file.pool(), index).isEmpty())
+            .mapToObj(
+                index ->
+                    new Constant(
+                        index,
+                        PoolText.tag(file.pool(), index),
+                        PoolText.value(file.pool(), index)))
+            .toList());
   }
 
   private String verify() {
@@ -98,7 +123,7 @@ public final class ClassReport implements ClassHierarchy {
               frames
                   .computeIfAbsent(method, _ -> new HashMap<>())
                   .put(bci, List.of(locals, stack)));
-      return "passes";
+      return PASSES;
     } catch (LinkageFailure failure) {
       return failure.errorClass().replace('/', '.')
           + ": "
@@ -106,77 +131,56 @@ public final class ClassReport implements ClassHierarchy {
     }
   }
 
-  private List<Map<String, Object>> layout() {
+  private List<Slot> layout() {
     List<VmField> fields = new ArrayList<>();
     for (VmClass each = type; each != null; each = each.superclass())
       Collections.addAll(fields, each.fields());
-    Stream<Map<String, Object>> header =
-        Stream.of(
-            Rows.of("offset", 0, "size", Layout.FIRST_FIELD, "type", "", "field", "(header)"));
     return Stream.concat(
-            header,
+            Stream.of(new Slot(0, Layout.FIRST_FIELD, "", "(header)")),
             fields.stream()
                 .filter(field -> !field.isStatic())
                 .sorted(Comparator.comparingInt(VmField::offset))
                 .map(
                     field ->
-                        Rows.of(
-                            "offset",
+                        new Slot(
                             field.offset(),
-                            "size",
                             field.kind().size(),
-                            "type",
                             Descriptors.javaName(field.descriptor()),
-                            "field",
                             field.toString())))
         .toList();
   }
 
-  private Map<String, Object> method(MethodInfo method) {
-    Map<String, Object> row =
-        Rows.of(
-            "method",
-            Descriptors.javaSignature(type.name(), method.name(), method.descriptor()),
-            "modifiers",
-            Modifier.toString(method.accessFlags() & Modifier.methodModifiers()));
+  private Method method(MethodInfo method) {
+    String signature = Descriptors.javaSignature(type.name(), method.name(), method.descriptor());
+    String modifiers = Modifier.toString(method.accessFlags() & Modifier.methodModifiers());
     CodeAttribute attribute = method.code();
-    if (attribute == null) return row;
+    if (attribute == null) return new Method(signature, modifiers, null, null);
     RawCode code = new RawCode(attribute.code());
-    List<Map<String, Object>> instructions = new ArrayList<>();
+    List<Instruction> instructions = new ArrayList<>();
     for (int bci : PoolText.instructions(code)) {
       List<String> frame = frames.getOrDefault(method, Map.of()).getOrDefault(bci, List.of("", ""));
       instructions.add(
-          Rows.of(
-              "offset",
+          new Instruction(
               bci,
-              "line",
               attribute.lineAt(bci),
-              "instruction",
               PoolText.instruction(type.pool(), code, bci),
-              "locals",
               frame.getFirst(),
-              "stack",
               frame.getLast()));
     }
-    row.put("code", instructions);
-    row.put(
-        "handlers",
-        attribute.handlers().stream()
-            .map(
-                handler ->
-                    Rows.of(
-                        "from",
-                        handler.startPc(),
-                        "to",
-                        handler.endPc(),
-                        "target",
-                        handler.handlerPc(),
-                        "catches",
-                        handler.catchTypeIndex() == 0
-                            ? "any"
-                            : PoolText.value(type.pool(), handler.catchTypeIndex())))
-            .toList());
-    return row;
+    return new Method(
+        signature,
+        modifiers,
+        instructions,
+        attribute.handlers().stream().map(this::handler).toList());
+  }
+
+  private Handler handler(ExceptionHandler handler) {
+    int caught = handler.catchTypeIndex();
+    return new Handler(
+        handler.startPc(),
+        handler.endPc(),
+        handler.handlerPc(),
+        caught == 0 ? "any" : PoolText.value(type.pool(), caught));
   }
 
   @Override

@@ -25,15 +25,17 @@ import org.objectweb.asm.Opcodes;
 
 /** Finds the references that will fail to link. Each fault counts once for each jar that has it. */
 public final class LinkCheck {
+  /** A reference that will fail, and the first place in a jar or folder that has it. */
+  public record Fault(String source, String error, String what, String firstAt) {}
+
   private final StaticLoader loader;
-  private final Map<List<String>, Map<String, Object>> faults = new LinkedHashMap<>();
+  private final Map<List<String>, Fault> faults = new LinkedHashMap<>();
 
   private LinkCheck(StaticLoader loader) {
     this.loader = loader;
   }
 
-  public static List<Map<String, Object>> of(
-      StaticLoader loader, Collection<StaticLoader.Supplied> classes) {
+  public static List<Fault> of(StaticLoader loader, Collection<StaticLoader.Supplied> classes) {
     LinkCheck check = new LinkCheck(loader);
     for (StaticLoader.Supplied each : classes)
       if (!loader.isInJdk(each.file().name())) check.check(each.file(), each.source());
@@ -151,16 +153,7 @@ public final class LinkCheck {
       String error = failure.errorClass().substring(failure.errorClass().lastIndexOf('/') + 1);
       faults.computeIfAbsent(
           List.of(source, error, failure.getMessage()),
-          _ ->
-              Rows.of(
-                  "source",
-                  source,
-                  "error",
-                  error,
-                  "what",
-                  failure.getMessage(),
-                  "firstAt",
-                  place.get()));
+          _ -> new Fault(source, error, failure.getMessage(), place.get()));
     }
   }
 }

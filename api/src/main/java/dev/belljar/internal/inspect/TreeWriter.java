@@ -1,49 +1,43 @@
-package dev.belljar.cli;
+package dev.belljar.internal.inspect;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.jr.ob.JSON;
 import dev.belljar.vm.explain.Words;
 import java.io.IOException;
-import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/** Writes a tree of maps, lists, strings and numbers, as JSON or for people. */
-final class TreeWriter {
+/** Writes a tree of records and lists, as JSON or for people. */
+public final class TreeWriter {
+  private static final JSON WRITER =
+      JSON.std.with(JSON.Feature.WRITE_RECORD_FIELDS_IN_DECLARATION_ORDER);
+
   /** A wider cell pushes the rest of its own row aside, and not the whole column. */
   private static final int MAX_COLUMN = 60;
 
   private TreeWriter() {}
 
-  static String json(Map<String, Object> tree) throws IOException {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-      write(json, tree);
-    }
-    return text + "\n";
-  }
-
-  private static void write(JsonGenerator json, Object value) throws IOException {
-    if (value instanceof Map<?, ?> map) {
-      json.writeStartObject();
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
-        json.writeFieldName(entry.getKey().toString());
-        write(json, entry.getValue());
-      }
-      json.writeEndObject();
-    } else if (value instanceof List<?> list) {
-      json.writeStartArray();
-      for (Object element : list) write(json, element);
-      json.writeEndArray();
-    } else {
-      json.writeObject(value);
+  /** No component can be called {@code class}, so {@code className} stands for that. */
+  public static String json(Record tree) {
+    try {
+      return WRITER.asString(tree).replace("\"className\":", "\"class\":") + "\n";
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  /** A list of flat maps becomes a table. Whatever is empty is left out. */
-  static String text(Map<?, ?> tree) {
+  /** A list of flat records becomes a table. Whatever is empty is left out. */
+  public static String text(Record tree) {
+    try {
+      return text(JSON.std.mapFrom(json(tree)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String text(Map<?, ?> tree) {
     StringBuilder text = new StringBuilder();
     tree.forEach(
         (name, value) -> {

@@ -1,4 +1,4 @@
-package dev.belljar.cli;
+package dev.belljar.internal.files;
 
 import java.io.File;
 import java.util.ArrayList;
@@ -6,18 +6,23 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Class path wildcards, which the launcher expands because the class library does not. */
-final class ClassPaths {
+public final class ClassPaths {
   private ClassPaths() {}
 
   /** Replaces each {@code folder/*} by the jars in that folder, in the order of their names. */
-  static String expandWildcards(String classPath) {
+  public static String expandWildcards(String classPath) {
     List<String> entries = new ArrayList<>();
-    for (String entry : classPath.split(File.pathSeparator, -1)) {
+    for (String entry : entries(classPath)) {
       List<String> jars =
           isWildcard(entry) ? jarsIn(entry.substring(0, entry.length() - 1)) : List.of();
       entries.addAll(jars.isEmpty() ? List.of(entry) : jars);
     }
     return String.join(File.pathSeparator, entries);
+  }
+
+  /** An empty entry stands for the working directory. */
+  public static List<String> entries(String classPath) {
+    return List.of(classPath.split(File.pathSeparator, -1));
   }
 
   private static boolean isWildcard(String entry) {

@@ -1,9 +1,8 @@
-package dev.belljar.cli;
+package dev.belljar.internal.inspect;
 
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.classfile.LinkageFailure;
-import dev.belljar.vm.inspect.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -31,9 +30,12 @@ final class ClassPathEntry {
     InputStream open() throws IOException;
   }
 
+  /** The file is empty if the whole entry is to blame. */
+  record Damage(String source, String file, String problem) {}
+
   final String source;
   final List<ClassFile> classes = new ArrayList<>();
-  final List<Map<String, Object>> damage = new ArrayList<>();
+  final List<Damage> damage = new ArrayList<>();
 
   /** The versions of the Maven artifacts inside, by "group:name". */
   final Map<String, String> artifacts = new TreeMap<>();
@@ -96,6 +98,6 @@ final class ClassPathEntry {
   }
 
   private void noteDamage(String file, String problem) {
-    damage.add(Rows.of("source", source, "file", file, "problem", problem));
+    damage.add(new Damage(source, file, problem));
   }
 }
