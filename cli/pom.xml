@@ -14,11 +14,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.belljar</groupId>
-      <artifactId>belljar-vm</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.belljar</groupId>
       <artifactId>belljar</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -27,8 +22,8 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.jr</groupId>
-      <artifactId>jackson-jr-objects</artifactId>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
   </dependencies>
 
@@ -56,6 +51,10 @@
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.tngtech.archunit</groupId>
+          <artifactId>archunit</artifactId>
         </dependency>
         <!-- Guests of the tests. -->
         <dependency>

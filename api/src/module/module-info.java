@@ -1,6 +1,6 @@
 /** Runs Java programs that you do not trust in isolates, inside your own JVM. */
 module dev.belljar {
-  requires org.jspecify;
+  requires static org.jspecify;
   requires java.management;
   requires jdk.management;
 

@@ -1,13 +1,22 @@
 package dev.belljar;
 
+import dev.belljar.internal.engine.BootImages;
+import dev.belljar.internal.engine.Origin;
 import dev.belljar.internal.engine.SourceCompiler;
-import dev.belljar.vm.host.ScratchFolder;
+import dev.belljar.internal.options.VmOptions;
+import dev.belljar.vm.host.file.TemporaryFolder;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.ExecutionMode;
+import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.posix.Libc;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,50 +26,75 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements IsolateFactory {
   private static final String INTERNAL_PACKAGE = "jdk.internal.misc";
 
+  /** When the methods of guests are compiled. */
+  public enum Mode {
+    /** Interpret and profile first, and compile what turns out to be hot. */
+    MIXED,
+    /** Never, as with {@code -Xint}. */
+    INTERPRET,
+    /** Each at its first call, as with {@code -Xcomp}. */
+    COMPILE_ALL,
+    /** For tests: after a few calls, while the guest waits. */
+    COMPILE_EARLY
+  }
+
   private final Origin origin;
 
-  private Engine() {
-    origin = Origin.boot();
+  private Engine(Origin origin) {
+    this.origin = origin;
+  }
+
+  /** {@return an engine with the defaults of its {@linkplain Builder builder}} */
+  public static Engine create() {
+    return builder().build();
   }
 
   /**
-   * Makes an engine. Booting the JDK takes seconds, so the result is kept in {@code
-   * ~/.cache/belljar}, or under {@code XDG_CACHE_HOME}. Set the system property {@code
-   * belljar.cache} to the empty string to keep nothing.
+   * {@return a builder for an engine that any number of isolates share} Part of the engine starts
+   * in the background meanwhile.
    *
    * @throws IllegalStateException if the host JVM lacks the {@code --add-exports} option, which the
    *     message spells out
    */
-  public static Engine create() {
+  public static Builder builder() {
     Module belljar = Engine.class.getModule();
-    if (!Object.class.getModule().isExported(INTERNAL_PACKAGE, belljar)) {
+    if (!Object.class.getModule().isExported(INTERNAL_PACKAGE, belljar))
       throw new IllegalStateException(
           "Belljar needs this option on the command line of the JVM that it runs in: --add-exports java.base/"
               + INTERNAL_PACKAGE
               + "="
               + (belljar.isNamed() ? belljar.getName() : "ALL-UNNAMED"));
-    }
-    return new Engine();
+    Libc.linkInBackground();
+    return new Builder();
+  }
+
+  /** {@return the versions of Belljar and of the JDK, in words} */
+  public static String version() {
+    String version = Engine.class.getPackage().getImplementationVersion();
+    return "Belljar "
+        + Objects.requireNonNullElse(version, "(unpackaged)")
+        + " on JDK "
+        + Runtime.version();
   }
 
   @Override
   public Isolate start(Program program, Settings settings) {
-    return origin.start(program, settings);
+    return Isolate.start(origin, program, settings);
   }
 
   @Override
   public Isolate open(Settings settings) {
-    return origin.open(settings);
+    return Isolate.open(origin, settings);
   }
 
   @Override
   public Snapshot preload(Settings settings, String... classNames) {
-    return origin.preload(settings, List.of(classNames));
+    return Snapshot.preload(origin, settings, List.of(classNames));
   }
 
   @Override
   public Snapshot snapshot(Settings settings, Consumer<Isolate> preparation) {
-    return origin.prepare(settings, preparation);
+    return Snapshot.prepare(origin, settings, preparation);
   }
 
   /**
@@ -85,7 +119,7 @@ public final class Engine implements IsolateFactory {
   }
 
   private Compilation compileInto(Path source, @Nullable Path classes, Settings settings) {
-    try (ScratchFolder program = new ScratchFolder("compiler")) {
+    try (TemporaryFolder program = TemporaryFolder.create("compiler")) {
       SourceCompiler.install(program.path());
       SourceCompiler compiler = new SourceCompiler(source, settings.classPath(), classes);
       try {
@@ -98,7 +132,9 @@ public final class Engine implements IsolateFactory {
                     SourceCompiler.MAIN,
                     source.toString(),
                     compiler.classes().toString(),
-                    Settings.joined(settings.classPath())),
+                    settings.classPath().stream()
+                        .map(Path::toString)
+                        .collect(Collectors.joining(File.pathSeparator))),
                 Settings.builder()
                     .classPath(program.path())
                     .limits(settings.limits())
@@ -117,5 +153,74 @@ public final class Engine implements IsolateFactory {
   @Override
   public void close() {
     origin.closeEngine();
+  }
+
+  /** Names what differs from the defaults. */
+  public static final class Builder {
+    private ExecutionMode mode = ExecutionMode.MIXED;
+    private boolean printCompilation;
+    private boolean dedicated;
+    private BootImages images = BootImages.usual();
+
+    private Builder() {}
+
+    /** Sets when methods are compiled. The default is {@link Mode#MIXED}. */
+    public Builder mode(Mode mode) {
+      this.mode = ExecutionMode.valueOf(mode.name());
+      return this;
+    }
+
+    /**
+     * Reports each compilation on the host's standard error, as {@code -XX:+PrintCompilation} does.
+     */
+    public Builder printCompilation(boolean enabled) {
+      printCompilation = enabled;
+      return this;
+    }
+
+    /**
+     * Takes those two from the {@linkplain Settings.Builder#options options} of some settings that
+     * name them.
+     */
+    public Builder suit(Settings settings) {
+      VmOptions options = settings.translate(IsolateOptions.builder());
+      mode = Objects.requireNonNullElse(options.mode(), mode);
+      printCompilation |= options.printsCompilation();
+      return this;
+    }
+
+    /**
+     * Promises that the engine will make only one isolate, and no snapshot. It then starts sooner,
+     * and compiles that isolate's state into its code, which makes a long program faster. This is
+     * how {@code belljar run} works.
+     */
+    public Builder dedicated(boolean enabled) {
+      dedicated = enabled;
+      return this;
+    }
+
+    /**
+     * Sets where the booted JDK is kept for the next process, since booting takes seconds. The
+     * default is {@code ~/.cache/belljar}, or under {@code XDG_CACHE_HOME}.
+     */
+    public Builder cache(Path folder) {
+      images = BootImages.below(folder);
+      return this;
+    }
+
+    /**
+     * Keeps nothing on disk, as setting the system property {@code belljar.cache} to nothing does.
+     */
+    public Builder noCache() {
+      images = BootImages.NOWHERE;
+      return this;
+    }
+
+    /** {@return a new engine, which the caller closes} */
+    public Engine build() {
+      return new Engine(
+          Origin.boot(
+              new EngineOptions(mode, printCompilation, dedicated), images, Isolate.FAILURES));
+    }
   }
 }

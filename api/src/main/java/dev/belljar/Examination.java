@@ -4,6 +4,7 @@ import dev.belljar.internal.files.ClassPaths;
 import dev.belljar.internal.inspect.ClassPathCheck;
 import dev.belljar.internal.inspect.TreeWriter;
 import dev.belljar.vm.inspect.ClassReport;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,9 +46,7 @@ public final class Examination {
   }
 
   private static List<String> entriesOf(String classPath) {
-    return classPath.isEmpty()
-        ? List.of()
-        : ClassPaths.entries(ClassPaths.expandWildcards(classPath));
+    return classPath.isEmpty() ? List.of() : ClassPaths.expand(classPath, Path.of(""));
   }
 
   /** {@return whether the class passes verification, or the class path has no fault} */

@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import dev.belljar.vm.explain.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,13 @@ public final class Explanation {
 
   Explanation(dev.belljar.vm.explain.Explanation found) {
     this.found = found;
+  }
+
+  /**
+   * {@return text that a guest chose, as one line of bounded length that cannot steer a terminal}
+   */
+  public static String printable(String text) {
+    return Words.printable(text);
   }
 
   /**

@@ -2,12 +2,15 @@ package dev.belljar;
 
 import dev.belljar.internal.calls.Bridge;
 import dev.belljar.internal.calls.CallLimits;
-import dev.belljar.internal.engine.Captures;
+import dev.belljar.internal.engine.ClassPathWatcher;
+import dev.belljar.internal.engine.EndedException;
 import dev.belljar.internal.engine.Footprints;
+import dev.belljar.internal.engine.Guest;
+import dev.belljar.internal.engine.Origin;
 import dev.belljar.internal.files.ClassFiles;
 import dev.belljar.vm.explain.Explanations;
+import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.launch.Swaps;
-import dev.belljar.vm.runtime.Callers;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.IsolateEndedError;
 import dev.belljar.vm.runtime.Meter;
@@ -17,13 +20,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One guest JVM, with its own heap, statics, threads and files. It runs a {@linkplain
@@ -59,20 +62,32 @@ public final class Isolate implements AutoCloseable {
   static final Bridge.Failures FAILURES =
       new Bridge.Failures(GuestException::new, IsolateEndedException::new, ValueException::new);
 
+  private final Guest guest;
   private final dev.belljar.vm.runtime.Isolate isolate;
   private final Limits limits;
-  private final Captures capture;
-  private final @Nullable Bridge bridge;
 
-  Isolate(
-      dev.belljar.vm.runtime.Isolate isolate,
-      Limits limits,
-      Captures capture,
-      @Nullable Bridge bridge) {
-    this.isolate = isolate;
+  Isolate(Guest guest, Limits limits) {
+    this.guest = guest;
     this.limits = limits;
-    this.capture = capture;
-    this.bridge = bridge;
+    isolate = guest.isolate();
+  }
+
+  static Isolate start(Origin origin, Program program, Settings given) {
+    Settings settings = program.complete(given).boundTo(origin);
+    // To java, an empty class path means the working directory, which the guest must not read.
+    if (program.needsClassPath() && settings.classPath().isEmpty())
+      throw new IllegalArgumentException(
+          "The settings need a class path, in which to find " + program);
+    return new Isolate(
+        origin.start(settings.setupForProgram(origin), program.inVm()), settings.limits());
+  }
+
+  static Isolate open(Origin origin, Settings settings) {
+    try {
+      return new Isolate(origin.open(settings.boundTo(origin).setupForCalls()), settings.limits());
+    } catch (EndedException ended) {
+      throw new IsolateEndedException(ended.ending());
+    }
   }
 
   /**
@@ -180,15 +195,30 @@ public final class Isolate implements AutoCloseable {
   }
 
   private Swap swap(Map<String, byte[]> classFiles, boolean jarsChanged) {
-    // A program's own limits cover all that runs in its isolate.
-    var allowance = bridge == null ? Callers.NO_LIMITS : bridge.allowance();
     try {
-      return switch (Swaps.request(isolate, classFiles, jarsChanged, allowance)) {
-        case SwapResult.Applied(var redefined, var added) -> new Swap.Applied(redefined, added);
-        case SwapResult.Refused(String reason) -> new Swap.Refused(reason);
-      };
+      return swapOf(Swaps.request(isolate, classFiles, jarsChanged, guest.allowance()));
     } catch (IsolateEndedError ended) {
       throw new IsolateEndedException(Objects.requireNonNull(isolate.ending()));
+    }
+  }
+
+  private static Swap swapOf(SwapResult result) {
+    return switch (result) {
+      case SwapResult.Applied(var redefined, var added) -> new Swap.Applied(redefined, added);
+      case SwapResult.Refused(String reason) -> new Swap.Refused(reason);
+    };
+  }
+
+  /** Tells an embedder's listener what a watcher has done. */
+  record SwapRelay(Swap.Listener listener) implements ClassPathWatcher.Listener {
+    @Override
+    public void swapped(SwapResult result, Duration time) {
+      listener.swapped(swapOf(result), time);
+    }
+
+    @Override
+    public void incomplete(String problem) {
+      listener.incomplete(problem);
     }
   }
 
@@ -209,12 +239,12 @@ public final class Isolate implements AutoCloseable {
 
   /** {@return the standard output so far, unless that goes to a stream} */
   public String stdout() {
-    return capture.stdout().text();
+    return guest.captures().stdout().text();
   }
 
   /** {@return the standard error so far, unless that goes to a stream} */
   public String stderr() {
-    return capture.stderr().text();
+    return guest.captures().stderr().text();
   }
 
   /** {@return a view of the threads, heap and loaders of the running guest} */
@@ -238,11 +268,22 @@ public final class Isolate implements AutoCloseable {
     return new Footprint(
         Footprints.inHostHeap(
             isolate.loaders().metaspaceUsed(),
-            capture.stdout().length() + capture.stderr().length()),
+            guest.captures().stdout().length() + guest.captures().stderr().length()),
         Footprints.outsideHostHeap(
             isolate.heap().peakUsed(),
             isolate.heap().rawMemory().used(),
             isolate.threads().all().size() * limits.stack()));
+  }
+
+  /**
+   * Sends the guest a signal, and returns at once. As on HotSpot, {@code TERM}, {@code INT} and
+   * {@code HUP} make it run its shutdown hooks and exit, unless it has handlers of its own.
+   *
+   * @param name without {@code SIG}
+   * @throws IllegalArgumentException if there is no such signal
+   */
+  public void signal(String name) {
+    if (!isolate.hasEnded()) Signals.deliver(isolate, name);
   }
 
   /**
@@ -267,6 +308,7 @@ public final class Isolate implements AutoCloseable {
   }
 
   private Bridge bridge() {
+    Bridge bridge = guest.bridge();
     if (bridge == null)
       throw new IllegalStateException(
           "An isolate that runs a program cannot be called: make one with open()");
@@ -274,14 +316,14 @@ public final class Isolate implements AutoCloseable {
   }
 
   private Result resultOf(Ending ending) {
-    return new Result(
-        outcomeOf(ending),
-        capture,
-        usage(),
-        Explanations.all(isolate).stream().map(Explanation::new).toList());
+    List<Explanation> explanations = new ArrayList<>();
+    for (var each : Explanations.all(isolate)) explanations.add(new Explanation(each));
+    return new Result(outcomeOf(ending), guest, usage(), List.copyOf(explanations));
   }
 
   static Outcome outcomeOf(Ending ending) {
+    // Linking a pattern switch would add to the time of every short run.
+    if (ending instanceof Ending.Exited exited) return new Outcome.Exited(exited.status());
     return switch (ending) {
       case Ending.Exited(int status) -> new Outcome.Exited(status);
       case Ending.Threw(Thrown thrown) ->

@@ -2,7 +2,10 @@ package dev.belljar;
 
 import dev.belljar.internal.calls.CallLimits;
 import dev.belljar.internal.engine.Footprints;
+import dev.belljar.internal.options.Quantities;
+import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.HeapOptions;
+import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Callers;
 import dev.belljar.vm.runtime.Meter;
 import java.time.Duration;
@@ -20,6 +23,10 @@ public final class Limits {
   public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
 
   private static final long MEBIBYTE = 1 << 20;
+
+  /** For the heap and direct memory, zero leaves the size to the VM. */
+  private static final long AS_JAVA = 0;
+
   private static final Limits DEFAULTS = builder().build();
 
   private final Builder values;
@@ -31,6 +38,45 @@ public final class Limits {
   /** {@return the limits that {@link #builder} starts from} */
   public static Limits defaults() {
     return DEFAULTS;
+  }
+
+  /**
+   * Returns the limits of a {@code java} process, for code that you trust. The heap may take a
+   * quarter of the machine's memory, direct buffers as much again, and a stack 1 MiB. Nothing else
+   * but a call's values is limited.
+   */
+  public static Limits none() {
+    Builder none =
+        builder()
+            .classMetadata(Long.MAX_VALUE)
+            .cpu(FOREVER)
+            .time(FOREVER)
+            .threads(Integer.MAX_VALUE)
+            .extraStack(Long.MAX_VALUE)
+            .output(Long.MAX_VALUE)
+            .openFiles(Integer.MAX_VALUE)
+            .bytesWritten(Long.MAX_VALUE);
+    none.heap = AS_JAVA;
+    none.directMemory = AS_JAVA;
+    return new Limits(none);
+  }
+
+  /**
+   * {@return the bytes in a size such as {@code 4096}, {@code 512k} or {@code 64m}}
+   *
+   * @throws IllegalArgumentException if the text is no size
+   */
+  public static long parseSize(String text) {
+    return Quantities.size("", text);
+  }
+
+  /**
+   * {@return a positive time such as {@code 300ms}, {@code 1.5s}, {@code 2m} or {@code 1h}}
+   *
+   * @throws IllegalArgumentException if the text is no such time
+   */
+  public static Duration parseTime(String text) {
+    return Quantities.duration("", text);
   }
 
   /** {@return a builder with the default limits} */
@@ -45,7 +91,7 @@ public final class Limits {
 
   /** {@return the largest heap, which includes the objects of the JDK and of a snapshot} */
   public long heap() {
-    return values.heap;
+    return values.heap != AS_JAVA ? values.heap : Heap.maxSize(HeapOptions.defaults());
   }
 
   /**
@@ -53,7 +99,7 @@ public final class Limits {
    * more for itself}
    */
   public long directMemory() {
-    return values.directMemory;
+    return values.directMemory != AS_JAVA ? values.directMemory : heap();
   }
 
   /**
@@ -157,6 +203,28 @@ public final class Limits {
     return new Footprint(
         Footprints.inHostHeap(0, output()),
         Footprints.outsideHostHeap(heap(), directMemory(), stack()));
+  }
+
+  /** Sets the VM's limits on memory and threads. */
+  void applyTo(IsolateOptions.Builder isolate, HeapOptions.Builder heap) {
+    heap.maxHeap(values.heap).maxDirectMemory(values.directMemory);
+    isolate
+        .stackSize(stack())
+        .maxExtraStack(extraStack())
+        .maxMetaspace(classMetadata())
+        .maxThreads(threads());
+    if (values.directMemory != AS_JAVA)
+      isolate.property("sun.nio.MaxDirectMemorySize", Long.toString(values.directMemory));
+  }
+
+  /** These limits, as options of {@code java} have changed them. Those have bounds of their own. */
+  Limits withMemoryOf(IsolateOptions isolate) {
+    Builder changed = values.copy();
+    changed.heap = isolate.heap().maxHeap();
+    changed.directMemory = isolate.heap().maxDirectMemory();
+    changed.stack = isolate.stackSize();
+    changed.classMetadata = isolate.maxMetaspace();
+    return new Limits(changed);
   }
 
   CallLimits perCall() {

@@ -1,8 +1,14 @@
 package dev.belljar;
 
 import dev.belljar.internal.engine.Captures;
+import dev.belljar.internal.engine.Guest;
+import dev.belljar.internal.report.ReportPage;
+import dev.belljar.vm.recording.Recorder;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What is left of an isolate that has ended. */
 public final class Result {
@@ -10,12 +16,14 @@ public final class Result {
   private final Captures output;
   private final Usage usage;
   private final List<Explanation> explanations;
+  private final @Nullable Recorder recorder;
 
-  Result(Outcome outcome, Captures output, Usage usage, List<Explanation> explanations) {
+  Result(Outcome outcome, Guest guest, Usage usage, List<Explanation> explanations) {
     this.outcome = outcome;
-    this.output = output;
     this.usage = usage;
     this.explanations = explanations;
+    output = guest.captures();
+    recorder = guest.recorder();
   }
 
   /** {@return how it ended} */
@@ -58,6 +66,21 @@ public final class Result {
    */
   public List<Explanation> explanations() {
     return explanations;
+  }
+
+  /**
+   * Writes the report of the run, as one page of HTML that needs no network. This closes the
+   * isolate first, but not the stream.
+   *
+   * @throws IllegalStateException unless the isolate was {@linkplain Settings.Builder#recorded
+   *     recorded}
+   */
+  public void writeReport(OutputStream page) throws IOException {
+    if (recorder == null)
+      throw new IllegalStateException(
+          "The isolate was not recorded: see Settings.Builder.recorded");
+    recorder.isolate().close();
+    ReportPage.write(recorder, Engine.version(), page);
   }
 
   @Override

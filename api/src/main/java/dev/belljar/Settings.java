@@ -1,7 +1,10 @@
 package dev.belljar;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.belljar.internal.engine.Origin;
+import dev.belljar.internal.engine.Setup;
+import dev.belljar.internal.engine.Streams;
+import dev.belljar.internal.files.ClassPaths;
+import dev.belljar.internal.options.VmOptions;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.host.net.Tenancy;
@@ -11,30 +14,48 @@ import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that an isolate starts with: its class path, limits, grants, properties and streams.
+ * All that an isolate starts with: its class path, limits, grants, options, properties and streams.
  * Immutable, so any number of isolates can share one, unless it holds a stream.
  */
 public final class Settings {
-  private static final Settings DEFAULTS = builder().build();
+  private static final List<String> ENCODINGS =
+      List.of("stdin.encoding", "stdout.encoding", "stderr.encoding");
 
   private final Builder values;
+  private final Limits limits;
+
+  /** As the guest sees them. */
+  private final List<String> classPath;
 
   private Settings(Builder values) {
     this.values = values;
+    if (values.options.isEmpty()) {
+      limits = values.limits;
+      classPath = values.classPath;
+      return;
+    }
+    IsolateOptions.Builder isolate = IsolateOptions.builder();
+    String named = translate(isolate).classPath();
+    limits = values.limits.withMemoryOf(isolate.build());
+    classPath =
+        named != null && values.classPath.isEmpty() ? ClassPaths.entries(named) : values.classPath;
   }
 
   /** {@return the default limits, no grants, an empty input and captured output} */
   public static Settings defaults() {
-    return DEFAULTS;
+    return builder().build();
   }
 
   /** {@return the default settings, but with these limits} */
@@ -54,17 +75,24 @@ public final class Settings {
 
   /** {@return the jars and folders of the class path, as absolute paths} */
   public List<Path> classPath() {
-    return values.classPath;
+    Path directory = workingDirectory();
+    List<Path> paths = new ArrayList<>();
+    for (String entry : classPath) paths.add(directory.resolve(entry));
+    return List.copyOf(paths);
   }
 
-  /** {@return the limits} */
+  /** {@return the limits, with the changes that options such as {@code -Xmx} make} */
   public Limits limits() {
-    return values.limits;
+    return limits;
   }
 
   /** {@return the grants} */
   public Grants grants() {
     return values.grants;
+  }
+
+  Path workingDirectory() {
+    return values.workingDirectory != null ? values.workingDirectory : Path.of("").toAbsolutePath();
   }
 
   /** These settings, for a guest whose listening sockets the host holds. */
@@ -74,68 +102,117 @@ public final class Settings {
     return new Settings(copy);
   }
 
-  /** The VM's form of these settings, less the limits on time. */
-  IsolateOptions.Builder options() {
-    Limits limits = values.limits;
-    IsolateOptions.Builder options =
-        IsolateOptions.builder()
-            .heap(
-                HeapOptions.builder()
-                    .maxHeap(limits.heap())
-                    .maxDirectMemory(limits.directMemory())
-                    .build())
-            .stackSize(limits.stack())
-            .maxExtraStack(limits.extraStack())
-            .maxMetaspace(limits.classMetadata())
-            .maxThreads(limits.threads())
-            .enablePreview(values.preview)
-            .swappable(values.swappable);
-    for (String stream : List.of("stdin", "stdout", "stderr"))
-      options.property(stream + ".encoding", "UTF-8");
-    options.property("sun.nio.MaxDirectMemorySize", Long.toString(limits.directMemory()));
-    values.properties.forEach(options::property);
+  Settings withFirstOnClassPath(String entry) {
+    if (classPath().contains(workingDirectory().resolve(entry))) return this;
+    Builder copy = values.copy();
+    copy.classPath = new ArrayList<>(classPath);
+    copy.classPath.addFirst(Builder.checkedEntry(entry));
+    return new Settings(copy);
+  }
+
+  /** These settings with the class path that all isolates from there have, if they have one. */
+  Settings boundTo(Origin origin) {
+    List<Path> fixed = origin.classPath();
+    if (fixed == null) return this;
+    if (!fixed.containsAll(classPath()))
+      throw new IllegalArgumentException(
+          "The snapshot has the class path " + fixed + ", not " + classPath());
+    return toBuilder().classPath(fixed).build();
+  }
+
+  /** For an isolate that runs a program, or is prepared for a snapshot. */
+  Setup setupForProgram(Origin origin) {
+    Duration cpu = least(limits.cpu(), limits.totalCpu());
+    // Measuring would slow the start of a guest that has the host to itself, whose clock will do.
+    boolean measures = !origin.isDedicated() || cpu.compareTo(Limits.FOREVER) < 0;
+    return setup(measures ? cpu : null, least(limits.time(), limits.totalTime()));
+  }
+
+  Setup setupForCalls() {
+    return setup(limits.totalCpu(), limits.totalTime());
+  }
+
+  private static Duration least(Duration a, Duration b) {
+    return a.compareTo(b) < 0 ? a : b;
+  }
+
+  private Setup setup(@Nullable Duration maxCpu, Duration maxTime) {
+    IsolateOptions.Builder isolate = IsolateOptions.builder().maxCpu(maxCpu).maxTime(maxTime);
+    VmOptions words = translate(isolate);
+    isolate.property("java.class.path", String.join(File.pathSeparator, classPath));
+    Streams streams = new Streams(values.stdout, values.stderr, limits.output(), values.log);
+    return new Setup(
+        isolate,
+        words,
+        access(streams),
+        streams,
+        classPath(),
+        limits.perCall(),
+        values.recorded,
+        values.watch == null ? null : new Isolate.SwapRelay(values.watch));
+  }
+
+  /** The options come last, and so have the last word. */
+  VmOptions translate(IsolateOptions.Builder isolate) {
+    HeapOptions.Builder heap = HeapOptions.builder();
+    values.limits.applyTo(isolate, heap);
+    isolate
+        .enablePreview(values.preview)
+        .swappable(values.swappable || values.watch != null)
+        .explanations(values.explanations);
+    if (!values.inheritsStreams) for (String name : ENCODINGS) isolate.property(name, "UTF-8");
+    for (var property : values.properties.entrySet())
+      isolate.property(property.getKey(), property.getValue());
     if (values.assertions)
-      options.addAssertion(new AssertionSwitch(AssertionSwitch.Scope.ALL, "", true));
-    return options.property("java.class.path", joined(values.classPath));
+      isolate.addAssertion(new AssertionSwitch(AssertionSwitch.Scope.ALL, "", true));
+    return new VmOptions(values.options, isolate, heap, workingDirectory());
   }
 
-  static String joined(List<Path> classPath) {
-    return String.join(File.pathSeparator, classPath.stream().map(Path::toString).toList());
-  }
-
-  /**
-   * The VM's form of the grants and streams. The arguments stand in for streams that are not set.
-   */
-  HostAccess access(OutputStream capturedStdout, OutputStream capturedStderr) {
+  private HostAccess access(Streams streams) {
     HostAccess.Builder access =
         HostAccess.builder()
-            .stdin(values.stdin.get())
-            .stdout(Objects.requireNonNullElse(values.stdout, capturedStdout))
-            .stderr(Objects.requireNonNullElse(values.stderr, capturedStderr))
+            .workingDirectory(workingDirectory())
+            .environment(values.environment)
             .tenancy(values.tenancy)
-            .maxOutput(values.limits.output())
-            .maxOpenFiles(values.limits.openFiles())
-            .maxBytesWritten(values.limits.bytesWritten());
-    if (values.workingDirectory != null) access.workingDirectory(values.workingDirectory);
-    values.variables.forEach(access::variable);
+            .maxOutput(limits.output())
+            .maxOpenFiles(limits.openFiles())
+            .maxBytesWritten(limits.bytesWritten());
+    if (values.inheritsStreams && values.givesStreams) access.takeStreams();
+    else if (values.inheritsStreams) access.inheritStreams();
+    else
+      access
+          .stdin(values.stdin != null ? values.stdin : new ByteArrayInputStream(values.input))
+          .stdout(streams.stdout())
+          .stderr(streams.stderr());
+    for (var variable : values.variables.entrySet())
+      access.variable(variable.getKey(), variable.getValue());
     values.grants.applyTo(access);
     return access.build();
   }
 
   /** Names the settings that differ from the defaults. */
   public static final class Builder {
-    private List<Path> classPath = List.of();
+    private List<String> classPath = List.of();
     private Limits limits = Limits.defaults();
     private Grants grants = Grants.none();
+    private final List<String> options = new ArrayList<>();
     private final Map<String, String> properties = new LinkedHashMap<>();
     private final Map<String, String> variables = new LinkedHashMap<>();
+    private @Nullable Map<String, String> environment;
     private @Nullable Path workingDirectory;
     private boolean assertions;
     private boolean preview;
     private boolean swappable;
-    private Supplier<InputStream> stdin = () -> new ByteArrayInputStream(new byte[0]);
+    private boolean recorded;
+    private boolean inheritsStreams;
+    private boolean givesStreams;
+    private byte[] input = new byte[0];
+    private @Nullable InputStream stdin;
     private @Nullable OutputStream stdout;
     private @Nullable OutputStream stderr;
+    private @Nullable Consumer<String> log;
+    private @Nullable Consumer<String> explanations;
+    private Swap.@Nullable Listener watch;
     private @Nullable Tenancy tenancy;
 
     private Builder() {}
@@ -151,14 +228,26 @@ public final class Settings {
      * @throws IllegalArgumentException if a name holds the character that separates a class path
      */
     public Builder classPath(List<Path> entries) {
-      List<Path> absolute = entries.stream().map(Path::toAbsolutePath).toList();
-      for (Path entry : absolute) {
-        if (entry.toString().contains(File.pathSeparator))
-          throw new IllegalArgumentException(
-              "An entry of a class path cannot contain '" + File.pathSeparator + "': " + entry);
-      }
-      classPath = absolute;
+      classPath =
+          entries.stream().map(entry -> checkedEntry(entry.toAbsolutePath().toString())).toList();
       return this;
+    }
+
+    /**
+     * Sets the class path as {@code java -cp} does: {@code lib/*} stands for the jars in {@code
+     * lib}, and an empty entry for the working directory. Set {@linkplain #workingDirectory that}
+     * first.
+     */
+    public Builder classPath(String path) {
+      classPath =
+          ClassPaths.expand(path, workingDirectory != null ? workingDirectory : Path.of(""));
+      return this;
+    }
+
+    private static String checkedEntry(String entry) {
+      if (!entry.contains(File.pathSeparator)) return entry;
+      throw new IllegalArgumentException(
+          "An entry of a class path cannot contain '" + File.pathSeparator + "': " + entry);
     }
 
     /** Replaces the default limits. */
@@ -173,6 +262,18 @@ public final class Settings {
       return this;
     }
 
+    /**
+     * Adds options of {@code java}, for the heap's layout, logs, agents, assertions, modules and
+     * all else that {@code belljar run} takes from HotSpot. Each is one word, such as {@code
+     * -Xmn8m} or {@code --add-opens=java.base/java.lang=ALL-UNNAMED}. They override the other
+     * settings, and some name files for the host to write, so they must not come from a guest's
+     * author.
+     */
+    public Builder options(String... words) {
+      options.addAll(List.of(words));
+      return this;
+    }
+
     /** Sets a system property of the guest's. It sees none of the host's own. */
     public Builder property(String name, String value) {
       properties.put(Objects.requireNonNull(name), Objects.requireNonNull(value));
@@ -182,6 +283,15 @@ public final class Settings {
     /** Sets an environment variable of the guest's. */
     public Builder variable(String name, String value) {
       variables.put(Objects.requireNonNull(name), Objects.requireNonNull(value));
+      return this;
+    }
+
+    /**
+     * Replaces the host's environment as the one that {@link Grants#allowEnv} and {@link
+     * Grants#all} show.
+     */
+    public Builder environment(Map<String, String> outside) {
+      environment = Map.copyOf(outside);
       return this;
     }
 
@@ -214,33 +324,90 @@ public final class Settings {
       return this;
     }
 
+    /** Makes the isolate swappable, and swaps in each class that changes on its class path. */
+    public Builder watch(Swap.Listener listener) {
+      watch = Objects.requireNonNull(listener);
+      return this;
+    }
+
+    /** Records the isolate's life, for {@link Result#writeReport}. */
+    public Builder recorded(boolean enabled) {
+      recorded = enabled;
+      return this;
+    }
+
     /** Gives each isolate this text, in UTF-8, as its standard input. */
     public Builder stdin(String text) {
-      byte[] bytes = text.getBytes(UTF_8);
-      stdin = () -> new ByteArrayInputStream(bytes);
+      input = text.getBytes(StandardCharsets.UTF_8);
+      stdin = null;
+      inheritsStreams = false;
       return this;
     }
 
     /** Connects standard input to a stream, which Belljar does not close. It may block. */
     public Builder stdin(InputStream stream) {
-      Objects.requireNonNull(stream);
-      stdin = () -> stream;
+      stdin = Objects.requireNonNull(stream);
+      inheritsStreams = false;
       return this;
     }
 
     /** Sends standard output to a stream, which Belljar does not close, instead of capturing it. */
     public Builder stdout(OutputStream stream) {
       stdout = Objects.requireNonNull(stream);
+      inheritsStreams = false;
       return this;
     }
 
     /** Sends standard error to a stream, which Belljar does not close, instead of capturing it. */
     public Builder stderr(OutputStream stream) {
       stderr = Objects.requireNonNull(stream);
+      inheritsStreams = false;
       return this;
     }
 
-    /** {@return the settings as they are now} */
+    /**
+     * Gives the guest the three standard streams of the host's process, with their encodings and
+     * their terminal. If one of them is set afterwards, the others become plain streams too.
+     */
+    public Builder inheritStreams() {
+      stdin(System.in).stdout(System.out).stderr(System.err).inheritsStreams = true;
+      givesStreams = false;
+      return this;
+    }
+
+    /**
+     * As {@link #inheritStreams}, for a guest that has the process to itself: it may also seek in
+     * the streams, and close them for the host too.
+     */
+    public Builder giveStreams() {
+      inheritStreams().givesStreams = true;
+      return this;
+    }
+
+    /**
+     * Takes the lines that would be mixed into the guest's output: those of {@code -Xlog} that go
+     * to no file, and one for each option that is accepted but not obeyed. The guest may be stopped
+     * meanwhile, so the consumer must neither call it nor block.
+     */
+    public Builder log(Consumer<String> lines) {
+      log = Objects.requireNonNull(lines);
+      return this;
+    }
+
+    /**
+     * Takes the text of each {@link Explanation} of an uncaught error at once, on the guest's
+     * thread. They are in the {@link Result} either way.
+     */
+    public Builder explanations(Consumer<String> texts) {
+      explanations = Objects.requireNonNull(texts);
+      return this;
+    }
+
+    /**
+     * {@return the settings as they are now}
+     *
+     * @throws IllegalArgumentException if an {@linkplain #options option} makes no sense
+     */
     public Settings build() {
       return new Settings(copy());
     }
@@ -250,15 +417,24 @@ public final class Settings {
       copy.classPath = classPath;
       copy.limits = limits;
       copy.grants = grants;
+      copy.options.addAll(options);
       copy.properties.putAll(properties);
       copy.variables.putAll(variables);
       copy.workingDirectory = workingDirectory;
       copy.assertions = assertions;
       copy.preview = preview;
       copy.swappable = swappable;
+      copy.recorded = recorded;
+      copy.inheritsStreams = inheritsStreams;
+      copy.givesStreams = givesStreams;
+      copy.environment = environment;
+      copy.input = input;
       copy.stdin = stdin;
       copy.stdout = stdout;
       copy.stderr = stderr;
+      copy.log = log;
+      copy.explanations = explanations;
+      copy.watch = watch;
       copy.tenancy = tenancy;
       return copy;
     }

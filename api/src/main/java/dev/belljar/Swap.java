@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import java.time.Duration;
 import java.util.List;
 
 /** What became of a request to {@linkplain Isolate#redefine change the classes} of an isolate. */
@@ -19,4 +20,13 @@ public sealed interface Swap {
    * @param reason names the class, if one is to blame
    */
   record Refused(String reason) implements Swap {}
+
+  /** Hears what becomes of changes to a {@linkplain Settings.Builder#watch watched} class path. */
+  interface Listener {
+    /** Classes have changed, and were swapped in or refused in that time. */
+    void swapped(Swap swap, Duration time);
+
+    /** A jar or class file has stayed unreadable for a while. The text names it, and the cause. */
+    default void incomplete(String problem) {}
+  }
 }

@@ -5,7 +5,8 @@ import java.time.Duration;
 /**
  * What an isolate has used. Both times leave out what the engine does once for all isolates.
  *
- * @param cpuTime of all its threads, collections included; calls shorter than 5 ms are sampled
+ * @param cpuTime of all its threads, collections included; calls shorter than 5 ms are sampled. It
+ *     is zero for a program on a dedicated engine that has no limit on it.
  * @param wallTime from its start to its end, or until now
  * @param peakHeapBytes the most that its heap has held, garbage and the snapshot's objects included
  */

@@ -54,11 +54,16 @@ class TutorialTest {
                 "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
-                System.getProperty("java.class.path"),
+                withoutJSpecify(),
                 main)
             .in(folder)
             .run();
     assertEquals(new Outcome(0, expected.toString(), ""), outcome);
+  }
+
+  /** Its annotations are needed only to compile Belljar. */
+  private static String withoutJSpecify() {
+    return System.getProperty("java.class.path").replaceAll("[^:]*jspecify[^:]*", "absent");
   }
 
   @Test

@@ -1,5 +1,16 @@
 package dev.belljar.cli;
 
+import dev.belljar.Engine;
+import dev.belljar.Limits;
+import dev.belljar.cli.batch.BatchCommand;
+import dev.belljar.cli.inspect.InspectCommand;
+import dev.belljar.cli.jcmd.JcmdCommand;
+import dev.belljar.cli.messages.ExitStatus;
+import dev.belljar.cli.messages.Resources;
+import dev.belljar.cli.options.UsageException;
+import dev.belljar.cli.serve.ServeCommand;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -37,9 +48,19 @@ final class TopCommand implements Callable<Integer> {
             .addSubcommand("run", run)
             .addSubcommand(new InspectCommand())
             .addSubcommand(new JcmdCommand())
-            .addSubcommand(BatchCommand.commandLine())
-            .addSubcommand(ServeCommand.commandLine());
-    commandLine.getCommandSpec().version(About.version());
+            .addSubcommand(new BatchCommand())
+            .addSubcommand(new ServeCommand());
+    commandLine.getCommandSpec().version(Engine.version());
+    commandLine
+        .registerConverter(Duration.class, TopCommand::time)
+        .setOverwrittenOptionsAllowed(true);
+    commandLine.setExecutionExceptionHandler(
+        (problem, _, _) -> {
+          if (!(problem instanceof IllegalArgumentException || problem instanceof IOException))
+            throw problem;
+          System.err.println("belljar: " + problem.getMessage());
+          return ExitStatus.BAD_USAGE;
+        });
     commandLine.setExpandAtFiles(false);
     commandLine.setParameterExceptionHandler((problem, arguments) -> report(problem, arguments[0]));
     return commandLine.execute(args);
@@ -49,7 +70,7 @@ final class TopCommand implements Callable<Integer> {
       name = "completion",
       description = "Print a script for bash: source <(belljar completion)")
   void completion() {
-    System.out.println(About.resource("completion.bash"));
+    System.out.println(Resources.text("completion.bash"));
   }
 
   @Override
@@ -58,12 +79,23 @@ final class TopCommand implements Callable<Integer> {
     return ExitStatus.BAD_USAGE;
   }
 
+  private static Duration time(String text) {
+    try {
+      return Limits.parseTime(text);
+    } catch (IllegalArgumentException e) {
+      throw new CommandLine.TypeConversionException(e.getMessage());
+    }
+  }
+
   private static int report(ParameterException problem, String firstWord) {
     boolean isTop = problem.getCommandLine().getParent() == null;
     String message =
-        problem instanceof UnmatchedArgumentException && isTop
-            ? "unknown command '" + firstWord + "'"
-            : problem.getMessage();
+        (problem.getCause() instanceof UsageException own ? own : problem).getMessage();
+    if (problem instanceof UnmatchedArgumentException unmatched) {
+      if (isTop) message = "unknown command '" + firstWord + "'";
+      else if (unmatched.isUnknownOption())
+        message = "unknown option '" + unmatched.getUnmatched().getFirst() + "'";
+    }
     System.err.println(
         "belljar: "
             + message

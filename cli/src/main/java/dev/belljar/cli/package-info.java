@@ -1,10 +1,6 @@
 /**
- * The {@code belljar} command.
- *
- * <p>{@link dev.belljar.cli.RunParser} reads the options of {@code belljar run}, which are those of
- * {@code java}, into plain records, and {@link dev.belljar.cli.RunCommand} hands these to the VM.
- * That path stays clear of picocli: no library knows the grammar of {@code java}, and building a
- * picocli model would slow every start. Everything else is {@link dev.belljar.cli.TopCommand}.
+ * The {@code belljar} command: a client of the public library, with a package for each subcommand.
+ * {@link dev.belljar.cli.Main} starts {@code run} itself, and leaves the others to picocli.
  */
 @NullMarked
 package dev.belljar.cli;

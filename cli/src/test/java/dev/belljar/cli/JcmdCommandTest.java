@@ -7,6 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.security.auth.module.UnixSystem;
+import dev.belljar.cli.jcmd.ControlSocket;
+import dev.belljar.cli.messages.ExitStatus;
+import dev.belljar.cli.options.UsageException;
 import dev.belljar.testing.Command;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;

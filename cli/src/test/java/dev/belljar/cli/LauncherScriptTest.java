@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.cli.messages.Resources;
 import dev.belljar.testing.Command;
 import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
@@ -62,7 +63,8 @@ class LauncherScriptTest {
   void helpGoesToStandardOutput() {
     assertTrue(
         Command.of(Belljar.LAUNCHER, "--help").run().stdout().contains("belljar run --help"));
-    assertEquals(new Outcome(0, About.runHelp() + "\n", ""), Belljar.run("--help").run());
+    assertEquals(
+        new Outcome(0, Resources.text("run-help.txt") + "\n", ""), Belljar.run("--help").run());
   }
 
   @Test

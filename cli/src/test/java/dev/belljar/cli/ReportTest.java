@@ -2,9 +2,9 @@ package dev.belljar.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.cli.messages.ExitStatus;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
@@ -117,9 +117,11 @@ class ReportTest {
     Path source = Files.writeString(folder.resolve("Main.java"), "precious");
     for (Path bad : List.of(source, folder, folder.resolve("absent/run.html")))
       assertTrue(
-          assertThrows(UsageException.class, () -> new ReportFile(bad))
-              .getMessage()
-              .startsWith("cannot write the report " + bad + ": "));
+          Belljar.run("--report=" + bad, "Hoard")
+              .in(folder)
+              .run()
+              .stderr()
+              .startsWith("belljar: cannot write the report " + bad + ": "));
     assertEquals("precious", Files.readString(source));
   }
 }

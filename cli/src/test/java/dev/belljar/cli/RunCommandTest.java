@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.cli.messages.ExitStatus;
 import dev.belljar.testing.Command;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.cli.messages.ExitStatus;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Versions;

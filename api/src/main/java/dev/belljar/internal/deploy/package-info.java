@@ -1,7 +1,6 @@
 /**
  * Brings changed code into service. A {@link dev.belljar.internal.deploy.Supervisor} starts each
- * new version in an isolate of its own, and {@link dev.belljar.internal.deploy.ClassPathWatcher}
- * swaps classes in one that runs.
+ * new version of a jar or folder in an isolate of its own, beside the old one.
  */
 @NullMarked
 package dev.belljar.internal.deploy;

@@ -1,7 +1,7 @@
 package dev.belljar.internal.engine;
 
 import dev.belljar.internal.files.Inputs;
-import dev.belljar.vm.host.ScratchFolder;
+import dev.belljar.vm.host.file.TemporaryFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ public final class SourceCompiler implements AutoCloseable {
 
   private final Inputs inputs;
   private final Path classes;
-  private final @Nullable ScratchFolder ownClasses;
+  private final @Nullable TemporaryFolder ownClasses;
 
   /**
    * @param classes null for a temporary folder
@@ -30,7 +30,7 @@ public final class SourceCompiler implements AutoCloseable {
       throws IOException {
     inputs = new Inputs(Stream.concat(Stream.of(source), classPath.stream()).toList());
     if (classes == null) {
-      ownClasses = new ScratchFolder("classes");
+      ownClasses = TemporaryFolder.create("classes");
       this.classes = ownClasses.path();
     } else {
       ownClasses = null;

@@ -1,48 +1,48 @@
 package dev.belljar.internal.files;
 
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Class path wildcards, which the launcher expands because the class library does not. */
+/**
+ * Class paths as {@code java -cp} takes them. The launcher expands wildcards, since the JDK does
+ * not.
+ */
 public final class ClassPaths {
   private ClassPaths() {}
-
-  /** Replaces each {@code folder/*} by the jars in that folder, in the order of their names. */
-  public static String expandWildcards(String classPath) {
-    List<String> entries = new ArrayList<>();
-    for (String entry : entries(classPath)) {
-      List<String> jars =
-          isWildcard(entry) ? jarsIn(entry.substring(0, entry.length() - 1)) : List.of();
-      entries.addAll(jars.isEmpty() ? List.of(entry) : jars);
-    }
-    return String.join(File.pathSeparator, entries);
-  }
 
   /** An empty entry stands for the working directory. */
   public static List<String> entries(String classPath) {
     return List.of(classPath.split(File.pathSeparator, -1));
   }
 
-  private static boolean isWildcard(String entry) {
-    boolean endsInStar =
-        entry.equals("*") || entry.endsWith("/*") || entry.endsWith(File.separator + "*");
-    return endsInStar && !new File(entry).exists();
+  /**
+   * The entries, with each {@code folder/*} replaced by the jars in that folder, in the order of
+   * their names. Those that start at the directory stay relative.
+   */
+  public static List<String> expand(String classPath, Path directory) {
+    List<String> expanded = new ArrayList<>();
+    for (String entry : entries(classPath)) {
+      boolean isWildcard =
+          (entry.equals("*") || entry.endsWith("/*")) && !Files.exists(directory.resolve(entry));
+      List<String> jars =
+          isWildcard ? jarsIn(entry.substring(0, entry.length() - 1), directory) : List.of();
+      expanded.addAll(jars.isEmpty() ? List.of(entry) : jars);
+    }
+    return expanded;
   }
 
-  private static List<String> jarsIn(String folder) {
+  private static List<String> jarsIn(String folder, Path directory) {
     List<String> jars = new ArrayList<>();
-    String[] names = new File(folder.isEmpty() ? "." : folder).list();
-    if (names != null) {
-      Arrays.sort(names);
-      for (String name : names) {
-        if ((name.endsWith(".jar") || name.endsWith(".JAR"))
-            && !name.contains(File.pathSeparator)) {
-          jars.add(folder + name);
-        }
-      }
-    }
+    String[] names = directory.resolve(folder).toAbsolutePath().toFile().list();
+    if (names == null) return jars;
+    Arrays.sort(names);
+    for (String name : names)
+      if ((name.endsWith(".jar") || name.endsWith(".JAR")) && !name.contains(File.pathSeparator))
+        jars.add(folder + name);
     return jars;
   }
 }

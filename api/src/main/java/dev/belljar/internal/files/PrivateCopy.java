@@ -1,7 +1,7 @@
 package dev.belljar.internal.files;
 
 import dev.belljar.vm.host.ManifestClassPath;
-import dev.belljar.vm.host.ScratchFolder;
+import dev.belljar.vm.host.file.TemporaryFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ public final class PrivateCopy implements AutoCloseable {
   /** A jar is not checked beyond this many times its size, so that a zip bomb costs little. */
   private static final long MAX_INFLATION = 32;
 
-  private final ScratchFolder scratch = new ScratchFolder("version");
+  private final TemporaryFolder scratch = TemporaryFolder.create("version");
   private final Path folder = scratch.path();
   private final List<Path> classPath = new ArrayList<>();
 

@@ -17,6 +17,7 @@ import dev.belljar.vm.runtime.Isolate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -89,11 +90,11 @@ final class ReportData {
     this.isolate = recorder.isolate();
   }
 
-  Page page(String program, String version) {
+  Page page(String version) {
     Troubles troubles = new Troubles(recorder);
     return new Page(
         new Run(
-            texts.whole(program),
+            texts.whole(program()),
             texts.whole(String.join(" ", isolate.options().vmArguments())),
             texts.name(troubles.outcome()),
             troubles.succeeded(),
@@ -114,6 +115,15 @@ final class ReportData {
             rows(recorder.compilations().all(), this::compilation)),
         new Table(recorder.loads().count(), rows(recorder.loads().loads(), this::load)),
         texts.all());
+  }
+
+  /** For a source file, the JDK's launcher is left out. */
+  private String program() {
+    Map<String, String> properties = isolate.options().properties();
+    String command = properties.getOrDefault("sun.java.command", "An isolate that is called");
+    return properties.containsKey("sun.java.launcher.mode")
+        ? command.substring(command.indexOf(' ') + 1)
+        : command;
   }
 
   private Explained explained(Explanation explanation) {

@@ -19,11 +19,9 @@ public final class ReportPage {
   private ReportPage() {}
 
   /** The recorded isolate must be closed. */
-  public static void write(Recorder recorder, String program, String version, OutputStream out)
-      throws IOException {
+  public static void write(Recorder recorder, String version, OutputStream out) throws IOException {
     // Without a "<", no name can end the element that holds the data.
-    String json =
-        JSON.std.asString(new ReportData(recorder).page(program, version)).replace("<", "\\u003c");
+    String json = JSON.std.asString(new ReportData(recorder).page(version)).replace("<", "\\u003c");
     String template = new String(resource("page.html"), StandardCharsets.UTF_8);
     int copied = 0;
     for (Matcher slot = SLOT.matcher(template); slot.find(); copied = slot.end()) {

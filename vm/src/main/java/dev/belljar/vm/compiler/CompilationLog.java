@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Prints {@code -XX:+PrintCompilation} in HotSpot's columns, followed by Belljar's own. */
 final class CompilationLog {
@@ -14,7 +15,12 @@ final class CompilationLog {
   private static final int TIER = 4;
 
   private final long startNanos = System.nanoTime();
+  private final @Nullable String printGraph;
   private int count;
+
+  CompilationLog(@Nullable String printGraph) {
+    this.printGraph = printGraph;
+  }
 
   synchronized void compiled(Graph graph, int version, String outcome) {
     VmMethod method = graph.root.method();
@@ -37,7 +43,7 @@ final class CompilationLog {
             version,
             graph.size(),
             outcome));
-    if (method.name().equals(System.getProperty("belljar.printGraph"))) System.err.println(graph);
+    if (method.name().equals(printGraph)) System.err.println(graph);
   }
 
   void print(String line) {

@@ -49,8 +49,7 @@ final class EntryPoint {
   /**
    * Under {@code -ea} a fault in the compiler ends the isolate. Otherwise the interpreter goes on.
    */
-  private static final boolean FAULTS_ARE_FATAL =
-      EntryPoint.class.desiredAssertionStatus() || Boolean.getBoolean("belljar.debug");
+  private static final boolean FAULTS_ARE_FATAL = EntryPoint.class.desiredAssertionStatus();
 
   private final Tiering tiering;
   private final InterpretedCode root;
@@ -171,7 +170,8 @@ final class EntryPoint {
   private void giveUp(Throwable fault, Isolate requester) {
     versions = MAX_VERSIONS;
     String problem = "the compiler failed on " + root.method() + ": " + fault;
-    if (FAULTS_ARE_FATAL) requester.end(new Ending.Crashed(problem, fault));
+    if (FAULTS_ARE_FATAL || requester.engine().options().expert().debug())
+      requester.end(new Ending.Crashed(problem, fault));
     else if (tiering.log != null) tiering.log.print(problem);
   }
 

@@ -17,7 +17,7 @@ public final class Tiering implements HotCodeListener.Factory {
 
   public Tiering(EngineOptions options) {
     thresholds = Thresholds.of(options.mode());
-    log = options.printCompilation() ? new CompilationLog() : null;
+    log = options.printCompilation() ? new CompilationLog(options.expert().printGraph()) : null;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.belljar.vm.explain;
 
 import dev.belljar.vm.host.DumpFile;
+import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.ExhaustionObserver;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
@@ -46,15 +47,16 @@ public final class Exhaustion implements ExhaustionObserver {
     }
   }
 
-  /** Reports in HotSpot's words, which scripts look for. Only a command line can ask for this. */
+  /** Reports in HotSpot's words, which scripts look for. */
   private static void dump(GuestThread thread, Path file, String area) {
-    System.out.println(
-        "java.lang.OutOfMemoryError: " + area + "\nDumping heap to " + file + " ...");
+    Isolate isolate = thread.isolate();
+    Console.printInPause(
+        isolate, "java.lang.OutOfMemoryError: " + area + "\nDumping heap to " + file + " ...\n");
     try (OutputStream out = DumpFile.create(file)) {
       HeapDump.write(thread, out);
-      System.out.println("Heap dump file created");
+      Console.printInPause(isolate, "Heap dump file created\n");
     } catch (IOException e) {
-      System.out.println("Unable to create " + file + ": " + e);
+      Console.printInPause(isolate, "Unable to create " + file + ": " + e + "\n");
     }
   }
 

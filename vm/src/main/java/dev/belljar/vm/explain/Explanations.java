@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -99,11 +100,12 @@ public final class Explanations {
     return backtrace == 0 ? List.of() : Backtrace.read(thread, thread.handle(backtrace));
   }
 
-  /** Only where the guest has the host's own standard error. Captured output stays the guest's. */
+  /** Passes them to whoever has asked to hear of them at once. The guest's output stays its own. */
   public static void print(GuestThread thread, List<Explanation> explanations) {
-    if (!thread.isolate().host().access().inheritsStreams()) return;
+    Consumer<String> texts = thread.isolate().options().explanations();
+    if (texts == null) return;
     try (var _ = thread.blocking()) {
-      for (Explanation each : explanations) System.err.print(each.text());
+      for (Explanation each : explanations) texts.accept(each.text());
     }
   }
 

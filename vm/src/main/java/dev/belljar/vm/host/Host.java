@@ -119,7 +119,7 @@ public final class Host implements AutoCloseable {
       processes =
           new HostProcesses(
               access.grants(),
-              access.variables(),
+              this::environment,
               access.workingDirectory(),
               access.maxOpenFiles(),
               descriptors,
@@ -130,7 +130,7 @@ public final class Host implements AutoCloseable {
 
   /** The variables that the guest sees. */
   public Map<CString, CString> environment() {
-    return Environment.of(access.grants(), access.variables());
+    return Environment.of(access.grants(), access.environment(), access.variables());
   }
 
   /** The guest's {@code java.io.tmpdir}. */
@@ -171,6 +171,6 @@ public final class Host implements AutoCloseable {
   @Override
   public void close() {
     abort();
-    temporaryFolder.delete();
+    temporaryFolder.close();
   }
 }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inheritsStreams whether the host process's streams are used instead of those three
  * @param ownsStreams whether the guest has those to itself, and may seek in them and close them
+ * @param environment what the grants on variables choose from; null for the host's own
  * @param variables environment variables that are set whatever the host's environment holds
  * @param maxOutput bytes of standard output and error together
  * @param maxOpenFiles descriptors of all kinds that are open at once
@@ -36,6 +37,7 @@ public record HostAccess(
     OutputStream stderr,
     boolean inheritsStreams,
     boolean ownsStreams,
+    @Nullable Map<String, String> environment,
     Map<String, String> variables,
     Path workingDirectory,
     GrantSet grants,
@@ -70,6 +72,7 @@ public record HostAccess(
     private OutputStream stderr = OutputStreamDescriptor.DISCARD;
     private boolean inheritsStreams;
     private boolean ownsStreams;
+    private @Nullable Map<String, String> environment;
     private final Map<String, String> variables = new HashMap<>();
     private Path workingDirectory = Path.of("").toAbsolutePath();
     private boolean all;
@@ -91,6 +94,7 @@ public record HostAccess(
       stderr = access.stderr;
       inheritsStreams = access.inheritsStreams;
       ownsStreams = access.ownsStreams;
+      environment = access.environment;
       variables.putAll(access.variables);
       workingDirectory = access.workingDirectory;
       all = access.grants.all();
@@ -132,6 +136,11 @@ public record HostAccess(
     public Builder stderr(OutputStream stream) {
       stderr = stream;
       inheritsStreams = false;
+      return this;
+    }
+
+    public Builder environment(@Nullable Map<String, String> outside) {
+      environment = outside;
       return this;
     }
 
@@ -226,6 +235,7 @@ public record HostAccess(
           stderr,
           inheritsStreams,
           ownsStreams,
+          environment,
           variables,
           workingDirectory,
           new GrantSet(all, read, write, net, env, run),

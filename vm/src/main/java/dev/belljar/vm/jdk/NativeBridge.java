@@ -14,7 +14,6 @@ import dev.belljar.vm.runtime.Handle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -123,9 +122,7 @@ final class NativeBridge {
     for (int i = first; i < types.length; i++) {
       loadArgument(code, i - first, signature.argument(i - first));
       if (types[i].isPrimitive()) continue;
-      boolean nullable =
-          types[i] != Handle.class
-              && target.getAnnotatedParameterTypes()[i].isAnnotationPresent(Nullable.class);
+      boolean nullable = types[i] != Handle.class && NullableParameters.has(target, i);
       convert((nullable ? "toNullable" : "to") + types[i].getSimpleName(), int.class, types[i]);
     }
     code.visitMethodInsn(

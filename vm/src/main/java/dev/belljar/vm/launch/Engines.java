@@ -17,11 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Assembles an engine from the layers above the runtime. */
 public final class Engines {
-  /**
-   * A host property: the index that {@link Prebuilder} wrote. Without it, natives are found as they
-   * are needed.
-   */
-  static final String PREBUILT_NATIVES = "belljar.natives";
 
   private Engines() {}
 
@@ -33,7 +28,7 @@ public final class Engines {
    * @param decorator may wrap the first code of any method
    */
   public static Engine create(EngineOptions options, BiFunction<VmMethod, Code, Code> decorator) {
-    String index = System.getProperty(PREBUILT_NATIVES);
+    String index = options.expert().prebuiltNatives();
     Function<VmMethod, @Nullable Code> natives =
         index == null ? new NativeRegistry()::codeFor : new PrebuiltBridges(index)::codeFor;
     Tiering tiering = options.mode() == ExecutionMode.INTERPRET ? null : new Tiering(options);

@@ -2,13 +2,13 @@ package dev.belljar.vm.launch;
 
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.host.ManifestClassPath;
-import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Observer;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
-import jdk.internal.misc.Signal;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a program in a new isolate. */
@@ -33,13 +32,18 @@ public final class Launcher {
         engine,
         options,
         withCodeReadable(access, options, program),
+        null,
         thread -> MainThread.run(thread, program));
   }
 
   /** Returns at once. The action runs on the new isolate's main thread once the JDK has booted. */
   public static Isolate boot(
-      Engine engine, IsolateOptions options, HostAccess access, Consumer<GuestThread> main) {
-    Isolate isolate = new Isolate(engine, options, access);
+      Engine engine,
+      IsolateOptions options,
+      HostAccess access,
+      @Nullable Observer observer,
+      Consumer<GuestThread> main) {
+    Isolate isolate = new Isolate(engine, options, access, observer);
 
     startMainThread(
         isolate,
@@ -48,20 +52,6 @@ public final class Launcher {
           else isolate.end(new Ending.Exited(MainThread.FAILURE));
         });
     return isolate;
-  }
-
-  /**
-   * For a guest that has the process to itself: the signals that would end the host go to it
-   * instead.
-   */
-  public static void forwardSignals(Isolate isolate) {
-    for (String name : List.of("HUP", "INT", "TERM")) {
-      try {
-        Signal.handle(new Signal(name), signal -> Signals.deliver(isolate, signal.getName()));
-      } catch (IllegalArgumentException unavailable) {
-        // The system has no such signal, or the host was told to leave signals alone.
-      }
-    }
   }
 
   public static void startMainThread(Isolate isolate, Consumer<GuestThread> body) {

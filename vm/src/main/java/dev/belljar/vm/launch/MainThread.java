@@ -40,27 +40,52 @@ public final class MainThread {
   public static void run(GuestThread thread, Program program) {
     Ending ending = new Ending.Exited(0);
     try (var _ = thread.scope()) {
-      IsolateOptions options = thread.isolate().options();
-      if (options.isOn(VmSwitch.PRINT_FLAGS_FINAL))
-        Console.print(thread, VmFlag.table(thread.isolate()));
-      String bootClassPath = options.properties().get(BootClassPath.PROPERTY);
-      if (bootClassPath != null) BootClassPath.of(thread).start(thread, bootClassPath);
-      for (Program.Agent agent : program.agents())
-        AgentJar.premain(thread, agent.jar(), agent.options());
-      if (options.swappable()) Swaps.allow(thread.isolate());
-      String settings = options.showSettings();
-      if (settings != null) showSettings(thread, settings, options);
+      prepare(thread, program);
       if (program.mode() != Program.Mode.NONE) callMain(thread, program);
     } catch (GuestException e) {
-      try (var _ = thread.scope()) {
-        Handle thrown = thread.handle(thread.takeException());
-        ending = new Ending.Threw(Thrown.copy(thread, thrown, false));
-        var _ = thread.raise(thrown);
-        ThreadLife.reportUncaught(thread);
-      }
+      ending = reportUncaught(thread);
     }
     shutDown(thread);
     thread.isolate().end(ending);
+  }
+
+  /**
+   * For an isolate that waits to be called: starts the program's agents and ends the main thread,
+   * so that an idle isolate holds no thread of the host's. Returns false if that ended the isolate.
+   */
+  public static boolean open(GuestThread thread, Program program) {
+    try (var _ = thread.scope()) {
+      prepare(thread, program);
+    } catch (GuestException e) {
+      thread.isolate().end(reportUncaught(thread));
+      return false;
+    }
+    ThreadLife.detach(thread);
+    return true;
+  }
+
+  /** Does all that the options ask for before a main method. */
+  private static void prepare(GuestThread thread, Program program) {
+    IsolateOptions options = thread.isolate().options();
+    if (options.isOn(VmSwitch.PRINT_FLAGS_FINAL))
+      Console.print(thread, VmFlag.table(thread.isolate()));
+    String bootClassPath = options.properties().get(BootClassPath.PROPERTY);
+    if (bootClassPath != null) BootClassPath.of(thread).start(thread, bootClassPath);
+    for (Program.Agent agent : program.agents())
+      AgentJar.premain(thread, agent.jar(), agent.options());
+    if (options.swappable()) Swaps.allow(thread.isolate());
+    String settings = options.showSettings();
+    if (settings != null) showSettings(thread, settings, options);
+  }
+
+  private static Ending reportUncaught(GuestThread thread) {
+    try (var _ = thread.scope()) {
+      Handle thrown = thread.handle(thread.takeException());
+      Ending ending = new Ending.Threw(Thrown.copy(thread, thrown, false));
+      var _ = thread.raise(thrown);
+      ThreadLife.reportUncaught(thread);
+      return ending;
+    }
   }
 
   /** The helper leaves out each size that is zero, as those are that the user did not give. */

@@ -32,7 +32,7 @@ public final class Prebuilder {
   private Prebuilder() {}
 
   /**
-   * @param arguments the jar to write, and the file for {@link Engines#PREBUILT_NATIVES}
+   * @param arguments the jar to write, and the file for the property {@code belljar.natives}
    */
   public static void main(String[] arguments) throws IOException, URISyntaxException {
     Map<String, byte[]> classFiles = new TreeMap<>();

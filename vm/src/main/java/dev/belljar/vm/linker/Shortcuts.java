@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * unusual or wrong is left to the real bootstrap method, which thus gives every error.
  */
 public final class Shortcuts {
-  /** A host property. "false" leaves all sites to the JDK. */
-  private static final String SWITCH = "belljar.shortcuts";
 
   /**
    * The JDK's own limit for concatenation, which also keeps spun methods within the class file's.
@@ -75,7 +73,7 @@ public final class Shortcuts {
   static @Nullable CallTarget link(
       GuestThread thread, VmClass caller, int index, int mirrorOffset, boolean early) {
     // A spun class lives as long as its loader, so it would outlive a weak caller.
-    if ("false".equals(System.getProperty(SWITCH)) || caller.isWeak()) return null;
+    if (!thread.engine().options().expert().spinsCallSites() || caller.isWeak()) return null;
     VmMethod method;
     try {
       Backlog stored = thread.engine().image().table().backlog();

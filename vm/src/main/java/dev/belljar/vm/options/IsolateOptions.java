@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxTraceDepth {@code -XX:MaxJavaStackTraceDepth}: the most frames in a stack trace
  * @param finalization {@code --finalization}: whether {@code finalize} methods are ever called
  * @param showSettings the whole {@code -XshowSettings} option, or null
+ * @param explanations takes the text of each explanation of an uncaught error at once, or is null
  */
 public record IsolateOptions(
     HeapOptions heap,
@@ -58,7 +60,8 @@ public record IsolateOptions(
     int processors,
     int maxTraceDepth,
     boolean finalization,
-    @Nullable String showSettings) {
+    @Nullable String showSettings,
+    @Nullable Consumer<String> explanations) {
   /** HotSpot's default. */
   public static final int DEFAULT_TRACE_DEPTH = 1024;
 
@@ -114,6 +117,7 @@ public record IsolateOptions(
     private int maxTraceDepth = DEFAULT_TRACE_DEPTH;
     private boolean finalization = true;
     private @Nullable String showSettings;
+    private @Nullable Consumer<String> explanations;
 
     private Builder() {}
 
@@ -218,6 +222,11 @@ public record IsolateOptions(
       return this;
     }
 
+    public Builder explanations(@Nullable Consumer<String> texts) {
+      explanations = texts;
+      return this;
+    }
+
     public IsolateOptions build() {
       return new IsolateOptions(
           heap,
@@ -239,7 +248,8 @@ public record IsolateOptions(
           processors,
           maxTraceDepth,
           finalization,
-          showSettings);
+          showSettings,
+          explanations);
     }
   }
 }

@@ -23,7 +23,7 @@ public final class Console {
   }
 
   /** Lets no collection start meanwhile, so it serves where references are not in handles. */
-  static void printInPause(Isolate isolate, String text) {
+  public static void printInPause(Isolate isolate, String text) {
     write(isolate, STANDARD_OUTPUT, text);
   }
 

@@ -22,7 +22,6 @@ public final class Engine implements AutoCloseable {
   private final ExhaustionObserver exhaustionObserver;
   private final Set<Isolate> isolates = ConcurrentHashMap.newKeySet();
   private boolean hasRunIsolate;
-  private @Nullable Observer observer;
   private @Nullable Watchdog watchdog;
   private volatile @Nullable Memory commonMemory;
 
@@ -57,17 +56,6 @@ public final class Engine implements AutoCloseable {
 
   ExhaustionObserver exhaustionObserver() {
     return exhaustionObserver;
-  }
-
-  /** For the isolate that is made next. */
-  public synchronized void observeNext(Observer next) {
-    observer = next;
-  }
-
-  synchronized @Nullable Observer takeObserver() {
-    Observer taken = observer;
-    observer = null;
-    return taken;
   }
 
   public ClassLinker linker() {

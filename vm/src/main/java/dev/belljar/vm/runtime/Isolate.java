@@ -60,8 +60,9 @@ public final class Isolate implements AutoCloseable {
   private boolean closed;
 
   /** An isolate with an empty heap, in which the JDK has yet to boot. */
-  public Isolate(Engine engine, IsolateOptions options, HostAccess access) {
-    this(engine, options, access, Block::zeroed, null);
+  public Isolate(
+      Engine engine, IsolateOptions options, HostAccess access, @Nullable Observer observer) {
+    this(engine, options, access, observer, Block::zeroed, null);
   }
 
   /**
@@ -73,6 +74,7 @@ public final class Isolate implements AutoCloseable {
       Engine engine,
       IsolateOptions options,
       HostAccess access,
+      @Nullable Observer observer,
       Block.Source source,
       @Nullable FrozenState frozen) {
     this.engine = engine;
@@ -100,7 +102,7 @@ public final class Isolate implements AutoCloseable {
     this.log = new Log(options.logs());
     PauseLog.attach(log, heap);
     engine.add(this);
-    observer = engine.takeObserver();
+    this.observer = observer;
     if (observer != null) observer.created(this);
   }
 

@@ -25,9 +25,6 @@ public final class Threads {
   /** A guest could pass its own threads off as the JDK's, so these are counted too. */
   private static final int MAX_SERVICES = 8;
 
-  /** The host's virtual threads get the stack of its {@code -Xss}, which the launcher tells us. */
-  private static final long HOST_VIRTUAL_STACK = Long.getLong("belljar.hostStackMiB", 0) << 20;
-
   private final Isolate isolate;
   private final Map<Integer, GuestThread> live = new ConcurrentHashMap<>();
   private final BitSet usedIds = new BitSet();
@@ -130,7 +127,8 @@ public final class Threads {
    * stack for it, unless its CPU time must be measured, for which those have no clock.
    */
   public boolean startVirtual(GuestThread thread, Consumer<GuestThread> body) {
-    if (isolate.options().maxCpu() != null || Carrier.stackFor(thread) > HOST_VIRTUAL_STACK)
+    if (isolate.options().maxCpu() != null
+        || Carrier.stackFor(thread) > isolate.engine().options().expert().virtualThreadStack())
       return start(thread, body);
     Thread host = Thread.ofVirtual().unstarted(() -> run(thread, body));
     thread.hostThread = host;

@@ -33,9 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class BootCache {
   private static final int GROUP_AND_OTHERS = 0077;
 
-  /** Names a folder that belongs to one build of Belljar. */
-  public static final String FOLDER_PROPERTY = "belljar.cache";
-
   private final Path folder;
   private final String key;
   private final Path file;
@@ -54,12 +51,6 @@ public final class BootCache {
     String platform = BootImage.platform();
     this.key = build + "\n" + platform;
     this.file = folder.resolve("boot-" + Integer.toHexString(platform.hashCode()));
-  }
-
-  /** Null unless {@link #FOLDER_PROPERTY} names a folder that can be used. */
-  public static @Nullable BootImage inConfiguredFolder() {
-    String folder = System.getProperty(FOLDER_PROPERTY, "");
-    return folder.isEmpty() ? null : new BootCache(Path.of(folder), folder).get();
   }
 
   /**

@@ -56,7 +56,7 @@ final class BootRecorder {
       Frozen frozen =
           Freezer.run(
               main -> {
-                Isolate isolate = new Isolate(engine, options, warmUp.access());
+                Isolate isolate = new Isolate(engine, options, warmUp.access(), null);
                 Launcher.startMainThread(isolate, main);
                 return isolate;
               },

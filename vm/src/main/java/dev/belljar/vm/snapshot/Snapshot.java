@@ -17,6 +17,7 @@ import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.FrozenState;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Observer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -94,6 +95,10 @@ public final class Snapshot implements AutoCloseable {
             && codeSettings(origin).equals(codeSettings(options)));
   }
 
+  public long frozenBytes() {
+    return state.heap().frozenBytes();
+  }
+
   static boolean fits(long frozenBytes, IsolateOptions options) {
     return Heap.maxSize(options.heap()) >= frozenBytes + LEAST_ROOM;
   }
@@ -120,7 +125,7 @@ public final class Snapshot implements AutoCloseable {
    * @throws IllegalArgumentException unless the snapshot {@link #supports} the options
    */
   public Isolate restore(IsolateOptions options, HostAccess access, Consumer<GuestThread> main) {
-    return launch(options, Launcher.withCodeReadable(access, options, null), main);
+    return launch(options, Launcher.withCodeReadable(access, options, null), null, main);
   }
 
   /** Returns at once. The caller awaits the isolate's end, and closes it. */
@@ -128,10 +133,16 @@ public final class Snapshot implements AutoCloseable {
     return launch(
         options,
         Launcher.withCodeReadable(access, options, program),
+        null,
         thread -> MainThread.run(thread, program));
   }
 
-  private Isolate launch(IsolateOptions options, HostAccess access, Consumer<GuestThread> main) {
+  /** As {@link #restore}, with an access that covers the guest's code already. */
+  public Isolate launch(
+      IsolateOptions options,
+      HostAccess access,
+      @Nullable Observer observer,
+      Consumer<GuestThread> main) {
     if (!fits(state.heap().frozenBytes(), options))
       throw new IllegalArgumentException(
           "The heap is limited to "
@@ -144,7 +155,7 @@ public final class Snapshot implements AutoCloseable {
               + options.properties()
               + " "
               + options.assertions());
-    Isolate isolate = new Isolate(engine, options, access, blocks, state);
+    Isolate isolate = new Isolate(engine, options, access, observer, blocks, state);
     Launcher.startMainThread(
         isolate,
         thread -> {

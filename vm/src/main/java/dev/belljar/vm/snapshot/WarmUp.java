@@ -2,7 +2,7 @@ package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.host.HostAccess;
-import dev.belljar.vm.host.ScratchFolder;
+import dev.belljar.vm.host.file.TemporaryFolder;
 import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.runtime.Calls;
@@ -35,7 +35,7 @@ final class WarmUp implements AutoCloseable {
   private static final String HELPER = "sun/launcher/LauncherHelper";
 
   private final ByteArrayOutputStream output = new ByteArrayOutputStream();
-  private final ScratchFolder scratch = new ScratchFolder("warm-up");
+  private final TemporaryFolder scratch = TemporaryFolder.create("warm-up");
   private final Path folder = scratch.path();
   private final Path jar = folder.resolve("program.jar");
 

@@ -11,13 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** An isolate's private folder. Most guests never use theirs, so it is made on first use. */
-public final class TemporaryFolder {
+/** A private folder, of an isolate's or of Belljar's own. Closing it deletes all that it holds. */
+public final class TemporaryFolder implements AutoCloseable {
   private static final Set<PosixFilePermission> OWNER_ONLY =
       EnumSet.of(
           PosixFilePermission.OWNER_READ,
@@ -27,8 +28,21 @@ public final class TemporaryFolder {
   private boolean created;
   private boolean deleted;
 
+  /** Most guests never use their folder, so it is made on first use. */
   public TemporaryFolder() {
-    String name = "belljar-" + Long.toHexString(Entropy.nextLong());
+    this("belljar-");
+  }
+
+  /** Makes one at once. The purpose becomes part of its name. */
+  public static TemporaryFolder create(String purpose) throws IOException {
+    TemporaryFolder folder = new TemporaryFolder("belljar-" + purpose + "-");
+    Files.createDirectory(folder.path, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
+    folder.created = true;
+    return folder;
+  }
+
+  private TemporaryFolder(String prefix) {
+    String name = prefix + Long.toHexString(Entropy.nextLong());
     path = Path.of(System.getProperty("java.io.tmpdir"), name).toAbsolutePath();
   }
 
@@ -48,7 +62,8 @@ public final class TemporaryFolder {
    * Deletes the folder and all in it. A guest can nest folders deeper than any path may be long and
    * take away their permissions, so each is unlocked and moved to the top before it is emptied.
    */
-  public synchronized void delete() {
+  @Override
+  public synchronized void close() {
     deleted = true;
     if (!created) {
       return;

@@ -9,19 +9,32 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The environment variables that a guest sees. */
 public final class Environment {
   private Environment() {}
 
-  /** Those granted from the host's, byte for byte, and then those set outright. */
-  public static Map<CString, CString> of(GrantSet grants, Map<String, String> variables) {
+  /**
+   * Those that are granted, byte for byte, and then those set outright.
+   *
+   * @param outside what the grants choose from; null for the host's own
+   */
+  public static Map<CString, CString> of(
+      GrantSet grants, @Nullable Map<String, String> outside, Map<String, String> variables) {
     Map<CString, CString> environment = new LinkedHashMap<>();
     if (grants.all() || !grants.env().isEmpty()) {
-      for (Map.Entry<CString, CString> variable : OfHost.VARIABLES.entrySet())
+      for (Map.Entry<CString, CString> variable :
+          (outside == null ? OfHost.VARIABLES : encoded(outside)).entrySet())
         if (grants.showsVariable(variable.getKey().toString()))
           environment.put(variable.getKey(), variable.getValue());
     }
+    environment.putAll(encoded(variables));
+    return environment;
+  }
+
+  private static Map<CString, CString> encoded(Map<String, String> variables) {
+    Map<CString, CString> environment = new LinkedHashMap<>();
     for (Map.Entry<String, String> variable : variables.entrySet())
       environment.put(CString.of(variable.getKey()), CString.of(variable.getValue()));
     return environment;

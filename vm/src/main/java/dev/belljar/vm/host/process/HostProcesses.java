@@ -25,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +59,7 @@ public final class HostProcesses {
   private static final int KILLED_BY_SIGNAL = 128;
 
   private final GrantSet grants;
-  private final Map<String, String> variables;
+  private final Supplier<Map<CString, CString>> variables;
   private final Path workingDirectory;
   private final Tally tally;
   private final DescriptorTable descriptors;
@@ -73,7 +74,7 @@ public final class HostProcesses {
 
   public HostProcesses(
       GrantSet grants,
-      Map<String, String> variables,
+      Supplier<Map<CString, CString>> variables,
       Path workingDirectory,
       int maxChildren,
       DescriptorTable descriptors,
@@ -149,13 +150,13 @@ public final class HostProcesses {
   }
 
   private List<CString> ownEnvironment() {
-    return Environment.of(grants, variables).entrySet().stream()
+    return variables.get().entrySet().stream()
         .map(variable -> new CString(variable.getKey().raw() + "=" + variable.getValue().raw()))
         .toList();
   }
 
   private CString searchPath() {
-    CString own = grants.all() ? Environment.of(grants, variables).get(PATH) : null;
+    CString own = grants.all() ? variables.get().get(PATH) : null;
     return own != null
         ? own
         : CString.of(Objects.requireNonNullElse(System.getenv("PATH"), DEFAULT_PATH));

@@ -1,0 +1,49 @@
+package dev.belljar.internal.engine;
+
+import dev.belljar.internal.calls.Bridge;
+import dev.belljar.internal.calls.Copiers;
+import dev.belljar.vm.launch.Engines;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.runtime.Engine;
+import org.jspecify.annotations.Nullable;
+
+/** What an engine and all of its snapshots have in common. */
+final class Machinery {
+  final EngineOptions options;
+  final Engine engine;
+  final Copiers copiers = new Copiers();
+  final Bridge.Failures failures;
+
+  private @Nullable Engine booting;
+  private volatile boolean closed;
+
+  Machinery(EngineOptions options, Bridge.Failures failures) {
+    this.options = options;
+    this.failures = failures;
+    engine = Engines.create(options);
+  }
+
+  /**
+   * The engine for an isolate that no snapshot suits. Shared code takes constants from the boot
+   * snapshot, so such isolates cannot have the same code as the others.
+   */
+  synchronized Engine bootingEngine() {
+    if (options.singleIsolate()) return engine;
+    if (booting == null) booting = Engines.create(options);
+    return booting;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  void close() {
+    closed = true;
+    engine.close();
+    Engine other;
+    synchronized (this) {
+      other = booting;
+    }
+    if (other != null) other.close();
+  }
+}

@@ -1,0 +1,287 @@
+package dev.belljar.internal.engine;
+
+import dev.belljar.internal.calls.Bridge;
+import dev.belljar.internal.files.Inputs;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.launch.Launcher;
+import dev.belljar.vm.launch.MainThread;
+import dev.belljar.vm.launch.Program;
+import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.recording.Recorder;
+import dev.belljar.vm.runtime.Callers;
+import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.Loaders;
+import dev.belljar.vm.runtime.Observer;
+import dev.belljar.vm.snapshot.BootImage;
+import dev.belljar.vm.snapshot.Preloading;
+import dev.belljar.vm.snapshot.Snapshot;
+import dev.belljar.vm.snapshot.SnapshotException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where isolates come from: the booted JDK, or a snapshot with the class path that it is bound to.
+ */
+public final class Origin {
+  private static final int MAX_PRELOADED = 2000;
+  private static final long READY_POLL_MILLIS = 5;
+
+  /** A new snapshot, with what it was made from and what it holds. */
+  public record Derived(Origin origin, Inputs inputs, long classMetadata, long frozenBytes) {}
+
+  private final Machinery machinery;
+  private final BootImages images;
+  private final @Nullable List<Path> classPath;
+
+  /**
+   * Null in a dedicated engine, which loads the image only once it knows that its isolate can use
+   * it.
+   */
+  private final @Nullable Snapshot snapshot;
+
+  private final AtomicBoolean hasServed = new AtomicBoolean();
+  private volatile boolean closed;
+
+  private Origin(
+      Machinery machinery,
+      BootImages images,
+      @Nullable Snapshot snapshot,
+      @Nullable List<Path> classPath) {
+    this.machinery = machinery;
+    this.images = images;
+    this.snapshot = snapshot;
+    this.classPath = classPath;
+  }
+
+  /** Makes an engine. */
+  public static Origin boot(EngineOptions options, BootImages images, Bridge.Failures failures) {
+    Machinery machinery = new Machinery(options, failures);
+    if (options.singleIsolate()) return new Origin(machinery, images, null, null);
+    BootImage stored = images.stored();
+    return new Origin(
+        machinery,
+        images,
+        Snapshot.load(machinery.engine, stored != null ? stored : BootImage.create()),
+        null);
+  }
+
+  /** Null for the booted JDK, which takes any. */
+  public @Nullable List<Path> classPath() {
+    return classPath;
+  }
+
+  public boolean isDedicated() {
+    return machinery.options.singleIsolate();
+  }
+
+  /** Returns at once. */
+  public Guest start(Setup setup, Program given) {
+    Program program = setup.words().complete(given);
+    return launch(setup, program, false, thread -> MainThread.run(thread, program));
+  }
+
+  /**
+   * Returns when the isolate can be called.
+   *
+   * @throws EndedException if it ends before that
+   */
+  public Guest open(Setup setup) {
+    Program program = setup.words().complete(Program.NONE);
+    CountDownLatch ready = new CountDownLatch(1);
+    Guest guest =
+        launch(
+            setup,
+            program,
+            true,
+            thread -> {
+              if (MainThread.open(thread, program)) ready.countDown();
+            });
+    guest.isolate().callers().limitBetweenCalls(setup.calls().allowance().cpu());
+    awaitReady(guest.isolate(), ready);
+    return guest;
+  }
+
+  private static void awaitReady(Isolate isolate, CountDownLatch ready) {
+    try {
+      while (!ready.await(READY_POLL_MILLIS, TimeUnit.MILLISECONDS) && !isolate.hasEnded()) {
+        // An isolate that ends while it starts does not count down.
+      }
+    } catch (InterruptedException e) {
+      isolate.kill(Callers.INTERRUPTED);
+      Thread.currentThread().interrupt();
+    }
+    Ending ending = isolate.ending();
+    if (ending == null) return;
+    isolate.close();
+    throw new EndedException(ending);
+  }
+
+  private Guest launch(Setup setup, Program program, boolean isCalled, Consumer<GuestThread> main) {
+    checkOpen();
+    setup.words().checkAgainst(machinery.options);
+    // An agent would never see the classes that the snapshot has loaded.
+    if (classPath != null && setup.words().hasAgents()) throw unsupported();
+    Belongings belongings = new Belongings();
+    Guest guest;
+    try {
+      setup.words().announce(setup.streams(), belongings::add);
+      ClassPathWatcher watcher =
+          setup.watch() == null ? null : new ClassPathWatcher(setup.classPath(), setup.watch());
+      if (watcher != null) belongings.add(watcher::close);
+      IsolateOptions options = setup.options().build();
+      Recorder recorder = setup.recorded() ? new Recorder() : null;
+      Isolate isolate =
+          restoreOrBoot(
+              options, Launcher.withCodeReadable(setup.access(), options, program), recorder, main);
+      guest =
+          new Guest(
+              isolate,
+              setup.streams().captures(),
+              recorder,
+              isCalled ? bridgeTo(isolate, setup) : null);
+      belongings.giveTo(isolate);
+      if (watcher != null) watcher.start(isolate, guest.allowance());
+    } catch (RuntimeException | Error e) {
+      belongings.close();
+      throw e;
+    }
+    closeLatecomers();
+    return guest;
+  }
+
+  private Isolate restoreOrBoot(
+      IsolateOptions options,
+      HostAccess access,
+      @Nullable Observer observer,
+      Consumer<GuestThread> main) {
+    Snapshot from = isDedicated() ? loadFor(options) : snapshot;
+    if (from != null && from.supports(options)) return from.launch(options, access, observer, main);
+    if (classPath != null) throw unsupported();
+    return Launcher.boot(machinery.bootingEngine(), options, access, observer, main);
+  }
+
+  /** Making an image that cannot be kept would take longer than a plain boot. */
+  private @Nullable Snapshot loadFor(IsolateOptions options) {
+    if (hasServed.getAndSet(true))
+      throw new IllegalStateException("A dedicated engine has only one isolate");
+    BootImage image = images.stored();
+    return image != null && image.supports(options) ? Snapshot.load(machinery.engine, image) : null;
+  }
+
+  private Bridge bridgeTo(Isolate isolate, Setup setup) {
+    return Bridge.attach(isolate, machinery.copiers, setup.calls(), machinery.failures);
+  }
+
+  /** Takes the whole class path if no roots are named. */
+  public Derived preload(Setup setup, List<String> roots) {
+    return derive(
+        setup,
+        thread -> {
+          if (roots.isEmpty()) Preloading.classPath(thread);
+          else Preloading.reachableFrom(thread, roots, MAX_PRELOADED);
+        });
+  }
+
+  /** Throws what the preparation throws. */
+  public Derived prepare(Setup setup, Consumer<Guest> preparation) {
+    CompletableFuture<Void> prepared = new CompletableFuture<>();
+    try {
+      return derive(
+          setup,
+          thread -> {
+            Isolate isolate = thread.isolate();
+            Guest guest =
+                new Guest(isolate, setup.streams().captures(), null, bridgeTo(isolate, setup));
+            isolate
+                .callers()
+                .callOut(thread, () -> attempt(() -> preparation.accept(guest), prepared));
+            if (prepared.isCompletedExceptionally()) isolate.kill("the preparation failed");
+          });
+    } catch (EndedException ended) {
+      if (!prepared.isCompletedExceptionally()) throw ended;
+      if (prepared.exceptionNow() instanceof Error error) throw error;
+      throw (RuntimeException) prepared.exceptionNow();
+    }
+  }
+
+  private static boolean attempt(Runnable action, CompletableFuture<Void> report) {
+    try {
+      action.run();
+      return true;
+    } catch (RuntimeException | Error failure) {
+      return report.completeExceptionally(failure);
+    }
+  }
+
+  /** Logs, reports and swaps are for the snapshot's copies, and do not apply here. */
+  private Derived derive(Setup setup, Consumer<GuestThread> preparation) {
+    checkOpen();
+    if (snapshot == null) throw new IllegalStateException("A dedicated engine makes no snapshots");
+    IsolateOptions options = setup.options().swappable(false).build();
+    if (!snapshot.supports(options) || setup.words().hasAgents()) throw unsupported();
+    Inputs inputs = new Inputs(setup.classPath());
+    AtomicLong classMetadata = new AtomicLong();
+    try {
+      Snapshot derived =
+          snapshot.derive(
+              options,
+              setup.access(),
+              preparation.andThen(
+                  thread -> {
+                    Loaders loaders = thread.isolate().loaders();
+                    inputs.addClasses(
+                        loaders.definedClasses().stream()
+                            .filter(type -> !type.isHidden() && !type.realm().isEngineWide())
+                            .map(VmClass::name)
+                            .toList());
+                    classMetadata.set(loaders.metaspaceUsed());
+                  }));
+      return new Derived(
+          new Origin(machinery, images, derived, setup.classPath()),
+          inputs,
+          classMetadata.get(),
+          derived.frozenBytes());
+    } catch (SnapshotException e) {
+      Ending ending = e.ending();
+      throw ending != null
+          ? new EndedException(ending)
+          : new IllegalStateException(e.getMessage(), e);
+    }
+  }
+
+  private static IllegalArgumentException unsupported() {
+    return new IllegalArgumentException(
+        "These settings cannot be used with a snapshot: they change something that the JDK fixes while it boots, or that the snapshot was made with");
+  }
+
+  private void checkOpen() {
+    if (machinery.isClosed()) throw new IllegalStateException("The engine is closed");
+    if (closed) throw new IllegalStateException("The snapshot is closed");
+  }
+
+  /** An engine that was closed while an isolate was being made may have missed it. */
+  private void closeLatecomers() {
+    if (machinery.isClosed()) machinery.close();
+  }
+
+  public void close() {
+    closed = true;
+    if (snapshot != null) snapshot.close();
+  }
+
+  public void closeEngine() {
+    machinery.close();
+    close();
+  }
+}

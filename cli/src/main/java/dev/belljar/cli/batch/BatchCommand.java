@@ -1,0 +1,71 @@
+package dev.belljar.cli.batch;
+
+import dev.belljar.cli.options.GrantOption;
+import dev.belljar.cli.options.UsageException;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code belljar batch}: jobs in, results out, one line of JSON each. */
+@Command(
+    name = "batch",
+    description =
+        "Run many programs, each in a fresh isolate with limits. Reads a job from each line of JSON, and writes each result as a line of JSON.",
+    customSynopsis = "belljar batch [--parallel N] [GRANTS] FILE|-",
+    sortOptions = false,
+    footer = {
+      "",
+      "The grants hold for all jobs.",
+      "",
+      "Fields of a job, with their defaults:",
+      "  id, classpath (a list), main or source (a .java file), args (a list), stdin,",
+      "  maxHeap (256m), maxStack (1m), maxCpu (10s), maxTime (30s), maxThreads (64),",
+      "  maxOutput (16m)",
+      "",
+      "Example:",
+      "  echo '{\"id\": 1, \"source\": \"Hello.java\", \"maxCpu\": \"2s\"}' | belljar batch -"
+    })
+public final class BatchCommand implements Callable<Integer> {
+  private static final int MAX_PARALLEL = 4096;
+
+  @Option(
+      names = "--parallel",
+      paramLabel = "N",
+      description =
+          "The most jobs to run at once, if memory allows (default: one for each processor).")
+  private int parallel = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  private boolean help;
+
+  @Mixin private GrantOption.Mixin granted = new GrantOption.Mixin();
+
+  @Parameters(paramLabel = "FILE", description = "The jobs, or - for standard input.")
+  private String file = "-";
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (parallel < 1 || parallel > MAX_PARALLEL)
+      throw UsageException.invalid(
+          "--parallel " + parallel, "expected a whole number from 1 to " + MAX_PARALLEL);
+    try (InputStream in = file.equals("-") ? System.in : new FileInputStream(file);
+        Progress progress = new Progress();
+        JobRunner runner = new JobRunner(granted.grants())) {
+      // A signal must not leave the jobs' temporary folders behind.
+      Runtime.getRuntime().addShutdownHook(new Thread(runner::close));
+      ResultWriter results = new ResultWriter(new FileOutputStream(FileDescriptor.out), progress);
+      new Batch(new Lines(in), runner, results).run(parallel);
+    }
+    return 0;
+  }
+}

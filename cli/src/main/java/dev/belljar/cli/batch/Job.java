@@ -1,0 +1,19 @@
+package dev.belljar.cli.batch;
+
+import dev.belljar.Limits;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of a batch.
+ *
+ * @param main the class to run, or null if there is a source file
+ */
+record Job(
+    List<Path> classPath,
+    @Nullable String main,
+    @Nullable Path source,
+    List<String> arguments,
+    String stdin,
+    Limits limits) {}

@@ -1,0 +1,70 @@
+package dev.belljar.cli.options;
+
+import dev.belljar.Limits;
+import org.jspecify.annotations.Nullable;
+
+/** The limits that a command line or a job can set, with their names in each. */
+public enum LimitOption {
+  CPU("--max-cpu", "maxCpu"),
+  TIME("--max-time", "maxTime"),
+  OUTPUT("--max-output", "maxOutput"),
+  THREADS("--max-threads", "maxThreads"),
+  OPEN_FILES("--max-open-files", ""),
+  HEAP("", "maxHeap"),
+  STACK("", "maxStack");
+
+  private final String option;
+  private final String field;
+
+  /** A name is empty where there is none. A command line has {@code -Xmx} and {@code -Xss}. */
+  LimitOption(String option, String field) {
+    this.option = option;
+    this.field = field;
+  }
+
+  /** Null if there is no such option. */
+  public static @Nullable LimitOption ofOption(String name) {
+    for (LimitOption each : values()) if (!name.isEmpty() && each.option.equals(name)) return each;
+    return null;
+  }
+
+  /** Null if a job has no such field. */
+  public static @Nullable LimitOption ofField(String name) {
+    for (LimitOption each : values()) if (!name.isEmpty() && each.field.equals(name)) return each;
+    return null;
+  }
+
+  /**
+   * @throws IllegalArgumentException with the bare reason, if the value makes no sense
+   */
+  public Limits.Builder set(Limits.Builder limits, String value) {
+    return switch (this) {
+      case CPU -> limits.cpu(Limits.parseTime(value));
+      case TIME -> limits.time(Limits.parseTime(value));
+      case OUTPUT -> limits.output(Limits.parseSize(value));
+      case THREADS -> limits.threads(count(value));
+      case OPEN_FILES -> limits.openFiles(count(value));
+      case HEAP -> limits.heap(Limits.parseSize(value));
+      case STACK -> limits.stack(Limits.parseSize(value));
+    };
+  }
+
+  /** As {@link #set}, with a complaint that quotes the option. Null sets nothing. */
+  public void setOption(Limits.Builder limits, @Nullable String value) {
+    try {
+      if (value != null) set(limits, value);
+    } catch (IllegalArgumentException e) {
+      throw UsageException.invalid(option + "=" + value, e.getMessage());
+    }
+  }
+
+  private static int count(String text) {
+    try {
+      int count = Integer.parseInt(text);
+      if (count > 0) return count;
+    } catch (NumberFormatException e) {
+      // Reported below, like a number out of range.
+    }
+    throw new UsageException("expected a whole number from 1 to " + Integer.MAX_VALUE);
+  }
+}
