@@ -105,6 +105,20 @@ class BatchCommandTest {
         "{'id':'x','source':'submission 1.java','args':" + arguments + "}", "{'id':'x'", expected);
   }
 
+  /** The third run of a program makes a snapshot, which fixes its options. */
+  @Test
+  void optionsAreEachJobsOwn() throws IOException {
+    Files.writeString(
+        folder.resolve("Opinion.java"),
+        "void main() { assert false : System.getProperty(\"word\"); }");
+    for (int i = 0; i < 4; i++) {
+      assertResult("{'source':'Opinion.java'}", "'outcome':'exited'");
+      assertResult("{'source':'Opinion.java','options':['-ea','-Dword=why']}", "'message':'why'");
+    }
+    assertResult(
+        "{'source':'Opinion.java','options':['-D=']}", "'outcome':'invalid'", "-Dname=value");
+  }
+
   @Test
   void eachJobStartsAfresh() throws IOException {
     for (int i = 0; i < 6; i++)

@@ -26,6 +26,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Fields of a job, with their defaults:",
       "  id, classpath (a list), main or source (a .java file), args (a list), stdin,",
+      "  options (a list of -D, -ea and --add-opens=),",
       "  maxHeap (256m), maxStack (1m), maxCpu (10s), maxTime (30s), maxThreads (64),",
       "  maxOutput (16m)",
       "",

@@ -14,6 +14,7 @@ record Job(
     List<Path> classPath,
     @Nullable String main,
     @Nullable Path source,
+    List<String> options,
     List<String> arguments,
     String stdin,
     Limits limits) {}

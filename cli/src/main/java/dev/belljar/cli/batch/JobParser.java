@@ -16,12 +16,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job from its line. It reads on after a bad field, to find the id for the complaint. */
 final class JobParser {
   private static final String FIELDS =
-      "id, classpath, main, source, args, stdin, maxHeap, maxStack, maxCpu, maxTime, maxThreads and maxOutput";
+      "id, classpath, main, source, options, args, stdin, maxHeap, maxStack, maxCpu, maxTime, maxThreads and maxOutput";
+
+  /** The options that a job may give. Others could write the host's files, or lift a limit. */
+  private static final Pattern OPTIONS =
+      Pattern.compile("(?s)(-D|-ea|-da|--add-(opens|exports|reads)=).*");
 
   /** The most characters that a string of the result can have. */
   private static final long MAX_OUTPUT = Integer.MAX_VALUE;
@@ -39,6 +44,7 @@ final class JobParser {
   private @Nullable Object id;
   private @Nullable String main;
   private @Nullable Path source;
+  private List<String> options = List.of();
   private List<String> arguments = List.of();
   private String stdin = "";
   private @Nullable String complaint;
@@ -86,7 +92,7 @@ final class JobParser {
       complain("field 'classpath': a job with 'main' needs a list of folders and jars");
     if (complaint != null) throw new UsageException(complaint);
     limits.output(Math.min(limits.build().output(), MAX_OUTPUT));
-    return new Job(List.copyOf(classPath), main, source, arguments, stdin, limits.build());
+    return new Job(List.copyOf(classPath), main, source, options, arguments, stdin, limits.build());
   }
 
   private void readField(String field, JsonParser json) throws IOException {
@@ -111,6 +117,7 @@ final class JobParser {
       }
       case "main" -> main = nonEmpty(string(json, "a class name"));
       case "source" -> source = sourceFile(nonEmpty(string(json, "a path")));
+      case "options" -> options = checked(strings(json));
       case "args" -> arguments = strings(json);
       case "stdin" -> stdin = string(json, "a string");
       default -> {
@@ -127,6 +134,16 @@ final class JobParser {
     // An empty part would stand for the working directory.
     for (String part : entry.split(File.pathSeparator, -1))
       if (!part.isEmpty()) classPath.addAll(Settings.builder().classPath(part).build().classPath());
+  }
+
+  private static List<String> checked(List<String> options) {
+    for (String option : options)
+      if (!OPTIONS.matcher(option).matches())
+        throw new UsageException(
+            "expected -D, -ea, -da, --add-opens=, --add-exports= or --add-reads=, not '"
+                + option
+                + "'");
+    return options;
   }
 
   private static Path sourceFile(String name) {

@@ -40,12 +40,14 @@ final class JobRunner implements AutoCloseable {
   private static final long LEAST_COMPILER_HEAP = 64 << 20;
   private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(5);
 
-  private record Key(List<Path> classPath, String what) {}
+  private record ProgramKey(List<Path> classPath, String main, List<String> options) {}
+
+  private record SourceKey(List<Path> classPath, Path source) {}
 
   private final Grants grants;
   private final Engine engine = Engine.create();
-  private final Shelf<Key, Loaded> programs;
-  private final Shelf<Key, Compiled> sources;
+  private final Shelf<ProgramKey, Loaded> programs;
+  private final Shelf<SourceKey, Compiled> sources;
   private final Allotment memory;
   private final MemoryGuard guard;
   private final Limits compilerLimits;
@@ -96,7 +98,7 @@ final class JobRunner implements AutoCloseable {
   private Report compileAndRun(Job job, Path source) throws InterruptedException {
     try (var loan =
         sources.borrow(
-            new Key(job.classPath(), source.toString()), () -> compile(source, job.classPath()))) {
+            new SourceKey(job.classPath(), source), () -> compile(source, job.classPath()))) {
       Compilation compilation = loan.value().compilation;
       if (compilation.mainClass().isEmpty()) return Report.notCompiled(compilation);
       List<Path> classPath = new ArrayList<>(job.classPath());
@@ -119,11 +121,12 @@ final class JobRunner implements AutoCloseable {
             .classPath(classPath)
             .grants(grants)
             .limits(job.limits())
+            .options(job.options().toArray(String[]::new))
             .stdin(job.stdin())
             .build();
     Program program = Program.mainClass(main, job.arguments().toArray(String[]::new));
     try (var _ = memory.take(job.limits().footprint().nativeBytes());
-        var loan = programs.borrow(new Key(classPath, main), Loaded::new);
+        var loan = programs.borrow(new ProgramKey(classPath, main, job.options()), Loaded::new);
         Isolate isolate = loan.value().start(main, program, settings);
         MemoryGuard.Ward ward = guard.watch(isolate)) {
       isolate.await();
@@ -172,10 +175,10 @@ final class JobRunner implements AutoCloseable {
     private synchronized @Nullable Snapshot countRun(String main, Settings settings) {
       if (runs++ != RUNS_BEFORE_SNAPSHOT) return snapshot;
       try {
-        snapshot =
-            engine.preload(
-                Settings.builder().classPath(settings.classPath()).grants(grants).build(), main);
-      } catch (IsolateEndedException | IllegalStateException cannotBePreloaded) {
+        snapshot = engine.preload(settings.toBuilder().limits(Limits.defaults()).build(), main);
+      } catch (IsolateEndedException
+          | IllegalStateException
+          | IllegalArgumentException cannotBePreloaded) {
         // It runs without a snapshot.
       } catch (UncheckedIOException hostFault) {
         runs = 0;

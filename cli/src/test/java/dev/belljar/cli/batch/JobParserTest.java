@@ -55,6 +55,7 @@ class JobParserTest {
           'classpath':['no/such.jar'] | field 'classpath': there is no file or folder no/such.jar
           'classpath':['a\\u0000']    | field 'classpath'
           'source':'No.java'          | field 'source': cannot read the file No.java
+          'options':['-Xlog:gc:file'] | field 'options': expected -D
           'main':'Main'               | field 'classpath'
           'stdin':''                  | either the field 'main' or the field 'source'
           """)

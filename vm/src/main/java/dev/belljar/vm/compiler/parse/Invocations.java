@@ -298,11 +298,10 @@ final class Invocations {
     // The handle may drop this lambda form, but compiled code that inlines it needs its class to
     // stay loaded.
     if (method.holder() != parser.request.root().method().holder()) method.holder().setWeak(false);
-    for (Node argument : call.arguments())
-      argument.wasCast =
-          true; // The handle has cast the arguments, where the compiler did not see it. Lambda
-                // forms are
-    // shared between handles, so their profiles say nothing of this call's frequency.
+    // The handle has cast the arguments, where the compiler did not see it.
+    for (Node argument : call.arguments()) argument.wasCast = true;
+    // Lambda forms are shared between handles, so their profiles say nothing of this call's
+    // frequency.
     return direct(
         new Call(
             call.caller(),
