@@ -171,11 +171,15 @@ public final class Inspection {
 
   /** Collects the garbage, and writes what is left in HPROF format. */
   public void dumpHeap(OutputStream out) throws IOException {
+    dumpHeap(out, /* onlyLive= */ true);
+  }
+
+  public void dumpHeap(OutputStream out, boolean onlyLive) throws IOException {
     Optional<IOException> failure =
         stopped(
             thread -> {
               try {
-                isolate.collector().collectFull(thread);
+                if (onlyLive) isolate.collector().collectFull(thread);
                 HeapDump.write(thread, out);
                 return Optional.empty();
               } catch (IOException e) {

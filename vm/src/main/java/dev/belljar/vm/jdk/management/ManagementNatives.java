@@ -12,6 +12,7 @@ public final class ManagementNatives {
           Notifications.class,
           OperatingSystemNatives.class,
           DiagnosticCommands.class,
+          HeapDumpNatives.class,
           FlagNatives.class);
 
   private ManagementNatives() {}
