@@ -149,7 +149,7 @@ public final class Engine implements IsolateFactory {
     }
   }
 
-  /** Closes every isolate that is still open. The engine and its snapshots can make no more. */
+  /** Closes every isolate and snapshot that is still open. The engine can make no more. */
   @Override
   public void close() {
     origin.closeEngine();

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.belljar.testing.Jdk;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -150,6 +151,30 @@ class EmbeddingTest {
       assertTrue(
           page.toString(StandardCharsets.UTF_8).contains("exited with status 143 after SIGTERM"));
     }
+  }
+
+  @Test
+  void aSnapshotsMemoryGoesWithItsLastUserOrItsEngine() throws IOException {
+    long before = openSnapshots();
+    Engine engine = Engine.create();
+    Snapshot used = engine.preload(settings().build());
+    var _ = engine.preload(settings().build());
+    try (var _ = used.open(Settings.defaults())) {
+      used.close();
+      assertEquals(before + 3, openSnapshots());
+    }
+    assertEquals(before + 2, openSnapshots());
+    engine.close();
+    assertEquals(before, openSnapshots());
+  }
+
+  private static long openSnapshots() throws IOException {
+    long count = 0;
+    for (File descriptor : new File("/proc/self/fd").listFiles())
+      if (descriptor.exists()
+          && Files.readSymbolicLink(descriptor.toPath()).toString().contains("belljar-snapshot"))
+        count++;
+    return count;
   }
 
   @Test

@@ -5,6 +5,9 @@ import dev.belljar.internal.calls.Copiers;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.snapshot.Snapshot;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What an engine and all of its snapshots have in common. */
@@ -13,6 +16,9 @@ final class Machinery {
   final Engine engine;
   final Copiers copiers = new Copiers();
   final Bridge.Failures failures;
+
+  /** Those that are open. Nothing but closing gives their memory back. */
+  final Set<Snapshot> snapshots = ConcurrentHashMap.newKeySet();
 
   private @Nullable Engine booting;
   private volatile boolean closed;
@@ -45,5 +51,7 @@ final class Machinery {
       other = booting;
     }
     if (other != null) other.close();
+    snapshots.forEach(Snapshot::close);
+    snapshots.clear();
   }
 }

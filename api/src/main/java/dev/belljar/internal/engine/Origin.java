@@ -62,6 +62,8 @@ public final class Origin {
     this.images = images;
     this.snapshot = snapshot;
     this.classPath = classPath;
+    if (snapshot != null) machinery.snapshots.add(snapshot);
+    closeLatecomers();
   }
 
   /** Makes an engine. */
@@ -270,18 +272,17 @@ public final class Origin {
     if (closed) throw new IllegalStateException("The snapshot is closed");
   }
 
-  /** An engine that was closed while an isolate was being made may have missed it. */
+  /** An engine that was closed while an isolate or a snapshot was being made may have missed it. */
   private void closeLatecomers() {
     if (machinery.isClosed()) machinery.close();
   }
 
   public void close() {
     closed = true;
-    if (snapshot != null) snapshot.close();
+    if (snapshot != null && machinery.snapshots.remove(snapshot)) snapshot.close();
   }
 
   public void closeEngine() {
     machinery.close();
-    close();
   }
 }

@@ -28,7 +28,8 @@ import picocli.CommandLine.Parameters;
       "  id, classpath (a list), main or source (a .java file), args (a list), stdin,",
       "  options (a list of -D, -ea and --add-opens=),",
       "  maxHeap (256m), maxStack (1m), maxCpu (10s), maxTime (30s), maxThreads (64),",
-      "  maxOutput (16m)",
+      "  maxOutput (16m), maxDirectMemory (64m), maxOpenFiles (256),",
+      "  maxBytesWritten (256m)",
       "",
       "Example:",
       "  echo '{\"id\": 1, \"source\": \"Hello.java\", \"maxCpu\": \"2s\"}' | belljar batch -"

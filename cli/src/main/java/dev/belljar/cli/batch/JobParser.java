@@ -17,12 +17,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job from its line. It reads on after a bad field, to find the id for the complaint. */
 final class JobParser {
   private static final String FIELDS =
-      "id, classpath, main, source, options, args, stdin, maxHeap, maxStack, maxCpu, maxTime, maxThreads and maxOutput";
+      "id, classpath, main, source, options, args, stdin, "
+          + Stream.of(LimitOption.values())
+              .map(LimitOption::field)
+              .collect(Collectors.joining(", "));
 
   /** The options that a job may give. Others could write the host's files, or lift a limit. */
   private static final Pattern OPTIONS =

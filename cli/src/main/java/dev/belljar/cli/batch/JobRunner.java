@@ -63,7 +63,7 @@ final class JobRunner implements AutoCloseable {
     long hostHeap = Runtime.getRuntime().maxMemory();
     programs = new Shelf<>(MAX_PROGRAMS, hostHeap / 3);
     sources = new Shelf<>(MAX_SOURCES, hostHeap / 16);
-    Machine machine = new Machine();
+    Machine machine = new Machine(Path.of("/"));
     memory = new Allotment(machine.room() - hostHeap - HOST_MEMORY);
     guard = new MemoryGuard(machine, programs::clear);
     // Not the job's own limits: those that suit a small program would stop the compiler.
@@ -195,7 +195,9 @@ final class JobRunner implements AutoCloseable {
     @Override
     public long weight() {
       Snapshot loaded = snapshot;
-      return loaded == null ? 0 : loaded.footprint().hostHeapBytes();
+      return loaded == null
+          ? 0
+          : loaded.footprint().hostHeapBytes() + loaded.footprint().nativeBytes();
     }
 
     @Override

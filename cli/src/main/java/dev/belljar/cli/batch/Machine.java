@@ -17,15 +17,37 @@ import java.util.regex.Pattern;
 /** The memory that this process can count on, within its container if it has one. */
 final class Machine {
   private static final double FULL_HEAP = 0.85;
-  private static final Pattern KIBIBYTES = Pattern.compile("(?m)^(\\w+):\\s+(\\d+) kB$");
+  private static final String CONTAINER = "sys/fs/cgroup/memory.";
+  private static final Pattern FIELD = Pattern.compile("(?m)^(\\w+):?\\s+(\\d+)( kB)?$");
 
+  private final Path root;
   private final long total = totalMemory();
 
-  /** What is free now of the container's limit, or of the machine if others have left less. */
+  /** Zero unless the container has a control group of version 2, with a limit. */
+  private final long containerLimit;
+
+  /**
+   * @param root holds {@code proc} and {@code sys}
+   */
+  Machine(Path root) {
+    this.root = root;
+    String limit =
+        Files.exists(root.resolve(CONTAINER + "max")) ? read(CONTAINER + "max").strip() : "max";
+    containerLimit = limit.equals("max") ? 0 : Long.parseLong(limit);
+  }
+
+  /**
+   * The least of what is left to this process, to its container and on the machine. Cached files
+   * count as free, since the kernel drops them before it kills.
+   */
   long room() {
-    return Math.min(
-        total - sum("/proc/self/status", "RssAnon", "RssShmem"),
-        sum("/proc/meminfo", "MemAvailable", "SwapFree"));
+    long room =
+        Math.min(
+            total - sum("proc/self/status", "RssAnon", "RssShmem"),
+            sum("proc/meminfo", "MemAvailable", "SwapFree"));
+    return containerLimit == 0
+        ? room
+        : Math.min(room, containerLimit - sum(CONTAINER + "stat", "anon", "shmem"));
   }
 
   /** Whether the last collection of the host's old generation left that nearly full. */
@@ -50,14 +72,18 @@ final class Machine {
         : total;
   }
 
-  private static long sum(String file, String... fields) {
+  private long sum(String file, String... fields) {
+    return FIELD
+        .matcher(read(file))
+        .results()
+        .filter(line -> List.of(fields).contains(line.group(1)))
+        .mapToLong(line -> Long.parseLong(line.group(2)) << (line.group(3) == null ? 0 : 10))
+        .sum();
+  }
+
+  private String read(String file) {
     try {
-      return KIBIBYTES
-          .matcher(Files.readString(Path.of(file)))
-          .results()
-          .filter(line -> List.of(fields).contains(line.group(1)))
-          .mapToLong(line -> Long.parseLong(line.group(2)) << 10)
-          .sum();
+      return Files.readString(root.resolve(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

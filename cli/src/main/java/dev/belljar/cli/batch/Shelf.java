@@ -15,7 +15,7 @@ final class Shelf<K, V extends Shelf.Item> {
   interface Item extends AutoCloseable {
     boolean isCurrent();
 
-    /** The bytes that it takes in the host's heap. */
+    /** The bytes that it takes. */
     long weight();
 
     @Override

@@ -9,14 +9,19 @@ public enum LimitOption {
   TIME("--max-time", "maxTime"),
   OUTPUT("--max-output", "maxOutput"),
   THREADS("--max-threads", "maxThreads"),
-  OPEN_FILES("--max-open-files", ""),
+  OPEN_FILES("--max-open-files", "maxOpenFiles"),
+  BYTES_WRITTEN("", "maxBytesWritten"),
   HEAP("", "maxHeap"),
-  STACK("", "maxStack");
+  STACK("", "maxStack"),
+  DIRECT_MEMORY("", "maxDirectMemory");
 
   private final String option;
   private final String field;
 
-  /** A name is empty where there is none. A command line has {@code -Xmx} and {@code -Xss}. */
+  /**
+   * The option is empty where there is none. For memory, a command line has the options of {@code
+   * java}.
+   */
   LimitOption(String option, String field) {
     this.option = option;
     this.field = field;
@@ -30,8 +35,12 @@ public enum LimitOption {
 
   /** Null if a job has no such field. */
   public static @Nullable LimitOption ofField(String name) {
-    for (LimitOption each : values()) if (!name.isEmpty() && each.field.equals(name)) return each;
+    for (LimitOption each : values()) if (each.field.equals(name)) return each;
     return null;
+  }
+
+  public String field() {
+    return field;
   }
 
   /**
@@ -44,7 +53,9 @@ public enum LimitOption {
       case OUTPUT -> limits.output(Limits.parseSize(value));
       case THREADS -> limits.threads(count(value));
       case OPEN_FILES -> limits.openFiles(count(value));
+      case BYTES_WRITTEN -> limits.bytesWritten(Limits.parseSize(value));
       case HEAP -> limits.heap(Limits.parseSize(value));
+      case DIRECT_MEMORY -> limits.directMemory(Limits.parseSize(value));
       case STACK -> limits.stack(Limits.parseSize(value));
     };
   }

@@ -27,12 +27,15 @@ class JobParserTest {
   void readsEveryField() {
     Job job =
         parserOf(
-                "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64m','maxCpu':'300MS','maxTime':'2S','maxThreads':3,'maxOutput':100,'source':null}")
+                "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64m','maxDirectMemory':'1k','maxOpenFiles':9,'maxBytesWritten':7,'maxCpu':'300MS','maxTime':'2S','maxThreads':3,'maxOutput':100,'source':null}")
             .parse();
     assertEquals(
         List.of("a.B", List.of("x", ""), "\u00e9"),
         List.of(job.main(), job.arguments(), job.stdin()));
     Limits limits = job.limits();
+    assertEquals(
+        List.of(1024L, 9, 7L),
+        List.of(limits.directMemory(), limits.openFiles(), limits.bytesWritten()));
     assertEquals(
         List.of(64L << 20, Duration.ofMillis(300), Duration.ofSeconds(2), 3, 100L),
         List.of(limits.heap(), limits.cpu(), limits.time(), limits.threads(), limits.output()));
