@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.options.AssertionSwitch;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.options.VmSwitch;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -47,6 +48,10 @@ final class JavaFlags {
       case "-XX:MaxTenuringThreshold" -> heap.maxTenuringThreshold(Integer.parseInt(value));
       case "-XX:SurvivorRatio" -> heap.survivorRatio(Integer.parseInt(value));
       case "-XX:SoftRefLRUPolicyMSPerMB" -> heap.softMillisPerMebibyte(Integer.parseInt(value));
+      case "-XX:ActiveProcessorCount" -> isolate.processors(Integer.parseInt(value));
+      case "-XX:MaxJavaStackTraceDepth" -> isolate.maxTraceDepth(Integer.parseInt(value));
+      case "-XX:AutoBoxCacheMax" -> isolate.property("java.lang.Integer.IntegerCache.high", value);
+      case "--finalization" -> isolate.finalization(value.equals("enabled"));
       case "-XX:CollectEvery" -> heap.collectEvery(Integer.parseInt(value));
       case "-XX:+VerifyAfterGC" -> heap.verifyAfterCollection(true);
       case "-XX:MaxDirectMemorySize" -> {
@@ -56,6 +61,12 @@ final class JavaFlags {
       // These only make HotSpot behave as Belljar always does.
       case "-XX:+UseSerialGC", "-XX:-OmitStackTraceInFastThrow" -> {}
       default -> {
+        VmSwitch known =
+            flag.matches("-XX:[+-].*") ? VmSwitch.named(flag.substring("-XX:+".length())) : null;
+        if (known != null) {
+          isolate.set(known, flag.startsWith("-XX:+"));
+          return;
+        }
         assertTrue(flag.startsWith("-D"), "JavaFlags does not know " + flag);
         isolate.property(parts.group(1).substring(2), value);
       }
