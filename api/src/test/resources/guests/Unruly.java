@@ -1,9 +1,19 @@
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
 import java.math.BigInteger;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +38,72 @@ public class Unruly {
 
   static void spin() {
     while (true) {}
+  }
+
+  static void hugeReads() throws IOException {
+    ByteBuffer buffer = ByteBuffer.allocateDirect(16 << 20);
+    FileChannel random = new FileInputStream("/dev/urandom").getChannel();
+    while (true) random.read(buffer.clear());
+  }
+
+  static void tortuousPaths() throws IOException {
+    File deep = new File(System.getProperty("java.io.tmpdir") + "/a".repeat(200));
+    deep.mkdirs();
+    while (true) new File(deep + "/../a".repeat(60) + "/b".repeat(1500)).getCanonicalPath();
+  }
+
+  static void fillBacklog() throws IOException {
+    var address = UnixDomainSocketAddress.of(System.getProperty("java.io.tmpdir") + "/socket");
+    HOARD.add(ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address, 4096));
+    while (true) SocketChannel.open(address).close();
+  }
+
+  static void select() throws IOException {
+    Selector.open().select();
+  }
+
+  /** The JDK would refuse a second lock, so it is made to forget the first. */
+  static void awaitFileLock() throws Exception {
+    Path file = Files.createTempFile("lock", null);
+    FileChannel first = new FileOutputStream(file.toFile()).getChannel();
+    var lock = first.lock();
+    var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+    field.setAccessible(true);
+    var unsafe = (sun.misc.Unsafe) field.get(null);
+    unsafe.putLong(
+        lock,
+        unsafe.objectFieldOffset(java.nio.channels.FileLock.class.getDeclaredField("position")),
+        Long.MAX_VALUE);
+    HOARD.add(first);
+    new FileOutputStream(file.toFile()).getChannel().lock(0, 1, false);
+  }
+
+  static ByteBuffer cutOffMapping() throws IOException {
+    try (var file = new RandomAccessFile(Files.createTempFile("mapped", null).toFile(), "rw")) {
+      ByteBuffer mapped = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 1 << 20);
+      mapped.put(4096, (byte) 1);
+      file.setLength(0);
+      return mapped;
+    }
+  }
+
+  static void touchCutOffMapping() throws Exception {
+    ByteBuffer mapped = cutOffMapping();
+    try {
+      mapped.put(4096, (byte) 2);
+    } catch (InternalError e) {
+      System.out.println("caught");
+    }
+  }
+
+  static void churnCutOffMapping() throws Exception {
+    ByteBuffer cut = cutOffMapping();
+    ByteBuffer whole = ByteBuffer.allocateDirect(1 << 20);
+    long start = System.nanoTime();
+    while (true) {
+      ByteBuffer target = System.nanoTime() - start < 500_000_000 ? whole : cut;
+      for (int i = 0; i < 1 << 20; i += 8) target.putLong(i, target.getLong(i) + i);
+    }
   }
 
   static void countedLoops() {

@@ -98,6 +98,13 @@ class UnrulyGuestsTest {
   }
 
   @Test
+  void aPageThatIsCutOffItsFileHarmsOnlyItsGuest() {
+    assertEquals("caught\n", run("touchCutOffMapping", Limits.builder()).stdout());
+    Outcome hot = run("churnCutOffMapping", Limits.builder()).outcome();
+    assertTrue(hot.toString().matches(".*(InternalError|no longer in its file).*"), hot.toString());
+  }
+
+  @Test
   void aGuestCannotUseUpTheEnginesClasses() {
     Result result =
         run(

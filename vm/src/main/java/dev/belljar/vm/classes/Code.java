@@ -26,6 +26,10 @@ public abstract class Code {
     this.method = method;
   }
 
+  public final VmMethod method() {
+    return method;
+  }
+
   /**
    * Makes an instance of a generated subclass. Calling a constructor reflectively would cost more
    * than the class.

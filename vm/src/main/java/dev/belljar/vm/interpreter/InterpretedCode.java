@@ -81,10 +81,6 @@ public final class InterpretedCode extends Code {
     this.listener = compiler == null ? null : compiler.listenTo(this);
   }
 
-  public VmMethod method() {
-    return method;
-  }
-
   /** See {@link HotCodeListener#invalidate}. */
   public void invalidateCompiledCode(@Nullable Set<VmClass> changed) {
     if (listener != null) listener.invalidate(changed);

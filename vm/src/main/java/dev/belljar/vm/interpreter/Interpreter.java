@@ -28,7 +28,15 @@ final class Interpreter {
         if (site == null) site = Linking.invoke(thread, code, fp, pc);
         long calleeFp = fp + code.frameSize;
         sp -= site.argumentsSize;
-        long result = site.begin(thread, sp, calleeFp).enter(thread, calleeFp);
+        Code callee = site.begin(thread, sp, calleeFp);
+        long result;
+        try {
+          result = callee.enter(thread, calleeFp);
+        } catch (InternalError fault) {
+          try (var _ = code.enterVm(thread, fp, pc + Frames.UNWINDING)) {
+            throw PageFaults.passOn(thread, callee.method(), fault);
+          }
+        }
         Raw.putLong(sp, Raw.BIG_ENDIAN && site.resultSize == Frames.SLOT ? result << 32 : result);
         sp += site.resultSize;
         pc++;

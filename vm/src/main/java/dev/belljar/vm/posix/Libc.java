@@ -65,7 +65,6 @@ public enum Libc {
   MEMFD_CREATE,
   MINCORE,
   MKDIRAT,
-  MKFIFOAT,
   MMAP(Returns.LONG),
   MREMAP(Returns.LONG),
   MSYNC,

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.testing.Command;
 import dev.belljar.vm.host.file.GuestPath;
 import dev.belljar.vm.host.file.OpenFile;
 import dev.belljar.vm.host.file.OpenFlags;
@@ -220,7 +221,8 @@ class HostTest {
       Descriptor pipe = host.descriptors().use(host.descriptors().addPipe(host.calls(), true)[0]);
       EventPoll poll = (EventPoll) host.descriptors().use(host.network().openPoll());
       GuestPath fifo = GuestPath.of(host.temporaryDirectory() + "/fifo");
-      host.files().createPipe(fifo, 0600);
+      host.files().list(GuestPath.of(host.temporaryDirectory()));
+      assertEquals(0, Command.of("mkfifo", fifo.path()).run().status());
       GuestPath locked = GuestPath.of(host.temporaryDirectory() + "/locked");
       int create = OpenFlags.WRITE_ONLY | OpenFlags.CREATE;
       assertTrue(host.files().openFile(locked, create, 0600).lock(0, 1, false, false));

@@ -22,8 +22,8 @@ public final class FileStatus {
     }
   }
 
-  public static final int TYPE_MASK = 0170000;
-  public static final int PIPE = 0010000;
+  private static final int TYPE_MASK = 0170000;
+  private static final int PIPE = 0010000;
   private static final int DIRECTORY = 0040000;
   private static final int BLOCK_DEVICE = 0060000;
   private static final int REGULAR = 0100000;

@@ -110,13 +110,6 @@ public final class HostFiles {
     }
   }
 
-  public void createPipe(GuestPath path, int mode) throws PosixException {
-    try (Place place = guard.resolve(path, Need.WRITE, false)) {
-      chargeForName(place);
-      Libc.MKFIFOAT.call(place.fd(), place.name(), permitted(mode));
-    }
-  }
-
   /** Removes a name only if it is, or only if it is not, that of a folder. */
   public void delete(GuestPath path, boolean directory) throws PosixException {
     try (Place place = movable(path)) {
@@ -130,6 +123,10 @@ public final class HostFiles {
 
   /** A second name gives the same rights as the first, so both must be writable. */
   public void link(GuestPath existing, GuestPath added) throws PosixException {
+    // The system reports a missing file before any fault in the new name.
+    try (Place source = guard.resolve(existing, Need.WRITE, false)) {
+      source.status();
+    }
     limits.written().take(FileLimits.ENTRY_COST);
     relink(Libc.LINKAT, existing, added);
   }
@@ -138,7 +135,8 @@ public final class HostFiles {
     synchronized (linking) {
       try (Place source = movable(from);
           Place target = movable(to)) {
-        if (!guard.allowsAll()) {
+        // Nothing can take the name ".", and the system says so before it looks for the source.
+        if (!guard.allowsAll() && !target.name().raw().equals(".")) {
           FileStatus moved = source.status();
           if (!moved.isRegular()) checkUnanchored(target);
           links.checkMove(source, moved, target);
@@ -229,7 +227,10 @@ public final class HostFiles {
         whole = realPath(new CString(kept)).raw() + whole.substring(kept.length());
         break;
       } catch (PosixException e) {
-        if (e.errno() != Errno.ENOENT && e.errno() != Errno.ENOTDIR && e.errno() != Errno.EACCES)
+        boolean isAbsent =
+            e.errno() == Errno.ENOENT || e.errno() == Errno.ENOTDIR || e.errno() == Errno.EACCES;
+        // The JDK's C code overlooks any failure at the last name.
+        if (!isAbsent && (kept.length() < whole.length() || kept.length() >= CString.MAX_PATH))
           throw e;
       }
     }

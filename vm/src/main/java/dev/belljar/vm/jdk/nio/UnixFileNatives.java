@@ -2,7 +2,6 @@ package dev.belljar.vm.jdk.nio;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
-import dev.belljar.vm.host.file.FileStatus;
 import dev.belljar.vm.host.file.GuestPath;
 import dev.belljar.vm.host.file.OpenFlags;
 import dev.belljar.vm.host.stream.Descriptor;
@@ -122,12 +121,11 @@ final class UnixFileNatives {
   }
 
   @Native
-  static void mknod0(GuestThread thread, long name, int mode) {
-    GuestPath path = UnixCalls.pathAt(thread, name);
-    if ((mode & FileStatus.TYPE_MASK) != FileStatus.PIPE)
-      throw UnixCalls.raise(
-          thread, path, PosixException.refused(Errno.EPERM, "Belljar creates no devices"));
-    UnixCalls.run(thread, path, host -> host.files().createPipe(path, mode));
+  static void mknod0(GuestThread thread, long name) {
+    throw UnixCalls.raise(
+        thread,
+        UnixCalls.pathAt(thread, name),
+        PosixException.refused(Errno.EPERM, "Belljar creates no devices"));
   }
 
   @Native
