@@ -3,7 +3,7 @@ package dev.belljar;
 import dev.belljar.internal.deploy.NotDeployed;
 import dev.belljar.internal.deploy.Plugin;
 import dev.belljar.internal.deploy.Supervisor;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.belljar;
 
-import dev.belljar.vm.runtime.Thrown;
+import dev.belljar.vm.outcome.Thrown;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

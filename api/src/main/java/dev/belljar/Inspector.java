@@ -2,7 +2,7 @@ package dev.belljar;
 
 import dev.belljar.vm.explain.Inspection;
 import dev.belljar.vm.host.DumpFile;
-import dev.belljar.vm.runtime.IsolateEndedError;
+import dev.belljar.vm.outcome.IsolateEndedError;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.belljar;
 
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 
 /** A call could not be finished or a snapshot not be made, because the isolate has ended. */
 public final class IsolateEndedException extends RuntimeException {

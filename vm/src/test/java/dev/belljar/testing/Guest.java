@@ -6,7 +6,7 @@ import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.Launcher;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.options.IsolateOptions;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.snapshot.Snapshot;

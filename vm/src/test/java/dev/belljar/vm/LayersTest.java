@@ -1,6 +1,5 @@
 package dev.belljar.vm;
 
-import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
@@ -16,7 +15,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.library.dependencies.Slice;
 import dev.belljar.vm.posix.Libc;
 import java.io.File;
 import java.io.FileInputStream;
@@ -37,7 +35,9 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarFile;
+import java.util.stream.Collectors;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -51,9 +51,12 @@ class LayersTest {
           List.of("bytecode"),
           List.of("memory"),
           List.of("classes", "verifier"),
-          List.of("gc", "host", "profile"),
+          List.of("gc", "host", "profile", "stack", "outcome"),
           List.of("options"),
+          List.of("registry", "logging"),
           List.of("runtime"),
+          List.of("guest", "embedding"),
+          List.of("clues"),
           List.of("binding", "loading"),
           List.of("linker", "explain"),
           List.of("interpreter", "inspect", "recording"),
@@ -95,19 +98,17 @@ class LayersTest {
 
   @Test
   void packagesFormNoCycle() {
-    slices().matching("dev.belljar.vm.(*)..").should().beFreeOfCycles().check(VM);
+    slices().matching("dev.belljar.vm.(**)").should().beFreeOfCycles().check(VM);
   }
 
   @Test
-  void theCompilersPackagesFormNoCycle() {
-    slices()
-        .matching("dev.belljar.vm.(**)")
-        .that(
-            describe(
-                "the compiler's", (Slice slice) -> slice.getNamePart(1).startsWith("compiler")))
-        .should()
-        .beFreeOfCycles()
-        .check(VM);
+  void noPackageIsCrowded() {
+    Map<String, Long> files =
+        VM.stream()
+            .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+            .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+    files.values().removeIf(count -> count <= 30);
+    assertEquals(Map.of(), files);
   }
 
   @Test

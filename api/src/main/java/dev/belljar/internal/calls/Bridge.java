@@ -2,23 +2,24 @@ package dev.belljar.internal.calls;
 
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Explanations;
+import dev.belljar.vm.guest.Throwables;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.outcome.Thrown;
+import dev.belljar.vm.registry.Global;
+import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.Allocation;
-import dev.belljar.vm.runtime.Callers;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Ending;
-import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.IsolateEndedError;
-import dev.belljar.vm.runtime.Loader;
-import dev.belljar.vm.runtime.Thrown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -173,7 +174,7 @@ public final class Bridge {
   <T extends @Nullable Object> T call(
       Callers.Allowance limit, Callers.Habit habit, Function<GuestThread, T> body) {
     try {
-      return isolate.callers().call(limit, habit, thread -> guarded(thread, body));
+      return Callers.of(isolate).call(limit, habit, thread -> guarded(thread, body));
     } catch (IsolateEndedError ended) {
       throw failures.ended().apply(Objects.requireNonNull(isolate.ending()));
     } catch (Escaped escaped) {
@@ -193,7 +194,7 @@ public final class Bridge {
       } catch (GuestException e) {
         Handle error = thread.handle(thread.takeException());
         List<Explanation> explanations = Explanations.explain(thread, error);
-        throw new Escaped(Thrown.copy(thread, error, true), explanations);
+        throw new Escaped(Throwables.copy(thread, error, true), explanations);
       }
     } catch (Escaped | Refusal | IsolateEndedError expected) {
       throw expected;

@@ -1,6 +1,6 @@
 package dev.belljar.internal.calls;
 
-import dev.belljar.vm.runtime.Callers;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.runtime.Meter;
 import java.time.Duration;
 

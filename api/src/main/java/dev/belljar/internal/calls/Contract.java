@@ -1,6 +1,6 @@
 package dev.belljar.internal.calls;
 
-import dev.belljar.vm.runtime.Callers;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.runtime.Handle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;

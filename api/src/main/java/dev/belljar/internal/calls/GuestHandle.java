@@ -4,12 +4,12 @@ import dev.belljar.internal.calls.Contract.Operation;
 import dev.belljar.vm.classes.Members;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Callers;
+import dev.belljar.vm.registry.HostRoots;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.HostRoots;
 import dev.belljar.vm.runtime.Initialization;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -51,12 +51,13 @@ final class GuestHandle implements InvocationHandler {
   }
 
   static Object toObject(Bridge bridge, Contract contract, Handle object) {
-    HostRoots.Root root = bridge.isolate().strongRoots().add(object.ref());
+    HostRoots.Root root = bridge.isolate().registry().strongRoots().add(object.ref());
     return new GuestHandle(bridge, contract, object.type(), root, false, bridge.limits()).proxy();
   }
 
   static Object toStatics(Bridge bridge, Contract contract, GuestThread thread, VmClass type) {
-    HostRoots.Root root = bridge.isolate().strongRoots().add(Initialization.ensure(thread, type));
+    HostRoots.Root root =
+        bridge.isolate().registry().strongRoots().add(Initialization.ensure(thread, type));
     GuestHandle handle = new GuestHandle(bridge, contract, type, root, true, bridge.limits());
     for (Operation operation : contract.all())
       if (!operation.method().isDefault()) handle.find(thread, operation);

@@ -5,12 +5,13 @@ import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Exceptions;
-import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.stack.Frames;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -71,7 +72,7 @@ final class HostCall extends Code {
           transfer.toHost(
               operation.parameters().get(i),
               arguments.get(i) instanceof Handle handle ? handle.ref() : (Long) arguments.get(i));
-    Reply reply = thread.isolate().callers().callOut(thread, () -> invoke(target, values));
+    Reply reply = Callers.of(thread.isolate()).callOut(thread, () -> invoke(target, values));
     if (reply.thrown() != null) throw raise(thread, reply.thrown());
     return transfer.toGuest(operation.result(), reply.value());
   }

@@ -6,11 +6,11 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.loading.ClassDefinition;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.registry.HostRoots;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.HostRoots;
 import dev.belljar.vm.runtime.Initialization;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -56,7 +56,8 @@ final class HostHandles {
     long number = nextNumber.incrementAndGet();
     handle.put(NUMBER, number);
     entries.put(
-        number, new Entry(target, contract, thread.isolate().weakRoots().add(handle.ref())));
+        number,
+        new Entry(target, contract, thread.isolate().registry().weakRoots().add(handle.ref())));
     return handle.ref();
   }
 

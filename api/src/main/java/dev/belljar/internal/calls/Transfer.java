@@ -1,5 +1,6 @@
 package dev.belljar.internal.calls;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
@@ -62,7 +63,7 @@ final class Transfer {
     }
   }
 
-  private GuestThread.Region enter() {
+  private Region enter() {
     if (depth >= limits.valueDepth())
       throw new Refusal(
           "A value is nested more deeply than the limit of "

@@ -4,7 +4,7 @@ import dev.belljar.internal.engine.EndedException;
 import dev.belljar.vm.host.net.HeldPorts;
 import dev.belljar.vm.host.net.Tenancy;
 import dev.belljar.vm.jdk.misc.Signals;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.Isolate;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;

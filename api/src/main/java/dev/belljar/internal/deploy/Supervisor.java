@@ -3,7 +3,7 @@ package dev.belljar.internal.deploy;
 import dev.belljar.internal.files.PrivateCopy;
 import dev.belljar.internal.files.Stamps;
 import dev.belljar.internal.files.Watcher;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -1,6 +1,6 @@
 package dev.belljar.internal.deploy;
 
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.Isolate;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.belljar.internal.engine;
 
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateListener;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Log files and watchers, which are closed with their isolate, whoever closes that. */
-final class Belongings implements AutoCloseable {
+final class Belongings implements IsolateListener, AutoCloseable {
   private final List<Closeable> all = new ArrayList<>();
 
   void add(Closeable each) {
@@ -17,6 +18,11 @@ final class Belongings implements AutoCloseable {
 
   void giveTo(Isolate isolate) {
     if (!all.isEmpty()) isolate.attachment(Belongings.class, () -> this);
+  }
+
+  @Override
+  public void closed() {
+    close();
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.belljar.internal.engine;
 
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 
 /** The isolate ended before it had done what it was asked to. */
 public final class EndedException extends RuntimeException {

@@ -1,8 +1,8 @@
 package dev.belljar.internal.engine;
 
 import dev.belljar.internal.calls.Bridge;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.recording.Recorder;
-import dev.belljar.vm.runtime.Callers;
 import dev.belljar.vm.runtime.Isolate;
 import org.jspecify.annotations.Nullable;
 

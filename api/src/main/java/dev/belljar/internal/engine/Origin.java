@@ -3,19 +3,19 @@ package dev.belljar.internal.engine;
 import dev.belljar.internal.calls.Bridge;
 import dev.belljar.internal.files.Inputs;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.Launcher;
 import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.recording.Recorder;
-import dev.belljar.vm.runtime.Callers;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.registry.Loaders;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.Loaders;
-import dev.belljar.vm.runtime.Observer;
+import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.snapshot.BootImage;
 import dev.belljar.vm.snapshot.Preloading;
 import dev.belljar.vm.snapshot.Snapshot;
@@ -109,7 +109,7 @@ public final class Origin {
             thread -> {
               if (MainThread.open(thread, program)) ready.countDown();
             });
-    guest.isolate().callers().limitBetweenCalls(setup.calls().allowance().cpu());
+    Callers.of(guest.isolate()).limitBetweenCalls(setup.calls().allowance().cpu());
     awaitReady(guest.isolate(), ready);
     return guest;
   }
@@ -165,12 +165,12 @@ public final class Origin {
   private Isolate restoreOrBoot(
       IsolateOptions options,
       HostAccess access,
-      @Nullable Observer observer,
+      @Nullable IsolateListener listener,
       Consumer<GuestThread> main) {
     Snapshot from = isDedicated() ? loadFor(options) : snapshot;
-    if (from != null && from.supports(options)) return from.launch(options, access, observer, main);
+    if (from != null && from.supports(options)) return from.launch(options, access, listener, main);
     if (classPath != null) throw unsupported();
-    return Launcher.boot(machinery.bootingEngine(), options, access, observer, main);
+    return Launcher.boot(machinery.bootingEngine(), options, access, listener, main);
   }
 
   /** Making an image that cannot be kept would take longer than a plain boot. */
@@ -205,8 +205,7 @@ public final class Origin {
             Isolate isolate = thread.isolate();
             Guest guest =
                 new Guest(isolate, setup.streams().captures(), null, bridgeTo(isolate, setup));
-            isolate
-                .callers()
+            Callers.of(isolate)
                 .callOut(thread, () -> attempt(() -> preparation.accept(guest), prepared));
             if (prepared.isCompletedExceptionally()) isolate.kill("the preparation failed");
           });

@@ -1,8 +1,8 @@
 package dev.belljar.internal.inspect;
 
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;

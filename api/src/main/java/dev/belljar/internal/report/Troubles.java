@@ -1,13 +1,13 @@
 package dev.belljar.internal.report;
 
 import dev.belljar.vm.explain.Words;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.Limit;
+import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.recording.Failures;
 import dev.belljar.vm.recording.Recorder;
-import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.Limit;
 import dev.belljar.vm.runtime.Meter;
-import dev.belljar.vm.runtime.Thrown;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

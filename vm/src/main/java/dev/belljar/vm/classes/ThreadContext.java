@@ -28,10 +28,18 @@ public abstract class ThreadContext extends Mutator {
 
   public final TargetCache targets = new TargetCache();
 
+  /** The start of the thread's stack, which grows upwards. */
+  public final long stackBase;
+
+  /** The end of the newest frame, set whenever guest code calls into the VM. */
+  public long top;
+
   private long[] deoptValues = {};
 
-  protected ThreadContext(Memory memory, ClassTable classes, int lockId) {
+  protected ThreadContext(Memory memory, ClassTable classes, int lockId, long stackBase) {
     super(memory);
+    this.stackBase = stackBase;
+    this.top = stackBase;
     this.thinLock = lockId << Status.OWNER_SHIFT | Status.THIN;
     this.classes = classes;
   }

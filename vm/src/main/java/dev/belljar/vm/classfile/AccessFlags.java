@@ -29,7 +29,7 @@ import static org.objectweb.asm.Opcodes.V9;
 import java.util.Locale;
 
 /** Which access flags count, and which may be combined (JVMS 4.1, 4.5, 4.6), by file version. */
-final class AccessFlags {
+public final class AccessFlags {
   private static final int VISIBILITY = ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE;
   private static final int OF_MEMBERS = VISIBILITY | ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC;
   private static final int OF_FIELDS = OF_MEMBERS | ACC_VOLATILE | ACC_TRANSIENT | ACC_ENUM;
@@ -53,28 +53,28 @@ final class AccessFlags {
 
   private AccessFlags() {}
 
-  static int ofClass(int written, int version) {
+  public static int ofClass(int written, int version) {
     int flags = written & (version >= V9 ? OF_CLASSES | ACC_MODULE : OF_CLASSES);
     // Early compilers left ACC_ABSTRACT off interfaces.
     return version < V1_6 && any(flags, ACC_INTERFACE) ? flags | ACC_ABSTRACT : flags;
   }
 
-  static int ofInnerClass(int written, int version) {
+  public static int ofInnerClass(int written, int version) {
     return ofClass(written, version) | (written & (VISIBILITY | ACC_STATIC));
   }
 
-  static int ofField(int written) {
+  public static int ofField(int written) {
     return written & OF_FIELDS;
   }
 
-  static int ofMethod(int written, String name, int version) {
+  public static int ofMethod(int written, String name, int version) {
     if (!name.equals("<clinit>")) {
       return written & OF_METHODS;
     }
     return version < V1_7 ? ACC_STATIC : written & (ACC_STATIC | strictFlag(version));
   }
 
-  static boolean areLegalForClass(int flags, int version) {
+  public static boolean areLegalForClass(int flags, int version) {
     if (all(flags, ACC_ABSTRACT | ACC_FINAL)) {
       return false;
     }
@@ -83,7 +83,7 @@ final class AccessFlags {
         : !any(flags, sinceJava5(ACC_ANNOTATION, version));
   }
 
-  static boolean areLegalForField(int flags, boolean inInterface, int version) {
+  public static boolean areLegalForField(int flags, boolean inInterface, int version) {
     if (!hasOneVisibility(flags) || all(flags, ACC_FINAL | ACC_VOLATILE)) {
       return false;
     }
@@ -92,7 +92,7 @@ final class AccessFlags {
             && !any(flags, ACC_TRANSIENT | sinceJava5(ACC_ENUM, version)));
   }
 
-  static boolean areLegalForInterfaceMethod(int flags, int version) {
+  public static boolean areLegalForInterfaceMethod(int flags, int version) {
     if (version < V1_8) {
       int barredSinceJava5 = ACC_PRIVATE | ACC_PROTECTED | ACC_SYNCHRONIZED | ACC_STRICT;
       return all(flags, ACC_PUBLIC | ACC_ABSTRACT)
@@ -105,7 +105,7 @@ final class AccessFlags {
             && any(flags, ACC_PRIVATE | ACC_STATIC | strictFlag(version)));
   }
 
-  static boolean areLegalForClassMethod(int flags, String name, int version) {
+  public static boolean areLegalForClassMethod(int flags, String name, int version) {
     int barred = 0;
     if (name.equals("<init>")) {
       barred =
@@ -126,7 +126,7 @@ final class AccessFlags {
     return hasOneVisibility(flags) && !any(flags, barred);
   }
 
-  static String toHex(int flags) {
+  public static String toHex(int flags) {
     return "0x" + Integer.toHexString(flags).toUpperCase(Locale.ROOT);
   }
 

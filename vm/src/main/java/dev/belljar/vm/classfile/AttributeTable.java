@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * A table of attributes (JVMS 4.7), searched in place. Most attributes are never asked for, so none
  * is decoded ahead. An attribute is known by the offset of its body.
  */
-sealed class AttributeTable permits Attributes, CodeAttribute {
-  static final int ABSENT = -1;
+public sealed class AttributeTable permits Attributes, CodeAttribute {
+  public static final int ABSENT = -1;
   private static final int HEADER_SIZE = 6;
 
   final ConstantPool pool;
@@ -33,7 +33,7 @@ sealed class AttributeTable permits Attributes, CodeAttribute {
   }
 
   /** Whether a file's version knows an attribute. If not, the attribute is ignored unchecked. */
-  static boolean isDefined(String name, int majorVersion) {
+  public static boolean isDefined(String name, int majorVersion) {
     return majorVersion >= V17
         || majorVersion
             >= switch (name) {
@@ -49,7 +49,7 @@ sealed class AttributeTable permits Attributes, CodeAttribute {
   }
 
   /** The offset just past the table. */
-  final int end() {
+  public final int end() {
     int position = start + 2;
     for (int left = u2(bytes, start); left > 0; left--) {
       position += HEADER_SIZE + s4(bytes, position + 2);
@@ -58,7 +58,7 @@ sealed class AttributeTable permits Attributes, CodeAttribute {
   }
 
   /** The last attribute of a name, as that one counts where repeats are let through. */
-  final int find(String name) {
+  public final int find(String name) {
     return scan(name, null);
   }
 

@@ -11,7 +11,7 @@ public final class ClassAttributes extends Attributes {
   /** Threads race to fill this, and all write equal immutable lists. */
   private @Nullable List<BootstrapMethod> bootstrapMethods;
 
-  ClassAttributes(ConstantPool pool, int start) {
+  public ClassAttributes(ConstantPool pool, int start) {
     super(pool, start);
   }
 

@@ -19,7 +19,7 @@ public final class CodeAttribute extends AttributeTable {
   private volatile byte @Nullable [] code;
   private @Nullable List<ExceptionHandler> handlers;
 
-  CodeAttribute(ConstantPool pool, int body) {
+  public CodeAttribute(ConstantPool pool, int body) {
     super(pool, attributeTable(pool.bytes, body));
     this.body = body;
   }

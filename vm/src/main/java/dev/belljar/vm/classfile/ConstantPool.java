@@ -34,16 +34,16 @@ public final class ConstantPool {
   public static final int METHOD_TYPE = 16;
   public static final int DYNAMIC = 17;
   public static final int INVOKE_DYNAMIC = 18;
-  static final int MODULE = 19;
-  static final int PACKAGE = 20;
+  public static final int MODULE = 19;
+  public static final int PACKAGE = 20;
 
   private static final int MAJOR_VERSION_OFFSET = 6;
   private static final int COUNT_OFFSET = 8;
 
-  final byte[] bytes;
+  public final byte[] bytes;
 
   /** The offset of the class's access flags, which follow the pool. */
-  final int end;
+  public final int end;
 
   /** Where each entry starts, after its tag; 0 for a slot that holds no entry. */
   private final int[] offsets;
@@ -52,7 +52,7 @@ public final class ConstantPool {
   private final @Nullable String[] texts;
 
   /** Indexes a pool whose tags are known and whose entries lie within the bytes. */
-  ConstantPool(byte[] bytes) {
+  public ConstantPool(byte[] bytes) {
     int count = u2(bytes, COUNT_OFFSET);
     this.bytes = bytes;
     this.offsets = new int[count];
@@ -70,7 +70,7 @@ public final class ConstantPool {
   }
 
   /** The size after the tag of any entry but a Utf8. */
-  static int entrySize(int tag) {
+  public static int entrySize(int tag) {
     return switch (tag) {
       case CLASS, STRING, METHOD_TYPE, MODULE, PACKAGE -> 2;
       case METHOD_HANDLE -> 3;
@@ -219,7 +219,7 @@ public final class ConstantPool {
         && Arrays.equals(bytes, first, other.end, other.bytes, first, other.end);
   }
 
-  int majorVersion() {
+  public int majorVersion() {
     return u2(bytes, MAJOR_VERSION_OFFSET);
   }
 
@@ -233,7 +233,7 @@ public final class ConstantPool {
   }
 
   /** The Utf8 entry whose index is stored at an offset of the class file. */
-  String utf8At(int offset) {
+  public String utf8At(int offset) {
     return utf8(u2(bytes, offset));
   }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The attributes of a field, method or record component. Those declared here are a method's. */
 public final class MemberAttributes extends Attributes {
-  MemberAttributes(ConstantPool pool, int start) {
+  public MemberAttributes(ConstantPool pool, int start) {
     super(pool, start);
   }
 

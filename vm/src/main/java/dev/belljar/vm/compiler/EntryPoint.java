@@ -12,12 +12,12 @@ import dev.belljar.vm.compiler.support.Validity;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.interpreter.Linking;
 import dev.belljar.vm.memory.Memory;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.Metaspace;
 import dev.belljar.vm.runtime.Meter;
-import dev.belljar.vm.runtime.Observer;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -131,9 +131,9 @@ final class EntryPoint {
 
   private void finish(Graph graph, @Nullable Memory only, Isolate requester) {
     try {
-      graph.isSampled = requester.observer() != null;
+      graph.isSampled = requester.listeners().stream().anyMatch(IsolateListener::takesSamples);
       HostClass result = Pipeline.compile(graph, only);
-      report(graph, result, requester.observer());
+      report(graph, result, requester);
       if (result != null) install(graph, result);
       else if (nodeBudget == 0) versions = MAX_VERSIONS;
       else nodeBudget = nodeBudget == NODE_BUDGET ? NODE_BUDGET / 3 : 0;
@@ -156,15 +156,14 @@ final class EntryPoint {
       root.method().install(compiled, graph.assumedFinal, () -> !Validity.hasEnded(validity));
   }
 
-  private void report(Graph graph, @Nullable HostClass result, @Nullable Observer observer) {
+  private void report(Graph graph, @Nullable HostClass result, Isolate requester) {
     int size = result == null ? 0 : result.codeSize();
     if (tiering.log != null)
       tiering.log.compiled(graph, versions, result == null ? "too large" : size + " host bytes");
-    if (observer != null) {
-      VmMethod method = root.method();
-      observer.compiled(
-          method, osrPc == Graph.NOT_OSR ? -1 : method.body().bci(osrPc), versions, size);
-    }
+    VmMethod method = root.method();
+    int loopBci = osrPc == Graph.NOT_OSR ? -1 : method.body().bci(osrPc);
+    for (IsolateListener each : requester.listeners())
+      each.compiled(method, loopBci, versions, size);
   }
 
   private void giveUp(Throwable fault, Isolate requester) {

@@ -4,7 +4,7 @@ import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.interpreter.HotCodeListener;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.options.EngineOptions;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** The compiler of one engine: what the {@link MethodCompiler}s of all its methods share. */

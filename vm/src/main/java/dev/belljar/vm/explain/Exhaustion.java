@@ -1,10 +1,14 @@
 package dev.belljar.vm.explain;
 
+import dev.belljar.vm.guest.Console;
 import dev.belljar.vm.host.DumpFile;
-import dev.belljar.vm.runtime.Console;
-import dev.belljar.vm.runtime.ExhaustionObserver;
+import dev.belljar.vm.options.VmSwitch;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.Meter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,8 +20,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Examines the heap the first time that it or Metaspace runs out, while the evidence is there. */
-public final class Exhaustion implements ExhaustionObserver {
+public final class Exhaustion implements IsolateListener {
   private static final String METASPACE = "Metaspace";
+  private static final int OUT_OF_MEMORY_STATUS = 3;
 
   private static final class Findings {
     final AtomicBoolean dumped = new AtomicBoolean();
@@ -27,6 +32,22 @@ public final class Exhaustion implements ExhaustionObserver {
 
   @Override
   public void exhausted(GuestThread thread, String area) {
+    if (!area.equals(Allocation.ARRAY_TOO_LONG)) examine(thread, area);
+    if (thread.isolate().options().isOn(VmSwitch.EXIT_ON_OUT_OF_MEMORY_ERROR)) exit(thread, area);
+  }
+
+  /** Obeys {@code -XX:+ExitOnOutOfMemoryError}, with HotSpot's words and status. */
+  private static void exit(GuestThread thread, String message) {
+    // Threads tend to run out together, and only one of them may speak.
+    try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
+      Console.printInPause(
+          thread.isolate(), "Terminating due to java.lang.OutOfMemoryError: " + message + "\n");
+      thread.isolate().end(new Ending.Exited(OUT_OF_MEMORY_STATUS));
+    }
+    throw new IsolateEndedError();
+  }
+
+  private static void examine(GuestThread thread, String area) {
     Findings findings = thread.isolate().attachment(Findings.class, Findings::new);
     if (!findings.examined.add(area)) return;
     // Or being explained could turn running out of memory into running out of time.

@@ -1,20 +1,19 @@
 package dev.belljar.vm.explain;
 
 import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.clues.Clue;
+import dev.belljar.vm.clues.Clues;
+import dev.belljar.vm.guest.JdkFields;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.Backtrace;
-import dev.belljar.vm.runtime.Clue;
-import dev.belljar.vm.runtime.Clues;
-import dev.belljar.vm.runtime.Ending;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.JdkFields;
-import dev.belljar.vm.runtime.LastMoment;
-import dev.belljar.vm.runtime.StackCursor;
 import dev.belljar.vm.runtime.Strings;
+import dev.belljar.vm.stack.StackCursor;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

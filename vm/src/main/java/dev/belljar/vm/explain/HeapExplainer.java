@@ -1,8 +1,8 @@
 package dev.belljar.vm.explain;
 
+import dev.belljar.vm.registry.Loader;
+import dev.belljar.vm.registry.Loaders;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Loader;
-import dev.belljar.vm.runtime.Loaders;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -4,12 +4,12 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Shape;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.guest.JdkFields;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.JdkFields;
 import dev.belljar.vm.runtime.Mirrors;
 import java.util.function.IntConsumer;
 

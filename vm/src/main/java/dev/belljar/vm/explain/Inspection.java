@@ -1,15 +1,14 @@
 package dev.belljar.vm.explain;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.Backtrace;
-import dev.belljar.vm.runtime.Callers;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.IsolateEndedError;
-import dev.belljar.vm.runtime.Loader;
 import dev.belljar.vm.runtime.Meter;
-import dev.belljar.vm.runtime.ThreadSketch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -222,8 +221,7 @@ public final class Inspection {
         return question.apply(asker);
       }
     }
-    return isolate
-        .callers()
+    return Callers.of(isolate)
         .call(
             Callers.NO_LIMITS,
             new Callers.Habit(),

@@ -1,6 +1,5 @@
 package dev.belljar.vm.explain;
 
-import dev.belljar.vm.runtime.ThreadSketch;
 import dev.belljar.vm.runtime.ThreadStatus;
 import java.util.ArrayList;
 import java.util.Comparator;

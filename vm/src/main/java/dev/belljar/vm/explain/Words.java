@@ -1,7 +1,7 @@
 package dev.belljar.vm.explain;
 
 import dev.belljar.vm.classes.VmClass;
-import dev.belljar.vm.runtime.Modules;
+import dev.belljar.vm.registry.Modules;
 import java.util.Locale;
 
 /** How names, places and sizes are written. */

@@ -4,8 +4,8 @@ import dev.belljar.vm.bytecode.Progress;
 import dev.belljar.vm.bytecode.Switch;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.memory.Raw;
-import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.stack.Frames;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 

@@ -1,7 +1,7 @@
 package dev.belljar.vm.interpreter;
 
 import static dev.belljar.vm.interpreter.Quick.*;
-import static dev.belljar.vm.runtime.Frames.SLOT;
+import static dev.belljar.vm.stack.Frames.SLOT;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Arithmetic;

@@ -4,6 +4,7 @@ import dev.belljar.vm.bytecode.Handler;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Progress;
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
@@ -15,10 +16,10 @@ import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.profile.MethodProfile;
 import dev.belljar.vm.profile.SiteProfile;
-import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.stack.Frames;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -233,7 +234,7 @@ public final class InterpretedCode extends Code {
    *
    * @param detail a pc, plus a constant of {@link Frames} for its progress
    */
-  public GuestThread.Region enterVm(GuestThread thread, long fp, int detail) {
+  public Region enterVm(GuestThread thread, long fp, int detail) {
     mark(fp, detail);
     return thread.enterVm(fp + frameSize);
   }

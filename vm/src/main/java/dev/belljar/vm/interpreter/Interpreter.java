@@ -5,8 +5,8 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.memory.Raw;
-import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.stack.Frames;
 
 /**
  * The outer loop: it lets the {@link InnerLoop} run as far as it can, and then does the one

@@ -11,9 +11,9 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.profile.SiteProfile;
 import dev.belljar.vm.runtime.Exceptions;
-import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.stack.Frames;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 

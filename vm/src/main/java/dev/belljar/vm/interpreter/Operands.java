@@ -1,6 +1,6 @@
 package dev.belljar.vm.interpreter;
 
-import static dev.belljar.vm.runtime.Frames.SLOT;
+import static dev.belljar.vm.stack.Frames.SLOT;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Arithmetic;

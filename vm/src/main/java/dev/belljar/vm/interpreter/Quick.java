@@ -10,7 +10,7 @@ import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 import java.util.Objects;
 import jdk.internal.misc.Unsafe;
 

@@ -1,6 +1,6 @@
 package dev.belljar.vm.interpreter;
 
-import static dev.belljar.vm.runtime.Frames.SLOT;
+import static dev.belljar.vm.stack.Frames.SLOT;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Instruction;
@@ -8,6 +8,7 @@ import dev.belljar.vm.bytecode.StackEffect;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.clues.CastErrors;
 import dev.belljar.vm.linker.Constants;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
@@ -97,7 +98,7 @@ final class SlowPath {
     VmClass actual = thread.classOf(Raw.getInt(sp - SLOT));
     if (code.body.opcode(pc) == INSTANCEOF)
       return Operands.push(sp - SLOT, SLOT, actual.isSubtypeOf(type) ? 1 : 0);
-    if (!actual.isSubtypeOf(type)) throw Exceptions.classCast(thread, actual, type);
+    if (!actual.isSubtypeOf(type)) throw CastErrors.raise(thread, actual, type);
     return sp;
   }
 

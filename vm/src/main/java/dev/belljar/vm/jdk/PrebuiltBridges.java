@@ -8,7 +8,7 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.ImageReader;
 import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.memory.NameIndex;
-import dev.belljar.vm.runtime.ImageClasses;
+import dev.belljar.vm.registry.ImageClasses;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -3,14 +3,14 @@ package dev.belljar.vm.launch;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.CodeAttribute;
+import dev.belljar.vm.guest.Console;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Backtrace;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.Exceptions;
-import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -82,8 +82,8 @@ public final class Boot {
             "main",
             Thread.MAX_PRIORITY,
             false);
-    thread.isolate().setGlobal(Global.SYSTEM_THREAD_GROUP, system.ref());
-    thread.isolate().setGlobal(Global.MAIN_THREAD_GROUP, main.ref());
+    thread.isolate().registry().setGlobal(Global.SYSTEM_THREAD_GROUP, system.ref());
+    thread.isolate().registry().setGlobal(Global.MAIN_THREAD_GROUP, main.ref());
     ThreadLife.attach(thread, "main", Global.MAIN_THREAD_GROUP);
   }
 
@@ -105,9 +105,10 @@ public final class Boot {
     Handle error =
         thread.handle(Allocation.instance(thread, thread.jdkClass(Exceptions.OUT_OF_MEMORY)));
     error.putString("detailMessage", "Java heap space");
-    thread.isolate().setGlobal(Global.OUT_OF_MEMORY_ERROR, error.ref());
+    thread.isolate().registry().setGlobal(Global.OUT_OF_MEMORY_ERROR, error.ref());
     thread
         .isolate()
+        .registry()
         .setGlobal(
             Global.STACK_OVERFLOW_ERROR,
             Allocation.instance(thread, thread.jdkClass(Exceptions.STACK_OVERFLOW)));

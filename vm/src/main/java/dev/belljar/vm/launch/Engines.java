@@ -3,7 +3,12 @@ package dev.belljar.vm.launch;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.Tiering;
+import dev.belljar.vm.embedding.Callers;
+import dev.belljar.vm.explain.ClassLog;
 import dev.belljar.vm.explain.Exhaustion;
+import dev.belljar.vm.explain.InitializerClues;
+import dev.belljar.vm.explain.LastMoment;
+import dev.belljar.vm.guest.DormantClasses;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.jdk.NativeRegistry;
 import dev.belljar.vm.jdk.PrebuiltBridges;
@@ -11,6 +16,9 @@ import dev.belljar.vm.loading.Verification;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.runtime.Engine;
+import dev.belljar.vm.runtime.IsolateListener;
+import dev.belljar.vm.runtime.UpperLayers;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +40,18 @@ public final class Engines {
     Function<VmMethod, @Nullable Code> natives =
         index == null ? new NativeRegistry()::codeFor : new PrebuiltBridges(index)::codeFor;
     Tiering tiering = options.mode() == ExecutionMode.INTERPRET ? null : new Tiering(options);
-    return new Engine(
-        options,
+    UpperLayers.CodeProvider provider =
         method -> {
           Code code = natives.apply(method);
           return decorator.apply(
               method, code != null ? code : new InterpretedCode(method, tiering));
-        },
-        new Verification(),
-        new Exhaustion());
+        };
+    List<IsolateListener> listeners =
+        List.of(
+            new ClassLog(), new InitializerClues(), new Exhaustion(), new LastMoment.Listener());
+    return new Engine(
+        options,
+        new UpperLayers(
+            provider, new Verification(), DormantClasses::isStillValid, listeners, Callers::new));
   }
 }

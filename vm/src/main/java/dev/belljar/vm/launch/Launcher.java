@@ -4,11 +4,11 @@ import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.host.ManifestClassPath;
 import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.options.IsolateOptions;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.Observer;
+import dev.belljar.vm.runtime.IsolateListener;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -41,9 +41,9 @@ public final class Launcher {
       Engine engine,
       IsolateOptions options,
       HostAccess access,
-      @Nullable Observer observer,
+      @Nullable IsolateListener listener,
       Consumer<GuestThread> main) {
-    Isolate isolate = new Isolate(engine, options, access, observer);
+    Isolate isolate = new Isolate(engine, options, access, listener);
 
     startMainThread(
         isolate,

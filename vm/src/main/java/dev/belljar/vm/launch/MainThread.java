@@ -2,6 +2,8 @@ package dev.belljar.vm.launch;
 
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.guest.Console;
+import dev.belljar.vm.guest.Throwables;
 import dev.belljar.vm.jdk.lang.ThreadCensus;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.jdk.loading.AgentJar;
@@ -9,18 +11,16 @@ import dev.belljar.vm.jdk.management.VmFlag;
 import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.VmSwitch;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Console;
-import dev.belljar.vm.runtime.Ending;
-import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
-import dev.belljar.vm.runtime.Thrown;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -81,7 +81,7 @@ public final class MainThread {
   private static Ending reportUncaught(GuestThread thread) {
     try (var _ = thread.scope()) {
       Handle thrown = thread.handle(thread.takeException());
-      Ending ending = new Ending.Threw(Thrown.copy(thread, thrown, false));
+      Ending ending = new Ending.Threw(Throwables.copy(thread, thrown, false));
       var _ = thread.raise(thrown);
       ThreadLife.reportUncaught(thread);
       return ending;

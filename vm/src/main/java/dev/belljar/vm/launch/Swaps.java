@@ -1,16 +1,16 @@
 package dev.belljar.vm.launch;
 
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.loading.BootClassPath;
-import dev.belljar.vm.runtime.Callers;
+import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.IsolateEndedError;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
 import dev.belljar.vm.swap.HotSwap;
@@ -49,8 +49,7 @@ public final class Swaps {
       return new SwapResult.Refused("the isolate was not made swappable");
     while (!isolate.attachment(Swaps.class, Swaps::new).started && !isolate.hasEnded())
       LockSupport.parkNanos(STARTING_PAUSE_NANOS);
-    return isolate
-        .callers()
+    return Callers.of(isolate)
         .call(
             allowance,
             new Callers.Habit(),

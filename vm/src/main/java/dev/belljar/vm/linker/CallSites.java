@@ -24,14 +24,14 @@ final class CallSites {
     VmClass caller = from.source();
     int offset = slotsOf(from, pc);
     int index = from.body().poolIndex(pc);
-    CallTarget shortcut = Shortcuts.shared(caller, index, offset);
+    CallTarget shortcut = SpunCallSites.shared(caller, index, offset);
     if (shortcut != null) return shortcut;
     if (isLinked(thread, caller, offset)) return new CallTarget.Linked(offset);
     try (var _ = thread.scope()) {
       shortcut =
           Links.getPrivate(thread, caller, -offset) instanceof CallTarget known
               ? known
-              : Shortcuts.link(thread, caller, index, offset, false);
+              : SpunCallSites.link(thread, caller, index, offset, false);
       if (shortcut != null) return shortcut;
       Bootstrap bootstrap = Bootstrap.resolve(thread, caller, index);
       Handle appendix = thread.handle(Allocation.array(thread, Kind.REFERENCE, 1));
@@ -60,12 +60,12 @@ final class CallSites {
     VmClass caller = from.source();
     int index = from.body().poolIndex(pc);
     int offset = slotsOf(from, pc);
-    if (Shortcuts.shared(caller, index, offset) != null) return true;
+    if (SpunCallSites.shared(caller, index, offset) != null) return true;
     if (isLinked(thread, caller, offset)
         || thread.isolate().loaders().links().get(caller, -offset) != null) return false;
     try (var _ = thread.scope()) {
-      if (!(Shortcuts.link(thread, caller, index, offset, true) instanceof CallTarget.Direct spun))
-        return false;
+      if (!(SpunCallSites.link(thread, caller, index, offset, true)
+          instanceof CallTarget.Direct spun)) return false;
       // A record's toString has a concatenation of its own.
       MethodBody body = spun.method().body();
       for (int i = 0; i < body.length(); i++)

@@ -4,7 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
-import dev.belljar.vm.runtime.Boxes;
+import dev.belljar.vm.guest.Boxes;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.List;
 import org.objectweb.asm.MethodVisitor;

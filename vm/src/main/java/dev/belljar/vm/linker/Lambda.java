@@ -93,7 +93,7 @@ record Lambda(
     int mismatch = site.argumentCount() + 1;
     int count =
         site.has(start, ConstantPool.INTEGER) ? site.pool().intBits(site.argument(start)) : -1;
-    if (count < 0 || count > Shortcuts.MAX_SLOTS) return mismatch;
+    if (count < 0 || count > SpunCallSites.MAX_SLOTS) return mismatch;
     for (int position = start + 1; position <= start + count; position++) {
       if (!site.has(position, tag)) return mismatch;
       String text =
@@ -163,7 +163,7 @@ record Lambda(
     for (String descriptor : descriptors) {
       List<VmClass> erased = site.types(descriptor);
       if (erased.size() != dynamic.size()
-          || Descriptors.parameterSlots(descriptor) > Shortcuts.MAX_SLOTS) return false;
+          || Descriptors.parameterSlots(descriptor) > SpunCallSites.MAX_SLOTS) return false;
       for (int i = 0; i < erased.size(); i++)
         if (!dynamic.get(i).isSubtypeOf(erased.get(i))) return false;
     }

@@ -1,12 +1,12 @@
 package dev.belljar.vm.linker;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.clues.Clue;
+import dev.belljar.vm.clues.Clues;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.loading.Constraints;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Clue;
-import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;

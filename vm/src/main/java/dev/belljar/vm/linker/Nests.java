@@ -3,11 +3,11 @@ package dev.belljar.vm.linker;
 import static java.util.Objects.requireNonNull;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.guest.Whereabouts;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Whereabouts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -8,8 +8,8 @@ import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.Descriptors;
+import dev.belljar.vm.guest.Boxes;
 import dev.belljar.vm.loading.ClassLoading;
-import dev.belljar.vm.runtime.Boxes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ final class RecordSpinner {
 
   /** Null unless each getter reads a field of the caller. */
   private static @Nullable List<VmField> readGetters(DynamicSite site) {
-    if (site.argumentCount() > Shortcuts.MAX_SLOTS / 2) return null;
+    if (site.argumentCount() > SpunCallSites.MAX_SLOTS / 2) return null;
     List<VmField> fields = new ArrayList<>();
     for (int position = FIRST_GETTER; position < site.argumentCount(); position++) {
       if (!site.has(position, ConstantPool.METHOD_HANDLE)
@@ -198,9 +198,9 @@ final class RecordSpinner {
     Handle bootstrap =
         new Handle(
             H_INVOKESTATIC,
-            Shortcuts.CONCAT_FACTORY,
+            SpunCallSites.CONCAT_FACTORY,
             "makeConcatWithConstants",
-            Shortcuts.CONCAT_WITH_CONSTANTS,
+            SpunCallSites.CONCAT_WITH_CONSTANTS,
             false);
     code.visitInvokeDynamicInsn(
         "concat",

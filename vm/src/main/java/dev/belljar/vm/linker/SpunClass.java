@@ -5,7 +5,7 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import dev.belljar.vm.loading.ClassDefinition;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.List;

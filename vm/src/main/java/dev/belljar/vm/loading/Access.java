@@ -1,10 +1,10 @@
 package dev.belljar.vm.loading;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.guest.Whereabouts;
+import dev.belljar.vm.registry.Modules;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Modules;
 import dev.belljar.vm.runtime.Monitors;
-import dev.belljar.vm.runtime.Whereabouts;
 
 /** Decides which classes a class may name (JVMS 5.4.4). */
 public final class Access {

@@ -1,15 +1,15 @@
 package dev.belljar.vm.loading;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.registry.HostRoots;
+import dev.belljar.vm.registry.NamedModule;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.HostRoots;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.NamedModule;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -67,7 +67,9 @@ public final class Agents {
     if (agents.size() >= MAX_AGENTS)
       throw thread.raise(Exceptions.OUT_OF_MEMORY, "more than " + MAX_AGENTS + " agents");
     agents.add(
-        new Agent(thread.isolate().strongRoots().add(instrumentation.nonNull()), canRetransform));
+        new Agent(
+            thread.isolate().registry().strongRoots().add(instrumentation.nonNull()),
+            canRetransform));
   }
 
   public Agent get(GuestThread thread, Handle instrumentation) {

@@ -1,12 +1,12 @@
 package dev.belljar.vm.loading;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.registry.HostRoots;
+import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.HostRoots;
-import dev.belljar.vm.runtime.Loader;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -67,7 +67,8 @@ public final class BootClassPath {
     HostRoots.Root root;
     synchronized (this) {
       root = searchPath;
-      if (root == null) searchPath = root = thread.isolate().strongRoots().add(empty.ref());
+      if (root == null)
+        searchPath = root = thread.isolate().registry().strongRoots().add(empty.ref());
     }
     thread.handle(root.get()).call("addFile", "(Ljava/lang/String;)V", path);
   }

@@ -1,10 +1,11 @@
 package dev.belljar.vm.loading;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Loader;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,11 +50,11 @@ final class Circularity {
   }
 
   /** Marks a call of {@code loadClass}. */
-  GuestThread.Region loading(GuestThread thread, Loader loader, String name) {
+  Region loading(GuestThread thread, Loader loader, String name) {
     return enter(thread, "loading " + key(loader, name), name);
   }
 
-  private GuestThread.Region enter(GuestThread thread, String step, String name) {
+  private Region enter(GuestThread thread, String step, String name) {
     String entry = thread.id() + " " + step;
     if (!underWay.add(entry)) throw error(thread, name);
     return () -> underWay.remove(entry);

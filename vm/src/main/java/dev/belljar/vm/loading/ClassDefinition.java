@@ -3,22 +3,20 @@ package dev.belljar.vm.loading;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.MethodInfo;
-import dev.belljar.vm.options.LogTopic;
+import dev.belljar.vm.classfile.format.ClassFileParser;
+import dev.belljar.vm.guest.Whereabouts;
+import dev.belljar.vm.registry.Loader;
+import dev.belljar.vm.registry.Loaders;
+import dev.belljar.vm.registry.Modules;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Loader;
-import dev.belljar.vm.runtime.Loaders;
-import dev.belljar.vm.runtime.Log;
+import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.Modules;
-import dev.belljar.vm.runtime.Observer;
-import dev.belljar.vm.runtime.Whereabouts;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +67,7 @@ public final class ClassDefinition {
         type.setWeak(true);
         throw refusal;
       }
-      log(thread, type, source);
+      announce(thread, type, source);
       return type;
     }
   }
@@ -89,7 +87,7 @@ public final class ClassDefinition {
     Loader loader = thread.isolate().loaders().of(loaderObject);
     VmClass type = derive(thread, loader, file, Supertypes.load(thread, loader, file, null), true);
     if (nestHost != null) type.setNestHost(nestHost);
-    log(thread, type, nestHost != null ? nestHost.binaryName() : "__JVM_LookupDefineClass__");
+    announce(thread, type, nestHost != null ? nestHost.binaryName() : "__JVM_LookupDefineClass__");
     // The caller's handle to the mirror is all that keeps a weak class alive.
     thread.handle(Mirrors.of(thread, type));
     type.setWeak(weak);
@@ -218,19 +216,8 @@ public final class ClassDefinition {
     }
   }
 
-  private static void log(GuestThread thread, VmClass type, @Nullable String source) {
-    Observer observer = thread.isolate().observer();
-    if (observer != null) observer.loaded(thread, type, source);
-    Log log = thread.isolate().log();
-    if (!log.isEnabled(LogTopic.CLASS_LOAD)) return;
-    Handle loader = thread.handle(thread.isolate().loaders().objectOf(type.loaderId()));
-    log.write(
-        LogTopic.CLASS_LOAD,
-        type
-            + " source: "
-            + (source != null
-                ? source
-                : loader.isNull() ? "__JVM_DefineClass__" : "instance of " + loader.type()));
+  private static void announce(GuestThread thread, VmClass type, @Nullable String source) {
+    for (IsolateListener each : thread.isolate().listeners()) each.loaded(thread, type, source);
   }
 
   private static GuestException duplicate(GuestThread thread, Loader loader, VmClass type) {

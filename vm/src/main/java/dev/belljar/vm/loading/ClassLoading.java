@@ -2,19 +2,20 @@ package dev.belljar.vm.loading;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.LinkageFailure;
-import dev.belljar.vm.runtime.Clue;
-import dev.belljar.vm.runtime.Clues;
+import dev.belljar.vm.clues.Clue;
+import dev.belljar.vm.clues.Clues;
+import dev.belljar.vm.registry.ImageClasses;
+import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.ImageClasses;
-import dev.belljar.vm.runtime.Loader;
+import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
-import dev.belljar.vm.runtime.Observer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -66,11 +67,12 @@ public final class ClassLoading {
     return type;
   }
 
-  /** Tells an observer, until the region is closed, for which class another is being loaded. */
-  static GuestThread.Region needing(
-      GuestThread thread, String name, Observer.Need need, String by) {
-    Observer observer = thread.isolate().observer();
-    return observer == null ? nothing() : observer.needs(thread, name, need, by);
+  /** Tells the listeners, until the region is closed, for which class another is being loaded. */
+  static Region needing(GuestThread thread, String name, IsolateListener.Need need, String by) {
+    Region all = Region.NONE;
+    for (IsolateListener each : thread.isolate().listeners())
+      all = all.around(each.needs(thread, name, need, by));
+    return all;
   }
 
   private static GuestException notFound(GuestThread thread, Loader loader, String name) {
@@ -128,7 +130,7 @@ public final class ClassLoading {
       Circularity circularity = Circularity.of(thread);
       circularity.checkDefinitionUnderWay(thread, loader, name);
       try (var _ =
-          isParallelCapable(object) ? nothing() : circularity.loading(thread, loader, name)) {
+          isParallelCapable(object) ? Region.NONE : circularity.loading(thread, loader, name)) {
         Handle mirror =
             object.callObject(
                 "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", name.replace('/', '.'));
@@ -192,15 +194,11 @@ public final class ClassLoading {
   }
 
   /** The VM holds the lock of a loader that is not parallel capable while it loads or defines. */
-  static GuestThread.Region lockUnlessParallel(GuestThread thread, Handle loader) {
-    return isParallelCapable(loader) ? nothing() : Monitors.holding(thread, loader);
+  static Region lockUnlessParallel(GuestThread thread, Handle loader) {
+    return isParallelCapable(loader) ? Region.NONE : Monitors.holding(thread, loader);
   }
 
   private static boolean isParallelCapable(Handle loader) {
     return loader.isNull() || loader.getInt("parallelLockMap") != 0;
-  }
-
-  private static GuestThread.Region nothing() {
-    return () -> {};
   }
 }

@@ -6,12 +6,12 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
-import dev.belljar.vm.runtime.Clue;
-import dev.belljar.vm.runtime.Clues;
+import dev.belljar.vm.clues.Clue;
+import dev.belljar.vm.clues.Clues;
+import dev.belljar.vm.guest.Whereabouts;
+import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Loader;
-import dev.belljar.vm.runtime.Whereabouts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

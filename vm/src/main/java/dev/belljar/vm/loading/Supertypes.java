@@ -5,15 +5,15 @@ import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.runtime.Clue;
-import dev.belljar.vm.runtime.Clues;
+import dev.belljar.vm.clues.Clue;
+import dev.belljar.vm.clues.Clues;
+import dev.belljar.vm.guest.Whereabouts;
+import dev.belljar.vm.registry.Loader;
+import dev.belljar.vm.registry.Modules;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Loader;
-import dev.belljar.vm.runtime.Modules;
-import dev.belljar.vm.runtime.Observer;
-import dev.belljar.vm.runtime.Whereabouts;
+import dev.belljar.vm.runtime.IsolateListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -71,7 +71,8 @@ public record Supertypes(VmClass superclass, List<VmClass> interfaces) {
 
   private static VmClass loadOne(
       GuestThread thread, Loader loader, ClassFile file, @Nullable String name, String supertype) {
-    try (var _ = ClassLoading.needing(thread, supertype, Observer.Need.SUPERTYPE, file.name())) {
+    try (var _ =
+        ClassLoading.needing(thread, supertype, IsolateListener.Need.SUPERTYPE, file.name())) {
       return name == null
           ? ClassLoading.resolve(thread, loader, supertype)
           : Circularity.of(thread).loadSupertype(thread, loader, name, supertype);

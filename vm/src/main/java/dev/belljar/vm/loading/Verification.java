@@ -5,11 +5,11 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.MethodInfo;
-import dev.belljar.vm.runtime.ClassLinker;
-import dev.belljar.vm.runtime.Clue;
-import dev.belljar.vm.runtime.Clues;
+import dev.belljar.vm.clues.Clue;
+import dev.belljar.vm.clues.Clues;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Observer;
+import dev.belljar.vm.runtime.IsolateListener;
+import dev.belljar.vm.runtime.UpperLayers;
 import dev.belljar.vm.verifier.ClassHierarchy;
 import dev.belljar.vm.verifier.Verifier;
 import java.util.ArrayDeque;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <p>For a snapshot's class, the outcome may rest on classes that only one isolate has. It then
  * holds in that isolate alone, and each of its siblings verifies the class again.
  */
-public final class Verification implements ClassLinker {
+public final class Verification implements UpperLayers.ClassLinker {
   /** The key of the private link that says that a class has been verified in this isolate. */
   private static final int VERIFIED = Integer.MIN_VALUE;
 
@@ -95,7 +95,8 @@ public final class Verification implements ClassLinker {
 
     @Override
     public LoadedClass load(String name) {
-      try (var _ = ClassLoading.needing(thread, name, Observer.Need.VERIFICATION, type.name())) {
+      try (var _ =
+          ClassLoading.needing(thread, name, IsolateListener.Need.VERIFICATION, type.name())) {
         VmClass found = ClassLoading.resolve(thread, type, name);
         consulted.add(found);
         return new View(found);

@@ -4,10 +4,10 @@ import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.explain.Words;
 import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.registry.HostRoots;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.HostRoots;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.StackCursor;
+import dev.belljar.vm.stack.StackCursor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -102,7 +102,10 @@ public final class AllocationProfile {
     if (weight == 0) return;
     followed.add(
         new Followed(
-            isolate.weakRoots().add(object), site, weight, isolate.heap().history().count()));
+            isolate.registry().weakRoots().add(object),
+            site,
+            weight,
+            isolate.heap().history().count()));
     if (followed.size() == MAX_FOLLOWED) makeRoom();
   }
 

@@ -1,11 +1,12 @@
 package dev.belljar.vm.recording;
 
 import dev.belljar.vm.classes.Position;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.classes.Region;
+import dev.belljar.vm.explain.ThreadSketch;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.StackCursor;
-import dev.belljar.vm.runtime.ThreadSketch;
-import dev.belljar.vm.runtime.Thrown;
+import dev.belljar.vm.stack.StackCursor;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -65,7 +66,7 @@ public final class Failures {
   Failures() {}
 
   /** The last place goes to the latest error, which is often the one that ended the run. */
-  synchronized GuestThread.Region addUncaught(long nanos, GuestThread thread, Thrown error) {
+  synchronized Region addUncaught(long nanos, GuestThread thread, Thrown error) {
     if (uncaughtCount++ >= MAX_UNCAUGHT) uncaught.removeLast();
     Printed printed = new Printed();
     uncaught.add(new Uncaught(nanos, ThreadSketch.nameOf(thread), error, printed));

@@ -2,9 +2,9 @@ package dev.belljar.vm.recording;
 
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.explain.LoaderView;
+import dev.belljar.vm.guest.JdkFields;
+import dev.belljar.vm.registry.Loaders;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.JdkFields;
-import dev.belljar.vm.runtime.Loaders;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

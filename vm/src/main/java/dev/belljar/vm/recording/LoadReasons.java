@@ -2,13 +2,14 @@ package dev.belljar.vm.recording;
 
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Observer;
-import dev.belljar.vm.runtime.StackCursor;
+import dev.belljar.vm.runtime.IsolateListener;
+import dev.belljar.vm.stack.StackCursor;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,11 +36,11 @@ final class LoadReasons {
    */
   record Reason(String what, String place) {}
 
-  private record Demand(String name, Observer.Need need, String by) {}
+  private record Demand(String name, IsolateListener.Need need, String by) {}
 
   private final Map<GuestThread, Demand> demands = new ConcurrentHashMap<>();
 
-  GuestThread.Region needs(GuestThread thread, String name, Observer.Need need, String by) {
+  Region needs(GuestThread thread, String name, IsolateListener.Need need, String by) {
     Demand outer = demands.put(thread, new Demand(name, need, by));
     return () -> demands.compute(thread, (_, _) -> outer);
   }
@@ -48,7 +49,7 @@ final class LoadReasons {
     Reason reason = fromStack(thread);
     Demand demand = demands.get(thread);
     if (demand == null || !demand.name.equals(type.name())) return reason;
-    String role = demand.need == Observer.Need.SUPERTYPE ? "supertype of " : "verifying ";
+    String role = demand.need == IsolateListener.Need.SUPERTYPE ? "supertype of " : "verifying ";
     return new Reason(Names.cut(role + demand.by.replace('/', '.')), reason.place);
   }
 

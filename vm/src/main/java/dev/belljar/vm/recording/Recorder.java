@@ -1,19 +1,22 @@
 package dev.belljar.vm.recording;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Inspection;
 import dev.belljar.vm.gc.HeapUsage;
+import dev.belljar.vm.guest.Throwables;
 import dev.belljar.vm.memory.CorruptGuestError;
+import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.outcome.Limit;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.IsolateEndedError;
-import dev.belljar.vm.runtime.Limit;
-import dev.belljar.vm.runtime.Observer;
-import dev.belljar.vm.runtime.Thrown;
+import dev.belljar.vm.runtime.IsolateListener;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
@@ -25,7 +28,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Observes one isolate. Its parts may be read once that has been closed. */
-public final class Recorder implements Observer {
+public final class Recorder implements IsolateListener {
   private static final long TICK_NANOS = 10_000_000;
 
   /** A tick looks at every thread, so with very many it comes less often. */
@@ -79,6 +82,11 @@ public final class Recorder implements Observer {
   }
 
   @Override
+  public boolean takesSamples() {
+    return true;
+  }
+
+  @Override
   public void sampled(GuestThread thread) {
     time.sample(thread);
   }
@@ -89,7 +97,7 @@ public final class Recorder implements Observer {
   }
 
   @Override
-  public GuestThread.Region needs(GuestThread thread, String name, Need need, String by) {
+  public Region needs(GuestThread thread, String name, Need need, String by) {
     return loads.reasons.needs(thread, name, need, by);
   }
 
@@ -99,7 +107,7 @@ public final class Recorder implements Observer {
   }
 
   @Override
-  public void unloaded(Set<VmClass> types, BitSet loaderIds) {
+  public void unloaded(Isolate isolate, Set<VmClass> types, BitSet loaderIds) {
     loads.unload(now(), types, loaderIds);
   }
 
@@ -109,13 +117,15 @@ public final class Recorder implements Observer {
   }
 
   @Override
-  public GuestThread.Region uncaught(GuestThread thread, Thrown error) {
-    return failures.addUncaught(now(), thread, error);
+  public Region uncaught(GuestThread thread, Handle error) {
+    return failures.addUncaught(now(), thread, Throwables.copy(thread, error, false));
   }
 
   @Override
-  public void printed(ByteBuffer bytes) {
-    failures.addPrinted(bytes);
+  public void printed(long pointer, int length) {
+    byte[] bytes = new byte[length];
+    Raw.copy(pointer, bytes, length);
+    failures.addPrinted(ByteBuffer.wrap(bytes));
   }
 
   @Override
@@ -124,9 +134,8 @@ public final class Recorder implements Observer {
   }
 
   @Override
-  public void ending(Ending how, @Nullable GuestThread current) {
+  public void ending(Isolate isolate, Ending how, @Nullable GuestThread current) {
     if (isEnding.getAndSet(true)) return;
-    Isolate isolate = isolate();
     duration = now();
     if (current != null) failures.noteEnding(how, current);
     HeapUsage usage = isolate.heap().usage();

@@ -2,10 +2,10 @@ package dev.belljar.vm.recording;
 
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.explain.ThreadSketch;
 import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.StackCursor;
-import dev.belljar.vm.runtime.ThreadSketch;
+import dev.belljar.vm.stack.StackCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

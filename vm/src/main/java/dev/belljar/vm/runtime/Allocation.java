@@ -12,6 +12,8 @@ import java.util.function.IntUnaryOperator;
  * OutOfMemoryError}.
  */
 public final class Allocation {
+  public static final String ARRAY_TOO_LONG = "Requested array size exceeds VM limit";
+
   private Allocation() {}
 
   /** A zeroed instance. The caller has initialised the class. */
@@ -92,9 +94,9 @@ public final class Allocation {
   }
 
   private static GuestException arrayTooLong(GuestThread thread) {
-    String message = "Requested array size exceeds VM limit";
-    thread.isolate().collector().exitIfToldTo(thread, message);
-    return thread.raise(Exceptions.OUT_OF_MEMORY, message);
+    for (IsolateListener each : thread.isolate().listeners())
+      each.exhausted(thread, ARRAY_TOO_LONG);
+    return thread.raise(Exceptions.OUT_OF_MEMORY, ARRAY_TOO_LONG);
   }
 
   public static GuestException negativeSize(GuestThread thread, int length) {

@@ -8,6 +8,7 @@ import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.VmSwitch;
+import dev.belljar.vm.stack.StackCursor;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -3,10 +3,12 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classes.Dispatch;
 import dev.belljar.vm.classes.Members;
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.stack.Frames;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +100,7 @@ public final class Calls {
   }
 
   /** Charges the guest's stack for one level of a recursion within the VM, until it is closed. */
-  public static GuestThread.Region nested(GuestThread thread) {
+  public static Region nested(GuestThread thread) {
     long callerTop = thread.top;
     thread.checkStackInPlace(callerTop + Frames.ENTRY_SIZE);
     thread.top += Frames.ENTRY_SIZE;

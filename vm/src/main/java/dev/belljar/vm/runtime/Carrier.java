@@ -1,9 +1,10 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.stack.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** A host thread that Belljar started to run a guest thread. */
-final class Carrier extends Thread {
+public final class Carrier extends Thread {
   /** For the VM's own recursion above the newest guest frame: parsing, verifying, compiling. */
   private static final long STACK_RESERVE = 1 << 20;
 
@@ -15,7 +16,7 @@ final class Carrier extends Thread {
   /** Its CPU time when it began to work for the engine, or -1. Guarded by the meter. */
   long exemptSince = -1;
 
-  Carrier(GuestThread guest, Runnable body) {
+  public Carrier(GuestThread guest, Runnable body) {
     super(null, body, "belljar-guest-" + guest.id(), stackFor(guest), false);
     this.guest = guest;
     setDaemon(true);

@@ -5,6 +5,8 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.host.JdkImage;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.registry.ImageClasses;
+import dev.belljar.vm.registry.WellKnown;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -17,25 +19,17 @@ public final class Engine implements AutoCloseable {
   private final EngineOptions options;
   private final ImageClasses image;
   private final WellKnown known;
-  private final CodeProvider codeProvider;
-  private final ClassLinker linker;
-  private final ExhaustionObserver exhaustionObserver;
+  private final UpperLayers layers;
   private final Set<Isolate> isolates = ConcurrentHashMap.newKeySet();
   private boolean hasRunIsolate;
   private @Nullable Watchdog watchdog;
   private volatile @Nullable Memory commonMemory;
 
-  public Engine(
-      EngineOptions options,
-      CodeProvider codeProvider,
-      ClassLinker linker,
-      ExhaustionObserver exhaustionObserver) {
+  public Engine(EngineOptions options, UpperLayers layers) {
     this.options = options;
-    this.image = new ImageClasses(new JdkImage());
+    this.image = new ImageClasses(new JdkImage(), Meter::engineWork);
     this.known = new WellKnown(image);
-    this.codeProvider = codeProvider;
-    this.linker = linker;
-    this.exhaustionObserver = exhaustionObserver;
+    this.layers = layers;
   }
 
   public EngineOptions options() {
@@ -50,16 +44,12 @@ public final class Engine implements AutoCloseable {
     return known;
   }
 
-  CodeProvider codeProvider() {
-    return codeProvider;
+  UpperLayers layers() {
+    return layers;
   }
 
-  ExhaustionObserver exhaustionObserver() {
-    return exhaustionObserver;
-  }
-
-  public ClassLinker linker() {
-    return linker;
+  public UpperLayers.ClassLinker linker() {
+    return layers.linker();
   }
 
   /**
@@ -95,7 +85,7 @@ public final class Engine implements AutoCloseable {
     return outlives && mayLink(from, to);
   }
 
-  synchronized Watchdog watchdog() {
+  public synchronized Watchdog watchdog() {
     if (watchdog == null) watchdog = new Watchdog();
     return watchdog;
   }

@@ -49,22 +49,8 @@ public final class Exceptions {
     return thread.raise("java/lang/ArrayStoreException", stored.binaryName());
   }
 
-  public static GuestException classCast(GuestThread thread, VmClass from, VmClass to) {
-    GuestException raised =
-        thread.raise(
-            "java/lang/ClassCastException",
-            "class "
-                + from
-                + " cannot be cast to class "
-                + to
-                + " ("
-                + Whereabouts.ofBoth(thread, from, to)
-                + ")");
-    return Clues.attach(thread, raised, new Clue.FailedCast(from, to));
-  }
-
   /** Runs no guest code, for which there would be no room. */
-  static GuestException stackOverflow(GuestThread thread) {
+  public static GuestException stackOverflow(GuestThread thread) {
     Handle error = thread.handle(Allocation.instance(thread, thread.jdkClass(STACK_OVERFLOW)));
     Backtrace.fill(thread, error);
     return thread.raise(error);

@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
@@ -8,7 +9,12 @@ import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.IsolateEndedError;
 import dev.belljar.vm.posix.Entropy;
+import dev.belljar.vm.registry.WellKnown;
+import dev.belljar.vm.stack.Frames;
+import dev.belljar.vm.stack.StackCursor;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,12 +40,6 @@ public final class GuestThread extends ThreadContext {
   /** The size of the {@link #transferBuffer}, which holds any datagram whole. */
   public static final int TRANSFER_SIZE = 64 << 10;
 
-  /** Ends a region in which the thread was blocked, or in which it made handles. */
-  public interface Region extends AutoCloseable {
-    @Override
-    void close();
-  }
-
   private final Isolate isolate;
   private final int id;
 
@@ -48,16 +48,12 @@ public final class GuestThread extends ThreadContext {
 
   private final GuestException carrier = new GuestException();
   private final Region endBlocking = this::resume;
-  final long stackBase;
   private long stackLimit;
 
   /**
    * Where frames must end: before the stack does, while it runs on a host thread of the embedder's.
    */
   private long frameLimit;
-
-  /** The end of the newest frame, set whenever guest code calls into the VM. */
-  public long top;
 
   /** The guest's {@code Thread}. */
   public @Ref int threadObject;
@@ -71,7 +67,7 @@ public final class GuestThread extends ThreadContext {
   private int hashSeed = (int) Entropy.nextLong() | 1;
 
   // What the thread counts for in the isolate's limits.
-  boolean isService;
+  public boolean isService;
   long extraStack;
 
   volatile boolean running;
@@ -79,16 +75,16 @@ public final class GuestThread extends ThreadContext {
   volatile @Nullable Thread hostThread;
 
   /** Null unless the embedder's threads run this one. */
-  volatile @Nullable Caller caller;
+  public volatile Embedder.@Nullable Lender lender;
 
   /** The calls to the embedder that are under way. */
-  int callbacks;
+  public int callbacks;
 
   /** The monitor that the thread waits to enter or to be notified on. */
-  volatile @Nullable Monitor awaitedMonitor;
+  public volatile @Nullable Monitor awaitedMonitor;
 
   /** The class that the thread waits for another to initialise. */
-  volatile @Nullable VmClass awaitedClass;
+  public volatile @Nullable VmClass awaitedClass;
 
   /** The permit of {@code Unsafe.park}. Any thread may grant it. */
   public final AtomicBoolean permit = new AtomicBoolean();
@@ -96,13 +92,15 @@ public final class GuestThread extends ThreadContext {
   public final WaitStatistics waits = new WaitStatistics();
 
   GuestThread(Isolate isolate, int id, long stackSize) {
-    super(isolate.memory(), isolate.classes(), id);
+    super(
+        isolate.memory(),
+        isolate.classes(),
+        id,
+        Raw.UNSAFE.allocateMemory(stackSize + STACK_SLACK));
     this.isolate = isolate;
     this.id = id;
     this.booleanArrayId = isolate.engine().known().booleanArray.id();
-    this.stackBase = Raw.UNSAFE.allocateMemory(stackSize + STACK_SLACK);
     this.stackLimit = stackBase + stackSize;
-    this.top = stackBase;
     this.frameLimit = stackLimit;
     this.limit = stackLimit;
   }
@@ -129,8 +127,8 @@ public final class GuestThread extends ThreadContext {
   }
 
   public @Nullable Thread hostThread() {
-    Caller lender = caller;
-    return lender == null ? hostThread : lender.runner();
+    Embedder.Lender embedder = lender;
+    return embedder == null ? hostThread : embedder.runner();
   }
 
   /** A class of the JDK image that the VM relies on. */
@@ -143,7 +141,7 @@ public final class GuestThread extends ThreadContext {
     try (var _ = method.holder().realm().isEngineWide() ? Meter.engineWork() : null) {
       synchronized (method) {
         if (method.code instanceof Code.Unprepared) {
-          method.baseline = engine().codeProvider().initialCode(method);
+          method.baseline = engine().layers().code().initialCode(method);
           method.code = method.baseline;
         }
         return method.code;
@@ -194,18 +192,18 @@ public final class GuestThread extends ThreadContext {
     return endBlocking;
   }
 
-  void resume() {
+  public void resume() {
     isolate.safepoints().resume(this);
     if (owesSample) giveSample();
     Ending ending = isolate.ending();
     if (ending != null) {
-      if (ending.isKill()) LastMoment.noteStack(this);
+      if (ending.isKill()) for (IsolateListener each : isolate.listeners()) each.unwinding(this);
       limit = 0;
       throw new IsolateEndedError();
     }
   }
 
-  /** Any thread may call this. The isolate's {@link Observer} is called at the next safepoint. */
+  /** Any thread may call this. The isolate's listeners are called at the next safepoint. */
   public void requestSample() {
     owesSample = true;
     if (running) limit = 0;
@@ -213,8 +211,12 @@ public final class GuestThread extends ThreadContext {
 
   private void giveSample() {
     owesSample = false;
-    Observer observer = isolate.observer();
-    if (observer != null) observer.sampled(this);
+    for (IsolateListener each : isolate.listeners()) each.sampled(this);
+  }
+
+  /** Ends a call of the embedder's, between which the thread counts as blocked. */
+  public void pause() {
+    running = false;
   }
 
   /** Whether it is at work, and not waiting. Any thread may ask. */
@@ -253,9 +255,7 @@ public final class GuestThread extends ThreadContext {
 
   /** The thread stays running meanwhile, so arguments in flight stay valid. */
   public long onLargerHostStack(Supplier<Long> call) {
-    Caller lender = Objects.requireNonNull(caller);
-    lender.moves++;
-    return lender.onCarrier(call);
+    return Objects.requireNonNull(lender).onLargerStack(call);
   }
 
   /** Like {@link #checkStack}, for a recursion within the VM, which cannot change host threads. */
@@ -264,7 +264,7 @@ public final class GuestThread extends ThreadContext {
     checkStack(frameEnd);
   }
 
-  void limitStack(long bytes) {
+  public void limitStack(long bytes) {
     frameLimit = stackBase + bytes;
     limit = 0; // The next poll takes it up, and loses no request for a safepoint.
   }
@@ -274,8 +274,8 @@ public final class GuestThread extends ThreadContext {
    * call.
    */
   public void noteInterrupt() {
-    Caller lender = caller;
-    if (lender != null) lender.cancel(Thread.currentThread());
+    Embedder.Lender embedder = lender;
+    if (embedder != null) embedder.cancel(Thread.currentThread());
   }
 
   /** Blocks until {@link #wake}, for so many nanoseconds if positive, or spuriously. */
@@ -348,7 +348,7 @@ public final class GuestThread extends ThreadContext {
     limit = 0; // So that its first poll takes the new one, and any request that came meanwhile.
   }
 
-  long stackSize() {
+  public long stackSize() {
     return stackLimit - stackBase;
   }
 

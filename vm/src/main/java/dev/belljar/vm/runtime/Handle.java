@@ -6,13 +6,14 @@ import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.registry.GuestObject;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A guest reference, perhaps null, that the collector keeps up to date. Using a null one throws the
  * guest's {@code NullPointerException}. Fields are named as the JDK declares them.
  */
-public final class Handle {
+public final class Handle implements GuestObject {
   private final GuestThread thread;
   private @Ref int reference;
 
@@ -25,6 +26,7 @@ public final class Handle {
    * Beware of {@code f(handle.ref(), allocate())}: the first argument is stale by the time of the
    * call.
    */
+  @Override
   public @Ref int ref() {
     return reference;
   }
@@ -33,6 +35,7 @@ public final class Handle {
     reference = other;
   }
 
+  @Override
   public boolean isNull() {
     return reference == 0;
   }
@@ -46,6 +49,7 @@ public final class Handle {
     return Layout.address(nonNull());
   }
 
+  @Override
   public VmClass type() {
     return thread.classOf(nonNull());
   }
@@ -64,6 +68,7 @@ public final class Handle {
   }
 
   /** A field of any integral type up to {@code int}. */
+  @Override
   public int getInt(String field) {
     return (int) getLong(field);
   }
@@ -76,6 +81,7 @@ public final class Handle {
     return getLong(field) != 0;
   }
 
+  @Override
   public Handle getObject(String field) {
     return thread.handle(getInt(field));
   }
@@ -85,6 +91,7 @@ public final class Handle {
   }
 
   /** Sets a field of any integral type, or to a {@code @Ref int}. */
+  @Override
   public void put(String field, long value) {
     put(type().field(field), value);
   }

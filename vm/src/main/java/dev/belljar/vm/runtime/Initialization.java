@@ -1,23 +1,22 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.FieldInfo;
+import dev.belljar.vm.guest.DormantClasses;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.options.LogTopic;
+import dev.belljar.vm.registry.Global;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Initialises classes by the procedure of JVMS 5.5. An initialised class has its mirror in {@link
@@ -28,9 +27,6 @@ public final class Initialization {
   private static final int FREE_SUPERTYPES = 24;
 
   private final Map<VmClass, GuestThread> underWay = new ConcurrentHashMap<>();
-
-  private final AtomicInteger logged = new AtomicInteger();
-  private volatile @Nullable BiConsumer<GuestThread, VmClass> imageWatcher;
 
   /** Whether the isolate comes from a snapshot, and so has {@link DormantClasses}. */
   private final boolean restored;
@@ -63,22 +59,14 @@ public final class Initialization {
     return Mirrors.of(thread, type);
   }
 
-  /**
-   * The watcher hears of each of the JDK's classes before it is initialised, perhaps more than
-   * once.
-   */
-  public static void watchImage(GuestThread thread, BiConsumer<GuestThread, VmClass> watcher) {
-    thread.isolate().initialization().imageWatcher = watcher;
-  }
-
   public static boolean isUnderWay(GuestThread thread, VmClass type) {
     return thread.isolate().initialization().underWay.containsKey(type);
   }
 
   private void initialize(GuestThread thread, VmClass type) {
     if (!type.isVerified()) thread.engine().linker().link(thread, type);
-    BiConsumer<GuestThread, VmClass> watcher = imageWatcher;
-    if (watcher != null && type.realm().isEngineWide()) watcher.accept(thread, type);
+    if (type.realm().isEngineWide())
+      for (IsolateListener each : thread.isolate().listeners()) each.firstUse(thread, type);
     Handle mirror = thread.handle(Mirrors.of(thread, type));
     claim(thread, type);
     try {
@@ -90,7 +78,7 @@ public final class Initialization {
         throw Exceptions.withCause(
             thread, Exceptions.NO_CLASS_DEF_FOUND, "Could not initialize class " + type, earlier);
       }
-      if (!restored || !DormantClasses.isStillValid(thread, type))
+      if (!restored || !thread.engine().layers().dormancy().isStillValid(thread, type))
         runInitializers(thread, type, mirror);
       thread.memory.putIntVolatile(Layout.initializedSlot(type.id()), mirror.ref());
     } finally {
@@ -118,7 +106,7 @@ public final class Initialization {
   }
 
   /** The thread that is initialising the class, or zero. */
-  int initializerId(VmClass type) {
+  public int initializerId(VmClass type) {
     GuestThread thread = underWay.get(type);
     return thread == null ? 0 : thread.id();
   }
@@ -139,8 +127,8 @@ public final class Initialization {
       }
       inOwnCode = true;
       VmMethod initializer = type.declaredMethod("<clinit>", "()V");
-      if (thread.isolate().log().isEnabled(LogTopic.CLASS_INIT))
-        log(thread, type, initializer != null);
+      for (IsolateListener each : thread.isolate().listeners())
+        each.initializing(thread, type, initializer != null);
       if (initializer != null && initializer.isStatic()) Calls.exact(thread, initializer);
     } catch (GuestException e) {
       Handle failure = thread.handle(thread.takeException());
@@ -161,7 +149,7 @@ public final class Initialization {
    * guest's stack. A short one must not: an overflow would leave a class without any initialiser
    * erroneous.
    */
-  private static GuestThread.Region climb(GuestThread thread, VmClass type) {
+  private static Region climb(GuestThread thread, VmClass type) {
     int supertypes = type.allInterfaces().length;
     for (VmClass each = type;
         each != null && supertypes <= FREE_SUPERTYPES;
@@ -221,10 +209,8 @@ public final class Initialization {
           "stackTrace", failure.callObject("getStackTrace", "()[Ljava/lang/StackTraceElement;"));
       summary.put("backtrace", 0);
       mirror.put("initializationError", summary);
-      Thrown first = Thrown.copy(thread, failure, false);
-      while (first.cause() != null) first = first.cause();
-      Clue clue = new Clue.FailedInitializer(type, ThreadSketch.nameOf(thread), first);
-      Clues.of(thread.isolate()).note(thread, summary.ref(), clue);
+      for (IsolateListener each : thread.isolate().listeners())
+        each.initializationFailed(thread, type, failure, summary);
     } catch (GuestException outOfMemoryOrStack) {
       thread.takeException();
       if (mirror.getInt("initializationError") == mirror.ref())
@@ -235,26 +221,11 @@ public final class Initialization {
   /** With no room to run code for a summary, HotSpot still tells which kind of room ran out. */
   private static void recordBareFailure(GuestThread thread, Handle mirror, Handle failure) {
     if (failure.type() == thread.jdkClass(Exceptions.OUT_OF_MEMORY)) {
-      mirror.put("initializationError", thread.isolate().global(Global.OUT_OF_MEMORY_ERROR));
+      mirror.put(
+          "initializationError", thread.isolate().registry().global(Global.OUT_OF_MEMORY_ERROR));
     } else if (failure.type() == thread.jdkClass(Exceptions.STACK_OVERFLOW)) {
-      mirror.put("initializationError", thread.isolate().global(Global.STACK_OVERFLOW_ERROR));
+      mirror.put(
+          "initializationError", thread.isolate().registry().global(Global.STACK_OVERFLOW_ERROR));
     }
-  }
-
-  /** Where HotSpot gives the address of its record of the class, we give the id. */
-  private static void log(GuestThread thread, VmClass type, boolean hasInitializer) {
-    int serial = thread.isolate().initialization().logged.getAndIncrement();
-    thread
-        .isolate()
-        .log()
-        .write(
-            LogTopic.CLASS_INIT,
-            String.format(
-                "%d Initializing '%s'%s (0x%016x) by thread \"%s\"",
-                serial,
-                type.name(),
-                hasInitializer ? "" : "(no method)",
-                type.id(),
-                ThreadSketch.nameOf(thread)));
   }
 }

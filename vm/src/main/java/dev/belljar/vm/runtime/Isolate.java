@@ -3,107 +3,100 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.Heap;
-import dev.belljar.vm.gc.HeapImage;
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.logging.Log;
+import dev.belljar.vm.logging.PauseLog;
 import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Memory;
-import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.posix.PosixException;
+import dev.belljar.vm.registry.FrozenState;
+import dev.belljar.vm.registry.Loaders;
+import dev.belljar.vm.registry.Modules;
+import dev.belljar.vm.registry.Registry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
-import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One guest JVM: its memory, threads, classes and way out to the host. */
+/** One guest JVM. It holds the parts together, and sees them through from start to release. */
 public final class Isolate implements AutoCloseable {
   private final Engine engine;
   private final IsolateOptions options;
   private final Block block;
-  private final ClassTable classes;
+  private final Registry registry;
   private final Heap heap;
   private final Host host;
   private final Log log;
   private final Meter meter;
-  private final @Nullable Observer observer;
+  private final Embedder embedder;
+  private final Initialization initialization;
   private final Threads threads = new Threads(this);
   private final Safepoints safepoints = new Safepoints(threads);
-  private final Collector collector = new Collector(this);
-  private final Callers callers = new Callers(this);
-  private final HostRoots strongRoots = new HostRoots();
-  private final HostRoots weakRoots = new HostRoots();
+  private final CollectionDriver collector = new CollectionDriver(this);
   private final Monitors monitors = new Monitors();
-  private final Initialization initialization;
-  private final InternTable interned;
-  private final Loaders loaders;
-  private final Modules modules;
-  private final int[] globals;
+  private final List<IsolateListener> listeners;
   private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final long startMillis = System.currentTimeMillis();
   private final long startNanos = System.nanoTime();
-  private final AtomicReference<@Nullable Consumer<GuestThread>> serviceStarter =
-      new AtomicReference<>();
   private volatile boolean redefinable;
   private boolean closed;
 
   /** An isolate with an empty heap, in which the JDK has yet to boot. */
   public Isolate(
-      Engine engine, IsolateOptions options, HostAccess access, @Nullable Observer observer) {
-    this(engine, options, access, observer, Block::zeroed, null);
+      Engine engine,
+      IsolateOptions options,
+      HostAccess access,
+      @Nullable IsolateListener listener) {
+    this(engine, options, access, listener, Block::zeroed, null);
   }
 
   /**
    * An isolate that goes on where a frozen one stopped, but has no threads yet.
    *
+   * @param listener one beside those of the engine
    * @param source gives a block that starts with the frozen one's bytes
    */
   public Isolate(
       Engine engine,
       IsolateOptions options,
       HostAccess access,
-      @Nullable Observer observer,
+      @Nullable IsolateListener listener,
       Block.Source source,
       @Nullable FrozenState frozen) {
     this.engine = engine;
     this.options = options;
-    this.initialization = new Initialization(frozen != null);
-    this.block = reserve(source, Heap.blockSize(options.heap()), access.grants().all());
-    if (frozen == null) {
-      classes = new ClassTable(engine.image().table());
-      heap = new Heap(options.heap(), block.memory(), classes);
-      loaders = new Loaders(classes);
-      modules = new Modules(loaders);
-      interned = new InternTable(null);
-      globals = new int[Global.values().length];
-    } else {
-      classes = new ClassTable(frozen.classes);
-      if (options.swappable()) classes.copySnapshotClasses();
-      heap = new Heap(options.heap(), block.memory(), classes, frozen.heap);
-      loaders = new Loaders(frozen.loaders, classes, !options.swappable());
-      modules = new Modules(frozen.modules, loaders);
-      interned = new InternTable(frozen.interned);
-      globals = frozen.globals.clone();
-    }
-    this.host = new Host(access, callers);
-    this.meter = new Meter(this, options);
-    this.log = new Log(options.logs());
+    listeners = new CopyOnWriteArrayList<>(engine.layers().listeners());
+    if (listener != null) listeners.addFirst(listener);
+    initialization = new Initialization(frozen != null);
+    block = reserve(source, Heap.blockSize(options.heap()), access.grants().all());
+    registry =
+        frozen == null ? new Registry(engine.image()) : new Registry(frozen, options.swappable());
+    heap =
+        frozen == null
+            ? new Heap(options.heap(), memory(), classes())
+            : new Heap(options.heap(), memory(), classes(), frozen.heap());
+    embedder = engine.layers().embedder().apply(this);
+    host = new Host(access, embedder);
+    meter = new Meter(this, options);
+    log = new Log(options.logs());
     PauseLog.attach(log, heap);
     engine.add(this);
-    this.observer = observer;
-    if (observer != null) observer.created(this);
+    for (IsolateListener each : listeners) each.created(this);
   }
 
   /** A guest that is trusted with everything gets all the room for mapped files that there is. */
@@ -149,15 +142,27 @@ public final class Isolate implements AutoCloseable {
 
   /** Whether no other isolate has the class, its links or its code. */
   public boolean owns(VmClass type) {
-    return engine.options().singleIsolate() || type.realm() == classes.realm();
+    return engine.options().singleIsolate() || type.realm() == classes().realm();
   }
 
   public Memory memory() {
     return block.memory();
   }
 
+  public Registry registry() {
+    return registry;
+  }
+
   public ClassTable classes() {
-    return classes;
+    return registry.classes();
+  }
+
+  public Loaders loaders() {
+    return registry.loaders();
+  }
+
+  public Modules modules() {
+    return registry.modules();
   }
 
   public Heap heap() {
@@ -172,8 +177,8 @@ public final class Isolate implements AutoCloseable {
     return log;
   }
 
-  public @Nullable Observer observer() {
-    return observer;
+  public List<IsolateListener> listeners() {
+    return listeners;
   }
 
   public Meter meter() {
@@ -184,23 +189,15 @@ public final class Isolate implements AutoCloseable {
     return threads;
   }
 
-  public Callers callers() {
-    return callers;
-  }
-
-  public HostRoots strongRoots() {
-    return strongRoots;
-  }
-
-  public HostRoots weakRoots() {
-    return weakRoots;
+  public Embedder embedder() {
+    return embedder;
   }
 
   public Safepoints safepoints() {
     return safepoints;
   }
 
-  public Collector collector() {
+  public CollectionDriver collector() {
     return collector;
   }
 
@@ -208,70 +205,35 @@ public final class Isolate implements AutoCloseable {
     return monitors;
   }
 
-  Initialization initialization() {
+  public Initialization initialization() {
     return initialization;
   }
 
-  public InternTable interned() {
-    return interned;
-  }
-
-  public Loaders loaders() {
-    return loaders;
-  }
-
-  public Modules modules() {
-    return modules;
-  }
-
-  public @Ref int global(Global which) {
-    return globals[which.ordinal()];
-  }
-
-  public void setGlobal(Global which, @Ref int object) {
-    globals[which.ordinal()] = object;
-  }
-
-  void updateGlobals(IntUnaryOperator update) {
-    for (int i = 0; i < globals.length; i++) globals[i] = update.applyAsInt(globals[i]);
-  }
-
   /**
-   * State that natives keep for this isolate, made on first use. It holds no guest reference, is
-   * not part of a snapshot, and is closed with the isolate if it is {@link AutoCloseable}.
+   * State that a layer above keeps for this isolate, made on first use. It holds no guest reference
+   * and is not part of a snapshot. If it is a listener, it joins the list.
    */
   public <T> T attachment(Class<T> type, Supplier<T> create) {
-    Object state = attachments.get(type);
-    return type.cast(state != null ? state : attachments.computeIfAbsent(type, _ -> create.get()));
+    Object known = attachments.get(type);
+    if (known != null) return type.cast(known);
+    return type.cast(
+        attachments.computeIfAbsent(
+            type,
+            _ -> {
+              T state = create.get();
+              if (state instanceof IsolateListener listener) listeners.add(listener);
+              return state;
+            }));
   }
 
   /**
-   * Leaves the start of the JDK's service threads to {@link #startServices}. It must not allocate.
-   */
-  public void deferServices(Consumer<GuestThread> starter) {
-    serviceStarter.set(starter);
-  }
-
-  /** Called when the JDK's service threads have work, or the guest is about to look at them. */
-  public void startServices(GuestThread current) {
-    Consumer<GuestThread> starter = serviceStarter.getAndSet(null);
-    if (starter != null) starter.accept(current);
-  }
-
-  public boolean hasStartedServices() {
-    return serviceStarter.get() == null;
-  }
-
-  /**
-   * Moves every live object to where it will stay. All other threads must be stopped, and the
-   * isolate must end before they can go on: what they wait for is forgotten.
+   * Moves every live object to where it will stay. The isolate must end before the other threads
+   * can go on: what they wait for is forgotten.
    */
   public FrozenState freeze() {
+    assert safepoints.hasStoppedOthers();
     monitors.deflateForGood(memory());
-    HeapImage image = heap.freeze(collector);
-    for (VmClass type : loaders.definedClasses()) type.setWeak(false);
-    Loaders merged = new Loaders(loaders, classes, true);
-    return new FrozenState(classes, image, merged, new Modules(modules, merged), interned, globals);
+    return registry.freeze(heap.freeze(collector));
   }
 
   public void crash(Throwable fault) {
@@ -290,8 +252,9 @@ public final class Isolate implements AutoCloseable {
    * Makes every guest thread unwind, without running any more guest code. The first ending counts.
    */
   public void end(Ending how) {
-    if (observer != null) observer.ending(how, Carrier.runningGuestOf(this));
-    if (how.isKill() && !hasEnded()) LastMoment.noteHindrances(this);
+    if (hasEnded()) return;
+    GuestThread current = Carrier.runningGuestOf(this);
+    for (IsolateListener each : listeners) each.ending(this, how, current);
     if (!ending.compareAndSet(null, how)) return;
     threads.stopAll();
     meter.stop();
@@ -324,21 +287,18 @@ public final class Isolate implements AutoCloseable {
   @Override
   public void close() {
     kill("the isolate was closed");
-    if (callers.isInCallback()) Thread.startVirtualThread(this::release);
+    if (embedder.isInCallback()) Thread.startVirtualThread(this::release);
     else release();
   }
 
   private synchronized void release() {
     if (closed) return;
     closed = true;
-    callers.retire();
+    embedder.retire();
     threads.awaitNone();
     try (block;
         host) {
-      for (Object state : attachments.values())
-        if (state instanceof AutoCloseable resource) resource.close();
-    } catch (Exception e) {
-      throw new IllegalStateException("Could not release the isolate's resources", e);
+      for (IsolateListener each : listeners) each.closed();
     } finally {
       engine.remove(this);
     }

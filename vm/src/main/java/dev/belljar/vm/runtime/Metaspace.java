@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.gc.Pause.Cause;
+import dev.belljar.vm.registry.Loader;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ public final class Metaspace {
   public void reserve(GuestThread thread, long cost, boolean unloadable) {
     long threshold = usedAfterCollection + Math.max(usedAfterCollection, LEAST_GROWTH);
     long limit = isolate.options().maxMetaspace() - cost;
-    Collector collector = isolate.collector();
+    CollectionDriver collector = isolate.collector();
     if (used() > limit || (unloadable && used() > threshold))
       collector.collectFull(thread, Cause.METASPACE_THRESHOLD);
     if (used() > limit) collector.collectFull(thread, Cause.METASPACE_EXHAUSTED);

@@ -1,6 +1,8 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.outcome.Limit;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -22,7 +24,6 @@ public final class Meter {
   private static final long MAX_EXEMPT = TimeUnit.SECONDS.toNanos(15);
 
   private static final long SHORTEST_WAIT = TimeUnit.MILLISECONDS.toNanos(2);
-  private static final GuestThread.Region NOTHING = () -> {};
 
   private final Isolate isolate;
   private final boolean measuresCpu;
@@ -50,10 +51,10 @@ public final class Meter {
   }
 
   /** Until the region is closed, the current thread works for the engine and not for its guest. */
-  public static GuestThread.Region engineWork() {
+  public static Region engineWork() {
     return Thread.currentThread() instanceof Carrier carrier
         ? carrier.guest.isolate().meter().exempt(carrier)
-        : NOTHING;
+        : Region.NONE;
   }
 
   /** Nanoseconds so far. Zero unless the options set a CPU limit, however large. */
@@ -62,7 +63,7 @@ public final class Meter {
   }
 
   /** That of the threads that the guest started. */
-  synchronized long backgroundCpuTime() {
+  public synchronized long backgroundCpuTime() {
     long total = endedCpu;
     for (Carrier carrier : carriers) total += chargedTo(carrier);
     return total;
@@ -89,7 +90,7 @@ public final class Meter {
   }
 
   /** Adds CPU time that the guest used on a thread of the embedder's. */
-  synchronized void chargeCall(long nanos) {
+  public synchronized void chargeCall(long nanos) {
     callCpu += nanos;
   }
 
@@ -98,7 +99,7 @@ public final class Meter {
     if (nextCheck != null) nextCheck.cancel(false);
   }
 
-  synchronized long chargedTo(Carrier carrier) {
+  public synchronized long chargedTo(Carrier carrier) {
     long cpu = clockOf(carrier);
     long underWay =
         carrier.exemptSince < 0 ? 0 : Math.min(cpu - carrier.exemptSince, MAX_EXEMPT - exemptCpu);
@@ -109,8 +110,8 @@ public final class Meter {
     return measuresCpu ? Watchdog.cpuTime(carrier) : 0;
   }
 
-  private synchronized GuestThread.Region exempt(Carrier carrier) {
-    if (carrier.exemptSince >= 0) return NOTHING;
+  private synchronized Region exempt(Carrier carrier) {
+    if (carrier.exemptSince >= 0) return Region.NONE;
     if (exemptThreads++ == 0) exemptSince = System.nanoTime();
     carrier.exemptSince = clockOf(carrier);
     return () -> endExemption(carrier);
@@ -141,7 +142,7 @@ public final class Meter {
   /**
    * The longest wait in which no limit can be passed, even by a guest that uses every processor.
    */
-  static long safeWait(long cpuLeft, long timeLeft) {
+  public static long safeWait(long cpuLeft, long timeLeft) {
     long processors = Runtime.getRuntime().availableProcessors();
     return Math.max(SHORTEST_WAIT, Math.min(cpuLeft / processors, timeLeft));
   }

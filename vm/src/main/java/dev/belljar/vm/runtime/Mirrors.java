@@ -9,7 +9,6 @@ import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.options.LogTopic;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
@@ -89,11 +88,8 @@ public final class Mirrors {
 
   /** Each isolate reports a class of the image as loaded when it first uses it. */
   private static void noteFirstUse(GuestThread thread, VmClass type) {
-    Log log = thread.isolate().log();
-    if (log.isEnabled(LogTopic.CLASS_LOAD))
-      log.write(LogTopic.CLASS_LOAD, type + " source: jrt:/" + type.origin().imageModule());
-    Observer observer = thread.isolate().observer();
-    if (observer != null) observer.loaded(thread, type, "jrt:/" + type.origin().imageModule());
+    String source = "jrt:/" + type.origin().imageModule();
+    for (IsolateListener each : thread.isolate().listeners()) each.loaded(thread, type, source);
   }
 
   /**

@@ -2,12 +2,14 @@ package dev.belljar.vm.runtime;
 
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
+import dev.belljar.vm.outcome.IsolateEndedError;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -80,7 +82,7 @@ public final class Monitors {
   }
 
   /** Holds an object's lock until the region is closed. */
-  public static GuestThread.Region holding(GuestThread thread, Handle object) {
+  public static Region holding(GuestThread thread, Handle object) {
     enter(thread, object.nonNull());
     return () -> tryExit(thread, object.ref());
   }
@@ -187,6 +189,7 @@ public final class Monitors {
    * world must be stopped.
    */
   public void deflateIdle(Isolate isolate) {
+    assert isolate.safepoints().hasStoppedOthers();
     if (count == 0) return;
     // A thread that is not running can take a monitor, but only the one that it has named.
     Set<@Nullable Monitor> awaited = new HashSet<>();

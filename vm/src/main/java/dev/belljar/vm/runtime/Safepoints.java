@@ -1,5 +1,6 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.classes.Region;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -21,7 +22,7 @@ public final class Safepoints {
   }
 
   /** Returns once no other thread is running. They go on when the region is closed. */
-  public GuestThread.Region stopOthers(GuestThread current) {
+  public Region stopOthers(GuestThread current) {
     if (lock.isHeldByCurrentThread()) return () -> {};
     current.running = false;
     lock.lock();
@@ -46,7 +47,8 @@ public final class Safepoints {
     return requested;
   }
 
-  boolean hasStoppedOthers() {
+  /** Whether the current thread has stopped the world. */
+  public boolean hasStoppedOthers() {
     return lock.isHeldByCurrentThread();
   }
 

@@ -3,6 +3,7 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.registry.WellKnown;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -42,9 +43,25 @@ public final class Strings {
 
   /** The isolate's one string with this content, as a literal gives it. */
   public static @Ref int intern(GuestThread thread, String text) {
-    InternTable table = thread.isolate().interned();
-    int known = table.find(thread, text);
-    return known != 0 ? known : table.add(thread, text, create(thread, text));
+    int known = findInterned(thread, text);
+    return known != 0 ? known : intern(thread, text, create(thread, text));
+  }
+
+  private static @Ref int findInterned(GuestThread thread, String text) {
+    return thread
+        .isolate()
+        .registry()
+        .interned()
+        .find(text, each -> hasContent(thread, each, text));
+  }
+
+  /** Interns a string that has the given content, unless an equal one got there first. */
+  public static @Ref int intern(GuestThread thread, String text, @Ref int string) {
+    return thread
+        .isolate()
+        .registry()
+        .interned()
+        .add(text, each -> hasContent(thread, each, text), string);
   }
 
   public static @Nullable String readNullable(GuestThread thread, @Ref int string) {
@@ -76,7 +93,7 @@ public final class Strings {
   }
 
   /** Compares without copying. */
-  static boolean hasContent(GuestThread thread, @Ref int string, String text) {
+  private static boolean hasContent(GuestThread thread, @Ref int string, String text) {
     int value = valueOf(thread, string);
     int shift = isLatin1(thread, string) ? 0 : 1;
     if (thread.memory.arrayLength(value) >> shift != text.length()) return false;

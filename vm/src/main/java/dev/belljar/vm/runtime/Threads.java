@@ -2,11 +2,13 @@ package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.memory.Status;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.outcome.IsolateEndedError;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,8 @@ public final class Threads {
   private final Map<Integer, GuestThread> live = new ConcurrentHashMap<>();
   private final BitSet usedIds = new BitSet();
 
+  private final AtomicReference<@Nullable Consumer<GuestThread>> serviceStarter =
+      new AtomicReference<>();
   private long allocatedByEnded;
   private int services;
   private int callers;
@@ -47,6 +51,23 @@ public final class Threads {
     long bytes = allocatedByEnded;
     for (GuestThread thread : live.values()) bytes += thread.allocatedBytes();
     return bytes;
+  }
+
+  /**
+   * Leaves the start of the JDK's service threads to {@link #startServices}. It must not allocate.
+   */
+  public void deferServices(Consumer<GuestThread> starter) {
+    serviceStarter.set(starter);
+  }
+
+  /** Called when the JDK's service threads have work, or the guest is about to look at them. */
+  public void startServices(GuestThread current) {
+    Consumer<GuestThread> starter = serviceStarter.getAndSet(null);
+    if (starter != null) starter.accept(current);
+  }
+
+  public boolean hasStartedServices() {
+    return serviceStarter.get() == null;
   }
 
   public @Nullable GuestThread find(int id) {
@@ -84,7 +105,7 @@ public final class Threads {
   }
 
   /** How many threads call in is the embedder's choice, so the guest's limit leaves them out. */
-  synchronized @Nullable GuestThread createForCaller() {
+  public synchronized @Nullable GuestThread createForCaller() {
     GuestThread thread = register(Math.min(isolate.options().stackSize(), MAX_STACK));
     if (thread != null) callers++;
     return thread;
@@ -172,8 +193,8 @@ public final class Threads {
       thread.limit = 0;
       Thread host = thread.hostThread;
       if (host != null && host != Thread.currentThread()) host.interrupt();
-      Caller caller = thread.caller;
-      if (caller != null) caller.stop();
+      Embedder.Lender lender = thread.lender;
+      if (lender != null) lender.stop();
     }
   }
 
@@ -196,6 +217,7 @@ public final class Threads {
 
   /** Classes have been unloaded or redefined. The world must be stopped. */
   public void forgetCallTargets() {
+    assert isolate.safepoints().hasStoppedOthers();
     for (GuestThread thread : all()) thread.targets.clear();
   }
 }

@@ -3,11 +3,12 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.ClassGraph;
-import dev.belljar.vm.options.LogTopic;
+import dev.belljar.vm.registry.Loaders;
+import dev.belljar.vm.stack.StackCursor;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -111,23 +112,12 @@ final class Unloading implements ClassGraph {
 
   @Override
   public void sweep(Trace trace) {
-    Set<VmClass> dead = new HashSet<>();
+    Set<VmClass> dead = new LinkedHashSet<>();
     for (VmClass type : unloadable) if (!trace.isKept(type)) dead.add(type);
     if (dead.isEmpty() && doubtful.isEmpty()) return;
-    if (isolate.log().isEnabled(LogTopic.CLASS_UNLOAD)) {
-      for (VmClass type : unloadable) if (type.hasFile() && dead.contains(type)) log(type);
-    }
-    Observer observer = isolate.observer();
-    if (observer != null) observer.unloaded(dead, doubtful);
+    for (IsolateListener each : isolate.listeners()) each.unloaded(isolate, dead, doubtful);
     isolate.threads().forgetCallTargets();
     loaders.forget(dead, doubtful);
     isolate.modules().forget(doubtful);
-  }
-
-  /** Where HotSpot gives the address of its record of the class, we give the id. */
-  private void log(VmClass type) {
-    isolate
-        .log()
-        .write(LogTopic.CLASS_UNLOAD, String.format("unloading class %s 0x%016x", type, type.id()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.Limit;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.concurrent.Future;
@@ -10,7 +12,7 @@ import java.util.concurrent.TimeUnit;
  * The one thread on which an engine checks its isolates' clocks. It exists only while there is
  * something to check.
  */
-final class Watchdog {
+public final class Watchdog {
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
           1, Thread.ofPlatform().name("belljar-watchdog").daemon().factory());
@@ -22,7 +24,7 @@ final class Watchdog {
   }
 
   /** An isolate whose check fails would be without limits from then on, so it ends. */
-  Future<?> schedule(Isolate isolate, Runnable check, long delayNanos) {
+  public Future<?> schedule(Isolate isolate, Runnable check, long delayNanos) {
     Runnable guarded =
         () -> {
           try {
@@ -34,17 +36,17 @@ final class Watchdog {
     return timer.schedule(guarded, delayNanos, TimeUnit.NANOSECONDS);
   }
 
-  static void end(Isolate isolate, Limit limit) {
+  public static void end(Isolate isolate, Limit limit) {
     delegate(isolate, () -> isolate.end(new Ending.Exceeded(limit)));
   }
 
   /** Ending an isolate closes its files, which may block. So that is left to another thread. */
-  static void delegate(Isolate isolate, Runnable kill) {
+  public static void delegate(Isolate isolate, Runnable kill) {
     if (!isolate.hasEnded()) Thread.ofPlatform().name("belljar-kill").daemon().start(kill);
   }
 
   /** Nanoseconds, or zero for a thread that is not alive. */
-  static long cpuTime(Thread thread) {
+  public static long cpuTime(Thread thread) {
     return Math.max(0, Clock.THREADS.getThreadCpuTime(thread.threadId()));
   }
 

@@ -1,5 +1,6 @@
 package dev.belljar.vm.snapshot;
 
+import dev.belljar.vm.guest.DormantClasses;
 import dev.belljar.vm.memory.ImageReader;
 import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.memory.NameIndex;
@@ -7,7 +8,6 @@ import dev.belljar.vm.options.AssertionSwitch;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.LogOutput;
 import dev.belljar.vm.options.LogTopic;
-import dev.belljar.vm.runtime.DormantClasses;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

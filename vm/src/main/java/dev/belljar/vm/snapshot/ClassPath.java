@@ -1,9 +1,9 @@
 package dev.belljar.vm.snapshot;
 
+import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.JdkStatics;
 
 /** The class path of the application class loader. */
 final class ClassPath {

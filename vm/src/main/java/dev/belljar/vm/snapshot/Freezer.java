@@ -1,17 +1,19 @@
 package dev.belljar.vm.snapshot;
 
+import dev.belljar.vm.classes.Region;
+import dev.belljar.vm.guest.JdkStatics;
+import dev.belljar.vm.guest.Throwables;
 import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.jdk.lang.SystemPropsNatives;
 import dev.belljar.vm.memory.Extent;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Ending;
-import dev.belljar.vm.runtime.FrozenState;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.Thrown;
+import dev.belljar.vm.registry.FrozenState;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.JdkStatics;
-import dev.belljar.vm.runtime.Thrown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +88,7 @@ final class Freezer {
       }
       freeze(result);
     } catch (GuestException e) {
-      Thrown thrown = Thrown.copy(thread, thread.handle(thread.takeException()), true);
+      Thrown thrown = Throwables.copy(thread, thread.handle(thread.takeException()), true);
       String message =
           "The preparation of a snapshot threw "
               + thrown.type()
@@ -152,7 +154,7 @@ final class Freezer {
   private List<Handle> serviceObjects() {
     List<Handle> objects = new ArrayList<>();
     // If the inherited ones have started, those that still run are found below.
-    if (!isolate.hasStartedServices())
+    if (!isolate.threads().hasStartedServices())
       for (int object : inherited) objects.add(thread.handle(object));
     for (GuestThread other : isolate.threads().all())
       if (other != thread) objects.add(thread.handle(other.threadObject));
@@ -160,10 +162,10 @@ final class Freezer {
   }
 
   /** Returns once all other threads are idle services, and stopped. */
-  private GuestThread.Region stopOthersAtRest() {
+  private Region stopOthersAtRest() {
     long start = System.nanoTime();
     while (true) {
-      GuestThread.Region stopped = isolate.safepoints().stopOthers(thread);
+      Region stopped = isolate.safepoints().stopOthers(thread);
       boolean atRest = false;
       try (var _ = thread.scope()) {
         atRest = areOthersAtRest(System.nanoTime() - start);

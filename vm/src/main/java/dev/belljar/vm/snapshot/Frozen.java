@@ -1,7 +1,7 @@
 package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.memory.Extent;
-import dev.belljar.vm.runtime.FrozenState;
+import dev.belljar.vm.registry.FrozenState;
 import java.util.List;
 
 /** All that there is to a frozen isolate. */

@@ -1,16 +1,17 @@
 package dev.belljar.vm.snapshot;
 
+import dev.belljar.vm.guest.Console;
+import dev.belljar.vm.guest.JdkStatics;
+import dev.belljar.vm.guest.Throwables;
 import dev.belljar.vm.jdk.lang.SystemPropsNatives;
 import dev.belljar.vm.jdk.lang.ThreadLife;
+import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.JdkStatics;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
-import dev.belljar.vm.runtime.Thrown;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +119,7 @@ final class Restoration {
       new Restoration(thread, anchors).apply();
       return true;
     } catch (GuestException e) {
-      Thrown thrown = Thrown.copy(thread, thread.handle(thread.takeException()), false);
+      Thrown thrown = Throwables.copy(thread, thread.handle(thread.takeException()), false);
       Console.print(
           thread,
           "Error occurred during initialization of VM\n"
@@ -154,7 +155,8 @@ final class Restoration {
     warnOfMissingTemporaryFolder();
     if (anchors.randomDevices().length > 0) RandomDevices.reopen(thread, anchors.randomDevices());
     Seeds.renew(thread, anchors);
-    if (thread.isolate().heap().pendingReferences() != 0) thread.isolate().startServices(thread);
+    if (thread.isolate().heap().pendingReferences() != 0)
+      thread.isolate().threads().startServices(thread);
   }
 
   private void findChanges() {

@@ -1,12 +1,12 @@
 package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.posix.Entropy;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.JdkStatics;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;

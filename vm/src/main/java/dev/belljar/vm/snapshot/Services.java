@@ -1,10 +1,10 @@
 package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.JdkStatics;
-import dev.belljar.vm.runtime.StackCursor;
+import dev.belljar.vm.stack.StackCursor;
 
 /**
  * The JDK's threads that only wait for the collector: the reference handler, the finalizer and

@@ -2,6 +2,7 @@ package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.classes.Realm;
 import dev.belljar.vm.gc.Heap;
+import dev.belljar.vm.guest.DormantClasses;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.Launcher;
 import dev.belljar.vm.launch.MainThread;
@@ -10,14 +11,13 @@ import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.memory.Extent;
 import dev.belljar.vm.memory.FrozenBlock;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.posix.PosixException;
-import dev.belljar.vm.runtime.DormantClasses;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.registry.FrozenState;
 import dev.belljar.vm.runtime.Engine;
-import dev.belljar.vm.runtime.FrozenState;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
-import dev.belljar.vm.runtime.Observer;
+import dev.belljar.vm.runtime.IsolateListener;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -141,7 +141,7 @@ public final class Snapshot implements AutoCloseable {
   public Isolate launch(
       IsolateOptions options,
       HostAccess access,
-      @Nullable Observer observer,
+      @Nullable IsolateListener listener,
       Consumer<GuestThread> main) {
     if (!fits(state.heap().frozenBytes(), options))
       throw new IllegalArgumentException(
@@ -155,7 +155,7 @@ public final class Snapshot implements AutoCloseable {
               + options.properties()
               + " "
               + options.assertions());
-    Isolate isolate = new Isolate(engine, options, access, observer, blocks, state);
+    Isolate isolate = new Isolate(engine, options, access, listener, blocks, state);
     Launcher.startMainThread(
         isolate,
         thread -> {

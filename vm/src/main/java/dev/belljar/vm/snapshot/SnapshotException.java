@@ -1,6 +1,6 @@
 package dev.belljar.vm.snapshot;
 
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import org.jspecify.annotations.Nullable;
 
 /** An isolate could not be frozen. */

@@ -5,12 +5,12 @@ import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.ClassFileParser;
-import dev.belljar.vm.linker.Shortcuts;
+import dev.belljar.vm.classfile.format.ClassFileParser;
+import dev.belljar.vm.linker.SpunCallSites;
 import dev.belljar.vm.memory.ImageReader;
 import dev.belljar.vm.memory.ImageWriter;
 import dev.belljar.vm.memory.NameIndex;
-import dev.belljar.vm.runtime.ImageClasses;
+import dev.belljar.vm.registry.ImageClasses;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -97,7 +97,7 @@ final class StoredClasses implements Backlog {
             .map(VmMethod::index)
             .toList());
     List<Integer> sites = new ArrayList<>();
-    Shortcuts.entriesOf(type)
+    SpunCallSites.entriesOf(type)
         .forEach(
             (offset, entry) ->
                 Collections.addAll(sites, offset, entry.holder().id(), entry.index()));

@@ -1,16 +1,16 @@
 package dev.belljar.vm.snapshot;
 
-import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.classfile.format.ClassFileParser;
+import dev.belljar.vm.guest.DormantClasses;
+import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.host.file.TemporaryFolder;
 import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.DormantClasses;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
-import dev.belljar.vm.runtime.JdkStatics;
 import dev.belljar.vm.runtime.Mirrors;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

@@ -5,6 +5,7 @@ import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.loading.Agents;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.IsolateListener;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -35,13 +36,17 @@ public final class Instrumenting {
    */
   public static void offerImageClasses(GuestThread thread) {
     if (!thread.isolate().owns(thread.known().object)) return;
-    Set<VmClass> offered = ConcurrentHashMap.newKeySet();
-    Initialization.watchImage(
-        thread,
-        (current, type) -> {
-          if (isModifiable(current, type) && type.revisions() == null && offered.add(type))
-            offer(current, type);
-        });
+    thread.isolate().attachment(ImageOffers.class, ImageOffers::new);
+  }
+
+  private static final class ImageOffers implements IsolateListener {
+    private final Set<VmClass> offered = ConcurrentHashMap.newKeySet();
+
+    @Override
+    public void firstUse(GuestThread thread, VmClass type) {
+      if (isModifiable(thread, type) && type.revisions() == null && offered.add(type))
+        offer(thread, type);
+    }
   }
 
   private static void offer(GuestThread thread, VmClass type) {

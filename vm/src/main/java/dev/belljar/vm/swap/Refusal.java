@@ -1,7 +1,8 @@
 package dev.belljar.vm.swap;
 
+import dev.belljar.vm.guest.Throwables;
+import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Thrown;
 
 /** Why a class cannot be changed as asked. */
 final class Refusal extends RuntimeException {
@@ -13,7 +14,7 @@ final class Refusal extends RuntimeException {
 
   /** For the guest's exception in flight. */
   static Refusal ofPending(GuestThread thread, String className, String context) {
-    Thrown thrown = Thrown.copy(thread, thread.handle(thread.takeException()), false);
+    Thrown thrown = Throwables.copy(thread, thread.handle(thread.takeException()), false);
     Thrown cause = thrown.cause();
     if (cause != null && thrown.type().equals("java.lang.ExceptionInInitializerError"))
       thrown = cause;

@@ -3,7 +3,7 @@ package dev.belljar.vm.classes;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassWriter;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;

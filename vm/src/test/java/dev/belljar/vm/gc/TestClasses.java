@@ -4,7 +4,7 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
-import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -13,7 +13,7 @@ import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.options.IsolateOptions;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.snapshot.Snapshot;

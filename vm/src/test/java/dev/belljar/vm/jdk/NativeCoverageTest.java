@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;

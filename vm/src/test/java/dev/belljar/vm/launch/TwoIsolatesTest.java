@@ -9,7 +9,7 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.Engine;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.belljar.vm.snapshot;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.belljar.vm.runtime.DormantClasses;
+import dev.belljar.vm.guest.DormantClasses;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;

@@ -23,7 +23,7 @@ import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.options.AssertionSwitch;
 import dev.belljar.vm.options.IsolateOptions;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;

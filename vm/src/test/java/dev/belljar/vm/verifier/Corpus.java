@@ -2,7 +2,7 @@ package dev.belljar.vm.verifier;
 
 import dev.belljar.testing.Repository;
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.ClassFileParser;
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -2,10 +2,10 @@ package dev.belljar.vm.verifier;
 
 import dev.belljar.vm.classfile.BigEndian;
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.classfile.RawCode;
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

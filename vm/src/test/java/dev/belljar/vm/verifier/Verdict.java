@@ -1,8 +1,8 @@
 package dev.belljar.vm.verifier;
 
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.ClassFileParser;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.classfile.format.ClassFileParser;
 import java.util.List;
 import java.util.Optional;
 

@@ -9,7 +9,7 @@ import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.memory.Memory;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

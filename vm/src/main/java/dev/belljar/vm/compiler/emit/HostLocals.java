@@ -8,7 +8,7 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.memory.Layout;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 import java.util.List;
 
 /**

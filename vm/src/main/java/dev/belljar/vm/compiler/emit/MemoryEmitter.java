@@ -10,7 +10,7 @@ import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Raw;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

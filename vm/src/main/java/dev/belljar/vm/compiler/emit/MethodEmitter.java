@@ -14,7 +14,7 @@ import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.support.LeafCalls;
 import dev.belljar.vm.memory.Memory;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

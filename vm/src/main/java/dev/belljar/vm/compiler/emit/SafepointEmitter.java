@@ -17,7 +17,7 @@ import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.support.Boxing;
 import dev.belljar.vm.compiler.support.RuntimeCalls;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -16,7 +16,7 @@ import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.interpreter.InterpretedCode;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

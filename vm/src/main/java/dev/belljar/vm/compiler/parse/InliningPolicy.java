@@ -2,7 +2,7 @@ package dev.belljar.vm.compiler.parse;
 
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.interpreter.InterpretedCode;
-import dev.belljar.vm.runtime.Frames;
+import dev.belljar.vm.stack.Frames;
 
 /**
  * Decides which calls to inline. The host cannot do it for us, because it knows no guest types. A

@@ -19,7 +19,7 @@ import dev.belljar.vm.linker.CallTarget;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.profile.SiteProfile;
-import dev.belljar.vm.runtime.WellKnown;
+import dev.belljar.vm.registry.WellKnown;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

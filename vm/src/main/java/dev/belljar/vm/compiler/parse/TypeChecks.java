@@ -7,7 +7,7 @@ import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.memory.Layout;
-import dev.belljar.vm.runtime.WellKnown;
+import dev.belljar.vm.registry.WellKnown;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package dev.belljar.vm.compiler.support;
 
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.guest.Boxes;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
 

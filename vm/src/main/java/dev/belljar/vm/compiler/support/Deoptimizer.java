@@ -6,11 +6,11 @@ import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.FrameState;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.memory.Raw;
-import dev.belljar.vm.runtime.Frames;
-import dev.belljar.vm.runtime.Global;
+import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.stack.Frames;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -145,7 +145,7 @@ public final class Deoptimizer {
       LostObjects lost =
           unallocated == null ? null : LostObjects.in(thread, frames.get(i), fp, unallocated);
       if (lost != null && !thrown) {
-        var _ = thread.raise(thread.isolate().global(Global.OUT_OF_MEMORY_ERROR));
+        var _ = thread.raise(thread.isolate().registry().global(Global.OUT_OF_MEMORY_ERROR));
         thrown = true;
       }
       boolean isOsrFrame = i == 0 && table.isOsr();

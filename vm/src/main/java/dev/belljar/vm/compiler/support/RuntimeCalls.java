@@ -7,6 +7,7 @@ import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.clues.CastErrors;
 import dev.belljar.vm.linker.CallTarget;
 import dev.belljar.vm.linker.Callees;
 import dev.belljar.vm.linker.Constants;
@@ -15,12 +16,12 @@ import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Exceptions;
-import dev.belljar.vm.runtime.Frames;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
+import dev.belljar.vm.stack.Frames;
 import java.util.function.Function;
 
 /**
@@ -65,7 +66,7 @@ public final class RuntimeCalls {
         context,
         top,
         marker,
-        thread -> Exceptions.classCast(thread, thread.classes.get(classId), wanted));
+        thread -> CastErrors.raise(thread, thread.classes.get(classId), wanted));
   }
 
   public static GuestException arrayStore(

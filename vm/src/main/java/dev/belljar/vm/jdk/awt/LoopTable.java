@@ -2,13 +2,13 @@ package dev.belljar.vm.jdk.awt;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
-import dev.belljar.vm.runtime.JdkStatics;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

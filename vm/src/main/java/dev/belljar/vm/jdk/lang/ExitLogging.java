@@ -2,13 +2,13 @@ package dev.belljar.vm.jdk.lang;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.guest.Console;
+import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
-import dev.belljar.vm.runtime.JdkStatics;
 import java.util.List;
 
 /**

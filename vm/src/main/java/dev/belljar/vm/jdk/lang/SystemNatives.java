@@ -5,10 +5,10 @@ import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Ending;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.IsolateEndedError;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.IsolateEndedError;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
 import dev.belljar.vm.runtime.Strings;
@@ -77,6 +77,6 @@ public final class SystemNatives {
 
   @Native
   static @Ref int intern(GuestThread thread, @Ref int string) {
-    return thread.isolate().interned().add(thread, Strings.read(thread, string), string);
+    return Strings.intern(thread, Strings.read(thread, string), string);
   }
 }

@@ -1,26 +1,26 @@
 package dev.belljar.vm.jdk.lang;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Explanations;
+import dev.belljar.vm.guest.Console;
 import dev.belljar.vm.jdk.lang.ThreadCensus.Role;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Console;
 import dev.belljar.vm.runtime.Exceptions;
-import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.Monitors;
-import dev.belljar.vm.runtime.Observer;
 import dev.belljar.vm.runtime.ThreadStatus;
 import dev.belljar.vm.runtime.Threads;
-import dev.belljar.vm.runtime.Thrown;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class ThreadLife {
 
   /** Runs the VM's own code on a new daemon thread of the system group. */
   public static void startService(GuestThread parent, String name, Consumer<GuestThread> body) {
-    Handle group = parent.handle(parent.isolate().global(Global.SYSTEM_THREAD_GROUP));
+    Handle group = parent.handle(parent.isolate().registry().global(Global.SYSTEM_THREAD_GROUP));
     Handle object =
         Calls.construct(
             parent,
@@ -105,7 +105,7 @@ public final class ThreadLife {
           thread,
           type.method("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"),
           object,
-          thread.handle(thread.isolate().global(group)),
+          thread.handle(thread.isolate().registry().global(group)),
           name);
       register(thread, object, Role.USER);
     }
@@ -126,10 +126,12 @@ public final class ThreadLife {
   public static void deferServices(Isolate isolate, @Ref int[] frozenObjects) {
     ThreadCensus census = ThreadCensus.of(isolate);
     for (int i = 0; i < frozenObjects.length; i++) census.add(Role.DAEMON);
-    isolate.deferServices(
-        current -> {
-          for (int object : frozenObjects) restartService(current, object);
-        });
+    isolate
+        .threads()
+        .deferServices(
+            current -> {
+              for (int object : frozenObjects) restartService(current, object);
+            });
   }
 
   private static void restartService(GuestThread current, @Ref int object) {
@@ -159,11 +161,10 @@ public final class ThreadLife {
     Handle exception = thread.handle(thread.takeException());
     List<Explanation> explanations = Explanations.noteUncaught(thread, exception);
     Handle object = thread.handle(thread.threadObject);
-    Observer observer = thread.isolate().observer();
-    try (var _ =
-        observer == null
-            ? null
-            : observer.uncaught(thread, Thrown.copy(thread, exception, false))) {
+    Region handling = Region.NONE;
+    for (IsolateListener each : thread.isolate().listeners())
+      handling = handling.around(each.uncaught(thread, exception));
+    try (var _ = handling) {
       object.call("dispatchUncaughtException", "(Ljava/lang/Throwable;)V", exception);
     } catch (GuestException e) {
       VmClass second = thread.classOf(thread.takeException());
@@ -188,7 +189,7 @@ public final class ThreadLife {
 
   /** The {@code Thread} of every live thread that is not virtual, oldest first. */
   public static List<Handle> platformThreads(GuestThread current) {
-    current.isolate().startServices(current);
+    current.isolate().threads().startServices(current);
     List<Handle> objects = new ArrayList<>();
     for (GuestThread each : current.isolate().threads().all()) {
       int object = each.threadObject;

@@ -4,16 +4,16 @@ import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.clues.Clue;
+import dev.belljar.vm.clues.Clues;
 import dev.belljar.vm.loading.ClassLoading;
+import dev.belljar.vm.registry.Loader;
+import dev.belljar.vm.registry.NamedModule;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Clue;
-import dev.belljar.vm.runtime.Clues;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
-import dev.belljar.vm.runtime.Loader;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.NamedModule;
 import dev.belljar.vm.runtime.Strings;
 
 /** The methods of {@code Class} that depend on how classes are loaded. */

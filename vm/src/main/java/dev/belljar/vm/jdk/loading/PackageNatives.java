@@ -4,11 +4,11 @@ import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.Loader;
 import java.util.HashSet;
 import java.util.Set;
 

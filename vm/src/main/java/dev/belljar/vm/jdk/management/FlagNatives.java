@@ -3,7 +3,7 @@ package dev.belljar.vm.jdk.management;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.runtime.Boxes;
+import dev.belljar.vm.guest.Boxes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;

@@ -7,10 +7,11 @@ import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.gc.PauseHistory;
+import dev.belljar.vm.guest.Boxes;
+import dev.belljar.vm.guest.Console;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.options.LogTopic;
 import dev.belljar.vm.runtime.Allocation;
-import dev.belljar.vm.runtime.Boxes;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -138,7 +139,7 @@ final class MemoryBeanNatives {
 
   @Native
   static void setVerboseGC(GuestThread thread, @Ref int self, boolean verbose) {
-    thread.isolate().log().setOnStandardOutput(thread.isolate(), LogTopic.GC, verbose);
+    Console.setLogged(thread.isolate(), LogTopic.GC, verbose);
   }
 
   @Native

@@ -4,11 +4,12 @@ import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.guest.Console;
 import dev.belljar.vm.jdk.lang.ThreadCensus;
 import dev.belljar.vm.options.LogTopic;
+import dev.belljar.vm.registry.Loaders;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Loaders;
 import dev.belljar.vm.runtime.Mirrors;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -68,7 +69,7 @@ final class VmManagementNatives {
   @Native
   static void setVerboseClass(GuestThread thread, boolean verbose) {
     for (LogTopic topic : List.of(LogTopic.CLASS_LOAD, LogTopic.CLASS_UNLOAD))
-      thread.isolate().log().setOnStandardOutput(thread.isolate(), topic, verbose);
+      Console.setLogged(thread.isolate(), topic, verbose);
   }
 
   @Native

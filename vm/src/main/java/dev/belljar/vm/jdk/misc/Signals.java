@@ -3,15 +3,15 @@ package dev.belljar.vm.jdk.misc;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.jdk.lang.ThreadLife;
+import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.runtime.Calls;
-import dev.belljar.vm.runtime.Ending;
-import dev.belljar.vm.runtime.Global;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.Observer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -55,8 +55,7 @@ public final class Signals {
   public static void deliver(Isolate isolate, String name) {
     int number = findSignal0(name);
     if (number < 0) throw new IllegalArgumentException("There is no signal named " + name);
-    Observer observer = isolate.observer();
-    if (observer != null) observer.signalled(name);
+    for (IsolateListener each : isolate.listeners()) each.signalled(name);
     long disposition = of(isolate).dispositions.get(number);
     if (disposition != DEFAULT && disposition != GUEST_HANDLER) return;
     GuestThread dispatcher =

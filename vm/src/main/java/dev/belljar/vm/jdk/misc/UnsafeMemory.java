@@ -2,10 +2,10 @@ package dev.belljar.vm.jdk.misc;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.guest.BulkMemory;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.BulkMemory;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;

@@ -10,7 +10,7 @@ import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import dev.belljar.vm.runtime.StackCursor;
+import dev.belljar.vm.stack.StackCursor;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 

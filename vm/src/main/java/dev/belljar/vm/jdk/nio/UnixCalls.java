@@ -11,7 +11,7 @@ import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.StackCursor;
+import dev.belljar.vm.stack.StackCursor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.belljar.vm.jdk.reflect;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
-import dev.belljar.vm.runtime.Boxes;
+import dev.belljar.vm.guest.Boxes;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;

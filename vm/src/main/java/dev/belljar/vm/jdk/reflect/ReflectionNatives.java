@@ -5,11 +5,11 @@ import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.guest.Forwarders;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.runtime.Forwarders;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
-import dev.belljar.vm.runtime.StackCursor;
+import dev.belljar.vm.stack.StackCursor;
 import org.jspecify.annotations.Nullable;
 
 /** What reflection's access checks ask. */

@@ -3,6 +3,7 @@ package dev.belljar.vm.jdk.zip;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.IsolateListener;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +19,7 @@ import java.util.zip.Inflater;
  * settings it was made with. The stream itself is made on first use, so a token that a snapshot
  * carried over, as in a jar file's pool of idle inflaters, gets a fresh one.
  */
-final class Codecs implements AutoCloseable {
+final class Codecs implements IsolateListener {
   /** About what zlib allocates for each kind. */
   private static final int INFLATER_COST = 40 << 10;
 
@@ -131,7 +132,7 @@ final class Codecs implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void closed() {
     streams.values().forEach(Codecs::end);
   }
 }

@@ -1,8 +1,0 @@
-package dev.belljar.vm.runtime;
-
-/** The limits that end an isolate. Passing any other throws an exception in the guest. */
-public enum Limit {
-  CPU,
-  TIME,
-  OUTPUT
-}

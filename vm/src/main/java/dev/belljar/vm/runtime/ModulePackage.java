@@ -1,9 +1,0 @@
-package dev.belljar.vm.runtime;
-
-/**
- * A package of a named module.
- *
- * @param exportedTo a set of {@link ModuleKeys}
- */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-record ModulePackage(int moduleId, int[] exportedTo) {}

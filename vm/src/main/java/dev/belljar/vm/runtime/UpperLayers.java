@@ -1,0 +1,39 @@
+package dev.belljar.vm.runtime;
+
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * What the layers above the runtime do for it. Every call from the runtime upwards goes through one
+ * of these.
+ *
+ * @param listeners those of every isolate
+ * @param embedder makes an isolate's side of the embedder's calls
+ */
+public record UpperLayers(
+    CodeProvider code,
+    ClassLinker linker,
+    Dormancy dormancy,
+    List<IsolateListener> listeners,
+    Function<Isolate, Embedder> embedder) {
+  /** Chooses how a method runs. */
+  public interface CodeProvider {
+    /** The code for a method's first call. It runs no guest code and does not collect. */
+    Code initialCode(VmMethod method);
+  }
+
+  /** Links a class before it is initialised (JVMS 5.4). */
+  public interface ClassLinker {
+    /** Verifies the class and its supertypes and marks them so, or throws the guest's error. */
+    void link(GuestThread thread, VmClass type);
+  }
+
+  /** Knows the classes whose statics a snapshot keeps, though they count as not initialised. */
+  public interface Dormancy {
+    /** Whether the class's initialiser would only do again what it did before the snapshot. */
+    boolean isStillValid(GuestThread thread, VmClass type);
+  }
+}
