@@ -1,11 +1,11 @@
 package dev.belljar.internal.files;
 
+import dev.belljar.vm.host.file.FileStatus;
+import dev.belljar.vm.posix.PosixException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,7 +14,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -32,21 +31,19 @@ public record Stamps(Map<Path, Stamp> files) {
    * @param changed the time of the last status change. Reproducible builds and {@code cp -p} give
    *     different contents one time of modification, but no program can set this one.
    */
-  public record Stamp(long size, Instant changed, Object identity) {
-    private static final Stamp ABSENT = new Stamp(-1, Instant.EPOCH, "absent");
+  public record Stamp(long size, Instant changed, long device, long inode) {
+    private static final Stamp ABSENT = new Stamp(-1, Instant.EPOCH, 0, 0);
 
     /** Of a folder only the identity counts, since files that do not matter come and go in it. */
-    private static Stamp of(Path file, LinkOption... links) {
+    private static Stamp of(Path file, boolean followsLinks) {
       try {
-        Map<String, Object> found =
-            Files.readAttributes(file, "unix:size,ctime,fileKey,isDirectory", links);
-        Object identity = Objects.requireNonNull(found.get("fileKey"));
-        return found.get("size") instanceof Long size
-                && found.get("ctime") instanceof FileTime changed
-                && !found.containsValue(true)
-            ? new Stamp(size, changed.toInstant(), identity)
-            : new Stamp(0, Instant.EPOCH, identity);
-      } catch (IOException outOfReach) {
+        FileStatus found = FileStatus.of(file, followsLinks);
+        if (found.isDirectory()) return new Stamp(0, Instant.EPOCH, found.device(), found.inode());
+        Instant changed =
+            Instant.ofEpochSecond(
+                found.seconds(FileStatus.Time.CHANGED), found.nanos(FileStatus.Time.CHANGED));
+        return new Stamp(found.size(), changed, found.device(), found.inode());
+      } catch (PosixException outOfReach) {
         return ABSENT;
       }
     }
@@ -61,7 +58,7 @@ public record Stamps(Map<Path, Stamp> files) {
   /** Follows links. The files need not exist. */
   public static Stamps of(Collection<Path> files) {
     Map<Path, Stamp> stamps = new HashMap<>();
-    for (Path file : files) stamps.put(file, Stamp.of(file));
+    for (Path file : files) stamps.put(file, Stamp.of(file, /* followsLinks= */ true));
     return new Stamps(stamps);
   }
 
@@ -76,7 +73,7 @@ public record Stamps(Map<Path, Stamp> files) {
         List<Path> files = tree.toList();
         for (Path file : files)
           if (file.equals(files.getFirst()) || wanted.test(file))
-            stamps.put(file, Stamp.of(file, LinkOption.NOFOLLOW_LINKS));
+            stamps.put(file, Stamp.of(file, /* followsLinks= */ false));
       } catch (IOException | UncheckedIOException absentOrInFlux) {
         // The next look differs from this one.
       }

@@ -5,6 +5,7 @@ import dev.belljar.vm.posix.CString;
 import dev.belljar.vm.posix.Libc;
 import dev.belljar.vm.posix.PosixException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 
 /** What {@code statx} says of a file. */
 public final class FileStatus {
@@ -52,6 +53,14 @@ public final class FileStatus {
     FileStatus status = new FileStatus();
     Libc.STATX.call(folder, name, flags, ALL_FIELDS, status.struct);
     return status;
+  }
+
+  /** For a path of the embedder's. No grant is checked. */
+  public static FileStatus of(Path file, boolean followsLinks) throws PosixException {
+    return of(
+        GuestPath.WORKING_DIRECTORY,
+        CString.of(file),
+        followsLinks ? 0 : Place.AT_SYMLINK_NOFOLLOW);
   }
 
   static FileStatus of(int fd) throws PosixException {
