@@ -80,12 +80,52 @@ public class Examples {
     return shape.area();
   }
 
+  static int[] table = new int[8];
+
+  static void add(int[] to, int[] from) {
+    for (int i = 0; i < to.length; i++) to[i] += from[i];
+  }
+
+  static int wherePositive(int[] flags, int[] values) {
+    int sum = 0;
+    for (int i = 0; i < flags.length; i++) if (flags[i] == 0) sum += values[i];
+    return sum;
+  }
+
+  static int ignoring(int total, int parts) {
+    try {
+      return total / parts;
+    } catch (ArithmeticException none) {
+      return -1;
+    }
+  }
+
+  static int staticTwice(int i) {
+    return table[i + 1] * table[i + 1];
+  }
+
+  static char character(String text, int i) {
+    return text.charAt(i);
+  }
+
+  static int aroundCopy(Link link, int[] values) {
+    int before = link.value;
+    System.arraycopy(values, 0, values, 1, 2);
+    return before + link.value;
+  }
+
   public static void main(String[] args) {
     Link link = new Link();
     int[] values = new int[100];
     for (int i = 0; i < 300; i++) {
       unchangedLocal(20, i);
       leaf(i, i);
+      add(values, values);
+      wherePositive(new int[] {0, 1, 0, 1, 0, 1, 0, 1, 0, 1}, values);
+      ignoring(i, i % 2);
+      staticTwice(i % 4);
+      character("text", i % 4);
+      aroundCopy(link, values);
       temporary(i);
       boxed(i);
       unreachedBranch(i);

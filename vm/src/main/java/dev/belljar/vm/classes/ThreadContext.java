@@ -6,6 +6,7 @@ import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** What running code keeps at hand about its thread, as a native JVM would in registers. */
 public abstract class ThreadContext extends Mutator {
@@ -33,6 +34,9 @@ public abstract class ThreadContext extends Mutator {
 
   /** The end of the newest frame, set whenever guest code calls into the VM. */
   public long top;
+
+  /** Where a vectorised loop collects its stores. It is made when the first such loop needs it. */
+  public byte @Nullable [] stagingBuffer;
 
   private long[] deoptValues = {};
 

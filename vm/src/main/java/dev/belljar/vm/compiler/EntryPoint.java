@@ -6,12 +6,12 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.emit.HostClass;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.ir.Target;
 import dev.belljar.vm.compiler.parse.CompileRequest;
 import dev.belljar.vm.compiler.parse.Parser;
 import dev.belljar.vm.compiler.support.Validity;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.interpreter.Linking;
-import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
@@ -54,13 +54,15 @@ final class EntryPoint {
   private final Tiering tiering;
   private final InterpretedCode root;
   private final int osrPc;
+  private final boolean hasReadGuard;
   private final Validity validity = new Validity();
   private final AtomicBoolean compiling = new AtomicBoolean();
   private volatile int versions;
   private volatile int nodeBudget = NODE_BUDGET;
   private volatile @Nullable Code code;
 
-  EntryPoint(Tiering tiering, InterpretedCode root, int osrPc) {
+  EntryPoint(Tiering tiering, InterpretedCode root, int osrPc, boolean hasReadGuard) {
+    this.hasReadGuard = hasReadGuard;
     this.tiering = tiering;
     this.root = root;
     this.osrPc = osrPc;
@@ -95,14 +97,12 @@ final class EntryPoint {
       int version = versions;
       Graph graph = parse(thread, version);
       if (osrPc == Graph.NOT_OSR) root.profile.compiledSize = graph.size();
-      Memory only = thread.engine().options().singleIsolate() ? thread.memory : null;
       Isolate isolate = thread.isolate();
       if (isCharged) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
       versions = version + 1;
       handedOn = true;
-      if (tiering.thresholds.inBackground())
-        tiering.threads.execute(() -> finish(graph, only, isolate));
-      else finish(graph, only, isolate);
+      if (tiering.thresholds.inBackground()) tiering.threads.execute(() -> finish(graph, isolate));
+      else finish(graph, isolate);
     } catch (IllegalArgumentException
         | IllegalStateException
         | NullPointerException
@@ -122,6 +122,8 @@ final class EntryPoint {
         new CompileRequest(
             root,
             osrPc,
+            new Target(
+                thread.engine().options().singleIsolate() ? thread.memory : null, hasReadGuard),
             nodeBudget,
             compilesUnreached,
             speculates && version < CHANGING_TARGETS_VERSION,
@@ -129,10 +131,10 @@ final class EntryPoint {
             new DeoptCounter(version)));
   }
 
-  private void finish(Graph graph, @Nullable Memory only, Isolate requester) {
+  private void finish(Graph graph, Isolate requester) {
     try {
       graph.isSampled = requester.listeners().stream().anyMatch(IsolateListener::takesSamples);
-      HostClass result = Pipeline.compile(graph, only);
+      HostClass result = Pipeline.compile(graph);
       report(graph, result, requester);
       if (result != null) install(graph, result);
       else if (nodeBudget == 0) versions = MAX_VERSIONS;
@@ -188,12 +190,14 @@ final class EntryPoint {
 
     @Override
     public void accept(GuestThread thread, DeoptPoint deopt) {
+      if (deopt.reason() == DeoptPoint.Reason.INTRINSIC_DECLINED)
+        deopt.state().code().profile.site(deopt.state().pc()).noteIntrinsicDeclined();
       if (++count < tiering.thresholds.deoptsFor(osrPc != Graph.NOT_OSR) << version) return;
       count = 0;
       if (versions != version + 1 || compiling.get()) return;
       InterpretedCode failed = deopt.state().code();
       if (deopt.reason() == DeoptPoint.Reason.HOISTED_CHECK) failed.profile.noteHoistingFailure();
-      else if (deopt.reason() != DeoptPoint.Reason.NEW_TARGET && versions >= GENERAL_VERSION)
+      else if (deopt.reason().condemnsSpeculation() && versions >= GENERAL_VERSION)
         failed.profile.noteFrequentDeoptimization();
       if (failed.profile.deoptimizesOften()) Linking.linkUnreached(thread, failed);
       compile(thread);

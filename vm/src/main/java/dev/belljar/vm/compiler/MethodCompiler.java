@@ -54,7 +54,9 @@ final class MethodCompiler implements HotCodeListener {
   private synchronized EntryPoint entryPoint(int osrPc) {
     if (entryPoints == null) entryPoints = new HashMap<>(2);
     EntryPoint entry = entryPoints.get(osrPc);
-    if (entry == null) entryPoints.put(osrPc, entry = new EntryPoint(tiering, code, osrPc));
+    if (entry == null)
+      entryPoints.put(
+          osrPc, entry = new EntryPoint(tiering, code, osrPc, tiering.mayRelyOnReadGuards(this)));
     return entry;
   }
 

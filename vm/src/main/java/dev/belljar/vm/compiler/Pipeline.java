@@ -7,7 +7,6 @@ import dev.belljar.vm.compiler.passes.GraphVerifier;
 import dev.belljar.vm.compiler.passes.Liveness;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
-import dev.belljar.vm.memory.Memory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class Pipeline {
   private Pipeline() {}
 
-  /**
-   * Returns null if the result would be too large.
-   *
-   * @param only the isolate's block, if the code will never run in another
-   */
-  static @Nullable HostClass compile(Graph graph, @Nullable Memory only) {
+  /** Returns null if the result would be too large. */
+  static @Nullable HostClass compile(Graph graph) {
     optimize(graph, Pass.ORDER);
-    return emit(graph, only);
+    return emit(graph);
   }
 
   static void optimize(Graph graph, List<Pass> passes) {
@@ -36,13 +31,13 @@ final class Pipeline {
     }
   }
 
-  static @Nullable HostClass emit(Graph graph, @Nullable Memory only) {
+  static @Nullable HostClass emit(Graph graph) {
     AddressLowering.run(graph);
     assert GraphVerifier.verify(graph, "address lowering");
     Liveness liveness = new Liveness(graph);
     LocalAllocation allocation = new LocalAllocation(graph, liveness);
     Spills spills = new Spills(graph, liveness);
     assert GraphVerifier.verify(graph, "spilling");
-    return HostClass.write(graph, allocation, spills, only);
+    return HostClass.write(graph, allocation, spills);
   }
 }

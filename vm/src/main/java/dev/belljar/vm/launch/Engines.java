@@ -18,6 +18,7 @@ import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.UpperLayers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -47,8 +48,13 @@ public final class Engines {
               method, code != null ? code : new InterpretedCode(method, tiering));
         };
     List<IsolateListener> listeners =
-        List.of(
-            new ClassLog(), new InitializerClues(), new Exhaustion(), new LastMoment.Listener());
+        new ArrayList<>(
+            List.of(
+                new ClassLog(),
+                new InitializerClues(),
+                new Exhaustion(),
+                new LastMoment.Listener()));
+    if (tiering != null) listeners.add(tiering);
     return new Engine(
         options,
         new UpperLayers(

@@ -1,6 +1,7 @@
 package dev.belljar.vm.memory;
 
 import dev.belljar.vm.posix.PosixException;
+import java.util.concurrent.Semaphore;
 
 /**
  * Address space for one isolate. The system zeroes it and commits only the pages that are touched,
@@ -12,23 +13,48 @@ public final class Block implements AutoCloseable {
     Block map(long size) throws PosixException;
   }
 
+  /**
+   * How far a load can reach from the base: 32 GiB by a reference, as much again by the index of a
+   * {@code long[]}, and then a field's offset.
+   */
+  private static final long REACH = (64L << 30) + Layout.MAX_FIELD_OFFSET;
+
+  /** Read guards may take three quarters of a 47-bit address space. */
+  private static final Semaphore GUARDS = new Semaphore(1536);
+
   private final Memory memory;
   private final long length;
   private final Runnable afterClose;
 
-  Block(long size, Runnable afterClose) throws PosixException {
+  /**
+   * @param wantsGuard whether to try for a {@linkplain Memory#hasReadGuard read guard}
+   */
+  Block(long size, boolean wantsGuard, Runnable afterClose) throws PosixException {
     long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
-    this.length = Pages.roundUp(reachable + (reachable >>> Memory.CARD_SHIFT) + 1);
-    long base = Pages.reserve(length);
-    this.memory = new Memory(base, size, base + reachable);
+    long writable = Pages.roundUp(reachable + (reachable >>> Memory.CARD_SHIFT) + 1);
+    long guarded = wantsGuard ? tryReserveGuarded(writable) : 0;
+    long base = guarded != 0 ? guarded : Pages.reserve(writable, writable);
+    this.length = guarded != 0 ? REACH : writable;
+    this.memory = new Memory(base, size, base + reachable, guarded != 0);
     this.afterClose = afterClose;
+  }
+
+  /** Returns zero if the process is short of address space. */
+  private static long tryReserveGuarded(long writable) {
+    if (!GUARDS.tryAcquire()) return 0;
+    try {
+      return Pages.reserve(writable, REACH);
+    } catch (PosixException refused) {
+      GUARDS.release();
+      return 0;
+    }
   }
 
   /**
    * @param size a power of two
    */
   public static Block zeroed(long size) throws PosixException {
-    return new Block(size, () -> {});
+    return new Block(size, /* wantsGuard= */ true, () -> {});
   }
 
   public Memory memory() {
@@ -39,6 +65,7 @@ public final class Block implements AutoCloseable {
   @Override
   public void close() {
     Pages.unmap(memory.base(), length);
+    if (memory.hasReadGuard()) GUARDS.release();
     afterClose.run();
   }
 }

@@ -45,7 +45,7 @@ public final class FrozenBlock implements Block.Source, AutoCloseable {
         runs[2 * i] = Pages.roundDown(extent.address());
         runs[2 * i + 1] = Pages.roundUp(extent.address() + extent.length()) - runs[2 * i];
       }
-      pristine = overlay(Block.zeroed(Long.highestOneBit(end) * 2));
+      pristine = overlay(new Block(Long.highestOneBit(end) * 2, /* wantsGuard= */ false, () -> {}));
     } catch (PosixException e) {
       Libc.CLOSE.callQuietly(fd);
       throw e;
@@ -75,7 +75,7 @@ public final class FrozenBlock implements Block.Source, AutoCloseable {
     }
     Block block;
     try {
-      block = new Block(size, this::leave);
+      block = new Block(size, /* wantsGuard= */ true, this::leave);
     } catch (PosixException e) {
       leave();
       throw e;

@@ -13,9 +13,11 @@ import jdk.internal.misc.Unsafe;
  *
  * @param base the pointer to address zero
  * @param size a power of two
- * @param cards the pointer to the card table, which no address reaches
+ * @param cards the pointer to the card table, which no masked address reaches
+ * @param hasReadGuard whether read-only zeros follow the block, as far as any reference and index
+ *     can reach. A load then needs no mask, which is worth a tenth of compiled code's time
  */
-public record Memory(long base, long size, long cards) {
+public record Memory(long base, long size, long cards, boolean hasReadGuard) {
   public static final int CARD_SHIFT = 9;
   public static final int CARD_SIZE = 1 << CARD_SHIFT;
   public static final byte DIRTY = 1;

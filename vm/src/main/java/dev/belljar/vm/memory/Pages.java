@@ -12,6 +12,7 @@ import dev.belljar.vm.posix.PosixException;
 public final class Pages {
   public static final int SIZE = Raw.UNSAFE.pageSize();
 
+  private static final int READ = 1;
   private static final int READ_WRITE = 3;
   private static final int MAP_SHARED = 0x1;
   private static final int MAP_PRIVATE = 0x2;
@@ -36,10 +37,20 @@ public final class Pages {
     return roundDown(size + SIZE - 1);
   }
 
-  /** Zeros that take memory only where they are touched, one small page at a time. */
-  static long reserve(long length) throws PosixException {
-    long pointer = Libc.MMAP.call(0, length, READ_WRITE, ZEROS, -1, 0);
-    Libc.MADVISE.callQuietly(pointer, length, MADV_NOHUGEPAGE);
+  /**
+   * Zeros that take memory only where they are written, one small page at a time.
+   *
+   * @param writable how many of the bytes, from the start, may be written
+   */
+  static long reserve(long writable, long length) throws PosixException {
+    long pointer = Libc.MMAP.call(0, length, READ, ZEROS, -1, 0);
+    try {
+      Libc.MMAP.call(pointer, writable, READ_WRITE, ZEROS | MAP_FIXED, -1, 0);
+    } catch (PosixException e) {
+      unmap(pointer, length);
+      throw e;
+    }
+    Libc.MADVISE.callQuietly(pointer, writable, MADV_NOHUGEPAGE);
     return pointer;
   }
 

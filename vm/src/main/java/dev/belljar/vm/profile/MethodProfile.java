@@ -79,8 +79,15 @@ public final class MethodProfile {
     hoistingFailures++;
   }
 
-  /** One failure is forgiven: it may come from a speculation that would have failed anywhere. */
+  /** Whether checks may be hoisted that the loop might skip, or that it does not have at all. */
+  public synchronized boolean mayHoistBoldly() {
+    return hoistingFailures == 0;
+  }
+
+  /**
+   * A second failure is forgiven too: it may be of a speculation that would have failed anywhere.
+   */
   public synchronized boolean mayHoistChecks() {
-    return hoistingFailures <= 1;
+    return hoistingFailures <= 2;
   }
 }

@@ -42,6 +42,7 @@ public final class SiteProfile {
   private @Nullable Row rows;
   private boolean hasOtherClasses;
   private boolean hasMetNull;
+  private boolean intrinsicHasDeclined;
 
   SiteProfile() {}
 
@@ -79,6 +80,15 @@ public final class SiteProfile {
 
   public boolean hasMetNull() {
     return hasMetNull;
+  }
+
+  public void noteIntrinsicDeclined() {
+    intrinsicHasDeclined = true;
+  }
+
+  /** Whether compiled code has found this call to be beyond the callee's partial intrinsic. */
+  public boolean intrinsicHasDeclined() {
+    return intrinsicHasDeclined;
   }
 
   /** The commonest class first. */

@@ -8,6 +8,7 @@ import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.ir.Target;
 import dev.belljar.vm.compiler.parse.CompileRequest;
 import dev.belljar.vm.compiler.parse.Parser;
 import dev.belljar.vm.compiler.support.Validity;
@@ -78,6 +79,7 @@ final class ExampleGraphs implements AutoCloseable {
         new CompileRequest(
             (InterpretedCode) method.baseline,
             Graph.NOT_OSR,
+            new Target(null, true),
             EntryPoint.NODE_BUDGET,
             false,
             true,

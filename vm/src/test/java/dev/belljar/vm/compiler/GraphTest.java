@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.belljar.vm.compiler.ir.BasicBlock;
+import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Loop;
 import dev.belljar.vm.compiler.ir.Node;
@@ -57,6 +58,33 @@ class GraphTest {
             "monomorphic",
             "the only receiver's method is inlined",
             graph -> count(graph, Op.CALL) == 0),
+        new Claim(
+            null,
+            "ignoring",
+            "the division has no check that throws",
+            graph -> count(graph, Op.CHECK) == 0),
+        new Claim(
+            null,
+            "staticTwice",
+            "the element is checked and loaded once",
+            graph -> count(graph, Op.CHECK) == 1 && count(graph, Op.LOAD_ELEMENT) == 1),
+        new Claim(
+            null,
+            "character",
+            "the string's check also serves the array",
+            graph -> nodes(graph).filter(node -> node.condition == Condition.BELOW).count() == 1),
+        new Claim(
+            null, "aroundCopy", "the field is loaded once", graph -> count(graph, Op.LOAD) == 1),
+        new Claim(
+            Pass.COUNTED_LOOPS,
+            "add",
+            "the store is staged",
+            graph -> count(graph, Op.STAGE_ELEMENT) == 1),
+        new Claim(
+            Pass.COUNTED_LOOPS,
+            "wherePositive",
+            "the conditional access has no range check",
+            graph -> inInnerLoop(graph, Op.CHECK, Op.GUARD) == 0),
         new Claim(
             Pass.PHI_ELIMINATION,
             "unchangedLocal",
@@ -115,7 +143,7 @@ class GraphTest {
   void aClaimHoldsOnlyWithItsPass(Claim claim) {
     Graph graph = examples.graph(claim.method(), Pass.ORDER);
     assertTrue(claim.holds().test(graph), graph::toString);
-    assertNotNull(Pipeline.emit(graph, null));
+    assertNotNull(Pipeline.emit(graph));
     if (claim.pass() == null) return;
     Graph without =
         examples.graph(

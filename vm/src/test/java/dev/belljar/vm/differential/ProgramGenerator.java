@@ -38,7 +38,7 @@ final class ProgramGenerator {
         static int iStatic = 5; static long lStatic = -3; static float fStatic = 1.5f; static double dStatic = 9;
         byte[] bArray = {1, -2, 3, 4}; char[] cArray = {'a', 65535, 1, 2}; short[] sArray = {9, -300, 1, 2};
         int[] iArray = {3, 1, 4, 1}; long[] lArray = new long[4]; float[] fArray = new float[4];
-        double[] dArray = {0.5, 1, 2, 3}; int[] row = new int[40]; byte[] bytes = new byte[41];
+        double[] dArray = {0.5, 1, 2, 3}; int[] wide = new int[300]; int[] other = new int[300]; int[] row = new int[40]; byte[] bytes = new byte[41];
         Node[] nodes = {new Node(4, null), new Leaf(5, null), new Leaf(6, new Node(7, null)), new Node(8, null)};\
         """);
     for (int i = 0; i < METHODS; i++) {
@@ -82,7 +82,7 @@ final class ProgramGenerator {
 
   private void statement(int depth) {
     Numeric type = expressions.type();
-    switch (random.nextInt(depth > 0 ? 17 : 8)) {
+    switch (random.nextInt(depth > 0 ? 18 : 8)) {
       case 0, 1 ->
           line(
               expressions.variable(type, 2)
@@ -117,6 +117,7 @@ final class ProgramGenerator {
       case 12 -> switchStatement(depth);
       case 13 -> tryStatement(depth);
       case 14, 15 -> sweep();
+      case 16 -> elementWise();
       default -> block("synchronized (" + expressions.node(1) + ")", depth);
     }
   }
@@ -209,6 +210,25 @@ final class ProgramGenerator {
     line(loop.toString().replace("#", k).replace("L", low).replace("H", high) + "}");
   }
 
+  /** A loop of the kind that is vectorised, over arrays that are now and then the same. */
+  private void elementWise() {
+    String[] arrays = {"wide", "other", "other", "same"};
+    String[] indices = {"[#]", "[#]", "[# + 1]", "[# - 1]", "[# + gap]", "[gap + # + 2]"};
+    String loop =
+        "{ int gap = i % 3; int[] same = (i2 & 3) == 0 ? wide : other; wide[7] += i; other[9] ^= i2;"
+            + " for (int # = 2; # < "
+            + expressions.pick("290", "wide.length - 4", "297 + gap")
+            + "; #++) "
+            + expressions.pick(arrays)
+            + expressions.pick(indices)
+            + expressions.pick(" = ", " += ", " ^= ")
+            + expressions.pick(arrays)
+            + expressions.pick(indices)
+            + expressions.pick(" * 3", " >> 1", " + i", " - #")
+            + "; mix(wide[150] + other[288]); }";
+    line(loop.replace("#", "k" + names++));
+  }
+
   /** Keys that are close together give a tableswitch, and others a lookupswitch. */
   private void switchStatement(int depth) {
     int step = random.nextBoolean() ? 1 : 100;
@@ -233,7 +253,12 @@ final class ProgramGenerator {
     }
     if (random.nextInt(5) > 0) {
       String name = "e" + names++;
-      line("catch (RuntimeException " + name + ") { mix(" + name + "); }");
+      line(
+          "catch (RuntimeException "
+              + name
+              + ") { mix("
+              + expressions.pick(name, name, "i2++")
+              + "); }");
       if (random.nextInt(3) > 0) {
         return;
       }

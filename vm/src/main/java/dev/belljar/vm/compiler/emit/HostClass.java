@@ -8,7 +8,6 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
-import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.stack.Frames;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -28,22 +27,13 @@ public record HostClass(
   public static final String NAME_PREFIX =
       HostClass.class.getPackageName().replace('.', '/') + "/Guest$";
 
-  /**
-   * Returns null if the method or its frame would be too large.
-   *
-   * @param only the isolate's block, if the code will never run in another
-   */
-  public static @Nullable HostClass write(
-      Graph graph, LocalAllocation allocation, Spills spills, @Nullable Memory only) {
-    return write(graph, allocation, spills, only, false);
+  /** Returns null if the method or its frame would be too large. */
+  public static @Nullable HostClass write(Graph graph, LocalAllocation allocation, Spills spills) {
+    return write(graph, allocation, spills, false);
   }
 
   private static @Nullable HostClass write(
-      Graph graph,
-      LocalAllocation allocation,
-      Spills spills,
-      @Nullable Memory only,
-      boolean farJumps) {
+      Graph graph, LocalAllocation allocation, Spills spills, boolean farJumps) {
     VmMethod method = graph.root.method();
     String name = NAME_PREFIX + readableName(method);
     ClassWriter writer = new ClassWriter(0);
@@ -60,13 +50,12 @@ public record HostClass(
                 null),
             name,
             farJumps);
-    MethodEmitter emitter = new MethodEmitter(graph, allocation, spills, code, arguments, only);
+    MethodEmitter emitter = new MethodEmitter(graph, allocation, spills, code, arguments);
     if (emitter.frameSize() > Frames.MAX_COMPILED_SIZE) return null;
     int codeSize = emitter.emit().getOffset();
     if (codeSize > Character.MAX_VALUE || (codeSize > HugeMethods.LIMIT && !HugeMethods.allow()))
       return null;
-    if (codeSize > Short.MAX_VALUE && !farJumps)
-      return write(graph, allocation, spills, only, true);
+    if (codeSize > Short.MAX_VALUE && !farJumps) return write(graph, allocation, spills, true);
     writeConstants(writer, name, code.constants());
     return new HostClass(method, whole, writer.toByteArray(), code.constants(), codeSize);
   }

@@ -1,18 +1,24 @@
 package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.ARRAYLENGTH;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.POP;
 
 import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
+import dev.belljar.vm.compiler.ir.Target;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.stack.Frames;
 import java.util.Collections;
 import java.util.List;
+import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
@@ -24,59 +30,52 @@ import org.objectweb.asm.Type;
  * interpreter.
  */
 final class MemoryEmitter {
-  /** The host locals for the block's base, its mask and a temporary, all {@code long}. */
-  static final int LOCALS = 6;
+  /** The host locals for the block's base and a temporary, both {@code long}. */
+  static final int LOCALS = 4;
 
   private static final String UNSAFE = "jdk/internal/misc/Unsafe";
 
   private final Assembler code;
   private final HostLocals locals;
 
-  /** The block, if the code will only ever run in one, so that its size is a constant. */
+  /** The isolate's block, if the code will never run in another, so that its size is a constant. */
   private final @Nullable Memory only;
 
   // The base is never a constant: the host would make a 64-bit immediate of it for each offset.
   private final int base;
-  private final int mask;
   private final int temporary;
 
-  MemoryEmitter(Assembler code, HostLocals locals, @Nullable Memory only, int firstLocal) {
+  MemoryEmitter(Assembler code, HostLocals locals, Target target, int firstLocal) {
     this.code = code;
     this.locals = locals;
-    this.only = only;
+    this.only = target.only();
     this.base = firstLocal;
-    this.mask = firstLocal + 2;
-    this.temporary = firstLocal + 4;
+    this.temporary = firstLocal + 2;
   }
 
   void initialize(List<Object> types) {
     code.pushThreadField("base");
     code.visitVarInsn(LSTORE, base);
-    if (only == null) code.pushThreadField("addressMask");
-    else code.pushLong(0);
-    code.visitVarInsn(LSTORE, mask);
     code.pushLong(0);
     code.visitVarInsn(LSTORE, temporary);
-    Collections.addAll(types, LONG, LONG, LONG);
+    Collections.addAll(types, LONG, LONG);
   }
 
   void pointer(Node node) {
     Node object = node.inputs[0];
-    long wordMask = only == null ? Long.MAX_VALUE : (only.size() >>> Layout.WORD_SHIFT) - 1;
     if (object.isConstant()) {
-      code.visitVarInsn(
-          LLOAD,
-          base); // A constant is null or frozen, and so inside every block that the code runs in.
-      code.addLong(Layout.address((int) (object.number & wordMask)));
-    } else if (wordMask <= Integer.MAX_VALUE) {
-      locals.push(object);
-      code.pushInt((int) wordMask);
-      code.visitInsn(IAND);
-      scale(Layout.WORD_SHIFT);
-      addBase();
+      // A constant is null or frozen, and so inside every block that the code runs in.
+      code.visitVarInsn(LLOAD, base);
+      code.addLong(Layout.address((int) object.number));
     } else {
-      pushScaled(object, Layout.WORD_SHIFT);
-      maskAndAddBase();
+      pushUnsigned(object);
+      if (node.op == Op.MASKED_POINTER) {
+        if (only == null) code.pushThreadField("wordMask");
+        else code.pushLong((only.size() >>> Layout.WORD_SHIFT) - 1);
+        code.visitInsn(LAND);
+      }
+      shiftLeft(Layout.WORD_SHIFT);
+      addBase();
     }
     locals.store(node);
   }
@@ -105,6 +104,20 @@ final class MemoryEmitter {
     if (marks) markCard();
   }
 
+  void stage(Node node) {
+    pushUnsafe();
+    code.pushThread();
+    code.visitFieldInsn(GETFIELD, CallEmitter.CONTEXT, "stagingBuffer", "[B");
+    // Taking its length shows the host that it is not null, and so is no raw address.
+    code.visitInsn(DUP);
+    code.visitInsn(ARRAYLENGTH);
+    code.visitInsn(POP);
+    pushScaled(node.inputs[0], node.stored.shift());
+    code.addLong(Unsafe.ARRAY_BYTE_BASE_OFFSET);
+    locals.push(node.inputs[1]);
+    put(node.stored);
+  }
+
   private void markCard() {
     beginAccess();
     code.visitVarInsn(LLOAD, temporary);
@@ -117,29 +130,59 @@ final class MemoryEmitter {
     put(Kind.BYTE);
   }
 
-  /** Takes an instance from the thread's allocation buffer, or jumps if it does not fit. */
-  void allocate(Node node, VmClass type, Label full) {
+  /** Takes an object from the thread's allocation buffer, or jumps if it does not fit. */
+  void allocate(Node node, Label full) {
+    VmClass type = node.subject(VmClass.class);
     code.pushThreadField("bufferTop");
     code.visitInsn(DUP2);
     code.visitVarInsn(LSTORE, temporary);
-    code.addLong(type.instanceSize());
+    addSize(node, type);
     code.pushThreadField("bufferEnd");
     code.visitInsn(LCMP);
     code.visitJumpInsn(IFGT, full);
+
     code.pushThread();
     code.visitVarInsn(LLOAD, temporary);
-    code.addLong(type.instanceSize());
+    addSize(node, type);
     code.visitFieldInsn(PUTFIELD, CallEmitter.CONTEXT, "bufferTop", "J");
-    beginAccess();
-    code.visitVarInsn(LLOAD, temporary);
-    addBase();
+
+    beginHeaderAccess(Layout.CLASS_ID);
     code.pushInt(type.id());
     put(Kind.INT);
+    if (node.op == Op.NEW_ARRAY) {
+      beginHeaderAccess(Layout.ARRAY_LENGTH);
+      locals.push(node.inputs[0]);
+      put(Kind.INT);
+    }
+
     code.visitVarInsn(LLOAD, temporary);
     code.pushInt(Layout.WORD_SHIFT);
     code.visitInsn(LUSHR);
     code.visitInsn(L2I);
     locals.store(node);
+  }
+
+  /** A negative length counts as unsigned, and so does not fit. */
+  private void addSize(Node allocation, VmClass type) {
+    if (allocation.op == Op.NEW) {
+      code.addLong(type.instanceSize());
+    } else if (allocation.inputs[0].isConstant()) {
+      code.addLong(Layout.arraySize((int) allocation.inputs[0].number, type.elementShift()));
+    } else {
+      pushUnsigned(allocation.inputs[0]);
+      shiftLeft(type.elementShift());
+      code.addLong(Layout.ARRAY_ELEMENTS + Long.BYTES - 1);
+      code.pushLong(-Long.BYTES);
+      code.visitInsn(LAND);
+      code.visitInsn(LADD);
+    }
+  }
+
+  private void beginHeaderAccess(int offset) {
+    beginAccess();
+    code.visitVarInsn(LLOAD, temporary);
+    addBase();
+    code.addLong(offset);
   }
 
   void spill(Node reference) {
@@ -185,39 +228,60 @@ final class MemoryEmitter {
   }
 
   private void pushPointer(Node node) {
-    if (node.op == Op.LOAD_ELEMENT || node.op == Op.STORE_ELEMENT) {
-      boolean isPointer = node.inputs[0].kind == Kind.LONG;
-      if (isPointer) locals.push(node.inputs[0]);
-      else pushScaled(node.inputs[0], Layout.WORD_SHIFT);
-      pushScaled(node.inputs[1], node.stored.shift());
-      code.visitInsn(LADD);
-      if (!isPointer) maskAndAddBase();
-      code.addLong(Layout.ARRAY_ELEMENTS);
-    } else {
-      if (node.op == Op.LOAD_ROOT) code.visitVarInsn(LLOAD, base);
-      else locals.push(node.inputs[0]);
+    if (node.op == Op.LOAD_ROOT) {
+      code.visitVarInsn(LLOAD, base);
       code.addLong(node.number);
-    }
-  }
-
-  private void pushScaled(Node value, int shift) {
-    if (value.isConstant()) {
-      code.pushLong(value.number << shift);
+    } else if (node.op == Op.LOAD || node.op == Op.STORE) {
+      locals.push(node.inputs[0]);
+      code.addLong(node.number);
+    } else if (node.op == Op.UNSAFE_LOAD || node.op == Op.UNSAFE_STORE) {
+      pushScaled(node.inputs[0], Layout.WORD_SHIFT);
+      locals.push(node.inputs[1]);
+      code.visitInsn(LADD);
+      maskAndAddBase();
     } else {
-      locals.push(value);
-      scale(shift);
+      pushElementPointer(node);
     }
   }
 
-  private void scale(int shift) {
+  private void pushElementPointer(Node access) {
+    boolean isPointer = access.inputs[0].kind == Kind.LONG;
+    if (isPointer) locals.push(access.inputs[0]);
+    else pushScaled(access.inputs[0], Layout.WORD_SHIFT);
+    pushScaled(access.inputs[1], access.stored.shift());
+    code.visitInsn(LADD);
+    if (!isPointer) maskAndAddBase();
+    code.addLong(Layout.ARRAY_ELEMENTS + (access.number << access.stored.shift()));
+  }
+
+  /** Pushes a reference or an index, unsigned, as an offset in bytes. */
+  private void pushScaled(Node value, int shift) {
+    if (value.kind == Kind.LONG) {
+      locals.push(value);
+      shiftLeft(shift);
+    } else if (value.isConstant()) {
+      code.pushLong(Integer.toUnsignedLong((int) value.number) << shift);
+    } else {
+      pushUnsigned(value);
+      shiftLeft(shift);
+    }
+  }
+
+  private void pushUnsigned(Node value) {
+    locals.push(value);
     code.visitInsn(I2L);
+    code.pushLong(0xffffffffL);
+    code.visitInsn(LAND);
+  }
+
+  private void shiftLeft(int shift) {
     if (shift == 0) return;
     code.pushInt(shift);
     code.visitInsn(LSHL);
   }
 
   private void maskAndAddBase() {
-    if (only == null) code.visitVarInsn(LLOAD, mask);
+    if (only == null) code.pushThreadField("addressMask");
     else code.pushLong(only.size() - 1);
     code.visitInsn(LAND);
     addBase();

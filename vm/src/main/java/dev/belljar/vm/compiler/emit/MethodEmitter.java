@@ -13,7 +13,6 @@ import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.support.LeafCalls;
-import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.stack.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,16 +52,11 @@ final class MethodEmitter {
   private int maxStack = CALL_STACK;
 
   MethodEmitter(
-      Graph graph,
-      LocalAllocation allocation,
-      Spills spills,
-      Assembler code,
-      int arguments,
-      @Nullable Memory only) {
+      Graph graph, LocalAllocation allocation, Spills spills, Assembler code, int arguments) {
     this.graph = graph;
     this.code = code;
     this.arguments = arguments;
-    this.embeddable = only == null;
+    this.embeddable = graph.target.only() == null;
 
     int firstFree = CallEmitter.firstFreeLocal(arguments);
     this.locals =
@@ -71,7 +65,7 @@ final class MethodEmitter {
             allocation,
             firstFree + MemoryEmitter.LOCALS + SafepointEmitter.LOCALS,
             MIN_FRAME_SIZE + graph.size() / NODES_PER_FRAME_BYTE);
-    this.memory = new MemoryEmitter(code, locals, only, firstFree);
+    this.memory = new MemoryEmitter(code, locals, graph.target, firstFree);
     this.deopts = new DeoptEmitter(code, locals, spills);
     this.labels = new Label[graph.blocks().size()];
     Arrays.setAll(labels, _ -> new Label());
@@ -124,9 +118,10 @@ final class MethodEmitter {
 
   private void node(Node node) {
     switch (node.op) {
-      case LOAD, LOAD_ELEMENT, LOAD_ROOT -> memory.load(node);
-      case STORE, STORE_ELEMENT -> memory.store(node);
-      case POINTER -> memory.pointer(node);
+      case LOAD, LOAD_ELEMENT, LOAD_ROOT, UNSAFE_LOAD -> memory.load(node);
+      case STORE, STORE_ELEMENT, UNSAFE_STORE -> memory.store(node);
+      case STAGE_ELEMENT -> memory.stage(node);
+      case POINTER, MASKED_POINTER -> memory.pointer(node);
       case SPILL -> memory.spill(node.inputs[0]);
       case RELOAD -> memory.reload(node.inputs[0]);
       case OSR_VALUE ->
@@ -236,16 +231,14 @@ final class MethodEmitter {
   /** Compares the node's first two inputs. */
   private void jumpIf(Node node, Condition condition, Label label) {
     if (condition == Condition.BELOW || condition == Condition.NOT_BELOW) {
-      // The comparison is of longs, with the index unsigned. The host's own idioms for this take
-      // more registers or more branches.
-      locals.push(node.inputs[0]);
-      code.visitInsn(I2L);
-      code.pushLong(0xffffffffL);
-      code.visitInsn(LAND);
-      locals.pushBits(node.inputs[1]);
-      code.visitInsn(LCMP);
+      // The host recognises this idiom as one unsigned comparison.
+      for (int i = 0; i < 2; i++) {
+        locals.push(node.inputs[i]);
+        code.pushInt(Integer.MIN_VALUE);
+        code.visitInsn(IADD);
+      }
       code.jumpIf(
-          condition == Condition.BELOW ? Condition.LESS : Condition.GREATER_OR_EQUAL, true, label);
+          condition == Condition.BELOW ? Condition.LESS : Condition.GREATER_OR_EQUAL, false, label);
       return;
     }
     locals.push(node.inputs[0]);

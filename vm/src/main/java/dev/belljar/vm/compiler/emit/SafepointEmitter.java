@@ -3,6 +3,7 @@ package dev.belljar.vm.compiler.emit;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.binding.CallEmitter;
+import dev.belljar.vm.binding.NativeCode;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.CompiledSite;
@@ -17,6 +18,8 @@ import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.support.Boxing;
 import dev.belljar.vm.compiler.support.RuntimeCalls;
+import dev.belljar.vm.compiler.support.VirtualCalls;
+import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.stack.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,6 +57,7 @@ final class SafepointEmitter {
   private record SlowPath(Node node, Label start, Label resume) {}
 
   private final VmMethod method;
+  private final boolean isOsr;
   private final Assembler code;
   private final int firstLocal;
   private final long firstMarker;
@@ -92,6 +96,7 @@ final class SafepointEmitter {
     }
     sites.add(new CompiledSite(null, locals.frameSize(), new int[0]));
     method = graph.root.method();
+    isOsr = graph.osrPc != Graph.NOT_OSR;
     int first = method.addSites(sites);
     firstMarker = Frames.compiledMarker(method, first);
     for (int i = 0; i < nodes.size(); i++)
@@ -122,12 +127,11 @@ final class SafepointEmitter {
       else locals.pushTop();
       code.visitInsn(LCMP);
       code.visitJumpInsn(node.op == Op.POLL ? IFEQ : IFLT, slow);
-    } else if (node.op == Op.NEW) {
-      memory.allocate(node, node.subject(VmClass.class), slow);
+    } else if (node.op == Op.NEW || node.op == Op.NEW_ARRAY) {
+      memory.allocate(node, slow);
     } else {
       if (node.op == Op.OR_ELSE) locals.push(node.inputs[0]);
-      else if (node.op == Op.BOX) tryBox(node);
-      else tryAllocateArray(node, node.subject(VmClass.class));
+      else tryBox(node);
       code.visitInsn(DUP);
       locals.store(node);
       code.visitJumpInsn(IFEQ, slow);
@@ -140,14 +144,6 @@ final class SafepointEmitter {
     for (Node input : node.inputs) locals.push(input);
     code.pushInt(node.subject(VmClass.class).id());
     code.call(node.inputs[0].kind == Kind.LONG ? TRY_LONG : TRY_INTEGER);
-  }
-
-  private void tryAllocateArray(Node node, VmClass type) {
-    code.pushThread();
-    code.pushInt(type.id());
-    locals.push(node.inputs[0]);
-    code.pushInt(type.elementShift());
-    code.visitMethodInsn(INVOKEVIRTUAL, CallEmitter.CONTEXT, "tryAllocateArray", "(III)I", false);
   }
 
   /**
@@ -302,11 +298,24 @@ final class SafepointEmitter {
       locals.pushBits(node.inputs[i]);
       if (i >= Code.MAX_DIRECT_ARGUMENTS) code.visitInsn(LASTORE);
     }
-    code.visitMethodInsn(
-        INVOKEVIRTUAL,
-        CallEmitter.CODE,
-        CallEmitter.callName(count),
-        CallEmitter.callDescriptor(count),
-        false);
+    String descriptor = CallEmitter.callDescriptor(count);
+    if (hasSettled(callee))
+      code.visitMethodInsn(
+          INVOKEVIRTUAL, CallEmitter.CODE, CallEmitter.callName(count), descriptor, false);
+    else
+      code.visitMethodInsn(
+          INVOKESTATIC,
+          Type.getInternalName(VirtualCalls.class),
+          "call",
+          "(L" + CallEmitter.CODE + ";" + descriptor.substring(1),
+          false);
+  }
+
+  /** Whether the callee's code is likely to stay what it is once this method runs. */
+  private boolean hasSettled(Callee callee) {
+    return callee instanceof Callee.Known(VmMethod known)
+        && ((known == method && !isOsr)
+            || known.code instanceof NativeCode
+            || (known.baseline instanceof InterpretedCode && known.code != known.baseline));
   }
 }

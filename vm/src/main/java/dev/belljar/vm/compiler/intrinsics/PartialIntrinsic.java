@@ -11,13 +11,24 @@ package dev.belljar.vm.compiler.intrinsics;
  *
  * @param jdkMethod the JDK method, as {@code class.name(descriptor)}
  */
-public record PartialIntrinsic(
-    String jdkMethod, Class<?> provider, String name, boolean readsOnly) {
+public record PartialIntrinsic(String jdkMethod, Class<?> provider, String name, Effect effect) {
+  /** What an intrinsic does to the guest's memory. */
+  public enum Effect {
+    READS,
+    WRITES_ELEMENTS,
+    /** It declines whenever the thread's allocation buffer is full, so that is no surprise. */
+    ALLOCATES
+  }
+
   static PartialIntrinsic reading(String jdkMethod, Class<?> provider, String name) {
-    return new PartialIntrinsic(jdkMethod, provider, name, true);
+    return new PartialIntrinsic(jdkMethod, provider, name, Effect.READS);
   }
 
   static PartialIntrinsic writing(String jdkMethod, Class<?> provider, String name) {
-    return new PartialIntrinsic(jdkMethod, provider, name, false);
+    return new PartialIntrinsic(jdkMethod, provider, name, Effect.WRITES_ELEMENTS);
+  }
+
+  static PartialIntrinsic allocating(String jdkMethod, Class<?> provider, String name) {
+    return new PartialIntrinsic(jdkMethod, provider, name, Effect.ALLOCATES);
   }
 }

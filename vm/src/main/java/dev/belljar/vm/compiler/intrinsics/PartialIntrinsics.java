@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.intrinsics;
 
+import static dev.belljar.vm.compiler.intrinsics.PartialIntrinsic.allocating;
 import static dev.belljar.vm.compiler.intrinsics.PartialIntrinsic.reading;
 import static dev.belljar.vm.compiler.intrinsics.PartialIntrinsic.writing;
 
@@ -40,11 +41,11 @@ public final class PartialIntrinsics {
               "vectorizedHashCode"),
           writing("java/util/Arrays.fill([II)V", ArrayIntrinsics.class, "fillInts"),
           writing("java/util/Arrays.fill([BB)V", ArrayIntrinsics.class, "fillBytes"),
-          writing(
+          allocating(
               "java/lang/reflect/Array.newArray(Ljava/lang/Class;I)Ljava/lang/Object;",
               ArrayIntrinsics.class,
               "newArray"),
-          writing(
+          allocating(
               "java/lang/Object.clone()Ljava/lang/Object;", ArrayIntrinsics.class, "cloneArray"),
           writing(
               "java/math/BigInteger.implMultiplyToLen([II[II[I)[I",

@@ -10,7 +10,7 @@ public enum Condition {
   GREATER_OR_EQUAL,
   GREATER,
   LESS_OR_EQUAL,
-  /** The left operand is at least zero and less than the right, as an array index must be. */
+  /** Less, as unsigned numbers. If the right operand is a length, the left is an index in range. */
   BELOW,
   NOT_BELOW;
 
@@ -39,12 +39,23 @@ public enum Condition {
     };
   }
 
+  /** Whether the other condition is sure to hold of the same operands. */
+  public boolean implies(Condition other) {
+    return this == other
+        || switch (this) {
+          case EQUAL -> other == LESS_OR_EQUAL || other == GREATER_OR_EQUAL;
+          case LESS, BELOW -> other == LESS || other == LESS_OR_EQUAL || other == NOT_EQUAL;
+          case GREATER -> other == GREATER_OR_EQUAL || other == NOT_EQUAL;
+          default -> false;
+        };
+  }
+
   public boolean holds(int left, int right) {
     return switch (this) {
       case EQUAL -> left == right;
       case LESS -> left < right;
       case GREATER -> left > right;
-      case BELOW -> left >= 0 && left < right;
+      case BELOW -> Integer.compareUnsigned(left, right) < 0;
       default -> !negate().holds(left, right);
     };
   }

@@ -13,6 +13,9 @@ public record DeoptPoint(FrameState state, Reason reason) {
     SPECULATION,
     /** A mutable call site has a new target, or a {@code guardWithTest} handle a new outcome. */
     NEW_TARGET,
+    /** A partial intrinsic has met a case that it leaves to the JDK's own code. */
+    INTRINSIC_DECLINED,
+
     /**
      * An exception, which is the only operand, has reached a handler whose class is not linked yet.
      */
@@ -20,6 +23,11 @@ public record DeoptPoint(FrameState state, Reason reason) {
     /**
      * A check that was hoisted out of a loop has failed, although the loop itself might not have.
      */
-    HOISTED_CHECK
+    HOISTED_CHECK;
+
+    /** Whether a method that keeps deoptimising for this reason had better not speculate at all. */
+    public boolean condemnsSpeculation() {
+      return this == SPECULATION || this == UNWINDING;
+    }
   }
 }

@@ -30,6 +30,7 @@ public final class Graph {
    */
   public final int osrPc;
 
+  public final Target target;
   public final BiConsumer<GuestThread, DeoptPoint> onDeopt;
   public final BasicBlock entry = new BasicBlock();
 
@@ -48,7 +49,9 @@ public final class Graph {
    */
   public boolean isSampled;
 
-  public Graph(InterpretedCode root, int osrPc, BiConsumer<GuestThread, DeoptPoint> onDeopt) {
+  public Graph(
+      InterpretedCode root, int osrPc, Target target, BiConsumer<GuestThread, DeoptPoint> onDeopt) {
+    this.target = target;
     this.onDeopt = onDeopt;
     this.root = root;
     this.osrPc = osrPc;
@@ -89,8 +92,21 @@ public final class Graph {
             || (opcode >= Opcodes.ISUB && opcode <= Opcodes.LSUB)
             || (opcode >= Opcodes.ISHL && opcode <= Opcodes.LUSHR);
     if (keepsLeft && last.isZero()) return operands[0];
+    boolean scales =
+        opcode == Opcodes.IMUL
+            || opcode == Opcodes.LMUL
+            || opcode == Opcodes.IDIV
+            || opcode == Opcodes.LDIV;
+    if (scales && last.isConstant() && last.number == 1) return operands[0];
     Node node = create(Op.COMPUTE, Arithmetic.result(opcode), operands);
     node.number = opcode;
+    return node;
+  }
+
+  /** Makes a call of a host method that has no side effects. */
+  public Node function(HostMethod method, Node... arguments) {
+    Node node = create(Op.HOST_FUNCTION, method.result(), arguments);
+    node.subject = method;
     return node;
   }
 

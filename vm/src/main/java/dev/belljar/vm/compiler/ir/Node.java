@@ -25,7 +25,9 @@ public final class Node {
   /** The kind that a load or store moves. */
   public Kind stored = Kind.VOID;
 
-  /** Whether nothing changes what this load reads. */
+  /**
+   * Whether nothing changes what this load reads, or this host function depends only on its inputs.
+   */
   public boolean immutable;
 
   /**
@@ -47,6 +49,12 @@ public final class Node {
 
   /** Whether the time of this call to a host method grows with its arguments. */
   public boolean mayTakeLong;
+
+  /** Whether this node, which {@link #writesUnknownMemory}, leaves all fields as they are. */
+  public boolean writesOnlyElements;
+
+  /** Whether this {@code long} is a raw pointer that a strip-mined loop has computed. */
+  public boolean pointsIntoArray;
 
   /** Whether this store of a reference is known not to make an old object point to a young one. */
   public boolean needsNoCard;
@@ -84,7 +92,7 @@ public final class Node {
 
   /** Whether the value is a raw pointer into an object, which a collection would make stale. */
   public boolean isPointer() {
-    return op == Op.POINTER;
+    return op == Op.POINTER || op == Op.MASKED_POINTER || pointsIntoArray;
   }
 
   /** Whether the collector must know where the value is. */
@@ -99,6 +107,16 @@ public final class Node {
             && inputs[0].isConstant()
             && inputs[0].number >= 0
             && inputs[0].number <= MAX_SMALL_LENGTH);
+  }
+
+  /**
+   * Whether the node may store, or order the stores of other threads, in a way that no pass sees.
+   */
+  public boolean writesUnknownMemory() {
+    return op.effect() == Op.Effect.CALLS
+        || op == Op.HOST_CALL
+        || op == Op.OR_ELSE
+        || op == Op.UNSAFE_STORE;
   }
 
   /** How many inputs the node computes with. Any others are the values of its frame state. */
@@ -122,9 +140,11 @@ public final class Node {
             || (inputs[0].isConstant()
                 && access.inputs[1].isConstant()
                 && inputs[0].number == access.inputs[1].number))
-        && (op == Op.CHECK
-            ? inputs[3] == array
-            : length.op == Op.LOAD && length.inputs[0] == array);
+        && (op == Op.CHECK ? inputs[3] == array : length.isHeaderLoad && length.inputs[0] == array);
+  }
+
+  public boolean isClassIdOf(Node object) {
+    return isHeaderLoad && number == Layout.CLASS_ID && inputs[0] == object;
   }
 
   public void replaceInput(Node old, Node value) {

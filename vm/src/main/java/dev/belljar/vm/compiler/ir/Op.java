@@ -27,9 +27,15 @@ public enum Op {
    * it in the place of the object in each load and store.
    */
   POINTER(Effect.NONE),
+  /** [object] As {@link #POINTER}, but masked into the block, whatever the reference is. */
+  MASKED_POINTER(Effect.NONE),
+
   /** [object] Loads the field whose offset is the {@code number}. */
   LOAD(Effect.NONE),
-  /** [array, index] Loads an element. In a strip-mined loop, a pointer may stand for the array. */
+  /**
+   * [array, index] Loads an element. A pointer may stand for the array, and then the address is not
+   * masked. The index may then be a {@code long}, and the {@code number} is added to it.
+   */
   LOAD_ELEMENT(Effect.NONE),
   /** Loads a mirror from the class slot whose address is the {@code number}. */
   LOAD_ROOT(Effect.NONE),
@@ -37,6 +43,15 @@ public enum Op {
   STORE(Effect.LOCAL),
   /** [array, index, value] Stores an element. */
   STORE_ELEMENT(Effect.LOCAL),
+
+  /** [index, value] Stores an element in the thread's staging buffer, for a vectorised loop. */
+  STAGE_ELEMENT(Effect.LOCAL),
+
+  /** [object, offset] A plain load of the guest's {@code Unsafe}. */
+  UNSAFE_LOAD(Effect.NONE),
+
+  /** [object, offset, value] A plain store of a primitive by the guest's {@code Unsafe}. */
+  UNSAFE_STORE(Effect.LOCAL),
 
   /** [arguments] Calls the {@code subject}, a {@link HostMethod} without side effects. */
   HOST_FUNCTION(Effect.NONE),

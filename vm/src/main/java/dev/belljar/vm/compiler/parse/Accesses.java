@@ -85,7 +85,10 @@ final class Accesses {
   private Node folded(Node load, long value, int stableDimensions) {
     if (load.kind != Kind.REFERENCE || value == 0) return builder.graph.constant(load.kind, value);
     load.immutable = true;
-    return parser.statics.known(builder.place(load), (int) value, stableDimensions);
+    return parser.statics.known(
+        builder.heap.isFrozen((int) value) ? load : builder.placeReloadable(load),
+        (int) value,
+        stableDimensions);
   }
 
   private Node describe(Node load, VmField field) {

@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.parse;
 
 import dev.belljar.vm.bytecode.ControlFlow;
 import dev.belljar.vm.bytecode.ControlFlow.BytecodeBlock;
+import dev.belljar.vm.bytecode.Handler;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Signature;
@@ -10,12 +11,16 @@ import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsic;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsics;
 import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.interpreter.InvokeSite;
+import dev.belljar.vm.linker.CallTarget;
 import dev.belljar.vm.stack.Frames;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -115,6 +120,18 @@ final class Activation {
     return !compilesUnreached && runs >= MIN_RUNS_TO_SPECULATE;
   }
 
+  /**
+   * Whether the current instruction calls this very method, and not a handle that leads to it, so
+   * that the interpreter could repeat the call with the method's arguments.
+   */
+  boolean mayDeoptimizeAtCall(VmMethod callee) {
+    InvokeSite site = code.site(pc);
+    return !compilesUnreached
+        && site != null
+        && site.target() instanceof CallTarget.Direct direct
+        && direct.method() == callee;
+  }
+
   Position position() {
     return new Position(method(), pc, callerPosition);
   }
@@ -151,7 +168,8 @@ final class Activation {
     }
     setArguments(arguments);
     builder.add(Op.ENTER, Kind.VOID, null);
-    if (parser.intrinsics.tryPartialIntrinsic(method(), arguments, returns)) builder.markCold();
+    PartialIntrinsic intrinsic = PartialIntrinsics.find(method());
+    if (intrinsic != null) parser.intrinsics.callPartial(intrinsic, method(), arguments, returns);
   }
 
   private void takeOverFrame() {
@@ -217,7 +235,7 @@ final class Activation {
     Node entryState = null;
     if (order.reducible() && code.profile.mayHoistChecks()) {
       entryState = state(block.live).place(builder, Op.LOOP_STATE, DeoptPoint.Reason.HOISTED_CHECK);
-      entryState.number = usualIterations(block, order);
+      entryState.number = usualIterations(block);
     }
     restore(
         header.openLoop(
@@ -231,10 +249,10 @@ final class Activation {
    * Estimates a loop's trip count. A loop is entered about once for each call, or for each
    * iteration of the busiest loop around it.
    */
-  private long usualIterations(BytecodeBlock header, ControlFlow.Order order) {
+  private long usualIterations(BytecodeBlock header) {
     if (code.profile.backEdges == 0 && compilesUnreached) return Integer.MAX_VALUE;
     long entries = Math.max(1, code.profile.invocations);
-    for (var loop : order.loops().entrySet())
+    for (var loop : flow.orderFrom(0).loops().entrySet())
       if (loop.getKey() != header && loop.getValue().blocks().get(header.index))
         entries = Math.max(entries, code.profile.loopCounts[loop.getKey().start]);
     return code.profile.loopCounts[header.start] / entries;
@@ -280,6 +298,20 @@ final class Activation {
     BytecodeBlock block = flow.blockAt(pc);
     if (block.handlers.isEmpty()) raiseInCaller(throwable);
     else landingPads.mergeFor(block, pc, locals(block.liveInHandlers)).arrive(throwable);
+  }
+
+  /** Ends the path at the cursor with a jump to a handler, with null in place of the exception. */
+  void catchNothing(Handler handler) {
+    @Nullable Node[] before = save();
+    top = body.maxLocals();
+    push(builder.nullConstant());
+    jump(handler.target());
+    restore(before);
+  }
+
+  /** Whether the block at this pc has yet to be parsed. */
+  boolean isAhead(int target) {
+    return !passed.get(flow.blockAt(target).index);
   }
 
   void raiseInCaller(Node throwable) {

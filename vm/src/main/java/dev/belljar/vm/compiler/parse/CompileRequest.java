@@ -1,6 +1,7 @@
 package dev.belljar.vm.compiler.parse;
 
 import dev.belljar.vm.compiler.ir.DeoptPoint;
+import dev.belljar.vm.compiler.ir.Target;
 import dev.belljar.vm.compiler.support.Validity;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.runtime.GuestThread;
@@ -10,6 +11,7 @@ import java.util.function.BiConsumer;
  * What to compile, and how boldly.
  *
  * @param osrPc the loop header for on-stack replacement, or {@link Graph#NOT_OSR}
+ * @param target what the code may assume of its memory
  * @param nodeBudget the size of graph from which no more is inlined
  * @param compilesUnreached whether the root's code that has never run is compiled too, if it is
  *     linked
@@ -20,6 +22,7 @@ import java.util.function.BiConsumer;
 public record CompileRequest(
     InterpretedCode root,
     int osrPc,
+    Target target,
     int nodeBudget,
     boolean compilesUnreached,
     boolean trustsCallSites,

@@ -106,8 +106,9 @@ final class GraphBuilder {
       node.position = current.position();
       if (node.op != Op.POLL && node.op != Op.ENTER) node.landingPad = current.landingPad();
     }
-    if (node.op.effect() == Op.Effect.CALLS || node.op == Op.HOST_CALL || node.op == Op.OR_ELSE)
-      memory = Facts.NONE;
+    if (node.writesUnknownMemory())
+      memory =
+          node.writesOnlyElements ? memory.without(load -> load.op == Op.LOAD_ELEMENT) : Facts.NONE;
     block.nodes.add(node);
     size++;
     return node;
@@ -127,7 +128,13 @@ final class GraphBuilder {
   }
 
   Node placeLoad(Node load) {
-    if (load.immutable) return placeOnce(load);
+    return load.immutable ? placeOnce(load) : placeReloadable(load);
+  }
+
+  /**
+   * Reuses a load only up to the next call. Loading a constant again is cheaper than spilling it.
+   */
+  Node placeReloadable(Node load) {
     Node earlier = memory.resultOf(load);
     if (earlier != null) return earlier;
     rememberLoad(load, load);
@@ -177,20 +184,23 @@ final class GraphBuilder {
 
   Node compute(int opcode, Node... operands) {
     Node node = graph.compute(opcode, operands);
-    return node.isConstant() || node == operands[0] ? node : place(node);
+    return node.isConstant() || node == operands[0] ? node : placeOnce(node);
   }
 
   /** Calls a host method whose result depends only on its arguments. */
   Node function(HostMethod method, Node... arguments) {
-    Node node = graph.create(Op.HOST_FUNCTION, method.result(), arguments);
-    node.subject = method;
-    return placeOnce(node);
+    return placeOnce(graph.function(method, arguments));
   }
 
   /** Unless the condition holds, throws the exception that the {@code fault} method returns. */
   void check(Node left, Condition condition, Node right, HostMethod fault, Node... arguments) {
     Boolean outcome = outcome(left, condition, right);
     if (outcome != null && outcome) return;
+    if (block != null
+        && Objects.requireNonNull(activation)
+            .parser
+            .implicitExceptions
+            .tryBranch(left, condition, right, fault, arguments)) return;
     Node[] inputs = new Node[2 + arguments.length];
     inputs[0] = left;
     inputs[1] = right;
@@ -198,7 +208,7 @@ final class GraphBuilder {
     Node node = graph.create(Op.CHECK, Kind.VOID, inputs);
     node.condition = condition;
     node.subject = fault;
-    placeOnce(node);
+    place(node);
     learn(left, condition, right);
   }
 
@@ -219,6 +229,15 @@ final class GraphBuilder {
     return otherwise;
   }
 
+  /** Goes on where the condition holds. The action ends the other path, by deoptimising. */
+  void guard(Node left, Condition condition, Node right, Runnable deopt) {
+    Cursor otherwise = branch(left, condition, right);
+    Cursor holds = suspend();
+    resume(otherwise);
+    deopt.run();
+    resume(holds);
+  }
+
   /** Gives the current block, which has just got its last node, so many successors. */
   List<Cursor> split(int count) {
     BasicBlock from = Objects.requireNonNull(block);
@@ -237,7 +256,7 @@ final class GraphBuilder {
     if (left.isConstant() && right.isConstant())
       return condition.holds((int) left.number, (int) right.number);
     if (left == right) return condition.holds(0, 0);
-    if (left.kind != Kind.REFERENCE) return null;
+    if (left.kind != Kind.REFERENCE) return facts.outcomeOf(left, condition, right);
     ReferenceInfo a = info(left);
     ReferenceInfo b = info(right);
     if (a.object() != 0 && b.object() != 0) return condition.holds(a.object(), b.object());
@@ -248,6 +267,8 @@ final class GraphBuilder {
   private void learn(Node left, Condition condition, Node right) {
     if (left.kind == Kind.REFERENCE && condition == Condition.NOT_EQUAL && right.isZero())
       refine(left, ReferenceInfo.NON_NULL);
+    if (left.kind != Kind.REFERENCE && block != null)
+      facts = facts.withRelation(left, condition, right);
   }
 
   ReferenceInfo info(Node node) {

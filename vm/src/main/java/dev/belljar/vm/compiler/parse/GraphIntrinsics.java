@@ -8,6 +8,7 @@ import dev.belljar.vm.compiler.intrinsics.PartialIntrinsic;
 import dev.belljar.vm.compiler.intrinsics.PartialIntrinsics;
 import dev.belljar.vm.compiler.ir.Callee;
 import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
@@ -16,11 +17,21 @@ import dev.belljar.vm.guest.Forwarders;
 import dev.belljar.vm.runtime.Allocation;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** Intrinsics that become nodes in place of a call: leaf natives, and JDK methods that fold. */
 final class GraphIntrinsics {
+  /** The classes whose pure natives only call the host's method of the same name. */
+  private static final Set<String> SAME_ON_THE_HOST =
+      Set.of(
+          "java/lang/Math",
+          "java/lang/Integer",
+          "java/lang/Long",
+          "java/lang/Float",
+          "java/lang/Double");
+
   private final Parser parser;
   private final GraphBuilder builder;
 
@@ -48,7 +59,10 @@ final class GraphIntrinsics {
           case "java/lang/reflect/Array" ->
               method.name().equals("newArray") ? newArray(arguments) : null;
           case "jdk/internal/misc/Unsafe" ->
-              method.name().equals("allocateInstance") ? allocateInstance(arguments[1]) : null;
+              method.name().equals("allocateInstance")
+                  ? allocateInstance(arguments[1])
+                  : unsafeAccess(method, arguments);
+          case "jdk/internal/util/Preconditions" -> checkIndex(method, arguments);
           case "java/lang/invoke/MethodHandleImpl" ->
               method.name().equals("isCompileConstant")
                   ? builder.intConstant(builder.info(arguments[0]).object() != 0 ? 1 : 0)
@@ -90,19 +104,69 @@ final class GraphIntrinsics {
   }
 
   /**
-   * If the method has a partial intrinsic, calls that and brings its result to the merge. The
-   * cursor is then where the intrinsic has declined.
+   * A plain access through {@code Unsafe}. A store of a reference is left to the native, for its
+   * barrier.
    */
-  boolean tryPartialIntrinsic(VmMethod method, Node[] arguments, Merge done) {
-    PartialIntrinsic intrinsic = PartialIntrinsics.find(method);
-    if (intrinsic == null) return false;
+  private @Nullable Node unsafeAccess(VmMethod method, Node[] arguments) {
+    if (!(method.baseline instanceof NativeCode code)
+        || !code.isLeaf()
+        || !method.descriptor().startsWith("(Ljava/lang/Object;J")) return null;
+    Kind kind =
+        arguments.length == 3 ? method.signature().result() : method.signature().argument(3);
+    String type =
+        kind == Kind.REFERENCE
+            ? "Reference"
+            : Character.toUpperCase(kind.keyword().charAt(0)) + kind.keyword().substring(1);
+    String name = method.name().replace("Unaligned", "");
+    Node access;
+    if (kind == Kind.BOOLEAN) return null;
+    if (arguments.length == 3 && name.equals("get" + type)) {
+      access = builder.graph.create(Op.UNSAFE_LOAD, kind.onStack(), arguments[1], arguments[2]);
+    } else if (arguments.length == 4 && name.equals("put" + type) && kind != Kind.REFERENCE) {
+      access =
+          builder.graph.create(
+              Op.UNSAFE_STORE, Kind.VOID, arguments[1], arguments[2], arguments[3]);
+      access.writesOnlyElements = arguments[1].isZero() || isByteArray(arguments[1]);
+    } else {
+      return null;
+    }
+    access.stored = kind;
+    return builder.place(access);
+  }
+
+  /**
+   * {@code Preconditions.checkIndex} becomes a range check, which may then also serve an array
+   * access.
+   */
+  private @Nullable Node checkIndex(VmMethod method, Node[] arguments) {
+    Activation frame = Objects.requireNonNull(builder.activation);
+    if (!method.name().equals("checkIndex")
+        || arguments[0].kind != Kind.INT
+        || !frame.mayDeoptimizeAtCall(method)) return null;
+    Runnable deopt = () -> frame.deoptimizeBefore(DeoptPoint.Reason.SPECULATION, arguments);
+    if (!arguments[1].isHeaderLoad)
+      builder.guard(arguments[1], Condition.GREATER_OR_EQUAL, builder.intConstant(0), deopt);
+    builder.guard(arguments[0], Condition.BELOW, arguments[1], deopt);
+    return arguments[0];
+  }
+
+  /**
+   * Calls a method's partial intrinsic, and brings the result to the merge. The cursor is then
+   * where the intrinsic has declined.
+   */
+  void callPartial(PartialIntrinsic intrinsic, VmMethod method, Node[] arguments, Merge done) {
     HostMethod host = HostMethod.of(intrinsic.provider(), intrinsic.name());
     if (method.name().equals("arraycopy") && isByteArray(arguments[0]) && isByteArray(arguments[2]))
       host = HostMethods.COPY_BYTES;
     Node bits =
-        builder.add(
-            intrinsic.readsOnly() ? Op.HOST_FUNCTION : Op.HOST_CALL, Kind.LONG, host, arguments);
+        builder.graph.create(
+            intrinsic.effect() == PartialIntrinsic.Effect.READS ? Op.HOST_FUNCTION : Op.HOST_CALL,
+            Kind.LONG,
+            arguments);
+    bits.subject = host;
     bits.mayTakeLong = true;
+    bits.writesOnlyElements = true;
+    builder.place(bits);
     Node declined =
         builder.compute(
             Opcodes.LCMP, bits, builder.graph.constant(Kind.LONG, PartialIntrinsics.DECLINED));
@@ -117,7 +181,7 @@ final class GraphIntrinsics {
       done.arrive(builder.place(result));
     }
     builder.resume(otherwise);
-    return true;
+    builder.markCold();
   }
 
   private boolean isByteArray(Node object) {
@@ -136,6 +200,16 @@ final class GraphIntrinsics {
   }
 
   private Node leaf(VmMethod method, NativeCode code, Node[] arguments) {
+    if (code.isPure() && method.isStatic() && SAME_ON_THE_HOST.contains(method.holder().name())) {
+      // The host always inlines its own intrinsics, but a native that forwards to one only if it is
+      // hot.
+      Node result =
+          builder.function(
+              new HostMethod(method.holder().name(), method.name(), method.descriptor(), false),
+              arguments);
+      result.immutable = true;
+      return result;
+    }
     HostMethod host = HostMethod.of(code.target());
     Node[] passed =
         Arrays.copyOf(arguments, code.target().getParameterCount() - (host.takesThread() ? 1 : 0));

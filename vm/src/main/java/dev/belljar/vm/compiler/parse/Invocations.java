@@ -7,6 +7,8 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsic;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsics;
 import dev.belljar.vm.compiler.ir.Callee;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
@@ -102,12 +104,8 @@ final class Invocations {
     if (!builder.isReachable()) return builder.graph.constant(call.result(), 0);
     Node result = parser.intrinsics.tryCall(method, call.arguments());
     if (result != null) return result;
-    Merge done = new Merge(builder);
-    if (parser.intrinsics.tryPartialIntrinsic(method, call.arguments(), done)) {
-      builder.markCold();
-      done.arrive(builder.add(Op.CALL, call.result(), new Callee.Known(method), call.arguments()));
-      return described(done.openWith(call.result()), method);
-    }
+    PartialIntrinsic intrinsic = PartialIntrinsics.find(method);
+    if (intrinsic != null) return partialIntrinsic(call, method, intrinsic);
     if (method.baseline instanceof InterpretedCode callee
         && InliningPolicy.inlines(call.caller(), callee, call.frequency(), builder)) {
 
@@ -116,6 +114,23 @@ final class Invocations {
     }
     return described(
         builder.add(Op.CALL, call.result(), new Callee.Known(method), call.arguments()), method);
+  }
+
+  /**
+   * Until the intrinsic has declined here, that deoptimises: a call would end all that is known of
+   * memory.
+   */
+  private Node partialIntrinsic(Call call, VmMethod method, PartialIntrinsic intrinsic) {
+    Activation caller = call.caller();
+    Merge done = new Merge(builder);
+    parser.intrinsics.callPartial(intrinsic, method, call.arguments(), done);
+    if (intrinsic.effect() != PartialIntrinsic.Effect.ALLOCATES
+        && caller.mayDeoptimizeAtCall(method)
+        && !caller.code.profile.site(caller.pc).intrinsicHasDeclined())
+      caller.deoptimizeBefore(DeoptPoint.Reason.INTRINSIC_DECLINED, call.arguments());
+    else
+      done.arrive(builder.add(Op.CALL, call.result(), new Callee.Known(method), call.arguments()));
+    return described(done.openWith(call.result()), method);
   }
 
   private Node described(Node result, VmMethod method) {

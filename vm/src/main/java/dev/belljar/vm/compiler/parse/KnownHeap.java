@@ -39,10 +39,12 @@ public final class KnownHeap {
       return new KnownHeap(thread.memory, thread.classes, frozen, true);
     }
     Memory ofRealm = holder.realm().frozenMemory();
+    Memory snapshot = ofRealm != null ? ofRealm : thread.engine().commonMemory();
+    // Code does not mask a constant, so a reference that a guest has forged must not become one.
     return new KnownHeap(
-        ofRealm != null ? ofRealm : thread.engine().commonMemory(),
+        snapshot,
         thread.classes,
-        _ -> true,
+        object -> snapshot != null && Layout.address(object) < snapshot.size(),
         false);
   }
 

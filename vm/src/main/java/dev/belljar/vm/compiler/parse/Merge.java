@@ -73,7 +73,7 @@ final class Merge {
       jump(arrival.cursor().block(), block);
       block.cold &= arrival.cursor().block().cold;
       facts = facts.commonWith(arrival.cursor().facts());
-      memory = memory.commonWith(arrival.cursor().memory());
+      memory = memory.intersect(arrival.cursor().memory());
     }
     builder.resume(new GraphBuilder.Cursor(block, facts, memory));
     int count = Integer.MAX_VALUE;

@@ -17,13 +17,14 @@ public final class Parser {
   final HandleIntrinsics handles;
   final Invocations invocations;
   final SwapGuards swapGuards;
+  final ImplicitExceptions implicitExceptions;
 
   private Parser(GuestThread thread, CompileRequest request) {
     this.thread = thread;
     this.request = request;
     this.builder =
         new GraphBuilder(
-            new Graph(request.root(), request.osrPc(), request.onDeopt()),
+            new Graph(request.root(), request.osrPc(), request.target(), request.onDeopt()),
             KnownHeap.forCodeOf(thread, request.root().method().holder()));
     this.types = new TypeChecks(this);
     this.statics = new Statics(this);
@@ -32,6 +33,7 @@ public final class Parser {
     this.handles = new HandleIntrinsics(this);
     this.invocations = new Invocations(this);
     this.swapGuards = new SwapGuards(this);
+    this.implicitExceptions = new ImplicitExceptions(this);
   }
 
   public static Graph parse(GuestThread thread, CompileRequest request) {

@@ -43,7 +43,7 @@ final class Statics {
     load.number = address;
     load.immutable = immutable;
 
-    return builder.place(load);
+    return builder.placeReloadable(load);
   }
 
   Node mirror(VmClass type) {

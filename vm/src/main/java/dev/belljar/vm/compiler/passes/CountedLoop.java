@@ -12,6 +12,7 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +74,11 @@ record CountedLoop(
       case NOT_EQUAL -> step.isConstant() && Math.abs(step.number) == 1;
       default -> false;
     };
+  }
+
+  /** The trip count that the profile suggests. */
+  long usualIterations() {
+    return Objects.requireNonNull(loop.header().entryState).number;
   }
 
   boolean countsUp() {

@@ -26,9 +26,9 @@ public final class CountedLoops {
               ? null
               : CountedLoop.recognize(graph, loop);
       if (counted == null || dominators == null) continue;
-      boolean inStrips = StripMining.suit(counted);
+      boolean inStrips = StripMining.suits(counted);
       List<Node> hoisted = RangeCheckElimination.eliminate(graph, counted, dominators);
-      if (inStrips) StripMining.cut(graph, counted, hoisted, dominators);
+      if (inStrips) StripMining.run(graph, counted, hoisted, dominators);
     }
     for (BasicBlock block : graph.blocks()) block.nodes.removeIf(node -> node.op == Op.LOOP_STATE);
     graph.orderBlocks();

@@ -44,7 +44,8 @@ public final class LoopInvariantMotion {
   /** The mirror slots that a guard in front of the loop has found to be set. */
   private final Set<Long> mirrorSlots = new HashSet<>();
 
-  private boolean storesAnything;
+  private boolean storesAnyField;
+  private boolean storesAnyElement;
   private boolean callsOften;
 
   private LoopInvariantMotion(Graph graph, Loop loop) {
@@ -69,11 +70,11 @@ public final class LoopInvariantMotion {
     members.forEach(this::survey);
     if (callsOften)
       return; // A value that lives across a call is reloaded anyway, so hoisting gains nothing.
-    for (BasicBlock block = preheader.block(); block != null; block = dominators.parentOf(block))
+    for (BasicBlock block = preheader.block; block != null; block = dominators.parentOf(block))
       for (Node node : block.nodes) if (isCheck(node)) passed.add(node);
     for (BasicBlock block : members) {
       if (block.cold && !loop.header().cold) continue;
-      boolean movesChecks = preheader.takesGuards() && loop.alwaysPasses(block, dominators);
+      boolean movesChecks = preheader.takesChecksOf(block, dominators, inside);
       block.nodes.removeIf(node -> isCheck(node) ? movesChecks && moveCheck(node) : move(node));
     }
   }
@@ -98,8 +99,8 @@ public final class LoopInvariantMotion {
       inside.set(node.id);
       if (node.op == Op.STORE) storedOffsets.add(node.number);
       if (node.op == Op.STORE_ELEMENT) storedElements.set(aliasClass(node.stored));
-      storesAnything |=
-          node.op.effect() == Op.Effect.CALLS || node.op == Op.HOST_CALL || node.op == Op.OR_ELSE;
+      storesAnyElement |= node.writesUnknownMemory();
+      storesAnyField |= node.writesUnknownMemory() && !node.writesOnlyElements;
       callsOften |= node.op.effect() == Op.Effect.CALLS && !block.cold;
     }
   }
@@ -137,7 +138,9 @@ public final class LoopInvariantMotion {
     if (node.op == Op.COMPUTE)
       return !Arithmetic.divides((int) node.number)
           || (node.inputs[1].isConstant() && !node.inputs[1].isZero());
+    if (node.op == Op.HOST_FUNCTION) return node.immutable;
     if (node.op != Op.LOAD && node.op != Op.LOAD_ELEMENT) return false;
+    boolean storesAnything = node.op == Op.LOAD ? storesAnyField : storesAnyElement;
     boolean stored =
         node.op == Op.LOAD
             ? storedOffsets.contains(node.number)

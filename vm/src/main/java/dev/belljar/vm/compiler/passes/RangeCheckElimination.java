@@ -3,6 +3,7 @@ package dev.belljar.vm.compiler.passes;
 import static org.objectweb.asm.Opcodes.I2L;
 import static org.objectweb.asm.Opcodes.IADD;
 import static org.objectweb.asm.Opcodes.IMUL;
+import static org.objectweb.asm.Opcodes.ISHL;
 import static org.objectweb.asm.Opcodes.ISUB;
 import static org.objectweb.asm.Opcodes.LADD;
 import static org.objectweb.asm.Opcodes.LAND;
@@ -10,6 +11,7 @@ import static org.objectweb.asm.Opcodes.LCMP;
 import static org.objectweb.asm.Opcodes.LDIV;
 import static org.objectweb.asm.Opcodes.LMUL;
 import static org.objectweb.asm.Opcodes.LOR;
+import static org.objectweb.asm.Opcodes.LSHL;
 import static org.objectweb.asm.Opcodes.LSHR;
 import static org.objectweb.asm.Opcodes.LSUB;
 import static org.objectweb.asm.Opcodes.LXOR;
@@ -86,7 +88,8 @@ final class RangeCheckElimination {
     List<Node> removed = new ArrayList<>();
     for (BasicBlock block : loop.members()) {
       // The header also runs with the value that ends the loop.
-      if (block == loop.loop().header() || !loop.loop().alwaysPasses(block, dominators)) continue;
+      if (block == loop.loop().header()
+          || !checks.preheader.takesChecksOf(block, dominators, loop.inside())) continue;
       for (Node node : block.nodes) if (checks.cover(node)) removed.add(node);
       block.nodes.removeAll(removed);
     }
@@ -133,6 +136,11 @@ final class RangeCheckElimination {
     if (value.number == IADD || value.number == ISUB)
       return isLinear(value.inputs[0], depth + 1, mayMultiply && loop.isInvariant(value.inputs[1]))
           && isLinear(value.inputs[1], depth + 1, mayMultiply && loop.isInvariant(value.inputs[0]));
+    if (value.number == ISHL)
+      return mayMultiply
+          && value.inputs[0] == loop.counter()
+          && value.inputs[1].isConstant()
+          && value.inputs[1].number >>> 4 == 0;
     return value.number == IMUL
         && mayMultiply
         && ((value.inputs[0] == loop.counter() && loop.isInvariant(value.inputs[1]))
@@ -151,6 +159,7 @@ final class RangeCheckElimination {
   private Node at(Node value, Node counter) {
     if (value == loop.counter()) return counter;
     if (loop.isInvariant(value)) return wide(value);
+    if (value.number == ISHL) return preheader.compute(LSHL, counter, value.inputs[1]);
     int opcode = value.number == IADD ? LADD : value.number == ISUB ? LSUB : LMUL;
     return preheader.compute(opcode, at(value.inputs[0], counter), at(value.inputs[1], counter));
   }

@@ -9,48 +9,64 @@ import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.support.LeafCalls;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Runs a counted loop in strips of bounded length, and polls only between them. No object moves
- * within a strip, so an array's place is found and checked once for all its elements. What is left
- * is a plain loop, which the host unrolls.
+ * within a strip, so each array's place is found and checked once for all its elements.
  *
  * <pre>
- * outer: end = min(i + strip, limit); find the arrays
- * inner: while (i &lt; end) body
- *        if (i &lt; limit) { poll; goto outer; }
+ * outer: poll;  n = min(iterations left, 1024);  p = the pointer to a[i]
+ * inner: for (j = 0; j &lt; n; j++, i += step) body, with p[j] for a[i]
+ *        if (i &lt; limit) goto outer;
  * </pre>
+ *
+ * The host can see that {@code j} is small. So it folds the index into its addressing modes,
+ * unrolls the inner loop and, where nothing may alias, vectorises it.
  */
 final class StripMining {
-  private static final HostMethod END_UP = HostMethod.of(LeafCalls.class, "endOfStripUp");
-  private static final HostMethod END_DOWN = HostMethod.of(LeafCalls.class, "endOfStripDown");
-  private static final HostMethod ARRAY = HostMethod.of(LeafCalls.class, "wholeArray");
+  private static final HostMethod WHOLE_ARRAY = HostMethod.of(LeafCalls.class, "wholeArray");
+  private static final HostMethod MIN = new HostMethod("java/lang/Math", "min", "(JJ)J", false);
+  private static final HostMethod MAX = new HostMethod("java/lang/Math", "max", "(JJ)J", false);
+
+  /** An access that walks through its array, and has no range check left. */
+  record Stream(Node access, Node array, AffineIndex index) {}
 
   private final Graph graph;
   private final CountedLoop loop;
   private final BasicBlock header;
-  private final BasicBlock outer = new BasicBlock();
+  private final Appender outer;
+  private final Appender inner;
+  private final Appender between;
+  private final Node length;
 
-  private StripMining(Graph graph, CountedLoop loop) {
-    this.graph = graph;
-    this.loop = loop;
-    this.header = loop.loop().header();
-  }
+  /** The iteration within the strip, as a {@code long}. */
+  private final Node position;
+
+  private final Map<List<Object>, Node> pointers = new HashMap<>();
+  private final Set<Node> storedArrays = new HashSet<>();
+  private final List<Stream> streams = new ArrayList<>();
 
   /**
    * Whether the loop can be strip-mined: each iteration is short, and has no safepoint but its
    * poll.
    */
-  static boolean suit(CountedLoop loop) {
+  static boolean suits(CountedLoop loop) {
     BasicBlock header = loop.loop().header();
+    // The header runs once more for each strip.
     for (Node node : header.nodes)
-      if (node.op == Op.STORE || node.op == Op.STORE_ELEMENT || node.op == Op.HOST_CALL)
+      if (node.op == Op.STORE || node.op == Op.STORE_ELEMENT || node.writesUnknownMemory())
         return false;
     for (BasicBlock block : loop.members()) {
       for (Node node : block.nodes) {
@@ -71,102 +87,196 @@ final class StripMining {
    *
    * @param hoisted the removed range checks, which hold throughout the body
    */
-  static void cut(Graph graph, CountedLoop loop, List<Node> hoisted, Dominators dominators) {
+  static void run(Graph graph, CountedLoop loop, List<Node> hoisted, Dominators dominators) {
+    Preheader preheader = new Preheader(graph, loop.loop());
+    Node first = loop.counter().inputs[0];
     StripMining strips = new StripMining(graph, loop);
-    strips.findArrays(hoisted, dominators);
-    strips.wrap();
+    strips.lowerAccesses(hoisted, dominators);
+    Vectorization.tryStaging(loop, strips.streams, preheader, first, strips.between, strips.length);
+    strips.pollBetweenStrips();
   }
 
-  private void findArrays(List<Node> hoisted, Dominators dominators) {
+  private StripMining(Graph graph, CountedLoop loop) {
+    this.graph = graph;
+    this.loop = loop;
+    this.header = loop.loop().header();
+    this.outer = new Appender(graph, newBlock(graph.create(Op.GOTO, Kind.VOID)));
+    Condition stays =
+        loop.stays() != Condition.NOT_EQUAL
+            ? loop.stays()
+            : loop.countsUp() ? Condition.LESS : Condition.GREATER;
+    this.between = new Appender(graph, newBlock(branch(loop.counter(), stays, loop.limit())));
+    wrapInOuterLoop();
+    // What the header computes, the host would carry around the loop in phis.
+    this.inner = new Appender(graph, header.successors.getFirst(), 0);
+    this.length = stripLength();
+    this.position = inner.compute(Opcodes.I2L, countIterations());
+  }
+
+  private BasicBlock newBlock(Node end) {
+    BasicBlock block = new BasicBlock();
+    block.cold = header.cold;
+    block.nodes.add(end);
+    return block;
+  }
+
+  private Node branch(Node left, Condition condition, Node right) {
+    Node branch = graph.create(Op.BRANCH, Kind.VOID, left, right);
+    branch.condition = condition;
+    return branch;
+  }
+
+  /** Afterwards the header's first successor is the body. */
+  private void wrapInOuterLoop() {
+    BasicBlock preheader = header.predecessors.set(0, outer.block);
+    preheader.successors.clear();
+    preheader.linkTo(outer.block);
+    outer.block.successors.add(header);
+    for (Node phi : header.phis) {
+      phi.inputs[0] = graph.create(Op.PHI, phi.kind, phi.inputs[0], phi);
+      outer.block.phis.add(phi.inputs[0]);
+    }
+    BasicBlock after =
+        header.successors.remove(loop.loop().contains(header.successors.get(0)) ? 1 : 0);
+    BasicBlock again = newBlock(graph.create(Op.GOTO, Kind.VOID));
+    header.linkTo(between.block);
+    between.block.linkTo(again);
+    after.predecessors.clear();
+    between.block.linkTo(after);
+    again.linkTo(outer.block);
+  }
+
+  private Node stripLength() {
+    Node from = outer.compute(Opcodes.I2L, loop.counter().inputs[0]);
+    Node to = outer.compute(Opcodes.I2L, loop.limit());
+    Node distance =
+        loop.countsUp()
+            ? outer.compute(Opcodes.LSUB, to, from)
+            : outer.compute(Opcodes.LSUB, from, to);
+    // A variable step is known to be positive only if the body runs.
+    Node stride =
+        loop.step().isConstant()
+            ? outer.constant(Math.abs(loop.step().number))
+            : outer.call(MAX, outer.compute(Opcodes.I2L, loop.step()), outer.constant(1));
+    Node rounding =
+        outer.compute(Opcodes.LSUB, stride, outer.constant(loop.reachesLimit() ? 0 : 1));
+    Node left =
+        outer.compute(Opcodes.LDIV, outer.compute(Opcodes.LADD, distance, rounding), stride);
+    return outer.call(
+        MIN, outer.call(MAX, left, outer.constant(0)), outer.constant(LeafCalls.STRIP));
+  }
+
+  /** Makes {@code j}, and lets it end the inner loop. */
+  private Node countIterations() {
+    Node count = graph.create(Op.PHI, Kind.INT, new Node[header.predecessors.size()]);
+    header.phis.add(count);
+    Arrays.fill(count.inputs, inner.compute(Opcodes.IADD, count, graph.constant(Kind.INT, 1)));
+    count.inputs[0] = graph.constant(Kind.INT, 0);
+    // The mask changes nothing, but tells the host the range.
+    Node end =
+        outer.compute(
+            Opcodes.IAND,
+            outer.compute(Opcodes.L2I, length),
+            graph.constant(Kind.INT, 2 * LeafCalls.STRIP - 1));
+    header.nodes.set(header.nodes.size() - 1, branch(count, Condition.LESS, end));
+    return count;
+  }
+
+  private void lowerAccesses(List<Node> hoisted, Dominators dominators) {
     Map<Node, BasicBlock> checks = new LinkedHashMap<>();
     for (Node check : hoisted) checks.put(check, header);
-    Map<List<Object>, Node> arrays = new HashMap<>();
+    for (BasicBlock block : loop.members())
+      for (Node node : block.nodes)
+        if (node.op == Op.STORE_ELEMENT) storedArrays.add(node.inputs[0]);
     for (BasicBlock block : loop.members()) {
-      for (Node node : block.nodes) {
-        if (node.op == Op.CHECK) checks.put(node, block);
-        boolean accesses = node.op == Op.LOAD_ELEMENT || node.op == Op.STORE_ELEMENT;
-        if (!accesses || block == header || !loop.isInvariant(node.inputs[0])) continue;
-        // Above its cast the object may be no array, and its length any number.
-        if (node.inputs[0].wasCast) continue;
-        Node length = checkedLength(node, block, checks, dominators);
-        if (length == null) continue;
-        Node array = node.inputs[0];
-        Node shift = graph.constant(Kind.INT, node.stored.shift());
-        node.inputs[0] =
-            arrays.computeIfAbsent(
-                List.of(array, length, shift.number), _ -> call(ARRAY, array, length, shift));
+      if (block == header) continue;
+      for (Node node : List.copyOf(block.nodes)) {
+        if (node.op == Op.CHECK || node.op == Op.GUARD) checks.put(node, block);
+        if ((node.op != Op.LOAD_ELEMENT && node.op != Op.STORE_ELEMENT)
+            || !loop.isInvariant(node.inputs[0])) continue;
+        Node check = rangeCheckOf(node, block, checks, dominators);
+        if (check != null) lower(node, check.inputs[1], hoisted.contains(check));
       }
     }
   }
 
-  /** An invariant length that the access's index is proved to be below, or null. */
-  private @Nullable Node checkedLength(
+  /** A check, against an invariant length, that the access's index is sure to have passed. */
+  private @Nullable Node rangeCheckOf(
       Node access, BasicBlock block, Map<Node, BasicBlock> checks, Dominators dominators) {
     for (Map.Entry<Node, BasicBlock> each : checks.entrySet()) {
       Node check = each.getKey();
       if (check.isBoundsCheckOf(access)
           && loop.isInvariant(check.inputs[1])
-          && dominators.dominates(each.getValue(), block)) return check.inputs[1];
+          && dominators.dominates(each.getValue(), block)) return check;
     }
     return null;
   }
 
-  private Node call(HostMethod method, Node... arguments) {
-    Node node = graph.create(Op.HOST_FUNCTION, method.result(), arguments);
-    node.subject = method;
-    outer.nodes.add(node);
-    return node;
-  }
-
-  private void wrap() {
-    BasicBlock preheader = header.predecessors.set(0, outer);
-    preheader.successors.clear();
-    preheader.linkTo(outer);
-    outer.successors.add(header);
-    for (Node phi : header.phis) {
-      phi.inputs[0] = graph.create(Op.PHI, phi.kind, phi.inputs[0], phi);
-      outer.phis.add(phi.inputs[0]);
+  private void lower(Node access, Node arrayLength, boolean staysInRange) {
+    Node array = access.inputs[0];
+    Node start = pointerTo(array, arrayLength, access);
+    if (start == null) return;
+    access.inputs[0] = start;
+    AffineIndex index =
+        staysInRange && loop.step().isConstant() ? AffineIndex.of(access.inputs[1], loop) : null;
+    if (index == null) return;
+    Node shift = graph.constant(Kind.INT, access.stored.shift());
+    List<Object> key = List.of(start, index.terms(), shift.number);
+    if (!pointers.containsKey(key)) {
+      Node offset =
+          outer.compute(
+              Opcodes.LSHL, index.variablePart(loop, loop.counter().inputs[0], outer), shift);
+      remember(key, outer.compute(Opcodes.LADD, start, offset));
     }
-    Node end =
-        call(
-            loop.countsUp() ? END_UP : END_DOWN,
-            loop.counter().inputs[0],
-            loop.step(),
-            loop.limit());
-    outer.nodes.add(graph.create(Op.GOTO, Kind.VOID));
-
-    int leaving = loop.loop().contains(header.successors.get(0)) ? 1 : 0;
-    BasicBlock after = header.successors.remove(leaving);
-    BasicBlock between = new BasicBlock();
-    BasicBlock again = new BasicBlock();
-    header.nodes.set(header.nodes.size() - 1, test(end));
-    header.linkTo(between);
-    (graph.isSampled ? between : again).nodes.add(takePoll());
-    between.nodes.add(test(loop.limit()));
-    between.linkTo(again);
-    after.predecessors.clear();
-    between.linkTo(after);
-
-    again.nodes.add(graph.create(Op.GOTO, Kind.VOID));
-    again.linkTo(outer);
-    outer.cold = between.cold = again.cold = header.cold;
+    access.inputs[0] = Objects.requireNonNull(pointers.get(key));
+    access.inputs[1] = inner.compute(Opcodes.LMUL, position, inner.constant(index.stride(loop)));
+    access.number = index.constant();
+    streams.add(new Stream(access, array, index));
   }
 
-  private Node test(Node limit) {
-    Node branch = graph.create(Op.BRANCH, Kind.VOID, loop.counter(), limit);
-    branch.condition =
-        loop.stays() != Condition.NOT_EQUAL
-            ? loop.stays()
-            : loop.countsUp() ? Condition.LESS : Condition.GREATER;
-    return branch;
+  /**
+   * A pointer to which the offset of any element below the length may be added unmasked, or null.
+   */
+  private @Nullable Node pointerTo(Node array, Node arrayLength, Node access) {
+    List<Object> key = List.of(array, arrayLength.id, access.stored.shift());
+    if (pointers.containsKey(key)) return pointers.get(key);
+    if (graph.target.hasReadGuard() && !storedArrays.contains(array))
+      return remember(key, outer.add(graph.create(Op.POINTER, Kind.LONG, array)));
+    // Above its cast the object may be no array, and its length any number.
+    if (array.wasCast && isCastInLoop(array)) return null;
+    return remember(
+        key,
+        outer.call(
+            WHOLE_ARRAY, array, arrayLength, graph.constant(Kind.INT, access.stored.shift())));
   }
 
-  private Node takePoll() {
+  private Node remember(List<Object> key, Node pointer) {
+    pointer.pointsIntoArray = true;
+    pointers.put(key, pointer);
+    return pointer;
+  }
+
+  private boolean isCastInLoop(Node array) {
+    for (BasicBlock block : loop.members())
+      for (Node node : block.nodes)
+        for (int i = 0; i < node.operands(); i++)
+          if (node.inputs[i].isClassIdOf(array)) return true;
+    return false;
+  }
+
+  private void pollBetweenStrips() {
     Node poll = null;
     for (BasicBlock block : loop.members()) {
-      for (Node node : block.nodes) if (node.op == Op.POLL) poll = node;
-      block.nodes.removeIf(node -> node.op == Op.POLL);
+      for (Iterator<Node> nodes = block.nodes.iterator(); nodes.hasNext(); ) {
+        Node node = nodes.next();
+        if (node.op != Op.POLL) continue;
+        poll = node;
+        nodes.remove();
+      }
     }
-    return Objects.requireNonNull(poll);
+    // The host vectorises the inner loop only if the outer one starts with some branch, as a poll
+    // is.
+    outer.block.nodes.addFirst(Objects.requireNonNull(poll));
+    if (graph.isSampled) between.add(graph.create(Op.POLL, Kind.VOID)).position = poll.position;
   }
 }

@@ -11,13 +11,14 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
+import jdk.internal.misc.Unsafe;
 
 /**
  * Leaf calls from compiled code. They need no frame, because they never collect, block or throw.
  */
 public final class LeafCalls {
-  /** The iterations of a counted loop between two polls. */
-  private static final long STRIP = 1024;
+  /** The most iterations of a counted loop between two polls. */
+  public static final int STRIP = 1024;
 
   private LeafCalls() {}
 
@@ -87,12 +88,22 @@ public final class LeafCalls {
     return ((GuestThread) thread).raise(throwable);
   }
 
-  public static int endOfStripUp(int from, int step, int limit) {
-    return (int) Math.min(from + STRIP * Math.max(step, 1), limit);
+  public static void prepareStaging(ThreadContext thread) {
+    if (thread.stagingBuffer == null) thread.stagingBuffer = new byte[STRIP * Long.BYTES];
   }
 
-  public static int endOfStripDown(int from, int step, int limit) {
-    return (int) Math.max(from + STRIP * step, limit);
+  /** Copies the stores of one strip to where they belong. */
+  public static void flushStaged(ThreadContext thread, long pointer, long size) {
+    UNSAFE.copyMemory(thread.stagingBuffer, Unsafe.ARRAY_BYTE_BASE_OFFSET, null, pointer, size);
+  }
+
+  /**
+   * Whether a load would read what an earlier iteration of the same strip has stored.
+   *
+   * @param lead the index that is loaded, less the one that is stored
+   */
+  public static boolean readsStaged(@Ref int loaded, @Ref int stored, long lead) {
+    return loaded == stored && lead < 0 && lead > -STRIP;
   }
 
   /**
@@ -101,7 +112,8 @@ public final class LeafCalls {
    */
   public static long wholeArray(ThreadContext thread, @Ref int array, int length, int shift) {
     long address = (long) array << Layout.WORD_SHIFT & thread.addressMask;
-    if (address + ((long) length << shift) > thread.addressMask) throw pastTheEnd();
+    if (address + (Integer.toUnsignedLong(length) << shift) > thread.addressMask)
+      throw pastTheEnd();
     return thread.base + address;
   }
 

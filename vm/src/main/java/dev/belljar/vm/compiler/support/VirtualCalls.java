@@ -1,0 +1,46 @@
+package dev.belljar.vm.compiler.support;
+
+import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.ThreadContext;
+
+/**
+ * The calls whose callee may get other code: it is still interpreted, or is looked up each time.
+ *
+ * <p>If compiled code made such a call itself, the host would speculate on the one class of {@link
+ * Code} that it had seen there, and compile the whole caller again when the callee was compiled.
+ * All callers share the type profile of these methods, so the host uses an inline cache instead.
+ */
+public final class VirtualCalls {
+  private VirtualCalls() {}
+
+  public static long call(Code code, ThreadContext thread, long fp) {
+    return code.call0(thread, fp);
+  }
+
+  public static long call(Code code, ThreadContext thread, long fp, long a) {
+    return code.call1(thread, fp, a);
+  }
+
+  public static long call(Code code, ThreadContext thread, long fp, long a, long b) {
+    return code.call2(thread, fp, a, b);
+  }
+
+  public static long call(Code code, ThreadContext thread, long fp, long a, long b, long c) {
+    return code.call3(thread, fp, a, b, c);
+  }
+
+  public static long call(
+      Code code, ThreadContext thread, long fp, long a, long b, long c, long d) {
+    return code.call4(thread, fp, a, b, c, d);
+  }
+
+  public static long call(
+      Code code, ThreadContext thread, long fp, long a, long b, long c, long d, long e) {
+    return code.call5(thread, fp, a, b, c, d, e);
+  }
+
+  public static long call(
+      Code code, ThreadContext thread, long fp, long a, long b, long c, long d, long e, long f) {
+    return code.call6(thread, fp, a, b, c, d, e, f);
+  }
+}
