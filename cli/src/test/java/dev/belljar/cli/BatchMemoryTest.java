@@ -103,7 +103,8 @@ class BatchMemoryTest {
   void aWorkerStaysFlatOverTenThousandPrograms() throws Exception {
     int programs = Integer.getInteger("programs", 10_000);
     Path temporary = Files.createDirectory(folder.resolve("temporary"));
-    Process batch = batch("-XX:MaxRAM=2g -Djava.io.tmpdir=" + temporary, 2);
+    // A heap of a fixed size keeps the host's own collector out of the resident size.
+    Process batch = batch("-Xms256m -Xmx256m -XX:+AlwaysPreTouch -Djava.io.tmpdir=" + temporary, 2);
     List<Held> fifths = new ArrayList<>();
     try (Writer jobs = batch.outputWriter(UTF_8);
         BufferedReader results = batch.inputReader(UTF_8)) {

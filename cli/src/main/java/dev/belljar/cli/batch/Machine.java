@@ -11,14 +11,11 @@ import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.regex.Pattern;
 
 /** The memory that this process can count on, within its container if it has one. */
 final class Machine {
   private static final double FULL_HEAP = 0.85;
   private static final String CONTAINER = "sys/fs/cgroup/memory.";
-  private static final Pattern FIELD = Pattern.compile("(?m)^(\\w+):?\\s+(\\d+)( kB)?$");
 
   private final Path root;
   private final long total = totalMemory();
@@ -43,11 +40,11 @@ final class Machine {
   long room() {
     long room =
         Math.min(
-            total - sum("proc/self/status", "RssAnon", "RssShmem"),
-            sum("proc/meminfo", "MemAvailable", "SwapFree"));
+            total - sum("proc/self/status", "RssAnon:", "RssShmem:"),
+            sum("proc/meminfo", "MemAvailable:", "SwapFree:"));
     return containerLimit == 0
         ? room
-        : Math.min(room, containerLimit - sum(CONTAINER + "stat", "anon", "shmem"));
+        : Math.min(room, containerLimit - sum(CONTAINER + "stat", "anon ", "shmem "));
   }
 
   /** Whether the last collection of the host's old generation left that nearly full. */
@@ -72,13 +69,17 @@ final class Machine {
         : total;
   }
 
+  /** Each field starts a line, and is followed by bytes or by kibibytes with their unit. */
   private long sum(String file, String... fields) {
-    return FIELD
-        .matcher(read(file))
-        .results()
-        .filter(line -> List.of(fields).contains(line.group(1)))
-        .mapToLong(line -> Long.parseLong(line.group(2)) << (line.group(3) == null ? 0 : 10))
-        .sum();
+    String text = "\n" + read(file);
+    long sum = 0;
+    for (String field : fields) {
+      int start = text.indexOf("\n" + field);
+      if (start < 0) continue;
+      String value = text.substring(start + 1 + field.length(), text.indexOf('\n', start + 1));
+      sum += Long.parseLong(value.replace("kB", "").strip()) << (value.endsWith("kB") ? 10 : 0);
+    }
+    return sum;
   }
 
   private String read(String file) {

@@ -3,7 +3,6 @@ package dev.belljar.cli.batch;
 import dev.belljar.Footprint;
 import dev.belljar.Isolate;
 import java.io.UncheckedIOException;
-import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -20,6 +19,12 @@ final class MemoryGuard implements AutoCloseable {
 
   /** About the most that one processor can touch for the first time. */
   private static final long BYTES_PER_MILLISECOND = 4 << 20;
+
+  /**
+   * A guest with many busy threads leaves the guard little of a processor. So it acts when this
+   * many more losses like the one since its last look would leave no room.
+   */
+  private static final int FORESIGHT = 2;
 
   private static final long SHORTEST_PAUSE_MILLIS = 5;
   private static final long LONGEST_PAUSE_MILLIS = 100;
@@ -68,9 +73,13 @@ final class MemoryGuard implements AutoCloseable {
     for (long spare = 0; ; ) {
       try {
         Thread.sleep(Math.clamp(spare / growth, SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS));
+        long before = spare;
         spare = machine.room() - LEAST_ROOM;
-        if (wards.isEmpty()) spare = Math.max(spare, LEAST_ROOM);
-        else if (spare < 0) killLargest(Footprint::nativeBytes, "the machine ran out of memory");
+        // Found at every look, so that this code is loaded and linked before it has to be quick.
+        Ward largest = largest(Footprint::nativeBytes);
+        if (largest == null) continue;
+        if (spare < FORESIGHT * Math.max(0, before - spare))
+          kill(largest, "the machine ran out of memory, and this job held the most");
         else if (machine.heapWasFull()) relieveHeap();
       } catch (InterruptedException closed) {
         return;
@@ -83,7 +92,9 @@ final class MemoryGuard implements AutoCloseable {
   private void relieveHeap() throws InterruptedException {
     if (!heapIsFull()) return;
     dropCaches.run();
-    if (heapIsFull()) killLargest(Footprint::hostHeapBytes, "the host's heap ran out of memory");
+    Ward largest = heapIsFull() ? largest(Footprint::hostHeapBytes) : null;
+    if (largest != null)
+      kill(largest, "the host's heap ran out of memory, and this job held the most");
   }
 
   private boolean heapIsFull() {
@@ -91,16 +102,21 @@ final class MemoryGuard implements AutoCloseable {
     return machine.heapWasFull();
   }
 
-  private void killLargest(ToLongFunction<Footprint> size, String shortage)
-      throws InterruptedException {
-    Ward largest =
-        wards.stream()
-            .max(Comparator.comparingLong(ward -> size.applyAsLong(ward.isolate.footprint())))
-            .orElse(null);
-    if (largest == null) return;
-    largest.shortage = shortage + ", and this job held the most";
-    largest.isolate.kill();
-    largest.released.await();
+  private @Nullable Ward largest(ToLongFunction<Footprint> size) {
+    Ward largest = null;
+    long most = -1;
+    for (Ward ward : wards) {
+      long bytes = size.applyAsLong(ward.isolate.footprint());
+      if (bytes > most) largest = ward;
+      most = Math.max(most, bytes);
+    }
+    return largest;
+  }
+
+  private static void kill(Ward ward, String shortage) throws InterruptedException {
+    ward.shortage = shortage;
+    ward.isolate.kill();
+    ward.released.await();
   }
 
   @Override
