@@ -128,7 +128,7 @@ final class JobRunner implements AutoCloseable {
     try (var _ = memory.take(job.limits().footprint().nativeBytes());
         var loan = programs.borrow(new ProgramKey(classPath, main, job.options()), Loaded::new);
         Isolate isolate = loan.value().start(main, program, settings);
-        MemoryGuard.Ward ward = guard.watch(isolate)) {
+        MemoryGuard.Ward ward = guard.watch(isolate, job.limits())) {
       isolate.await();
       isolate.close();
       // The times are final once the threads have left.

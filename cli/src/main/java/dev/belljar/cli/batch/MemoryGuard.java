@@ -2,6 +2,7 @@ package dev.belljar.cli.batch;
 
 import dev.belljar.Footprint;
 import dev.belljar.Isolate;
+import dev.belljar.Limits;
 import java.io.UncheckedIOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,11 +33,17 @@ final class MemoryGuard implements AutoCloseable {
   /** A running job. Close it once its isolate is closed. */
   final class Ward implements AutoCloseable {
     private final Isolate isolate;
+    private final long admitted;
     private final CountDownLatch released = new CountDownLatch(1);
     private volatile @Nullable String shortage;
 
-    private Ward(Isolate isolate) {
+    private Ward(Isolate isolate, long admitted) {
       this.isolate = isolate;
+      this.admitted = admitted;
+    }
+
+    private long excess() {
+      return isolate.footprint().nativeBytes() - admitted;
     }
 
     /** Null unless the guard has killed the job. */
@@ -62,8 +69,8 @@ final class MemoryGuard implements AutoCloseable {
     thread = Thread.ofPlatform().name("belljar-memory-guard").daemon().start(this::run);
   }
 
-  Ward watch(Isolate isolate) {
-    Ward ward = new Ward(isolate);
+  Ward watch(Isolate isolate, Limits limits) {
+    Ward ward = new Ward(isolate, limits.footprint().nativeBytes());
     wards.add(ward);
     return ward;
   }
@@ -78,7 +85,8 @@ final class MemoryGuard implements AutoCloseable {
         // Found at every look, so that this code is loaded and linked before it has to be quick.
         Ward largest = largest(Footprint::nativeBytes);
         if (largest == null) continue;
-        if (spare < FORESIGHT * Math.max(0, before - spare))
+        long margin = largest.excess() > spare ? FORESIGHT * Math.max(0, before - spare) : 0;
+        if (spare < margin)
           kill(largest, "the machine ran out of memory, and this job held the most");
         else if (machine.heapWasFull()) relieveHeap();
       } catch (InterruptedException closed) {
