@@ -22,8 +22,9 @@ final class MemoryGuard implements AutoCloseable {
   private static final long BYTES_PER_MILLISECOND = 4 << 20;
 
   /**
-   * A guest with many busy threads leaves the guard little of a processor. So it acts when this
-   * many more losses like the one since its last look would leave no room.
+   * A guest with many busy threads leaves the guard little of a processor. So if a job, beyond what
+   * it was admitted with, could take all that is spare, the guard acts when this many more losses
+   * like the one since its last look would leave no room.
    */
   private static final int FORESIGHT = 2;
 
