@@ -94,7 +94,18 @@ class OptionsTest {
             "-Xmx2G -Xms64m -Xmn0x10m -Xss512K -XX:NewRatio=3 -XX:SurvivorRatio=6 -XX:MaxTenuringThreshold=0"
                 + " -XX:PretenureSizeThreshold=4096 -XX:MaxDirectMemorySize=1k -XX:CollectEvery=7 -XX:+VerifyAfterGC -XX:MaxMetaspaceSize=8m");
     assertEquals(
-        new HeapOptions(2L << 30, 64 << 20, 16 << 20, 3, 6, 0, 4096, 1024, 1000, 7, true),
+        HeapOptions.builder()
+            .maxHeap(2L << 30)
+            .initialHeap(64 << 20)
+            .youngSize(16 << 20)
+            .newRatio(3)
+            .survivorRatio(6)
+            .maxTenuringThreshold(0)
+            .pretenureSizeThreshold(4096)
+            .maxDirectMemory(1024)
+            .collectEvery(7)
+            .verifyAfterCollection(true)
+            .build(),
         isolate.heap());
     assertEquals(512 << 10, isolate.stackSize());
     assertEquals(8 << 20, isolate.maxMetaspace());
@@ -159,7 +170,7 @@ class OptionsTest {
           -XX:+CrashOnOutOfMemoryError     | use -XX:+ExitOnOutOfMemoryError
           -XX:MaxRAM=1g                    | use -Xmx
           -XX:TieredStopAtLevel=5          | from 0 to 4
-          -XX:ParallelGCThreads=two        | expected a number
+          -XX:CICompilerCount=two          | expected a number
           -XX:MaxHeapFreeRatio=101         | from 0 to 100
           -XX:InitialRAMPercentage=x       | from 0 to 100
           -XX:UseTLAB=true                 | expected -XX:+UseTLAB

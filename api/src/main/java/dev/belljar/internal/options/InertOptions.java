@@ -11,7 +11,7 @@ import java.util.List;
 final class InertOptions {
   private static final String SWITCHES =
       """
-      UseSerialGC UseParallelGC UseG1GC UseZGC UseShenandoahGC UseAdaptiveSizePolicy
+      UseG1GC UseZGC UseShenandoahGC UseAdaptiveSizePolicy
       UseGCOverheadLimit UseStringDeduplication UseTLAB ResizeTLAB ParallelRefProcEnabled
       ExplicitGCInvokesConcurrent UseDynamicNumberOfGCThreads G1UseAdaptiveIHOP ShrinkHeapInSteps
       ZUncommit ZGenerational AlwaysActAsServerClassMachine NeverActAsServerClassMachine
@@ -33,7 +33,7 @@ final class InertOptions {
       CICompilerCount CompileThreshold MaxInlineLevel MaxInlineSize FreqInlineSize InlineSmallCode
       LoopUnrollLimit MaxNodeLimit TypeProfileWidth ReservedCodeCacheSize InitialCodeCacheSize
       NonNMethodCodeHeapSize NonProfiledCodeHeapSize ProfiledCodeHeapSize CompilerThreadStackSize
-      ParallelGCThreads ConcGCThreads G1ConcRefinementThreads MaxGCPauseMillis GCPauseIntervalMillis
+      ConcGCThreads G1ConcRefinementThreads MaxGCPauseMillis GCPauseIntervalMillis
       GCTimeRatio G1HeapRegionSize G1MixedGCCountTarget G1PeriodicGCInterval ZUncommitDelay
       MinHeapSize SoftMaxHeapSize TLABSize LargePageSizeInBytes MetaspaceSize
       CompressedClassSpaceSize StringTableSize TrimNativeHeapInterval

@@ -1,6 +1,7 @@
 package dev.belljar.internal.options;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.options.IsolateOptions;
@@ -17,6 +18,8 @@ final class TuningOptions {
   private static final long SMALLEST_HEAP = 2L << 20;
   private static final long SMALLEST_STACK = 136L << 10;
   private static final long LARGEST_STACK = 1L << 30;
+
+  private static final int MOST_THREADS = 1024;
 
   private final IsolateOptions.Builder isolate;
   private final HeapOptions.Builder heap;
@@ -150,7 +153,10 @@ final class TuningOptions {
       case "IgnoreUnrecognizedVMOptions" -> ignoreUnknownFlags = on;
       default -> {
         VmSwitch known = VmSwitch.named(name);
-        if (known != null) {
+        Collector collector = Collector.ofFlag(name);
+        if (collector != null) {
+          if (on) heap.collector(collector);
+        } else if (known != null) {
           isolate.set(known, on);
         } else if (!InertOptions.isSwitch(name, on) && !acceptWithNotice(option)) {
           unknownFlags.add(option);
@@ -194,6 +200,8 @@ final class TuningOptions {
           isolate.property(
               "java.lang.Integer.IntegerCache.high",
               Integer.toString(Quantities.integer(option, value, 0, Integer.MAX_VALUE)));
+      case "ParallelGCThreads" ->
+          heap.parallelThreads(Quantities.integer(option, value, 0, MOST_THREADS));
       case "CollectEvery" -> heap.collectEvery(positive(option, value));
       default -> {
         if (!InertOptions.isValued(option, name, value) && !acceptWithNotice(option)) {

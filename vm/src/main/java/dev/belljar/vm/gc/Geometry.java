@@ -2,17 +2,21 @@ package dev.belljar.vm.gc;
 
 /**
  * Divides a block's addresses among the spaces. These are reservations: a space touches only as
- * much of its own as {@link SizingPolicy} lets it.
+ * much of its own as its plan's sizing lets it.
  *
- * <p>Old space has room for the whole heap. So a promotion never fails half way, and a full
- * collection can always empty the young generation.
+ * <pre>
+ * | frozen | old ... | survivor | eden | survivor |
+ * </pre>
+ *
+ * <p>Old space has room for the whole heap, so a full collection can always empty the young
+ * generation.
  */
-record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long blockSize) {
-  static final long MEBIBYTE = 1 << 20;
-  static final long PAGE = 4096;
+public record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long blockSize) {
+  public static final long MEBIBYTE = 1 << 20;
+  public static final long PAGE = 4096;
 
   /** The small raw arena lies between the class slots and this address. */
-  static final long HEAP_START = 16 * MEBIBYTE;
+  public static final long HEAP_START = 16 * MEBIBYTE;
 
   private static final long SMALLEST_HEAP = 2 * MEBIBYTE;
 
@@ -27,7 +31,7 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
   /** The least room for mapped files. They also get all that rounding up the block leaves over. */
   private static final long MAPPING_ALLOWANCE = 256 * MEBIBYTE;
 
-  static Geometry of(HeapOptions options) {
+  public static Geometry of(HeapOptions options) {
     long wanted = options.maxHeap() != 0 ? options.maxHeap() : defaultMaxHeap(options);
     long heap = pageAligned(Math.clamp(wanted, SMALLEST_HEAP, HeapOptions.LARGEST_HEAP));
     long spare = LARGEST_BLOCK - HEAP_START - heap;
@@ -46,7 +50,7 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
     return new Geometry(heap, eden, survivor, (direct != 0 ? direct : heap) + RAW_ALLOWANCE, block);
   }
 
-  static boolean fixesYoungSize(HeapOptions options) {
+  public static boolean fixesYoungSize(HeapOptions options) {
     return options.youngSize() != 0 || options.newRatio() != 0;
   }
 
@@ -62,23 +66,23 @@ record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long 
     return Math.max(hostHeap, Math.max(options.initialHeap(), options.youngSize()));
   }
 
-  static long pageAligned(long size) {
+  public static long pageAligned(long size) {
     return size & -PAGE;
   }
 
-  long youngStart() {
+  public long youngStart() {
     return HEAP_START + maxHeap;
   }
 
-  long edenStart() {
+  public long edenStart() {
     return youngStart() + maxSurvivor;
   }
 
-  long edenEnd() {
+  public long edenEnd() {
     return edenStart() + maxEden;
   }
 
-  long youngEnd() {
+  public long heapEnd() {
     return edenEnd() + maxSurvivor;
   }
 }

@@ -9,19 +9,21 @@ import java.nio.ByteBuffer;
  * is enough to make any number of heaps like it. Immutable.
  */
 public final class HeapImage {
-  static final HeapImage EMPTY = new HeapImage(Geometry.HEAP_START, 0, new int[0], new long[0]);
+  public static final HeapImage EMPTY =
+      new HeapImage(Geometry.HEAP_START, 0, new long[0], new long[0]);
 
-  final long frozenTop;
-  final @Ref int pendingReferences;
-  final int[] crossings;
+  private final long frozenTop;
+  private final @Ref int pendingReferences;
+  private final long[] starts;
 
   /** The address and then the size of each raw allocation, in ascending order. */
   final long[] rawAllocations;
 
-  HeapImage(long frozenTop, @Ref int pendingReferences, int[] crossings, long[] rawAllocations) {
+  public HeapImage(
+      long frozenTop, @Ref int pendingReferences, long[] starts, long[] rawAllocations) {
     this.frozenTop = frozenTop;
     this.pendingReferences = pendingReferences;
-    this.crossings = crossings;
+    this.starts = starts;
     this.rawAllocations = rawAllocations;
   }
 
@@ -30,7 +32,21 @@ public final class HeapImage {
    * MiB of which are zero. A block that is restored must be zero from here on.
    */
   public long end() {
-    return Spaces.oldStartAfter(frozenTop);
+    return endAfter(frozenTop);
+  }
+
+  /** Frozen space shares no card and no page with the next. */
+  public static long endAfter(long frozenTop) {
+    return Geometry.pageAligned(frozenTop + Geometry.PAGE - 1);
+  }
+
+  public @Ref int pendingReferences() {
+    return pendingReferences;
+  }
+
+  /** A bit for each word of frozen space, set where an object starts. Not to be changed. */
+  public long[] starts() {
+    return starts;
   }
 
   /** The bytes of a restored heap that are taken from the start. */
@@ -40,12 +56,11 @@ public final class HeapImage {
 
   public byte[] toBytes() {
     int head = Long.BYTES + 3 * Integer.BYTES;
-    int rawStart = head + crossings.length * Integer.BYTES;
-    ByteBuffer out = ByteBuffer.allocate(rawStart + rawAllocations.length * Long.BYTES);
+    ByteBuffer out =
+        ByteBuffer.allocate(head + (starts.length + rawAllocations.length) * Long.BYTES);
     out.putLong(frozenTop).putInt(pendingReferences);
-    out.putInt(crossings.length).putInt(rawAllocations.length);
-    out.asIntBuffer().put(crossings);
-    out.position(rawStart).asLongBuffer().put(rawAllocations);
+    out.putInt(starts.length).putInt(rawAllocations.length);
+    out.asLongBuffer().put(starts).put(rawAllocations);
     return out.array();
   }
 
@@ -53,10 +68,8 @@ public final class HeapImage {
   public static HeapImage fromBytes(byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
     HeapImage image =
-        new HeapImage(in.getLong(), in.getInt(), new int[in.getInt()], new long[in.getInt()]);
-    in.asIntBuffer().get(image.crossings);
-    in.position(in.position() + image.crossings.length * Integer.BYTES);
-    in.asLongBuffer().get(image.rawAllocations);
+        new HeapImage(in.getLong(), in.getInt(), new long[in.getInt()], new long[in.getInt()]);
+    in.asLongBuffer().get(image.starts).get(image.rawAllocations);
     return image;
   }
 

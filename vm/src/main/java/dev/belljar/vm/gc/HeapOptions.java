@@ -4,6 +4,7 @@ package dev.belljar.vm.gc;
  * The size and tuning of one isolate's heap. Sizes are bytes. Zero leaves a value to the collector,
  * except in {@code maxTenuringThreshold}, where it promotes every survivor at once.
  *
+ * @param collector which one the heap has
  * @param maxHeap {@code -Xmx}
  * @param initialHeap {@code -Xms}
  * @param youngSize {@code -Xmn}: eden and both survivor spaces
@@ -14,10 +15,15 @@ package dev.belljar.vm.gc;
  * @param maxDirectMemory {@code -XX:MaxDirectMemorySize}
  * @param softMillisPerMebibyte {@code -XX:SoftRefLRUPolicyMSPerMB}: for how long an unused soft
  *     reference is kept, for each free mebibyte of the heap
+ * @param parallelThreads {@code -XX:ParallelGCThreads}: how many work in a pause
+ * @param timeRatio {@code -XX:GCTimeRatio}: the heap grows until the guest runs for this many times
+ *     as long as it is paused
+ * @param maxPauseMillis {@code -XX:MaxGCPauseMillis}: a goal, and no promise
  * @param collectEvery for tests: collect at every n-th allocation; zero is off
  * @param verifyAfterCollection for tests: check the whole heap after each collection
  */
 public record HeapOptions(
+    Collector collector,
     long maxHeap,
     long initialHeap,
     long youngSize,
@@ -27,6 +33,9 @@ public record HeapOptions(
     long pretenureSizeThreshold,
     long maxDirectMemory,
     int softMillisPerMebibyte,
+    int parallelThreads,
+    int timeRatio,
+    int maxPauseMillis,
     int collectEvery,
     boolean verifyAfterCollection) {
 
@@ -47,6 +56,7 @@ public record HeapOptions(
 
   /** Names the values that differ from the defaults. */
   public static final class Builder {
+    private Collector collector = Collector.SERIAL;
     private long maxHeap;
     private long initialHeap;
     private long youngSize;
@@ -56,10 +66,18 @@ public record HeapOptions(
     private long pretenureSizeThreshold;
     private long maxDirectMemory;
     private int softMillisPerMebibyte = 1000;
+    private int parallelThreads;
+    private int timeRatio;
+    private int maxPauseMillis;
     private int collectEvery;
     private boolean verifyAfterCollection;
 
     private Builder() {}
+
+    public Builder collector(Collector chosen) {
+      collector = chosen;
+      return this;
+    }
 
     public Builder maxHeap(long bytes) {
       maxHeap = bytes;
@@ -106,6 +124,21 @@ public record HeapOptions(
       return this;
     }
 
+    public Builder parallelThreads(int threads) {
+      parallelThreads = threads;
+      return this;
+    }
+
+    public Builder timeRatio(int ratio) {
+      timeRatio = ratio;
+      return this;
+    }
+
+    public Builder maxPauseMillis(int millis) {
+      maxPauseMillis = millis;
+      return this;
+    }
+
     public Builder collectEvery(int allocations) {
       collectEvery = allocations;
       return this;
@@ -118,6 +151,7 @@ public record HeapOptions(
 
     public HeapOptions build() {
       return new HeapOptions(
+          collector,
           maxHeap,
           initialHeap,
           youngSize,
@@ -127,6 +161,9 @@ public record HeapOptions(
           pretenureSizeThreshold,
           maxDirectMemory,
           softMillisPerMebibyte,
+          parallelThreads,
+          timeRatio,
+          maxPauseMillis,
           collectEvery,
           verifyAfterCollection);
     }

@@ -19,8 +19,6 @@ public final class PauseHistory {
     }
   }
 
-  PauseHistory() {}
-
   /** The listener is called while the world is still stopped, so it must not run guest code. */
   public void addListener(Consumer<Pause> listener) {
     listeners.add(listener);
@@ -42,7 +40,8 @@ public final class PauseHistory {
     return peakUsed;
   }
 
-  void add(Pause pause) {
+  /** For the heap. */
+  public void add(Pause pause) {
     Totals before = pause.full() ? full : minor;
     if (pause.full()) full = before.plus(pause);
     else minor = before.plus(pause);

@@ -40,10 +40,11 @@ public final class RawMemory {
   private final Arena large;
   private long used;
 
-  RawMemory(Memory memory, Geometry geometry, long[] frozenAllocations) {
+  public RawMemory(Memory memory, Geometry geometry, HeapImage image) {
+    long[] frozenAllocations = image.rawAllocations;
     this.memory = memory;
     limit = geometry.maxRaw();
-    largeStart = geometry.youngEnd();
+    largeStart = geometry.heapEnd();
     large = new Arena(largeStart, memory.size());
     for (int i = 0; i < frozenAllocations.length; i += 2) {
       small.takeAt(frozenAllocations[i], frozenAllocations[i + 1]);
@@ -53,7 +54,7 @@ public final class RawMemory {
   }
 
   /** See {@link HeapImage#rawAllocations}. The large arena's place depends on the heap's size. */
-  synchronized long[] allocationsToFreeze() {
+  public synchronized long[] allocationsToFreeze() {
     if (!mappings.isEmpty()) throw new IllegalStateException("it has a file mapped");
     long[] pairs = new long[2 * sizes.size()];
     int next = 0;

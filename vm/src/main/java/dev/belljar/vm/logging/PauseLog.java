@@ -1,6 +1,7 @@
 package dev.belljar.vm.logging;
 
 import dev.belljar.vm.gc.Heap;
+import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause;
@@ -17,9 +18,9 @@ public final class PauseLog implements Consumer<Pause> {
     this.log = log;
   }
 
-  public static void attach(Log log, Heap heap) {
+  public static void attach(Log log, Heap heap, HeapOptions options) {
     // Parsers choose their patterns by this line.
-    log.write(LogTopic.GC, "Using Serial");
+    log.write(LogTopic.GC, "Using " + options.collector().label());
     heap.history().addListener(new PauseLog(log));
   }
 

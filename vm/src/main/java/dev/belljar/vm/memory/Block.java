@@ -31,7 +31,7 @@ public final class Block implements AutoCloseable {
    */
   Block(long size, boolean wantsGuard, Runnable afterClose) throws PosixException {
     long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
-    long writable = Pages.roundUp(reachable + (reachable >>> Memory.CARD_SHIFT) + 1);
+    long writable = Memory.tablesOffset(size) + Pages.roundUp(Memory.tablesSize(size));
     long guarded = wantsGuard ? tryReserveGuarded(writable) : 0;
     long base = guarded != 0 ? guarded : Pages.reserve(writable, writable);
     this.length = guarded != 0 ? REACH : writable;

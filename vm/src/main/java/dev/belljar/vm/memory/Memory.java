@@ -22,6 +22,21 @@ public record Memory(long base, long size, long cards, boolean hasReadGuard) {
   public static final int CARD_SIZE = 1 << CARD_SHIFT;
   public static final byte DIRTY = 1;
 
+  /** The pointer to the collector's other tables, which follow the card table. */
+  public long tables() {
+    return base + tablesOffset(size);
+  }
+
+  static long tablesOffset(long size) {
+    long reachable = size + Layout.MAX_FIELD_OFFSET + CARD_SIZE;
+    return Pages.roundUp(reachable + (reachable >>> CARD_SHIFT) + 1);
+  }
+
+  /** A word for each class id, and a few bits for each word of the block. */
+  static long tablesSize(long size) {
+    return (long) Layout.MAX_CLASSES * Long.BYTES + size / 16;
+  }
+
   /** The pointer to an address. Up to {@link Layout#MAX_FIELD_OFFSET} may be added to it. */
   public long pointer(long address) {
     return base + (address & (size - 1));

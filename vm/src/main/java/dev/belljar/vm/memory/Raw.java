@@ -33,6 +33,14 @@ public final class Raw {
     UNSAFE.copyMemory(null, pointer, into, Unsafe.ARRAY_BYTE_BASE_OFFSET, length);
   }
 
+  /** Does nothing unless the length is positive. */
+  public static void zero(long pointer, long length) {
+    if (length <= 0) return;
+    // An odd length lets the host use memset instead of storing one word at a time.
+    UNSAFE.setMemory(null, pointer, length - (~length & 1), (byte) 0);
+    UNSAFE.putByte(null, pointer + length - 1, (byte) 0);
+  }
+
   public static int getInt(long pointer) {
     return UNSAFE.getInt(null, pointer);
   }

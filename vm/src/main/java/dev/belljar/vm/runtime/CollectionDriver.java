@@ -4,6 +4,7 @@ import dev.belljar.vm.classes.ClassLayout;
 import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.ClassGraph;
+import dev.belljar.vm.gc.Crew;
 import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.gc.Roots;
@@ -22,7 +23,7 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an isolate's collections: stops its threads and shows the heap their roots. */
-public final class CollectionDriver implements Roots {
+public final class CollectionDriver implements Roots, Crew {
   private static final String SOFT_REFERENCE = "java/lang/ref/SoftReference";
 
   private final Isolate isolate;
@@ -191,6 +192,23 @@ public final class CollectionDriver implements Roots {
     } finally {
       reporting.remove(thread);
     }
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    isolate.engine().collectorThreads().execute(isolate, task);
+  }
+
+  @Override
+  public int processors() {
+    int machine = Runtime.getRuntime().availableProcessors();
+    int allowed = isolate.options().processors();
+    return allowed > 0 ? Math.min(allowed, machine) : machine;
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return isolate.hasEnded();
   }
 
   @Override

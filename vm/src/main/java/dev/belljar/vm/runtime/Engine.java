@@ -23,6 +23,7 @@ public final class Engine implements AutoCloseable {
   private final Set<Isolate> isolates = ConcurrentHashMap.newKeySet();
   private boolean hasRunIsolate;
   private @Nullable Watchdog watchdog;
+  private @Nullable CollectorThreads collectorThreads;
   private volatile @Nullable Memory commonMemory;
 
   public Engine(EngineOptions options, UpperLayers layers) {
@@ -88,6 +89,11 @@ public final class Engine implements AutoCloseable {
   public synchronized Watchdog watchdog() {
     if (watchdog == null) watchdog = new Watchdog();
     return watchdog;
+  }
+
+  synchronized CollectorThreads collectorThreads() {
+    if (collectorThreads == null) collectorThreads = new CollectorThreads();
+    return collectorThreads;
   }
 
   synchronized void add(Isolate isolate) {

@@ -81,6 +81,7 @@ public final class Initialization {
       if (!restored || !thread.engine().layers().dormancy().isStillValid(thread, type))
         runInitializers(thread, type, mirror);
       thread.memory.putIntVolatile(Layout.initializedSlot(type.id()), mirror.ref());
+      thread.memory.markCard(Layout.initializedSlot(type.id()));
     } finally {
       underWay.remove(type);
       synchronized (this) {

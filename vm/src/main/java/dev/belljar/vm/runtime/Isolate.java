@@ -3,6 +3,8 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.Heap;
+import dev.belljar.vm.gc.HeapImage;
+import dev.belljar.vm.gc.plan.Plan;
 import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.logging.Log;
@@ -86,15 +88,13 @@ public final class Isolate implements AutoCloseable {
     block = reserve(source, Heap.blockSize(options.heap()), access.grants().all());
     registry =
         frozen == null ? new Registry(engine.image()) : new Registry(frozen, options.swappable());
-    heap =
-        frozen == null
-            ? new Heap(options.heap(), memory(), classes())
-            : new Heap(options.heap(), memory(), classes(), frozen.heap());
+    HeapImage image = frozen == null ? HeapImage.EMPTY : frozen.heap();
+    heap = Plan.create(options.heap(), memory(), classes(), image, collector);
     embedder = engine.layers().embedder().apply(this);
     host = new Host(access, embedder);
     meter = new Meter(this, options);
     log = new Log(options.logs());
-    PauseLog.attach(log, heap);
+    PauseLog.attach(log, heap, options.heap());
     engine.add(this);
     for (IsolateListener each : listeners) each.created(this);
   }

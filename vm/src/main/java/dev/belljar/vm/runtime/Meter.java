@@ -62,7 +62,7 @@ public final class Meter {
     return callCpu + backgroundCpuTime();
   }
 
-  /** That of the threads that the guest started. */
+  /** That of the threads that the guest started, and of those that help it to collect. */
   public synchronized long backgroundCpuTime() {
     long total = endedCpu;
     for (Carrier carrier : carriers) total += chargedTo(carrier);
@@ -92,6 +92,17 @@ public final class Meter {
   /** Adds CPU time that the guest used on a thread of the embedder's. */
   public synchronized void chargeCall(long nanos) {
     callCpu += nanos;
+  }
+
+  /** Until the region is closed, one of the engine's threads works for the guest. */
+  Region charging() {
+    if (!measuresCpu) return Region.NONE;
+    long start = Watchdog.cpuTime(Thread.currentThread());
+    return () -> chargeHelper(Watchdog.cpuTime(Thread.currentThread()) - start);
+  }
+
+  private synchronized void chargeHelper(long nanos) {
+    endedCpu += nanos;
   }
 
   synchronized void stop() {

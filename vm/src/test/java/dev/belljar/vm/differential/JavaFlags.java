@@ -2,6 +2,7 @@ package dev.belljar.vm.differential;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.options.AssertionSwitch;
 import dev.belljar.vm.options.IsolateOptions;
@@ -58,9 +59,14 @@ final class JavaFlags {
         heap.maxDirectMemory(size(value));
         isolate.property("sun.nio.MaxDirectMemorySize", Long.toString(size(value)));
       }
-      // These only make HotSpot behave as Belljar always does.
-      case "-XX:+UseSerialGC", "-XX:-OmitStackTraceInFastThrow" -> {}
+      // This only makes HotSpot behave as Belljar always does.
+      case "-XX:-OmitStackTraceInFastThrow" -> {}
       default -> {
+        Collector collector = Collector.ofFlag(flag.replace("-XX:+", ""));
+        if (collector != null) {
+          heap.collector(collector);
+          return;
+        }
         VmSwitch known =
             flag.matches("-XX:[+-].*") ? VmSwitch.named(flag.substring("-XX:+".length())) : null;
         if (known != null) {

@@ -1,6 +1,7 @@
 package dev.belljar.vm.gc;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.gc.plan.Plan;
 import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
@@ -8,6 +9,9 @@ import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.posix.PosixException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
@@ -15,7 +19,9 @@ import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 
 /** Stands in for the runtime: threads with a few roots each, and a lock for a safepoint. */
-final class Harness implements Roots, AutoCloseable {
+final class Harness implements Roots, Crew, AutoCloseable {
+  private static final Executor THREADS =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
   static final TestClasses CLASSES = new TestClasses();
   static final int ROOTS = 16;
 
@@ -38,7 +44,7 @@ final class Harness implements Roots, AutoCloseable {
     }
     memory = block.memory();
     memory.write(Geometry.HEAP_START, prefix, 0, prefix.length);
-    heap = new Heap(options, memory, CLASSES.table, image);
+    heap = Plan.create(options, memory, CLASSES.table, image, this);
   }
 
   static HeapOptions.Builder checkedHeap(int mebibytes) {
@@ -78,10 +84,32 @@ final class Harness implements Roots, AutoCloseable {
   void collect(boolean full) {
     stopTheWorld(
         () -> {
-          if (full) heap.collectFull(this);
-          else heap.collectYoung(this);
+          if (full) heap.collectFull(this, Pause.Cause.REQUESTED, false);
+          else heap.collectAndAllocate(this, new Mutator(memory), CLASSES.object.id(), 8);
           return 0;
         });
+  }
+
+  /** Waits until the helper runs, which would otherwise come too late for so small a heap. */
+  @Override
+  public void execute(Runnable task) {
+    Semaphore started = new Semaphore(0);
+    THREADS.execute(
+        () -> {
+          started.release();
+          task.run();
+        });
+    started.acquireUninterruptibly();
+  }
+
+  @Override
+  public int processors() {
+    return 3;
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return false;
   }
 
   @Override

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 class HeapPropertiesTest {
   private static HeapOptions.Builder randomOptions(SplittableRandom random) {
     return Harness.checkedHeap(random.nextInt(8, 64))
+        .collector(Collector.values()[random.nextInt(Collector.values().length)])
         .youngSize(random.nextInt(3) * (300L << 10))
         .survivorRatio(random.nextInt(40))
         .maxTenuringThreshold(random.nextBoolean() ? random.nextInt(3) : HeapOptions.OLDEST_AGE)

@@ -20,12 +20,13 @@ class BoundsTest {
           start,
           new Pause(
               i,
-              false,
+              Pause.Kind.YOUNG,
               Pause.Cause.ALLOCATION_FAILURE,
               start,
               isWorst ? 9000 : 10,
               eden(isWorst ? 777 : 100),
-              eden(0)));
+              eden(0),
+              null));
     }
     List<HeapTimeline.Slice> slices = timeline.slices();
     assertTrue(slices.size() > 500 && slices.size() <= 1024, slices.size() + " slices");

@@ -1,4 +1,4 @@
-package dev.belljar.vm.gc;
+package dev.belljar.vm.gc.space;
 
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
@@ -7,7 +7,6 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,78 +20,93 @@ import org.jspecify.annotations.Nullable;
  * | of four bytes are references   | an array's element shift    |            |      |
  * </pre>
  */
-final class ObjectModel {
+public final class ObjectModel {
+  /** The maps are in a side table, which costs nothing for the ids that an isolate does not use. */
+  static final long TABLE_SIZE = (long) Layout.MAX_CLASSES * Long.BYTES;
+
   /** An instance whose references are all in the map. */
-  static final int PLAIN = 1;
+  public static final int PLAIN = 1;
 
   /** An instance with references too far from its header for the map. */
-  static final int WIDE = 2;
+  public static final int WIDE = 2;
 
   /** A {@code java.lang.ref.Reference}. */
-  static final int REFERENCE = 3;
+  public static final int REFERENCE = 3;
 
-  static final int MIRROR = 4;
-  static final int REFERENCE_ARRAY = 5;
-  static final int PRIMITIVE_ARRAY = 6;
+  public static final int MIRROR = 4;
+  public static final int REFERENCE_ARRAY = 5;
+  public static final int PRIMITIVE_ARRAY = 6;
 
   private static final int FORM_MASK = 7;
   private static final int SIZE_SHIFT = 8;
 
   private final long base;
   private final ClassTable classes;
-  private long[] maps = new long[0];
-  private @Nullable ReferenceFields referenceFields;
+  private final long maps;
+  private volatile @Nullable ReferenceFields referenceFields;
 
   /** The offsets of the fields of {@code java.lang.ref.Reference} that the collector uses. */
-  record ReferenceFields(int referent, int next, int discovered) {}
+  public record ReferenceFields(int referent, int next, int discovered) {}
 
   private int timestampOffset;
 
-  ObjectModel(Memory memory, ClassTable classes) {
+  ObjectModel(Memory memory, ClassTable classes, long maps) {
+    this.maps = maps;
     this.base = memory.base();
     this.classes = classes;
   }
 
-  static int form(long map) {
+  public static int form(long map) {
     return (int) map & FORM_MASK;
   }
 
   /** Bit n is set if there is a reference n fields after {@link Layout#FIRST_FIELD}. */
-  static int referenceBits(long map) {
+  public static int referenceBits(long map) {
     return (int) (map >>> Integer.SIZE);
   }
 
+  /** The slot that the lowest of an instance's {@link #referenceBits} stands for. */
+  public static long firstField(long object, int bits) {
+    return object
+        + Layout.FIRST_FIELD
+        + (long) Integer.numberOfTrailingZeros(bits) * Layout.REFERENCE_SIZE;
+  }
+
   /** False if an object with this map keeps nothing alive. */
-  static boolean needsScan(long map) {
+  public static boolean needsScan(long map) {
     return referenceBits(map) != 0 || (form(map) != PLAIN && form(map) != PRIMITIVE_ARRAY);
   }
 
-  int classId(long object) {
-    return UNSAFE.getInt(null, base + object + Layout.CLASS_ID);
+  /** Leaves out the sign, with which a collection flags an object that it could not move. */
+  public int classId(long object) {
+    return UNSAFE.getInt(null, base + object + Layout.CLASS_ID) & Integer.MAX_VALUE;
   }
 
-  VmClass classOf(long object) {
+  public VmClass classOf(long object) {
     return classes.get(classId(object));
   }
 
-  long map(int classId) {
-    long[] known = maps;
-    long map = classId >= 0 && classId < known.length ? known[classId] : 0;
+  public long map(int classId) {
+    long map = (classId & -Layout.MAX_CLASSES) == 0 ? UNSAFE.getLong(null, entry(classId)) : 0;
     return map != 0 ? map : describe(classId);
   }
 
-  /** The id of an unloaded class will be given to another. */
-  void forget(int classId) {
-    if (classId < maps.length) maps[classId] = 0;
+  private long entry(int classId) {
+    return maps + (long) classId * Long.BYTES;
   }
 
-  /** The size of the object, which must end within its space. */
-  long size(long object, long map, long spaceEnd) {
+  /** The id of an unloaded class will be given to another. */
+  public void forget(int classId) {
+    UNSAFE.putLong(null, entry(classId), 0);
+  }
+
+  /** The size of the object, which must not run past the end. */
+  public long size(long object, long map, long end) {
     long size =
         form(map) < MIRROR
             ? (long) ((int) map >>> SIZE_SHIFT) << Layout.WORD_SHIFT
             : variableSize(object, map);
-    if (size > spaceEnd - object) throw corrupt(object, "runs past the end of its space");
+    if (size > end - object) throw corrupt(object, "runs past the end of the heap");
     return size;
   }
 
@@ -111,11 +125,11 @@ final class ObjectModel {
   }
 
   /** Only once a reference object has been met. */
-  ReferenceFields referenceFields() {
+  public ReferenceFields referenceFields() {
     return Objects.requireNonNull(referenceFields);
   }
 
-  static CorruptGuestError corrupt(long object, String fault) {
+  public static CorruptGuestError corrupt(long object, String fault) {
     return new CorruptGuestError("the object at address " + object + " " + fault);
   }
 
@@ -130,8 +144,7 @@ final class ObjectModel {
           case SOFT_REFERENCE, WEAK_REFERENCE, FINAL_REFERENCE, PHANTOM_REFERENCE ->
               referenceMap(type);
         };
-    if (classId >= maps.length) maps = Arrays.copyOf(maps, classes.idLimit());
-    maps[classId] = map;
+    UNSAFE.putLongRelease(null, entry(type.id()), map);
     return map;
   }
 
@@ -169,7 +182,7 @@ final class ObjectModel {
   }
 
   /** Where a soft reference notes its last use. A subclass may have a field of the same name. */
-  int timestampOffset(long soft) {
+  public int timestampOffset(long soft) {
     if (timestampOffset == 0) {
       VmClass type = classOf(soft);
       while (type.superclass() instanceof VmClass parent && parent.shape() == type.shape())

@@ -1,8 +1,10 @@
-package dev.belljar.vm.gc;
+package dev.belljar.vm.gc.plan;
 
 import static dev.belljar.vm.gc.Geometry.MEBIBYTE;
 
-import dev.belljar.vm.memory.Status;
+import dev.belljar.vm.gc.Geometry;
+import dev.belljar.vm.gc.HeapOptions;
+import dev.belljar.vm.gc.trace.Evacuation;
 
 /**
  * Sizes the generations. The first touch of a page costs far more than using it again, so both
@@ -20,9 +22,9 @@ final class SizingPolicy {
 
   private final Geometry geometry;
   private final HeapOptions options;
+  final Ageing ageing;
   private long eden;
   private long oldLimit;
-  private int tenuringThreshold;
   private long expectedPromotion;
   private long lastPauseEnd = System.nanoTime();
 
@@ -35,7 +37,7 @@ final class SizingPolicy {
     eden = geometry.maxEden();
     if (!Geometry.fixesYoungSize(options))
       growEdenFrom(0, Math.max(FIRST_EDEN, options.initialHeap() / 4));
-    tenuringThreshold = maxTenuringThreshold();
+    ageing = new Ageing(options);
     afterFull(tenured);
   }
 
@@ -48,11 +50,6 @@ final class SizingPolicy {
         (long) ((double) eden / geometry.maxEden() * geometry.maxSurvivor()));
   }
 
-  /** The age at which a survivor is promoted. */
-  int tenuringThreshold() {
-    return tenuringThreshold;
-  }
-
   /** How much frozen and old space may hold before a full collection is due. */
   long oldLimit() {
     return oldLimit;
@@ -62,25 +59,14 @@ final class SizingPolicy {
     return tenured + expectedPromotion > oldLimit;
   }
 
-  /** Whether an object starts out in old space, where it is not copied. */
-  boolean isLarge(long size, long edenCapacity) {
-    long threshold = options.pretenureSizeThreshold();
-    return size > edenCapacity / 2 || (threshold != 0 && size > threshold);
-  }
-
   /** Lets later objects of this size die young, if eden can grow that far. */
   void accommodate(long size) {
     if (size <= geometry.maxEden() / 8) growEdenFrom(eden, 4 * size);
   }
 
-  void afterMinor(long startNanos, long promoted, long[] bytesByAge) {
-    expectedPromotion = (expectedPromotion + promoted) / 2;
-
-    // Dynamic ageing: promote from the age at which survivors fill half of their space.
-    long total = 0;
-    int age = 0;
-    while (age < maxTenuringThreshold() && total <= survivorSize() / 2) total += bytesByAge[++age];
-    tenuringThreshold = age;
+  void afterMinor(long startNanos, Evacuation.Result result) {
+    expectedPromotion = (expectedPromotion + result.promoted()) / 2;
+    ageing.update(result, survivorSize());
 
     // Growing costs time too, so wait until staying small has cost as much.
     long now = System.nanoTime();
@@ -112,9 +98,5 @@ final class SizingPolicy {
 
   private void growEdenFrom(long least, long wanted) {
     eden = Math.clamp(Geometry.pageAligned(wanted), least, geometry.maxEden());
-  }
-
-  private int maxTenuringThreshold() {
-    return Math.min(options.maxTenuringThreshold(), Status.MAX_AGE);
   }
 }
