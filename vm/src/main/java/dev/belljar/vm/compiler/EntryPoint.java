@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * the background. At most one is being compiled at a time.
  */
 final class EntryPoint {
-  static final int NODE_BUDGET = 600;
+  static final int NODE_BUDGET = 2000;
 
   /** From this version on, the method that deoptimises is compiled without speculation. */
   private static final int GENERAL_VERSION = 2;
@@ -138,7 +138,7 @@ final class EntryPoint {
       report(graph, result, requester);
       if (result != null) install(graph, result);
       else if (nodeBudget == 0) versions = MAX_VERSIONS;
-      else nodeBudget = nodeBudget == NODE_BUDGET ? NODE_BUDGET / 3 : 0;
+      else nodeBudget = nodeBudget == NODE_BUDGET ? NODE_BUDGET / 8 : 0;
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       giveUp(fault, requester);
     } finally {

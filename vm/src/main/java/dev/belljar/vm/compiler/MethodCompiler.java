@@ -33,8 +33,10 @@ final class MethodCompiler implements HotCodeListener {
   public void methodIsHot(GuestThread thread) {
     Thresholds thresholds = tiering.thresholds;
     MethodProfile profile = code.profile;
+    if (thresholds.speculates()) code.endStartUp();
     int needed;
-    if (profile.invocations < thresholds.callsDespiteOsr() && hasCode())
+    if (profile.heat() < thresholds.methodHeat()) needed = thresholds.methodHeat();
+    else if (profile.invocations < thresholds.callsDespiteOsr() && hasCode())
       needed = profile.heat() + thresholds.methodHeat();
     else if (tiering.threads.haveRoomForMethod())
       needed = thresholds.heatFor(profile.instructionsReached());

@@ -25,6 +25,11 @@ record Thresholds(
   /** The fixed cost of a compilation, as the number of instructions that cost as much. */
   private static final int OVERHEAD = 40;
 
+  /** The heat up to which a method is taken to be starting up. */
+  int startUpHeat() {
+    return methodHeat / 8;
+  }
+
   /** A tiny method must be hotter: it saves little on each call, and will mostly be inlined. */
   int heatFor(int instructions) {
     return inBackground

@@ -38,7 +38,7 @@ public final class Tiering implements HotCodeListener.Factory, IsolateListener {
     MethodBody body = code.method().body();
     if (body.length() > MAX_INSTRUCTIONS || Frames.interpretedSize(body) > Frames.MAX_COMPILED_SIZE)
       return null;
-    code.heatThreshold = thresholds.methodHeat();
+    code.heatThreshold = thresholds.startUpHeat();
     code.loopPeriodMask = thresholds.loopPeriod() - 1;
     return new MethodCompiler(this, code);
   }

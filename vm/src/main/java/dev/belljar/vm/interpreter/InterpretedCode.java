@@ -23,6 +23,7 @@ import dev.belljar.vm.stack.Frames;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** A method as the interpreter runs it: its quickened instructions and what they are linked to. */
 public final class InterpretedCode extends Code {
@@ -85,6 +86,14 @@ public final class InterpretedCode extends Code {
   /** See {@link HotCodeListener#invalidate}. */
   public void invalidateCompiledCode(@Nullable Set<VmClass> changed) {
     if (listener != null) listener.invalidate(changed);
+  }
+
+  /** See {@link MethodProfile#endStartUp}. */
+  public void endStartUp() {
+    if (!profile.endStartUp()) return;
+    // A class that passes a cast's inline cache is not counted, so it must miss once more.
+    for (int pc = 0; pc < cached.length; pc++)
+      if (body.opcode(pc) == Opcodes.CHECKCAST) cached[pc] = 0;
   }
 
   /** Profiles the operand of an instruction. Returns the row of its class, if that has one. */

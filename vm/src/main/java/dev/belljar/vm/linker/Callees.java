@@ -59,10 +59,11 @@ public final class Callees {
   public static VmMethod exact(GuestThread thread, @Ref int member, int argumentSlots) {
     long id = Raw.getLong(thread.pointer(member) + thread.known().memberTarget);
     VmMethod method = thread.targets.get(TargetCache.keyOfMethod(id, argumentSlots));
-    return method != null ? method : lookUp(thread, id, argumentSlots);
+    return method != null ? method : withId(thread, id, argumentSlots);
   }
 
-  private static VmMethod lookUp(GuestThread thread, long id, int argumentSlots) {
+  /** The slow path of {@link #exact}, which fills the thread's cache. */
+  public static VmMethod withId(GuestThread thread, long id, int argumentSlots) {
     VmMethod method = thread.classes.method(id);
     if (method.signature().slots() != argumentSlots)
       throw new CorruptGuestError("a method handle calls " + method + " with the wrong arguments");

@@ -32,6 +32,11 @@ public final class MethodProfile {
   private volatile boolean deoptimizesOften;
   private int hoistingFailures;
 
+  /** The heat at which start-up ended, or zero. */
+  private int startUpHeat;
+
+  private boolean hasForgottenStartUp;
+
   public MethodProfile(MethodBody body) {
     this.loopCounts = new int[body.length()];
     this.reached = new boolean[body.length()];
@@ -41,6 +46,31 @@ public final class MethodProfile {
   /** How much the method has run: its calls, plus a share of its loop iterations. */
   public int heat() {
     return invocations + (backEdges >> BACK_EDGE_SHIFT);
+  }
+
+  /**
+   * Ends the method's start-up, unless that has ended. Its first runs fill caches and meet classes
+   * that later runs never see, so the sites' counts up to here are soon forgotten.
+   *
+   * @return whether start-up has ended only now
+   */
+  public synchronized boolean endStartUp() {
+    if (startUpHeat != 0) return false;
+    startUpHeat = Math.max(1, heat());
+    for (SiteProfile site : sites) if (site != null) site.endStartUp();
+    return true;
+  }
+
+  /** Takes the start-up out of the sites' counts, if the method has run as much again since. */
+  public synchronized void forgetStartUpIfMature() {
+    if (hasForgottenStartUp || startUpHeat == 0 || heat() / 2 < startUpHeat) return;
+    hasForgottenStartUp = true;
+    for (SiteProfile site : sites) if (site != null) site.forgetStartUp();
+  }
+
+  /** The part of the {@link #heat} that the sites' counts stand for. */
+  public synchronized int profiledHeat() {
+    return heat() - (hasForgottenStartUp ? startUpHeat : 0);
   }
 
   public void noteReached(int pc) {

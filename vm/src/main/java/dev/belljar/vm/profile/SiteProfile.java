@@ -16,6 +16,7 @@ public final class SiteProfile {
     private final @Nullable Row next;
     private final int rank;
     private int count;
+    private int countAtStartUp;
 
     private Row(VmClass type, @Nullable Row next) {
       this.type = type;
@@ -39,6 +40,7 @@ public final class SiteProfile {
   private static final int MAX_ROWS = 8;
 
   private int count;
+  private int countAtStartUp;
   private @Nullable Row rows;
   private boolean hasOtherClasses;
   private boolean hasMetNull;
@@ -74,6 +76,16 @@ public final class SiteProfile {
     return null;
   }
 
+  void endStartUp() {
+    countAtStartUp = count;
+    for (Row each = rows; each != null; each = each.next) each.countAtStartUp = each.count;
+  }
+
+  void forgetStartUp() {
+    count -= countAtStartUp;
+    for (Row each = rows; each != null; each = each.next) each.count -= each.countAtStartUp;
+  }
+
   public void noteNull() {
     hasMetNull = true;
   }
@@ -95,6 +107,7 @@ public final class SiteProfile {
   public List<Row> rows() {
     List<Row> all = new ArrayList<>();
     for (Row each = rows; each != null; each = each.next) {
+      if (each.count <= 0) continue;
       int at = 0;
       while (at < all.size() && all.get(at).count >= each.count) at++;
       all.add(at, each);
@@ -109,7 +122,7 @@ public final class SiteProfile {
 
   /** Null unless the instruction is monomorphic. */
   public @Nullable VmClass onlyClass() {
-    Row first = rows;
-    return first == null || first.next != null || hasOtherClasses ? null : first.type;
+    List<Row> all = rows();
+    return all.size() != 1 || hasOtherClasses ? null : all.getFirst().type;
   }
 }

@@ -12,6 +12,7 @@ public final class WellKnown {
   public final VmClass thread;
   public final VmClass memberName;
   public final VmClass objectArray;
+  public final VmClass cloneable;
   public final VmClass byteArray;
   public final VmClass booleanArray;
   public final int stringValue;
@@ -37,6 +38,7 @@ public final class WellKnown {
     thread = image.require("java/lang/Thread");
     memberName = image.require("java/lang/invoke/MemberName");
     objectArray = image.arrayOf(Kind.REFERENCE);
+    cloneable = image.require("java/lang/Cloneable");
     byteArray = image.arrayOf(Kind.BYTE);
     booleanArray = image.arrayOf(Kind.BOOLEAN);
     stringValue = string.field("value").offset();

@@ -1,5 +1,6 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.classes.SubtypeCache;
 import dev.belljar.vm.memory.Status;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.outcome.IsolateEndedError;
@@ -219,5 +220,6 @@ public final class Threads {
   public void forgetCallTargets() {
     assert isolate.safepoints().hasStoppedOthers();
     for (GuestThread thread : all()) thread.targets.clear();
+    SubtypeCache.clear(isolate.memory());
   }
 }

@@ -1,9 +1,11 @@
 package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.GETFIELD;
 
 import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Graph;
@@ -20,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
+import org.objectweb.asm.Type;
 
 /** Lays out a graph's blocks, cold ones last, and writes their nodes. */
 final class MethodEmitter {
@@ -140,6 +143,9 @@ final class MethodEmitter {
   private void compute(Node node) {
     if (node.op == Op.PARAMETER) {
       CallEmitter.loadArgument(code, (int) node.number, node.kind);
+    } else if (node.op == Op.IS_OVERRIDDEN) {
+      code.pushObject(node.subject(VmMethod.class));
+      code.visitFieldInsn(GETFIELD, Type.getInternalName(VmMethod.class), "overridden", "Z");
     } else if (node.op == Op.COMPUTE) {
       for (Node input : node.inputs) locals.push(input);
       code.visitInsn((int) node.number);

@@ -283,7 +283,7 @@ final class SafepointEmitter {
       code.pushThread();
       locals.pushTop();
       if (found.byFirst()) locals.push(node.inputs[0]);
-      if (found.byLast()) locals.push(node.inputs[--count]);
+      locals.push(node.inputs[--count]);
       code.pushObject(found.constant());
       code.call(found.lookup());
     } else {

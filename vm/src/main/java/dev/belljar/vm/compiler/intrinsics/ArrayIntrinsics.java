@@ -10,6 +10,8 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.WriteBarrier;
+import dev.belljar.vm.runtime.Allocation;
+import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
 import org.objectweb.asm.Opcodes;
 
@@ -153,11 +155,27 @@ public final class ArrayIntrinsics {
     return array == 0 ? DECLINED : array;
   }
 
-  /** The copy is young, so it needs no card marks. */
-  public static long cloneArray(ThreadContext thread, @Ref int array) {
-    VmClass type = thread.classOf(array);
+  /** {@code Object.clone}. The copy is young, so it needs no card marks. */
+  public static long cloneObject(ThreadContext thread, @Ref int object) {
+    VmClass type = thread.classOf(object);
+    return type.isArray() ? cloneArray(thread, object, type) : cloneInstance(thread, object, type);
+  }
+
+  private static long cloneInstance(ThreadContext thread, @Ref int object, VmClass type) {
+    VmClass cloneable = ((GuestThread) thread).known().cloneable;
+    if (!Allocation.isPlain(type) || !type.implementsInterface(cloneable)) return DECLINED;
+    int copy = thread.tryAllocate(type.id(), type.instanceSize());
+    if (copy == 0) return DECLINED;
+    copy(
+        thread.pointer(object) + Layout.FIRST_FIELD,
+        thread.pointer(copy) + Layout.FIRST_FIELD,
+        type.instanceSize() - Layout.FIRST_FIELD);
+    return copy;
+  }
+
+  private static long cloneArray(ThreadContext thread, @Ref int array, VmClass type) {
     int length = length(thread, array);
-    long content = type.isArray() ? range(thread, array, 0, length, type.elementShift()) : 0;
+    long content = range(thread, array, 0, length, type.elementShift());
     int copy = content == 0 ? 0 : thread.tryAllocateArray(type.id(), length, type.elementShift());
     if (copy == 0) return DECLINED;
     copy(content, thread.pointer(copy) + Layout.ARRAY_ELEMENTS, length << type.elementShift());

@@ -46,7 +46,7 @@ public final class PartialIntrinsics {
               ArrayIntrinsics.class,
               "newArray"),
           allocating(
-              "java/lang/Object.clone()Ljava/lang/Object;", ArrayIntrinsics.class, "cloneArray"),
+              "java/lang/Object.clone()Ljava/lang/Object;", ArrayIntrinsics.class, "cloneObject"),
           writing(
               "java/math/BigInteger.implMultiplyToLen([II[II[I)[I",
               BigIntegerIntrinsics.class,

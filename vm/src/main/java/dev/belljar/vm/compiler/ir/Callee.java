@@ -8,11 +8,10 @@ public sealed interface Callee {
 
   /**
    * The callee is looked up at run time, by a host method that returns its {@code Code}. That
-   * method takes the frame, inputs of the call and a constant. It collects only if it throws.
+   * method takes the frame, the node's last input and a constant. The last input is no argument of
+   * the call. The lookup collects only if it throws.
    *
-   * @param byFirst whether the lookup takes the call's first input
-   * @param byLast whether the lookup takes the last input, which then is no argument of the call
+   * @param byFirst whether the lookup also takes the first input, before the last
    */
-  record LookedUp(HostMethod lookup, Object constant, boolean byFirst, boolean byLast)
-      implements Callee {}
+  record LookedUp(HostMethod lookup, Object constant, boolean byFirst) implements Callee {}
 }

@@ -9,6 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One operation, and the SSA value that it gives. {@link Op} says what its fields mean. */
 public final class Node {
+  /** The memory that a node may change, or in which it may let other threads' stores be seen. */
+  public enum Writes {
+    NOTHING,
+    ELEMENTS,
+    ANYTHING
+  }
+
   private static final int MAX_SMALL_LENGTH = 8;
 
   public final int id;
@@ -50,8 +57,8 @@ public final class Node {
   /** Whether the time of this call to a host method grows with its arguments. */
   public boolean mayTakeLong;
 
-  /** Whether this node, which {@link #writesUnknownMemory}, leaves all fields as they are. */
-  public boolean writesOnlyElements;
+  /** What the node may write, beyond the one place that a store names. */
+  public Writes writes;
 
   /** Whether this {@code long} is a raw pointer that a strip-mined loop has computed. */
   public boolean pointsIntoArray;
@@ -75,6 +82,12 @@ public final class Node {
     this.op = op;
     this.kind = kind;
     this.inputs = inputs;
+    boolean isOpaque =
+        op.effect() == Op.Effect.CALLS
+            || op == Op.HOST_CALL
+            || op == Op.OR_ELSE
+            || op == Op.UNSAFE_STORE;
+    this.writes = isOpaque ? Writes.ANYTHING : Writes.NOTHING;
   }
 
   public boolean isConstant() {
@@ -107,16 +120,6 @@ public final class Node {
             && inputs[0].isConstant()
             && inputs[0].number >= 0
             && inputs[0].number <= MAX_SMALL_LENGTH);
-  }
-
-  /**
-   * Whether the node may store, or order the stores of other threads, in a way that no pass sees.
-   */
-  public boolean writesUnknownMemory() {
-    return op.effect() == Op.Effect.CALLS
-        || op == Op.HOST_CALL
-        || op == Op.OR_ELSE
-        || op == Op.UNSAFE_STORE;
   }
 
   /** How many inputs the node computes with. Any others are the values of its frame state. */

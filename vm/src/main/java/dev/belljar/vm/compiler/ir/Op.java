@@ -39,6 +39,12 @@ public enum Op {
   LOAD_ELEMENT(Effect.NONE),
   /** Loads a mirror from the class slot whose address is the {@code number}. */
   LOAD_ROOT(Effect.NONE),
+  /**
+   * [receiver] Whether a class that overrides the {@code subject}, a method, was loaded before the
+   * receiver existed.
+   */
+  IS_OVERRIDDEN(Effect.NONE),
+
   /** [object, value] Stores to the field whose offset is the {@code number}. */
   STORE(Effect.LOCAL),
   /** [array, index, value] Stores an element. */

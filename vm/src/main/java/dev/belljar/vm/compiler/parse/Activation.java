@@ -35,6 +35,9 @@ final class Activation {
   /** A profile of fewer runs is no ground for speculation. */
   private static final int MIN_RUNS_TO_SPECULATE = 20;
 
+  /** A block is cold if it runs less than once in so many calls of its method. */
+  private static final int RARE = 200;
+
   final Parser parser;
   final InterpretedCode code;
   final MethodBody body;
@@ -80,6 +83,8 @@ final class Activation {
    */
   private @Nullable Merge osrLoop;
 
+  private final boolean wasColdOnEntry;
+
   /** The blocks that have been parsed. A jump to one of them is a back edge. */
   private final BitSet passed = new BitSet();
 
@@ -90,8 +95,10 @@ final class Activation {
     this.frequency = frequency;
     this.builder = parser.builder;
     builder.graph.methods.add(code);
+    code.profile.forgetStartUpIfMature();
     this.body = code.method().body();
     this.flow = body.controlFlow();
+    this.wasColdOnEntry = builder.isCold();
     this.depth = caller == null ? 0 : caller.depth + 1;
     this.stackSize = (caller == null ? 0 : caller.stackSize) + Frames.interpretedSize(body);
     this.callerPosition = caller == null ? null : caller.position();
@@ -221,7 +228,7 @@ final class Activation {
           openLoop(osrLoop, order, onEntry);
         }
       }
-      if (!compilesUnreached && !code.profile.wasReached(pc)) deoptimize();
+      if (!compilesUnreached) applyProfile(block);
       for (; pc < block.end && builder.isReachable(); pc++) instructions.parse();
       if (builder.isReachable()) jump(block.end);
     }
@@ -229,9 +236,22 @@ final class Activation {
     return returns.openWith(method().signature().result());
   }
 
+  /** Leaves out a block that has not run since start-up, and marks one that seldom does as cold. */
+  private void applyProfile(BytecodeBlock block) {
+    int runs = code.profile.wasReached(block.start) ? Integer.MAX_VALUE : 0;
+    for (int at = block.start; at < block.end && runs == Integer.MAX_VALUE; at++)
+      if (code.site(at) != null) runs = code.profile.site(at).count();
+    if (runs <= 0) deoptimize();
+    else if (runs < code.profile.invocations / RARE) builder.markCold();
+  }
+
   private void openLoop(Merge header, ControlFlow.Order order, Facts onEntry) {
     BytecodeBlock block = flow.blockAt(pc);
     BitSet changed = Objects.requireNonNull(order.loops().get(block)).assigned();
+    // The way to a loop may be rare, and the loop still be where the time goes.
+    if (builder.isCold()
+        && code.profile.loopCounts[pc] > code.profile.invocations
+        && !wasColdOnEntry) builder.markWarm();
     Node entryState = null;
     if (order.reducible() && code.profile.mayHoistChecks()) {
       entryState = state(block.live).place(builder, Op.LOOP_STATE, DeoptPoint.Reason.HOISTED_CHECK);

@@ -83,14 +83,22 @@ final class GraphBuilder {
 
   /** Says that the path at the cursor is hardly ever taken. */
   void markCold() {
-    if (block == null || block.cold) return;
+    setCold(true);
+  }
+
+  void markWarm() {
+    setCold(false);
+  }
+
+  private void setCold(boolean cold) {
+    if (block == null || block.cold == cold) return;
     if (!block.nodes.isEmpty() || !block.phis.isEmpty() || block == graph.entry) {
       BasicBlock next = new BasicBlock();
       block.nodes.add(graph.create(Op.GOTO, Kind.VOID));
       block.linkTo(next);
       block = next;
     }
-    block.cold = true;
+    block.cold = cold;
   }
 
   Node add(Op op, Kind kind, @Nullable Object subject, Node... inputs) {
@@ -106,9 +114,9 @@ final class GraphBuilder {
       node.position = current.position();
       if (node.op != Op.POLL && node.op != Op.ENTER) node.landingPad = current.landingPad();
     }
-    if (node.writesUnknownMemory())
-      memory =
-          node.writesOnlyElements ? memory.without(load -> load.op == Op.LOAD_ELEMENT) : Facts.NONE;
+    if (node.writes == Node.Writes.ANYTHING) memory = Facts.NONE;
+    else if (node.writes == Node.Writes.ELEMENTS)
+      memory = memory.without(load -> load.op == Op.LOAD_ELEMENT);
     block.nodes.add(node);
     size++;
     return node;
@@ -116,6 +124,7 @@ final class GraphBuilder {
 
   /** Places a node whose result depends only on its inputs, unless one like it has run. */
   Node placeOnce(Node node) {
+    if (block == null) return node;
     Node earlier = facts.resultOf(node);
     if (earlier != null) return earlier;
     facts = facts.withResult(node, node);

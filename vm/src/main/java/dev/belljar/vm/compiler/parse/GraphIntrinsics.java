@@ -126,7 +126,7 @@ final class GraphIntrinsics {
       access =
           builder.graph.create(
               Op.UNSAFE_STORE, Kind.VOID, arguments[1], arguments[2], arguments[3]);
-      access.writesOnlyElements = arguments[1].isZero() || isByteArray(arguments[1]);
+      if (arguments[1].isZero() || isByteArray(arguments[1])) access.writes = Node.Writes.ELEMENTS;
     } else {
       return null;
     }
@@ -165,7 +165,10 @@ final class GraphIntrinsics {
             arguments);
     bits.subject = host;
     bits.mayTakeLong = true;
-    bits.writesOnlyElements = true;
+    bits.writes =
+        intrinsic.effect() == PartialIntrinsic.Effect.WRITES_ELEMENTS
+            ? Node.Writes.ELEMENTS
+            : Node.Writes.NOTHING;
     builder.place(bits);
     Node declined =
         builder.compute(

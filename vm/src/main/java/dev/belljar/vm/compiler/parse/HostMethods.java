@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.parse;
 
+import dev.belljar.vm.classes.SubtypeCache;
 import dev.belljar.vm.compiler.intrinsics.ArrayIntrinsics;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.support.CallLookup;
@@ -29,14 +30,9 @@ final class HostMethods {
   static final HostMethod TRY_ENTER = HostMethod.of(Monitors.class, "tryEnter");
   static final HostMethod TRY_EXIT = HostMethod.of(Monitors.class, "tryExit");
 
-  static final HostMethod IS_SUBTYPE = HostMethod.of(LeafCalls.class, "isSubtype");
-  static final HostMethod EXTENDS_CLASS = HostMethod.of(LeafCalls.class, "extendsClass");
-  static final HostMethod IMPLEMENTS_INTERFACE =
-      HostMethod.of(LeafCalls.class, "implementsInterface");
-  static final HostMethod CAN_STORE = HostMethod.of(LeafCalls.class, "canStore");
-  static final HostMethod IS_OVERRIDDEN = HostMethod.of(LeafCalls.class, "isOverridden");
+  static final HostMethod IS_SUBTYPE = HostMethod.of(SubtypeCache.class, "isSubtype");
+  static final HostMethod FITS_ARRAY = HostMethod.of(SubtypeCache.class, "fitsArray");
   static final HostMethod NARROW_FOR_ARRAY = HostMethod.of(LeafCalls.class, "narrowForArray");
-  static final HostMethod EXISTING_MIRROR = HostMethod.of(LeafCalls.class, "existingMirror");
   static final HostMethod KEEP_ALIVE = HostMethod.of(LeafCalls.class, "keepAlive");
   static final HostMethod LOAD_FENCE = HostMethod.of(LeafCalls.class, "loadFence");
   static final HostMethod STORE_FENCE = HostMethod.of(LeafCalls.class, "storeFence");
@@ -46,7 +42,6 @@ final class HostMethods {
   static final HostMethod DOUBLE_FROM_BITS = HostMethod.of(Double.class, "longBitsToDouble");
 
   static final HostMethod FIND_VIRTUAL = HostMethod.of(CallLookup.class, "virtual");
-  static final HostMethod FIND_BASIC = HostMethod.of(CallLookup.class, "basic");
   static final HostMethod FIND_EXACT = HostMethod.of(CallLookup.class, "exact");
   static final HostMethod FIND_SELECTED = HostMethod.of(CallLookup.class, "selected");
 

@@ -1,25 +1,38 @@
 package dev.belljar.vm.compiler.parse;
 
+import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.profile.MethodProfile;
 import dev.belljar.vm.stack.Frames;
 
 /**
  * Decides which calls to inline. The host cannot do it for us, because it knows no guest types. A
  * call also costs more here than there, since references are spilled and reloaded around it.
+ *
+ * <p>Inlining saves time in proportion to the call's frequency, and costs the host's compilers time
+ * in proportion to the callee's size. So the ratio of the two must pass a bar, which rises as the
+ * graph grows.
  */
 final class InliningPolicy {
   // Sizes count the instructions that have run, as only those are compiled.
+
+  /** A callee of this size makes no more code than a call of it does. */
   private static final int TRIVIAL_SIZE = 8;
-  private static final int SMALL_SIZE = 28;
-  private static final int HOT_SIZE = 160;
+
+  private static final int MAX_SIZE = 160;
 
   /** A callee whose own graph had more nodes than this gains little from being inlined. */
   private static final int MAX_COMPILED_SIZE = 350;
 
-  private static final double WARM_FREQUENCY = 0.02;
-  private static final double HOT_FREQUENCY = 0.25;
-  private static final double LOOP_FREQUENCY = 1.5;
+  /** The bar for an empty graph, as frequency for each instruction. */
+  private static final double LOWEST_BAR = 1.0 / 1400;
+
+  /** The bar is four times as high once the graph has this share of its budget. */
+  private static final int BUDGET_PARTS = 16;
+
   private static final long MAX_ITERATIONS = 8;
   private static final int MAX_DEPTH = 10;
   private static final int MAX_FORCED_DEPTH = 40;
@@ -32,39 +45,53 @@ final class InliningPolicy {
    * @param frequency how often the call runs for each run of the root
    */
   static boolean inlines(
-      Activation caller, InterpretedCode callee, double frequency, GraphBuilder builder) {
+      Activation caller, InterpretedCode callee, double frequency, Node[] arguments) {
     VmMethod method = callee.method();
-    int budget = budget(caller.parser.request, frequency);
-    if (callee.profile.invocations == 0
+    MethodProfile profile = callee.profile;
+    GraphBuilder builder = caller.parser.builder;
+    if (profile.invocations == 0
         || caller.depth >= MAX_FORCED_DEPTH
         || caller.stackSize + Frames.interpretedSize(method.body()) > Frames.MAX_COMPILED_SIZE
-        || builder.size() >= 3 * caller.parser.request.nodeBudget()) return false;
+        || builder.size() >= caller.parser.request.nodeBudget()) return false;
     if (method.isInliningForced()) return !builder.isCold();
-    int size = callee.profile.instructionsReached();
-    if (size <= TRIVIAL_SIZE && callee.profile.compiledSize < SMALL_SIZE)
+    int size = profile.instructionsReached();
+    if (size <= TRIVIAL_SIZE && profile.compiledSize < 4 * TRIVIAL_SIZE)
       return caller.depth < 2 * MAX_DEPTH && recursions(caller, method) == 0;
     if (builder.isCold()
-        || builder.size() >= budget
+        || size > MAX_SIZE
         || depth(caller) >= MAX_DEPTH
-        || recursions(caller, method) > 1) return false;
-    if (method.hasJdkAnnotation("Ljdk/internal/vm/annotation/DontInline;")) return false;
-    // A long loop dwarfs the cost of the call, and would make the host compile the caller once
-    // more, for its own OSR.
-    if (callee.profile.backEdges > MAX_ITERATIONS * callee.profile.invocations) return false;
-    int compiled = callee.profile.compiledSize;
-    if (frequency >= HOT_FREQUENCY) return size <= HOT_SIZE && compiled <= MAX_COMPILED_SIZE;
-    return frequency >= WARM_FREQUENCY
-        && size <= SMALL_SIZE
-        && compiled <= 2 * SMALL_SIZE
-        && builder.size() < budget / 2;
+        || recursions(caller, method) > 1
+        || method.hasJdkAnnotation("Ljdk/internal/vm/annotation/DontInline;")) return false;
+    if (!passesLambda(builder, arguments)) {
+      // A long loop dwarfs the cost of the call, and would make the host compile the caller once
+      // more, for its own OSR.
+      if (profile.backEdges > MAX_ITERATIONS * profile.invocations
+          || profile.compiledSize > MAX_COMPILED_SIZE) return false;
+    }
+    return frequency >= bar(caller.parser) * Math.max(size, profile.compiledSize / 2);
   }
 
-  /**
-   * The node budget. A large program waits for the host's compilers, so only calls in loops get all
-   * of it.
-   */
-  static int budget(CompileRequest request, double frequency) {
-    return frequency >= LOOP_FREQUENCY ? request.nodeBudget() : request.nodeBudget() / 3;
+  /** Whether a small callee with this frequency could still be inlined. */
+  static boolean hasRoom(Parser parser, double frequency) {
+    return frequency >= bar(parser) * 4 * TRIVIAL_SIZE;
+  }
+
+  private static double bar(Parser parser) {
+    double growth =
+        1
+            + (double) BUDGET_PARTS
+                * parser.builder.size()
+                / Math.max(1, parser.request.nodeBudget());
+    return LOWEST_BAR * growth * growth;
+  }
+
+  /** The callee's own code must serve every lambda, but here it can inline this one. */
+  private static boolean passesLambda(GraphBuilder builder, Node[] arguments) {
+    for (Node argument : arguments) {
+      VmClass type = argument.kind == Kind.REFERENCE ? builder.info(argument).exactType() : null;
+      if (type != null && type.isHidden()) return true;
+    }
+    return false;
   }
 
   private static int depth(Activation innermost) {

@@ -61,7 +61,8 @@ final class Invocations {
     // Dividing by heat makes a loop count as some eight runs, however long it is. So a call that
     // is rare in the loop stays rare.
     SiteProfile profile = caller.code.profile.site(caller.pc);
-    double frequency = caller.frequency * profile.count() / Math.max(1, caller.code.profile.heat());
+    double frequency =
+        caller.frequency * profile.count() / Math.max(1, caller.code.profile.profiledHeat());
     Call call = new Call(caller, arguments, signature.result().onStack(), frequency);
     int opcode = caller.body.opcode(caller.pc);
     boolean hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
@@ -77,7 +78,7 @@ final class Invocations {
     if (target instanceof CallTarget.Virtual(VmMethod method, VmClass required))
       return virtual(call, method, required, profile);
     if (target instanceof CallTarget.Linked linked) return linked(call, linked);
-    if (target == CallTarget.Intrinsic.INVOKE_BASIC) return basic(call, signature);
+    if (target == CallTarget.Intrinsic.INVOKE_BASIC) return basic(call);
     return toMember(call, target == CallTarget.Intrinsic.LINK_TO_SELECTED);
   }
 
@@ -107,7 +108,7 @@ final class Invocations {
     PartialIntrinsic intrinsic = PartialIntrinsics.find(method);
     if (intrinsic != null) return partialIntrinsic(call, method, intrinsic);
     if (method.baseline instanceof InterpretedCode callee
-        && InliningPolicy.inlines(call.caller(), callee, call.frequency(), builder)) {
+        && InliningPolicy.inlines(call.caller(), callee, call.frequency(), call.arguments())) {
 
       return new Activation(parser, callee, call.caller(), call.frequency())
           .parseInlined(call.arguments());
@@ -165,9 +166,9 @@ final class Invocations {
         builder.graph.assumedFinal.add(nearest);
         return direct(call, nearest);
       }
-      Node overridden =
-          builder.add(
-              Op.HOST_FUNCTION, Kind.INT, HostMethods.IS_OVERRIDDEN, builder.hostConstant(nearest));
+      Node overridden = builder.graph.create(Op.IS_OVERRIDDEN, Kind.INT, call.receiver());
+      overridden.subject = nearest;
+      overridden = builder.placeOnce(overridden);
       GraphBuilder.Cursor otherwise =
           builder.branch(overridden, Condition.EQUAL, builder.intConstant(0));
       done.arrive(direct(call, nearest));
@@ -187,7 +188,7 @@ final class Invocations {
                 Op.CALL,
                 call.result(),
                 new Callee.LookedUp(
-                    HostMethods.FIND_VIRTUAL, new CallLookup.Selector(resolved), false, true),
+                    HostMethods.FIND_VIRTUAL, new CallLookup.Selector(resolved), false),
                 inputs),
             resolved));
     return done.openWith(call.result());
@@ -220,7 +221,7 @@ final class Invocations {
           tested == 0
               ? share > 0.25 || call.frequency() > 0.5
               : call.frequency() * share > 0.05
-                  && builder.size() < InliningPolicy.budget(parser.request, call.frequency());
+                  && InliningPolicy.hasRoom(parser, call.frequency() * share);
       if ((share < MIN_RECEIVER_SHARE && receivers.size() > 2)
           || !worthIt
           || tested == MAX_TESTED_RECEIVERS) break;
@@ -266,7 +267,7 @@ final class Invocations {
     return toMember(call.with(arguments), false);
   }
 
-  private Node basic(Call call, Signature signature) {
+  private Node basic(Call call) {
     WellKnown known = parser.thread.known();
     int handle = builder.info(call.receiver()).object();
     int form = handle == 0 ? 0 : (int) builder.heap.read(Kind.REFERENCE, handle, known.handleForm);
@@ -276,11 +277,29 @@ final class Invocations {
             : methodOf((int) builder.heap.read(Kind.REFERENCE, form, known.formEntry), call);
     // A handle's form may be replaced, but only by one that does the same.
     if (entry != null) return throughHandle(call, entry);
+    Node someForm =
+        builder.place(parser.accesses.loadOf(call.receiver(), known.handleForm, Kind.REFERENCE));
+    return byId(
+        call, builder.place(parser.accesses.loadOf(someForm, known.formEntry, Kind.REFERENCE)));
+  }
+
+  /** Calls whatever method a {@code MemberName} names at run time. */
+  private Node byId(Call call, Node member) {
+    Node[] inputs = Arrays.copyOf(call.arguments(), call.arguments().length + 1);
+    inputs[inputs.length - 1] =
+        builder.place(
+            parser.accesses.loadOf(member, parser.thread.known().memberTarget, Kind.LONG));
     return builder.add(
         Op.CALL,
         call.result(),
-        new Callee.LookedUp(HostMethods.FIND_BASIC, signature, true, false),
-        call.arguments());
+        new Callee.LookedUp(HostMethods.FIND_EXACT, arityOf(call), false),
+        inputs);
+  }
+
+  private static CallLookup.Arity arityOf(Call call) {
+    int slots = 0;
+    for (Node argument : call.arguments()) slots += argument.kind.slots();
+    return new CallLookup.Arity(slots);
   }
 
   /**
@@ -290,23 +309,18 @@ final class Invocations {
     int count = call.arguments().length - 1;
     Call inner = call.with(Arrays.copyOf(call.arguments(), count));
     VmMethod method = methodOf(builder.info(call.arguments()[count]).object(), inner);
-    if (method == null) return byMember(call, selects);
+    if (method == null && !selects) return byId(inner, call.arguments()[count]);
+    if (method == null)
+      return builder.add(
+          Op.CALL,
+          call.result(),
+          new Callee.LookedUp(HostMethods.FIND_SELECTED, arityOf(inner), true),
+          call.arguments());
     if (!selects) return throughHandle(inner, method);
     parser.types.nonNull(inner.receiver());
     return method.needsNoSelection()
         ? throughHandle(inner, method)
         : virtual(inner, method, null, null);
-  }
-
-  private Node byMember(Call call, boolean selects) {
-    int slots = -1;
-    for (Node argument : call.arguments()) slots += argument.kind.slots();
-    return builder.add(
-        Op.CALL,
-        call.result(),
-        new Callee.LookedUp(
-            selects ? HostMethods.FIND_SELECTED : HostMethods.FIND_EXACT, slots, selects, true),
-        call.arguments());
   }
 
   private Node throughHandle(Call call, VmMethod method) {

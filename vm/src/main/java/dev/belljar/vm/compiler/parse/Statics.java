@@ -38,27 +38,21 @@ final class Statics {
     return builder.describe(node, new ReferenceInfo(true, type, true, object, stableDimensions));
   }
 
-  private Node root(int address, boolean immutable) {
+  private Node root(int address, boolean isSet, boolean immutable) {
     Node load = builder.graph.create(Op.LOAD_ROOT, Kind.REFERENCE);
     load.number = address;
     load.immutable = immutable;
-
-    return builder.placeReloadable(load);
+    // A slot that may still be null is set by the slow path that follows its load.
+    return isSet ? builder.placeReloadable(load) : builder.place(load);
   }
 
   Node mirror(VmClass type) {
     int mirror = heap.mirror(type);
-    if (mirror != 0) return known(root(Layout.mirrorSlot(type.id()), true), mirror, 0);
-    Node slot = root(Layout.mirrorSlot(type.id()), hasMirrorOnEntry(type));
-    return describeMirror(
-        isRunning(type)
-            ? slot
-            : builder.add(
-                Op.OR_ELSE,
-                Kind.REFERENCE,
-                HostMethods.MIRROR,
-                slot,
-                builder.intConstant(type.id())));
+    if (mirror != 0) return known(root(Layout.mirrorSlot(type.id()), true, true), mirror, 0);
+    Node slot = root(Layout.mirrorSlot(type.id()), isRunning(type), hasMirrorOnEntry(type));
+    return isRunning(type)
+        ? describeMirror(slot)
+        : makeMirrorUnless(slot, builder.intConstant(type.id()));
   }
 
   /** {@code Object.getClass}. */
@@ -66,10 +60,27 @@ final class Statics {
     VmClass exact = builder.info(object).exactType();
     if (exact != null) return mirror(exact);
     Node classId = parser.types.classId(object);
+    Node slot =
+        builder.compute(
+            Opcodes.IMUL,
+            classId,
+            builder.intConstant(Layout.mirrorSlot(1) - Layout.mirrorSlot(0)));
+    slot =
+        builder.compute(
+            Opcodes.I2L,
+            builder.compute(Opcodes.IADD, slot, builder.intConstant(Layout.mirrorSlot(0))));
     Node existing =
-        builder.add(Op.HOST_FUNCTION, Kind.REFERENCE, HostMethods.EXISTING_MIRROR, classId);
-    return describeMirror(
-        builder.add(Op.OR_ELSE, Kind.REFERENCE, HostMethods.MIRROR, existing, classId));
+        builder.graph.create(Op.UNSAFE_LOAD, Kind.REFERENCE, builder.nullConstant(), slot);
+    existing.stored = Kind.REFERENCE;
+    return makeMirrorUnless(builder.place(existing), classId);
+  }
+
+  /** Making a mirror changes nothing that the guest could have read before. */
+  private Node makeMirrorUnless(Node existing, Node classId) {
+    Node mirror = builder.graph.create(Op.OR_ELSE, Kind.REFERENCE, existing, classId);
+    mirror.subject = HostMethods.MIRROR;
+    mirror.writes = Node.Writes.NOTHING;
+    return describeMirror(builder.place(mirror));
   }
 
   private Node describeMirror(Node mirror) {
@@ -85,7 +96,7 @@ final class Statics {
             Op.OR_ELSE,
             Kind.REFERENCE,
             HostMethods.INITIALIZE,
-            root(Layout.initializedSlot(type.id()), false),
+            root(Layout.initializedSlot(type.id()), false, false),
             check.inputs[0]);
     builder.noteResult(check, done);
   }
@@ -95,7 +106,9 @@ final class Statics {
     int mirror = heap.initializedMirror(type);
     // The mirror counts as unknown while its class is being initialised, because its finals may
     // not be set yet.
-    return mirror != 0 ? mirror(type) : root(Layout.mirrorSlot(type.id()), hasMirrorOnEntry(type));
+    return mirror != 0
+        ? mirror(type)
+        : root(Layout.mirrorSlot(type.id()), true, hasMirrorOnEntry(type));
   }
 
   /**
@@ -150,6 +163,9 @@ final class Statics {
 
   /** Loads a slot of a mirror that is set once. If it is still null, the given method sets it. */
   Node slot(VmClass holder, int offset, @Nullable HostMethod fill, Node... arguments) {
+    boolean isString =
+        HostMethods.OBJECT_CONSTANT.equals(fill)
+            && holder.pool().tag((int) arguments[1].number) == ConstantPool.STRING;
     Node mirror = mirror(holder);
     int object = builder.info(mirror).object();
     int value = object == 0 ? 0 : (int) heap.read(Kind.REFERENCE, object, offset);
@@ -161,6 +177,10 @@ final class Statics {
     Node[] inputs = new Node[1 + arguments.length];
     inputs[0] = load;
     System.arraycopy(arguments, 0, inputs, 1, arguments.length);
-    return builder.add(Op.OR_ELSE, Kind.REFERENCE, fill, inputs);
+    Node filled = builder.graph.create(Op.OR_ELSE, Kind.REFERENCE, inputs);
+    filled.subject = fill;
+    // Only a string constant is resolved without running guest code.
+    if (isString) filled.writes = Node.Writes.NOTHING;
+    return builder.place(filled);
   }
 }

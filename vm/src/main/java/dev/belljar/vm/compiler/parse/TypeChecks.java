@@ -133,11 +133,8 @@ final class TypeChecks {
   }
 
   private Node isSubtype(Node object, VmClass type) {
-    HostMethod test =
-        type.isInterface()
-            ? HostMethods.IMPLEMENTS_INTERFACE
-            : type.isArray() ? HostMethods.IS_SUBTYPE : HostMethods.EXTENDS_CLASS;
-    return builder.function(test, classId(object), builder.hostConstant(type));
+    return builder.function(
+        HostMethods.IS_SUBTYPE, classId(object), builder.intConstant(type.id()));
   }
 
   void checkCast(Node object, VmClass type, @Nullable VmClass likely) {
@@ -190,15 +187,16 @@ final class TypeChecks {
       passed.arrive();
       builder.resume(otherwise);
     }
-    if (builder.isReachable()) {
-      Node allowed = builder.function(HostMethods.CAN_STORE, array, value);
-      builder.check(
-          allowed,
-          Condition.NOT_EQUAL,
-          builder.intConstant(0),
-          HostMethods.ARRAY_STORE,
-          parser.accesses.header(value, Layout.CLASS_ID));
-    }
+    GraphBuilder.Cursor notNull = builder.branch(value, Condition.EQUAL, builder.nullConstant());
+    passed.arrive();
+    builder.resume(notNull);
+    Node classId = classId(value);
+    builder.check(
+        builder.function(HostMethods.FITS_ARRAY, classId, classId(array)),
+        Condition.NOT_EQUAL,
+        builder.intConstant(0),
+        HostMethods.ARRAY_STORE,
+        classId);
     passed.arrive();
     passed.open();
   }

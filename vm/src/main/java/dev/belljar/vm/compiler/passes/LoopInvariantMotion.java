@@ -99,8 +99,8 @@ public final class LoopInvariantMotion {
       inside.set(node.id);
       if (node.op == Op.STORE) storedOffsets.add(node.number);
       if (node.op == Op.STORE_ELEMENT) storedElements.set(aliasClass(node.stored));
-      storesAnyElement |= node.writesUnknownMemory();
-      storesAnyField |= node.writesUnknownMemory() && !node.writesOnlyElements;
+      storesAnyElement |= node.writes != Node.Writes.NOTHING;
+      storesAnyField |= node.writes == Node.Writes.ANYTHING;
       callsOften |= node.op.effect() == Op.Effect.CALLS && !block.cold;
     }
   }
@@ -138,6 +138,7 @@ public final class LoopInvariantMotion {
     if (node.op == Op.COMPUTE)
       return !Arithmetic.divides((int) node.number)
           || (node.inputs[1].isConstant() && !node.inputs[1].isZero());
+    if (node.op == Op.IS_OVERRIDDEN) return true;
     if (node.op == Op.HOST_FUNCTION) return node.immutable;
     if (node.op != Op.LOAD && node.op != Op.LOAD_ELEMENT) return false;
     boolean storesAnything = node.op == Op.LOAD ? storesAnyField : storesAnyElement;

@@ -66,7 +66,7 @@ final class StripMining {
     BasicBlock header = loop.loop().header();
     // The header runs once more for each strip.
     for (Node node : header.nodes)
-      if (node.op == Op.STORE || node.op == Op.STORE_ELEMENT || node.writesUnknownMemory())
+      if (node.op == Op.STORE || node.op == Op.STORE_ELEMENT || node.writes != Node.Writes.NOTHING)
         return false;
     for (BasicBlock block : loop.members()) {
       for (Node node : block.nodes) {

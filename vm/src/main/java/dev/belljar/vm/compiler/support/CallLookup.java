@@ -1,6 +1,5 @@
 package dev.belljar.vm.compiler.support;
 
-import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.TargetCache;
 import dev.belljar.vm.classes.ThreadContext;
@@ -38,19 +37,20 @@ public final class CallLookup {
     }
   }
 
-  public static Code basic(ThreadContext thread, long top, @Ref int handle, Signature arguments) {
-    return Callees.basic((GuestThread) thread, handle, arguments.slots()).code;
-  }
+  /** The slots of arguments that a call of a method handle passes. */
+  public record Arity(int slots) {}
 
-  public static Code exact(ThreadContext thread, long top, @Ref int member, Integer argumentSlots) {
-    return Callees.exact((GuestThread) thread, member, argumentSlots).code;
+  public static Code exact(ThreadContext thread, long top, long methodId, Arity arity) {
+    VmMethod known = thread.targets.get(TargetCache.keyOfMethod(methodId, arity.slots()));
+    return (known != null ? known : Callees.withId((GuestThread) thread, methodId, arity.slots()))
+        .code;
   }
 
   public static Code selected(
-      ThreadContext context, long top, @Ref int receiver, @Ref int member, Integer argumentSlots) {
+      ThreadContext context, long top, @Ref int receiver, @Ref int member, Arity arity) {
     GuestThread thread = (GuestThread) context;
     try (var _ = thread.enterVm(top)) {
-      return Callees.selected(thread, receiver, member, argumentSlots).code;
+      return Callees.selected(thread, receiver, member, arity.slots()).code;
     }
   }
 }

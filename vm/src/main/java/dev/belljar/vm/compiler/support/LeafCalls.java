@@ -5,7 +5,6 @@ import static dev.belljar.vm.memory.Raw.UNSAFE;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
-import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
@@ -22,29 +21,9 @@ public final class LeafCalls {
 
   private LeafCalls() {}
 
-  public static boolean isSubtype(ThreadContext thread, int classId, VmClass type) {
-    return thread.classes.get(classId).isSubtypeOf(type);
-  }
-
-  public static boolean extendsClass(ThreadContext thread, int classId, VmClass type) {
-    return thread.classes.get(classId).extendsClass(type);
-  }
-
-  public static boolean implementsInterface(ThreadContext thread, int classId, VmClass type) {
-    return thread.classes.get(classId).implementsInterface(type);
-  }
-
-  public static boolean canStore(ThreadContext thread, @Ref int array, @Ref int value) {
-    return thread.canStore(array, value);
-  }
-
   /** Returns null if the thread's allocation buffer has no room. */
   public static @Ref int tryAllocate(ThreadContext thread, VmClass type) {
     return thread.tryAllocate(type.id(), type.instanceSize());
-  }
-
-  public static boolean isOverridden(VmMethod method) {
-    return method.overridden;
   }
 
   /**
@@ -59,10 +38,6 @@ public final class LeafCalls {
   /** JVMS 6.5, bastore. */
   public static int narrowForArray(int value, int arrayClassId, int booleanArrayId) {
     return arrayClassId == booleanArrayId ? value & 1 : value;
-  }
-
-  public static @Ref int existingMirror(ThreadContext thread, int classId) {
-    return UNSAFE.getInt(null, thread.base + Layout.mirrorSlot(classId & (Layout.MAX_CLASSES - 1)));
   }
 
   /** A use of the reference, so that it stays a root until here. */

@@ -57,7 +57,7 @@ public final class ObjectNatives {
   static @Ref int copy(GuestThread thread, Handle self) {
     VmClass type = self.type();
     if (type.isArray()) return copyArray(thread, self, type);
-    if (!type.implementsInterface(thread.jdkClass("java/lang/Cloneable")))
+    if (!type.implementsInterface(thread.known().cloneable))
       throw thread.raise("java/lang/CloneNotSupportedException", type.binaryName());
     int copy = Allocation.instance(thread, type);
     long size = (long) type.instanceSize() - Layout.FIRST_FIELD;
