@@ -4,6 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.ThreadContext;
 import org.objectweb.asm.MethodVisitor;
 
 /** Emits host bytecode for the calling convention of {@link Code}. */
@@ -49,7 +50,12 @@ public final class CallEmitter {
   /** Pushes the array and the index for an argument that does not travel directly. */
   public static void loadExtraSlot(MethodVisitor code, int index) {
     code.visitVarInsn(ALOAD, THREAD);
-    code.visitFieldInsn(GETFIELD, CONTEXT, "extraArguments", "[J");
+    if (index < ThreadContext.USUAL_ARGUMENTS) {
+      code.visitFieldInsn(GETFIELD, CONTEXT, "extraArguments", "[J");
+    } else {
+      code.visitIntInsn(SIPUSH, index + 1);
+      code.visitMethodInsn(INVOKEVIRTUAL, CONTEXT, "argumentsFor", "(I)[J", false);
+    }
     code.visitIntInsn(SIPUSH, index);
   }
 

@@ -63,7 +63,7 @@ public abstract class Code {
         default -> {}
       }
     }
-    long[] values = thread.extraArguments;
+    long[] values = thread.argumentsFor(signature.count());
     long slot = fp;
     for (int i = 0; i < signature.count(); i++) {
       boolean wide = signature.argument(i).isWide();
@@ -128,7 +128,7 @@ public abstract class Code {
     // Only a forged method handle can get this wrong.
     if (Math.min(signature.count(), MAX_DIRECT_ARGUMENTS) != count)
       throw new CorruptGuestError(method + " was called with " + count + " arguments");
-    long[] values = thread.extraArguments;
+    long[] values = thread.argumentsFor(signature.count());
     values[0] = a;
     values[1] = b;
     values[2] = c;

@@ -10,12 +10,23 @@ import org.jspecify.annotations.Nullable;
 
 /** What running code keeps at hand about its thread, as a native JVM would in registers. */
 public abstract class ThreadContext extends Mutator {
+  /** A call with more arguments must first ask for {@link #argumentsFor room}. */
+  public static final int USUAL_ARGUMENTS = 16;
+
+  private static final int MAX_ARGUMENTS = 256;
+
   public final ClassTable classes;
+
+  /**
+   * Whether no other thread of the isolate can run before this one's next safepoint. Its atomic
+   * operations then need no locked instructions.
+   */
+  public boolean runsAlone;
 
   /**
    * Arguments past {@link Code#MAX_DIRECT_ARGUMENTS}. The callee reads them before anything else.
    */
-  public final long[] extraArguments = new long[256];
+  public long[] extraArguments = new long[USUAL_ARGUMENTS];
 
   /**
    * Code compares its frame pointer with this on entry and in loops. That is the stack check and,
@@ -46,6 +57,29 @@ public abstract class ThreadContext extends Mutator {
     this.top = stackBase;
     this.thinLock = lockId << Status.OWNER_SHIFT | Status.THIN;
     this.classes = classes;
+  }
+
+  /** The {@link #extraArguments}, with room for so many. */
+  public final long[] argumentsFor(int count) {
+    if (count > extraArguments.length)
+      extraArguments = Arrays.copyOf(extraArguments, MAX_ARGUMENTS);
+    return extraArguments;
+  }
+
+  /** Compares and sets a word that only this isolate's threads use. */
+  public final boolean compareAndSetInt(long pointer, int expected, int value) {
+    if (!runsAlone) return Raw.UNSAFE.compareAndSetInt(null, pointer, expected, value);
+    if (Raw.UNSAFE.getInt(null, pointer) != expected) return false;
+    Raw.UNSAFE.putInt(null, pointer, value);
+    return true;
+  }
+
+  /** See {@link #compareAndSetInt}. */
+  public final boolean compareAndSetLong(long pointer, long expected, long value) {
+    if (!runsAlone) return Raw.UNSAFE.compareAndSetLong(null, pointer, expected, value);
+    if (Raw.UNSAFE.getLong(null, pointer) != expected) return false;
+    Raw.UNSAFE.putLong(null, pointer, value);
+    return true;
   }
 
   public final VmClass classOf(@Ref int object) {

@@ -42,7 +42,7 @@ public final class Pages {
    *
    * @param writable how many of the bytes, from the start, may be written
    */
-  static long reserve(long writable, long length) throws PosixException {
+  public static long reserve(long writable, long length) throws PosixException {
     long pointer = Libc.MMAP.call(0, length, READ, ZEROS, -1, 0);
     try {
       Libc.MMAP.call(pointer, writable, READ_WRITE, ZEROS | MAP_FIXED, -1, 0);
@@ -54,7 +54,7 @@ public final class Pages {
     return pointer;
   }
 
-  static void unmap(long pointer, long length) {
+  public static void unmap(long pointer, long length) {
     Libc.MUNMAP.callSurely(pointer, length);
   }
 

@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prebuiltNatives {@code belljar.natives}: an index of bridges to natives that were made
  *     beforehand; without one they are made as they are needed
- * @param virtualThreadStack {@code belljar.hostStackMiB}, in bytes: the host's {@code -Xss}, which
- *     is the stack of its virtual threads; zero if it is not known
  * @param spinsCallSites {@code belljar.shortcuts}: false leaves all call sites to the JDK's
  *     bootstrap methods
  * @param printGraph {@code belljar.printGraph}: the name of the methods whose graphs the
@@ -18,14 +16,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record ExpertOptions(
     @Nullable String prebuiltNatives,
-    long virtualThreadStack,
     boolean spinsCallSites,
     @Nullable String printGraph,
     boolean debug) {
   public static ExpertOptions ofHost() {
     return new ExpertOptions(
         System.getProperty("belljar.natives"),
-        Long.getLong("belljar.hostStackMiB", 0) << 20,
         !"false".equals(System.getProperty("belljar.shortcuts")),
         System.getProperty("belljar.printGraph"),
         Boolean.getBoolean("belljar.debug"));

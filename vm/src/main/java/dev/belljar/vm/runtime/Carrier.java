@@ -17,14 +17,14 @@ public final class Carrier extends Thread {
   long exemptSince = -1;
 
   public Carrier(GuestThread guest, Runnable body) {
-    super(null, body, "belljar-guest-" + guest.id(), stackFor(guest), false);
+    super(null, body, "belljar-guest-" + guest.id(), stackFor(guest.stackSize()), false);
     this.guest = guest;
     setDaemon(true);
   }
 
   /** The host stack with which the guest's own is sure to overflow first. */
-  static long stackFor(GuestThread guest) {
-    return guest.stackSize() * Frames.HOST_BYTES_PER_BYTE + STACK_RESERVE;
+  static long stackFor(long guestStackSize) {
+    return guestStackSize * Frames.HOST_BYTES_PER_BYTE + STACK_RESERVE;
   }
 
   /** The isolate's thread that the current host thread carries, unless that is blocked. */

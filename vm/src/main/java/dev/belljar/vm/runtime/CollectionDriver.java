@@ -50,6 +50,7 @@ public final class CollectionDriver implements Roots, Crew {
   int allocate(GuestThread thread, int classId, long size) {
     // A listener may have kept part of the buffer back.
     thread.limitBuffer(Long.MAX_VALUE);
+    isolate.safepoints().tryRunningAlone(thread);
     int object = thread.tryAllocate(classId, size);
     if (object == 0) object = findRoom(thread, classId, size);
     for (IsolateListener each : isolate.listeners()) each.allocated(thread, object, size);

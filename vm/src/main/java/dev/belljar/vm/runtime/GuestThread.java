@@ -35,7 +35,7 @@ public final class GuestThread extends ThreadContext {
    * Room past the limit for what is written before it is checked: a compiled frame, the interpreted
    * ones of its exit, and the same again for their callee.
    */
-  private static final int STACK_SLACK = 6 * Frames.MAX_COMPILED_SIZE;
+  static final int STACK_SLACK = 6 * Frames.MAX_COMPILED_SIZE;
 
   /** The size of the {@link #transferBuffer}, which holds any datagram whole. */
   public static final int TRANSFER_SIZE = 64 << 10;
@@ -64,7 +64,12 @@ public final class GuestThread extends ThreadContext {
   private Handle[] handles = new Handle[32];
   private int handleCount;
   private long transferBuffer;
-  private int hashSeed = (int) Entropy.nextLong() | 1;
+
+  /** Zero until the first identity hash, since drawing it takes a system call. */
+  private int hashSeed;
+
+  /** Where a virtual thread has its stack from. Null for any other thread. */
+  final @Nullable VirtualThreads virtualThreads;
 
   // What the thread counts for in the isolate's limits.
   public boolean isService;
@@ -92,11 +97,22 @@ public final class GuestThread extends ThreadContext {
   public final WaitStatistics waits = new WaitStatistics();
 
   GuestThread(Isolate isolate, int id, long stackSize) {
-    super(
-        isolate.memory(),
-        isolate.classes(),
-        id,
-        Raw.UNSAFE.allocateMemory(stackSize + STACK_SLACK));
+    this(isolate, id, Raw.UNSAFE.allocateMemory(stackSize + STACK_SLACK), stackSize, null);
+  }
+
+  /** A virtual thread, whose stack limit grows on demand. */
+  GuestThread(Isolate isolate, int id, long stack, VirtualThreads virtualThreads) {
+    this(isolate, id, stack, VirtualThreads.FIRST_GRANT, virtualThreads);
+  }
+
+  private GuestThread(
+      Isolate isolate,
+      int id,
+      long stack,
+      long stackSize,
+      @Nullable VirtualThreads virtualThreads) {
+    super(isolate.memory(), isolate.classes(), id, stack);
+    this.virtualThreads = virtualThreads;
     this.isolate = isolate;
     this.id = id;
     this.booleanArrayId = isolate.engine().known().booleanArray.id();
@@ -245,6 +261,10 @@ public final class GuestThread extends ThreadContext {
   }
 
   public boolean hasStackFor(long frameEnd) {
+    if (frameEnd > stackLimit && virtualThreads != null) {
+      stackLimit = stackBase + virtualThreads.extendGrant(stackSize(), frameEnd - stackBase);
+      limitStack(stackSize());
+    }
     return frameEnd <= stackLimit;
   }
 
@@ -260,8 +280,8 @@ public final class GuestThread extends ThreadContext {
 
   /** Like {@link #checkStack}, for a recursion within the VM, which cannot change host threads. */
   void checkStackInPlace(long frameEnd) {
-    if (frameEnd > frameLimit + 2 * Frames.MAX_COMPILED_SIZE) throw Exceptions.stackOverflow(this);
     checkStack(frameEnd);
+    if (frameEnd > frameLimit + 2 * Frames.MAX_COMPILED_SIZE) throw Exceptions.stackOverflow(this);
   }
 
   public void limitStack(long bytes) {
@@ -326,6 +346,7 @@ public final class GuestThread extends ThreadContext {
   }
 
   int nextHash() {
+    if (hashSeed == 0) hashSeed = (int) Entropy.nextLong() | 1;
     hashSeed ^= hashSeed << 13;
     hashSeed ^= hashSeed >>> 17;
     hashSeed ^= hashSeed << 5;
@@ -353,7 +374,8 @@ public final class GuestThread extends ThreadContext {
   }
 
   void releaseStack() {
-    Raw.UNSAFE.freeMemory(stackBase);
+    if (virtualThreads == null) Raw.UNSAFE.freeMemory(stackBase);
+    else virtualThreads.releaseStack(stackBase, stackSize());
     Raw.UNSAFE.freeMemory(transferBuffer);
   }
 }

@@ -30,6 +30,7 @@ public final class Meter {
   private final long maxCpu;
   private final long maxTime;
   private final Set<Carrier> carriers = new HashSet<>();
+  private final Set<Thread> virtualCarriers = new HashSet<>();
   private long endedCpu;
   private long callCpu;
   private long exemptCpu;
@@ -66,6 +67,7 @@ public final class Meter {
   public synchronized long backgroundCpuTime() {
     long total = endedCpu;
     for (Carrier carrier : carriers) total += chargedTo(carrier);
+    for (Thread carrier : virtualCarriers) total += clockOf(carrier);
     return total;
   }
 
@@ -87,6 +89,17 @@ public final class Meter {
   synchronized void remove(Carrier carrier) {
     endedCpu += chargedTo(carrier);
     carriers.remove(carrier);
+  }
+
+  /** Until the region is closed, which the thread does last of all, it carries virtual threads. */
+  synchronized Region metering(Thread carrier) {
+    virtualCarriers.add(carrier);
+    return () -> removeVirtualCarrier(carrier);
+  }
+
+  private synchronized void removeVirtualCarrier(Thread carrier) {
+    endedCpu += clockOf(carrier);
+    virtualCarriers.remove(carrier);
   }
 
   /** Adds CPU time that the guest used on a thread of the embedder's. */
@@ -117,7 +130,7 @@ public final class Meter {
     return Math.max(0, cpu - carrier.exemptCpu - underWay);
   }
 
-  private long clockOf(Carrier carrier) {
+  private long clockOf(Thread carrier) {
     return measuresCpu ? Watchdog.cpuTime(carrier) : 0;
   }
 

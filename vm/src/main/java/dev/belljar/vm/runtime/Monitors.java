@@ -38,7 +38,7 @@ public final class Monitors {
   public static boolean tryEnter(ThreadContext thread, @Ref int object) {
     long word = thread.pointer(object) + Layout.STATUS;
     int age = UNSAFE.getInt(null, word) & Status.AGE_MASK;
-    return UNSAFE.compareAndSetInt(null, word, age, age | thread.thinLock)
+    return thread.compareAndSetInt(word, age, age | thread.thinLock)
         || tryEnterUsed((GuestThread) thread, word);
   }
 
@@ -47,7 +47,7 @@ public final class Monitors {
     if (isInflated(status)) return monitorOf(thread, status).tryEnter(thread.id());
     return isThinLockOf(thread, status)
         && (status & Status.HOLDS_MASK) != Status.HOLDS_MASK
-        && UNSAFE.compareAndSetInt(null, word, status, status + Status.ONE_HOLD);
+        && thread.compareAndSetInt(word, status, status + Status.ONE_HOLD);
   }
 
   /** May block, and so let objects move. */
@@ -62,7 +62,7 @@ public final class Monitors {
   public static boolean tryExit(ThreadContext thread, @Ref int object) {
     long word = thread.pointer(object) + Layout.STATUS;
     int age = UNSAFE.getInt(null, word) & Status.AGE_MASK;
-    return UNSAFE.compareAndSetInt(null, word, age | thread.thinLock, age)
+    return thread.compareAndSetInt(word, age | thread.thinLock, age)
         || tryExitUsed((GuestThread) thread, word);
   }
 
@@ -71,7 +71,7 @@ public final class Monitors {
     if (isThinLockOf(thread, status)) {
       int next =
           (status & Status.HOLDS_MASK) != 0 ? status - Status.ONE_HOLD : status & Status.AGE_MASK;
-      if (UNSAFE.compareAndSetInt(null, word, status, next)) return true;
+      if (thread.compareAndSetInt(word, status, next)) return true;
       status = UNSAFE.getIntVolatile(null, word); // A contender has inflated it.
     }
     return isInflated(status) && monitorOf(thread, status).tryExit(thread.id());

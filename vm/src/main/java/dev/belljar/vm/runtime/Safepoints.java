@@ -2,13 +2,23 @@ package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.Region;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** Stops all of an isolate's threads but one, each at a point where its stack can be walked. */
 public final class Safepoints {
   private static final int SPINS = 200;
   private static final long PAUSE_NANOS = 50_000;
+
+  /**
+   * Ending a thread's running alone stops the world, so none begins to for this long afterwards.
+   */
+  private static final long SHARING_NANOS = 10_000_000;
+
+  /** With more threads, looking at them all would cost more than running alone saves. */
+  private static final int FEW_THREADS = 16;
 
   private final Threads threads;
 
@@ -16,6 +26,14 @@ public final class Safepoints {
   private final ReentrantLock lock = new ReentrantLock();
 
   private volatile boolean requested;
+
+  /**
+   * The thread that {@linkplain GuestThread#runsAlone runs alone}. No other runs until this is
+   * null.
+   */
+  private final AtomicReference<@Nullable GuestThread> soleRunner = new AtomicReference<>();
+
+  private volatile long nextSoleRunner = System.nanoTime();
 
   Safepoints(Threads threads) {
     this.threads = threads;
@@ -27,6 +45,9 @@ public final class Safepoints {
     current.running = false;
     lock.lock();
     current.running = true;
+    // While it waited, another thread may have begun to run alone, or have ended this one's doing
+    // so.
+    current.runsAlone = false;
     requested = true;
     List<GuestThread> all = threads.all();
     for (GuestThread thread : all) if (thread != current) thread.limit = 0;
@@ -36,6 +57,8 @@ public final class Safepoints {
         else LockSupport.parkNanos(PAUSE_NANOS);
       }
     }
+    if (soleRunner.get() != current) soleRunner.set(null);
+    current.runsAlone = soleRunner.get() == current;
     return () -> {
       requested = false;
       lock.unlock();
@@ -54,6 +77,33 @@ public final class Safepoints {
 
   /** Lets a thread run, after any stop that is under way. */
   void resume(GuestThread thread) {
+    awaitEndOfStop(thread);
+    GuestThread sole = soleRunner.get();
+    thread.runsAlone = sole == thread;
+    if (sole == null || sole == thread) return;
+    stopOthers(thread).close();
+    nextSoleRunner = System.nanoTime() + SHARING_NANOS;
+  }
+
+  /**
+   * Lets the current thread {@linkplain GuestThread#runsAlone run alone}, if all others are
+   * blocked.
+   */
+  void tryRunningAlone(GuestThread current) {
+    if (current.runsAlone
+        || threads.count() > FEW_THREADS
+        || System.nanoTime() - nextSoleRunner < 0) return;
+    // This writes the one flag and reads the others. A thread that resumes does the opposite.
+    if (!soleRunner.compareAndSet(null, current)) return;
+    boolean isAlone = true;
+    for (GuestThread thread : threads.all()) isAlone &= thread == current || !thread.running;
+    current.runsAlone = isAlone;
+    if (isAlone) return;
+    nextSoleRunner = System.nanoTime() + SHARING_NANOS;
+    soleRunner.compareAndSet(current, null);
+  }
+
+  private void awaitEndOfStop(GuestThread thread) {
     // Each side writes its own flag and then reads the other's, so one of them sees the conflict.
     thread.running = true;
     while (requested && !lock.isHeldByCurrentThread()) {

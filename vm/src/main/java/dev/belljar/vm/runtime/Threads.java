@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -34,7 +35,13 @@ public final class Threads {
 
   private final AtomicReference<@Nullable Consumer<GuestThread>> serviceStarter =
       new AtomicReference<>();
+
+  /** Null until the guest starts a virtual thread. */
+  private @Nullable VirtualThreads virtualThreads;
+
   private long allocatedByEnded;
+  private int virtuals;
+  private int lowestFreeId = 1;
   private int services;
   private int callers;
   private long extraStack;
@@ -45,6 +52,10 @@ public final class Threads {
 
   public List<GuestThread> all() {
     return new ArrayList<>(live.values());
+  }
+
+  int count() {
+    return live.size();
   }
 
   /** What all threads, living and ended, have allocated in the heap. */
@@ -92,7 +103,8 @@ public final class Threads {
   public synchronized @Nullable GuestThread create(long stackSize, boolean forJdk) {
     IsolateOptions options = isolate.options();
     boolean service = forJdk && services < MAX_SERVICES;
-    if (!service && live.size() - services - callers >= options.maxThreads()) return null;
+    if (!service && live.size() - services - callers - virtuals >= options.maxThreads())
+      return null;
     long wanted = Math.min(stackSize, MAX_STACK);
     long extra = Math.clamp(wanted - options.stackSize(), 0, options.maxExtraStack() - extraStack);
     long granted = Math.min(wanted, options.stackSize()) + extra;
@@ -112,13 +124,39 @@ public final class Threads {
     return thread;
   }
 
+  /** As {@link #create}, for a virtual thread. The limit on threads leaves those out. */
+  public synchronized @Nullable GuestThread createVirtual() {
+    if (!hasRoom()) return null;
+    if (virtualThreads == null)
+      virtualThreads =
+          new VirtualThreads(
+              isolate, Math.min(scaled(isolate.options().stackSize()), MODEST_STACK));
+    long stack = virtualThreads.takeStack();
+    if (stack == 0) return null;
+    virtuals++;
+    return register(new GuestThread(isolate, nextId(), stack, virtualThreads));
+  }
+
   private @Nullable GuestThread register(long stackSize) {
-    int id = usedIds.nextClearBit(1);
-    if (isolate.hasEnded() || id > Status.MAX_OWNER) return null;
-    GuestThread thread =
-        new GuestThread(isolate, id, Math.clamp(stackSize * STACK_SCALE, MIN_STACK, MAX_STACK));
-    usedIds.set(id);
-    live.put(id, thread);
+    return hasRoom() ? register(new GuestThread(isolate, nextId(), scaled(stackSize))) : null;
+  }
+
+  private static long scaled(long stackSize) {
+    return Math.clamp(stackSize * STACK_SCALE, MIN_STACK, MAX_STACK);
+  }
+
+  private boolean hasRoom() {
+    return !isolate.hasEnded() && live.size() < Status.MAX_OWNER;
+  }
+
+  private int nextId() {
+    lowestFreeId = usedIds.nextClearBit(lowestFreeId);
+    return lowestFreeId;
+  }
+
+  private GuestThread register(GuestThread thread) {
+    usedIds.set(thread.id());
+    live.put(thread.id(), thread);
     return thread;
   }
 
@@ -144,15 +182,10 @@ public final class Threads {
     }
   }
 
-  /**
-   * As {@link #start}, for a guest's virtual thread. It runs on one of the host's if that has the
-   * stack for it, unless its CPU time must be measured, for which those have no clock.
-   */
+  /** As {@link #start}, for a thread from {@link #createVirtual}. */
   public boolean startVirtual(GuestThread thread, Consumer<GuestThread> body) {
-    if (isolate.options().maxCpu() != null
-        || Carrier.stackFor(thread) > isolate.engine().options().expert().virtualThreadStack())
-      return start(thread, body);
-    Thread host = Thread.ofVirtual().unstarted(() -> run(thread, body));
+    Thread host =
+        Objects.requireNonNull(thread.virtualThreads).newHostThread(() -> run(thread, body));
     thread.hostThread = host;
     host.start();
     return true;
@@ -182,10 +215,12 @@ public final class Threads {
     live.remove(thread.id());
     allocatedByEnded += thread.allocatedBytes();
     usedIds.clear(thread.id());
+    lowestFreeId = Math.min(lowestFreeId, thread.id());
+    if (thread.virtualThreads != null) virtuals--;
     if (thread.isService) services--;
     extraStack -= thread.extraStack;
     thread.releaseStack();
-    notifyAll();
+    if (live.size() <= callers) notifyAll();
   }
 
   /** Gets each thread out of whatever it is doing, to find that the isolate has ended. */
@@ -213,6 +248,7 @@ public final class Threads {
       }
     }
     for (GuestThread caller : all()) remove(caller);
+    if (virtualThreads != null) virtualThreads.close();
     if (interrupted) Thread.currentThread().interrupt();
   }
 

@@ -51,8 +51,8 @@ public final class LeafCalls {
     UNSAFE.storeFence();
   }
 
-  public static void fullFence() {
-    UNSAFE.fullFence();
+  public static void fullFence(ThreadContext thread) {
+    if (!thread.runsAlone) UNSAFE.fullFence();
   }
 
   public static @Ref int takeException(ThreadContext thread) {

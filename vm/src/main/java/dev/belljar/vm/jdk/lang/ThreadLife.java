@@ -75,7 +75,11 @@ public final class ThreadLife {
             ? Role.VIRTUAL
             : holder.getBoolean("daemon") ? Role.DAEMON : Role.USER;
     GuestThread child =
-        isolate.threads().create(requested > 0 ? requested : isolate.options().stackSize(), forJdk);
+        role == Role.VIRTUAL
+            ? isolate.threads().createVirtual()
+            : isolate
+                .threads()
+                .create(requested > 0 ? requested : isolate.options().stackSize(), forJdk);
     if (child != null) {
       child.threadObject = object.ref();
       register(child, object, role);
@@ -90,7 +94,9 @@ public final class ThreadLife {
     parent.poll(); // The reason may be that the isolate has ended.
     throw parent.raise(
         Exceptions.OUT_OF_MEMORY,
-        "unable to create native thread: possibly out of memory or process/resource limits reached");
+        role == Role.VIRTUAL
+            ? "unable to create virtual thread: the heap limit allows no more"
+            : "unable to create native thread: possibly out of memory or process/resource limits reached");
   }
 
   /** Gives a thread that the VM started a {@code Thread} of its own. It is not a daemon. */

@@ -172,8 +172,11 @@ public final class UnsafeAtomics {
       long offset,
       int expected,
       int value) {
-    return UNSAFE.compareAndSetInt(
-        null, aligned(thread, object, offset, Integer.BYTES), expected, value);
+    long pointer = aligned(thread, object, offset, Integer.BYTES);
+    // With no object it may be in a mapped file, which other processes use too.
+    return object == 0
+        ? UNSAFE.compareAndSetInt(null, pointer, expected, value)
+        : thread.compareAndSetInt(pointer, expected, value);
   }
 
   @Native(leaf = true)
@@ -224,8 +227,10 @@ public final class UnsafeAtomics {
       long offset,
       long expected,
       long value) {
-    return UNSAFE.compareAndSetLong(
-        null, aligned(thread, object, offset, Long.BYTES), expected, value);
+    long pointer = aligned(thread, object, offset, Long.BYTES);
+    return object == 0
+        ? UNSAFE.compareAndSetLong(null, pointer, expected, value)
+        : thread.compareAndSetLong(pointer, expected, value);
   }
 
   @Native(leaf = true)
