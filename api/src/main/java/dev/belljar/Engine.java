@@ -77,6 +77,14 @@ public final class Engine implements IsolateFactory {
         + Runtime.version();
   }
 
+  /**
+   * {@return whether this engine can obey the settings} It cannot if their options ask for another
+   * {@linkplain Builder#suit mode or compilation log} than it has.
+   */
+  public boolean suits(Settings settings) {
+    return settings.translate(IsolateOptions.builder()).suit(origin.options());
+  }
+
   @Override
   public Isolate start(Program program, Settings settings) {
     return Isolate.start(origin, program, settings);

@@ -1,13 +1,16 @@
 package dev.belljar;
 
+
 import dev.belljar.internal.engine.Origin;
 import dev.belljar.internal.engine.Setup;
 import dev.belljar.internal.engine.Streams;
 import dev.belljar.internal.files.ClassPaths;
+import dev.belljar.internal.options.OptionPaths;
 import dev.belljar.internal.options.VmOptions;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.host.net.Tenancy;
+import dev.belljar.vm.host.process.ClientProcess;
 import dev.belljar.vm.options.AssertionSwitch;
 import dev.belljar.vm.options.IsolateOptions;
 import java.io.ByteArrayInputStream;
@@ -165,7 +168,8 @@ public final class Settings {
       isolate.property(property.getKey(), property.getValue());
     if (values.assertions)
       isolate.addAssertion(new AssertionSwitch(AssertionSwitch.Scope.ALL, "", true));
-    return new VmOptions(values.options, isolate, heap, workingDirectory());
+    return new VmOptions(
+        values.options, isolate, heap, new OptionPaths(workingDirectory(), values.client));
   }
 
   private HostAccess access(Streams streams) {
@@ -174,6 +178,7 @@ public final class Settings {
             .workingDirectory(workingDirectory())
             .environment(values.environment)
             .tenancy(values.tenancy)
+            .client(values.client)
             .maxOutput(limits.output())
             .maxOpenFiles(limits.openFiles())
             .maxBytesWritten(limits.bytesWritten());
@@ -214,6 +219,7 @@ public final class Settings {
     private @Nullable Consumer<String> explanations;
     private Swap.@Nullable Listener watch;
     private @Nullable Tenancy tenancy;
+    private @Nullable ClientProcess client;
 
     private Builder() {}
 
@@ -372,6 +378,7 @@ public final class Settings {
     public Builder inheritStreams() {
       stdin(System.in).stdout(System.out).stderr(System.err).inheritsStreams = true;
       givesStreams = false;
+      client = null;
       return this;
     }
 
@@ -381,6 +388,20 @@ public final class Settings {
      */
     public Builder giveStreams() {
       inheritStreams().givesStreams = true;
+      return this;
+    }
+
+    /**
+     * Lets the guest take a client's process for its own. It gets that one's working directory, id
+     * and standard streams, the grants choose from that one's environment, and child processes
+     * become that one's children.
+     */
+    public Builder onBehalfOf(Client other) {
+      giveStreams().workingDirectory(other.directory());
+      stdin = null;
+      stdout = other.stdout();
+      stderr = other.stderr();
+      client = other.inVm();
       return this;
     }
 
@@ -436,6 +457,7 @@ public final class Settings {
       copy.explanations = explanations;
       copy.watch = watch;
       copy.tenancy = tenancy;
+      copy.client = client;
       return copy;
     }
   }

@@ -3,6 +3,7 @@ package dev.belljar.cli;
 import dev.belljar.Engine;
 import dev.belljar.Limits;
 import dev.belljar.cli.batch.BatchCommand;
+import dev.belljar.cli.daemon.DaemonCommand;
 import dev.belljar.cli.inspect.InspectCommand;
 import dev.belljar.cli.jcmd.JcmdCommand;
 import dev.belljar.cli.messages.ExitStatus;
@@ -46,6 +47,7 @@ final class TopCommand implements Callable<Integer> {
     CommandLine commandLine =
         new CommandLine(new TopCommand())
             .addSubcommand("run", run)
+            .addSubcommand(new DaemonCommand())
             .addSubcommand(new InspectCommand())
             .addSubcommand(new JcmdCommand())
             .addSubcommand(new BatchCommand())

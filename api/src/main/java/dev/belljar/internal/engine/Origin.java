@@ -87,6 +87,10 @@ public final class Origin {
     return machinery.options.singleIsolate();
   }
 
+  public EngineOptions options() {
+    return machinery.options;
+  }
+
   /** Returns at once. */
   public Guest start(Setup setup, Program given) {
     Program program = setup.words().complete(given);

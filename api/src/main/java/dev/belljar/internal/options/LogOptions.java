@@ -10,7 +10,6 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -29,7 +28,7 @@ public final class LogOptions {
     Consumer<String> lines(boolean standardError);
   }
 
-  private final Path directory;
+  private final OptionPaths paths;
 
   /** Options that name the same output add up. */
   private final Map<String, Set<LogTopic>> topicsByOutput = new LinkedHashMap<>();
@@ -47,8 +46,8 @@ public final class LogOptions {
   /**
    * @param notices takes a line for each part of an option that is not obeyed
    */
-  LogOptions(Path directory, List<String> notices) {
-    this.directory = directory;
+  LogOptions(OptionPaths paths, List<String> notices) {
+    this.paths = paths;
     this.notices = notices;
   }
 
@@ -179,10 +178,10 @@ public final class LogOptions {
     if (output.equals("stdout") || output.equals("stderr"))
       return console.lines(output.equals("stderr"));
     String path = output.startsWith("file=") ? output.substring("file=".length()) : output;
-    path = path.replace("\"", "").replace("%p", Long.toString(ProcessHandle.current().pid()));
     try {
       PrintStream file =
-          new PrintStream(new FileOutputStream(directory.resolve(path).toFile()), true, UTF_8);
+          new PrintStream(
+              new FileOutputStream(paths.output(path.replace("\"", "")).toFile()), true, UTF_8);
       files.accept(file);
       return file::println;
     } catch (FileNotFoundException e) {

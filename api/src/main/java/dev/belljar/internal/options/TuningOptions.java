@@ -7,7 +7,6 @@ import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.VmSwitch;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class TuningOptions {
 
   private final IsolateOptions.Builder isolate;
   private final HeapOptions.Builder heap;
-  private final Path directory;
+  private final OptionPaths paths;
   private final List<String> unknownFlags = new ArrayList<>();
   private @Nullable ExecutionMode mode;
   private boolean namesMaxHeap;
@@ -41,10 +40,10 @@ final class TuningOptions {
   TuningOptions(
       IsolateOptions.Builder isolate,
       HeapOptions.Builder heap,
-      Path directory,
+      OptionPaths paths,
       List<String> notices) {
     this.heap = heap;
-    this.directory = directory;
+    this.paths = paths;
     this.notices = notices;
     this.isolate = isolate;
   }
@@ -100,11 +99,7 @@ final class TuningOptions {
       throw new OptionException("the initial heap (-Xms) is larger than the maximum heap (-Xmx)");
     }
     isolate.heap(sizes);
-    if (dumpsHeap) {
-      isolate.heapDump(
-          directory.resolve(
-              heapDumpPath.replace("%p", Long.toString(ProcessHandle.current().pid()))));
-    }
+    if (dumpsHeap) isolate.heapDump(paths.output(heapDumpPath));
   }
 
   @Nullable ExecutionMode mode() {

@@ -29,19 +29,18 @@ public final class VmOptions {
 
   /**
    * @param heap what the isolate's heap is without the options
-   * @param directory where relative paths start
    * @throws IllegalArgumentException if an option makes no sense
    */
   public VmOptions(
       List<String> words,
       IsolateOptions.Builder isolate,
       HeapOptions.Builder heap,
-      Path directory) {
+      OptionPaths paths) {
     this.isolate = isolate;
-    this.directory = directory;
-    tuning = new TuningOptions(isolate, heap, directory, notices);
+    directory = paths.directory();
+    tuning = new TuningOptions(isolate, heap, paths, notices);
     modules = new ModuleOptions(isolate);
-    logs = new LogOptions(directory, notices);
+    logs = new LogOptions(paths, notices);
     for (String word : words) {
       accept(word);
       isolate.addVmArgument(word);
@@ -110,9 +109,13 @@ public final class VmOptions {
   }
 
   /** All isolates of an engine share its compiler, so they cannot each tell it what to do. */
+  public boolean suit(EngineOptions engine) {
+    return (mode() == null || mode() == engine.mode())
+        && (!printsCompilation() || engine.printCompilation());
+  }
+
   public void checkAgainst(EngineOptions engine) {
-    if ((mode() != null && mode() != engine.mode())
-        || (printsCompilation() && !engine.printCompilation()))
+    if (!suit(engine))
       throw new OptionException(
           "The options ask for another execution mode or compilation log than the engine has: see Engine.Builder.suit");
   }

@@ -83,9 +83,9 @@ public final class ControlSocket implements AutoCloseable {
   /**
    * Where {@code belljar jcmd} looks. Null if that is not possible, which must not stop a guest.
    */
-  public static @Nullable ControlSocket inUsualPlace() {
+  public static @Nullable ControlSocket inUsualPlace(long pid) {
     try {
-      Path file = ControlFolder.open().resolve(Long.toString(ProcessHandle.current().pid()));
+      Path file = ControlFolder.open().resolve(Long.toString(pid));
       if (Files.exists(file)) removeIfStale(file);
       return new ControlSocket(file);
     } catch (IOException | UnsupportedOperationException | LinkageError unavailable) {

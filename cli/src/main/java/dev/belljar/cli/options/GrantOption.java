@@ -56,7 +56,7 @@ public enum GrantOption {
         case WRITE -> grants.allowWrite(directory.resolve(what));
         case NET -> grants.allowNet(what);
         case ENV -> grants.allowEnv(what);
-        case RUN -> grants.allowRun(what);
+        case RUN -> grants.allowRun(what.contains("/") ? directory.resolve(what).toString() : what);
         case ALL -> Grants.all();
       };
     } catch (IllegalArgumentException e) {

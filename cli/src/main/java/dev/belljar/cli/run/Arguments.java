@@ -1,7 +1,6 @@
 package dev.belljar.cli.run;
 
 import dev.belljar.cli.options.UsageException;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -13,18 +12,31 @@ import org.jspecify.annotations.Nullable;
  * parser reaches it, which is why those among the guest's arguments stay as they are.
  */
 final class Arguments {
-  private final Path directory;
+  private final Caller caller;
   private final Deque<String> typed;
   private final Deque<String> fromFile = new ArrayDeque<>();
   private boolean expandFiles = true;
+  private boolean wasInFile;
 
-  Arguments(List<String> words, Path directory) {
-    this.directory = directory;
+  Arguments(List<String> words, Caller caller) {
+    this.caller = caller;
     typed = new ArrayDeque<>(words);
   }
 
   /** The next word, or null at the end. */
   @Nullable String next() {
+    String word = expandNext();
+    if (word != null) caller.check(word);
+    return word;
+  }
+
+  /** Whether the last word came from an {@code @file}. */
+  boolean wasInFile() {
+    return wasInFile;
+  }
+
+  private @Nullable String expandNext() {
+    wasInFile = false;
     while (fromFile.isEmpty()) {
       String word = typed.poll();
       if (word == null || !expandFiles || !word.startsWith("@") || word.length() == 1) {
@@ -33,8 +45,10 @@ final class Arguments {
       if (word.startsWith("@@")) {
         return word.substring(1);
       }
-      fromFile.addAll(ArgumentFile.read(directory.resolve(word.substring(1)).toString()));
+      caller.check(word);
+      fromFile.addAll(ArgumentFile.read(caller.directory().resolve(word.substring(1)).toString()));
     }
+    wasInFile = true;
     return fromFile.poll();
   }
 

@@ -12,7 +12,15 @@ import java.util.regex.Pattern;
 public final class JavaCommand {
   private JavaCommand() {}
 
-  public static int execute(List<String> words, Caller caller) {
+  /** Takes {@code run} or {@code java}, and the words after that. */
+  public static int executeEither(List<String> words, Caller caller) {
+    List<String> rest = words.subList(1, words.size());
+    return words.getFirst().equals("run")
+        ? new RunCommand(caller).execute(rest)
+        : execute(rest, caller);
+  }
+
+  static int execute(List<String> words, Caller caller) {
     List<String> launcherOptions = pickUp(caller, "JDK_JAVA_OPTIONS", "NOTE: ");
     List<String> all = new ArrayList<>(pickUp(caller, "JAVA_TOOL_OPTIONS", ""));
     all.addAll(launcherOptions);

@@ -12,11 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The caller of a guest that has this process to itself. */
 public final class ProcessCaller implements Caller {
-  /** The launcher renames these, or the host JVM would obey them. */
-  private static final List<String> HIDDEN_VARIABLES =
-      List.of("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS");
-
-  private static final String HIDING_PREFIX = "BELLJAR_HIDDEN_";
 
   /** Made at once, so that the engine starts while the command line is read. */
   private final Engine.Builder engine = Engine.builder().dedicated(true);
@@ -28,8 +23,8 @@ public final class ProcessCaller implements Caller {
   }
 
   @Override
-  public @Nullable String variable(String name) {
-    return System.getenv(HIDDEN_VARIABLES.contains(name) ? HIDING_PREFIX + name : name);
+  public @Nullable String rawVariable(String name) {
+    return System.getenv(name);
   }
 
   @Override
@@ -43,13 +38,8 @@ public final class ProcessCaller implements Caller {
   }
 
   @Override
-  public void connect(Settings.Builder settings, boolean allowsAll) {
+  public void connect(Settings.Builder settings) {
     settings.giveStreams();
-    if (!allowsAll) return;
-    for (String name : HIDDEN_VARIABLES) {
-      String value = variable(name);
-      if (value != null) settings.variable(name, value);
-    }
   }
 
   @Override
@@ -70,6 +60,6 @@ public final class ProcessCaller implements Caller {
 
   @Override
   public @Nullable ControlSocket openControl() {
-    return ControlSocket.inUsualPlace();
+    return ControlSocket.inUsualPlace(ProcessHandle.current().pid());
   }
 }

@@ -30,6 +30,8 @@ public final class RunCommand {
     try {
       Request request = RunParser.parse(words, caller);
       return request instanceof Request.Print print ? print(print) : run((Request.Run) request);
+    } catch (Caller.Refusal refusal) {
+      throw refusal;
     } catch (IllegalArgumentException e) {
       caller.err().println("belljar: " + e.getMessage());
       return ExitStatus.BAD_USAGE;
@@ -47,13 +49,13 @@ public final class RunCommand {
   }
 
   private int run(Request.Run request) throws InterruptedException {
+    Engine engine = caller.engineFor(request.settings());
     if (request.showVersion()) caller.err().println(Engine.version());
     try (ControlSocket control =
             request.control() == null ? null : ControlSocket.at(request.control());
         ReportFile report = request.report() == null ? null : new ReportFile(request.report())) {
       Result result;
-      try (Isolate isolate =
-          caller.engineFor(request.settings()).start(request.program(), request.settings())) {
+      try (Isolate isolate = engine.start(request.program(), request.settings())) {
         caller.forwardSignals(isolate);
         offer(isolate, request.program(), control);
         result = awaitEnd(isolate, request);

@@ -62,7 +62,7 @@ final class RunParser {
 
   private RunParser(List<String> words, Caller caller) {
     this.caller = caller;
-    arguments = new Arguments(words, caller.directory());
+    arguments = new Arguments(words, caller);
     classPath = caller.variable("CLASSPATH");
   }
 
@@ -153,6 +153,11 @@ final class RunParser {
     switch (option) {
       case "-jar" -> chooseMode(Mode.JAR);
       case "--watch" -> watch = true;
+      case "--daemon" -> {
+        // The launcher has seen to it, but that reads no argument file.
+        if (arguments.wasInFile())
+          throw UsageException.invalid(option, "it cannot stand in an argument file");
+      }
       case "-showversion", "--show-version" -> showVersion = true;
       case "--disable-@files" -> arguments.stopExpandingFiles();
       case "--show-module-resolution" -> vmOptions.add("-Djdk.module.showModuleResolution=true");
@@ -188,7 +193,11 @@ final class RunParser {
   }
 
   private Request.Run run(Program program) {
-    caller.connect(settings, allowsAll);
+    caller.connect(settings);
+    for (String name : Caller.HIDDEN_VARIABLES) {
+      String value = allowsAll ? caller.variable(name) : null;
+      if (value != null) settings.variable(name, value);
+    }
     settings
         .workingDirectory(caller.directory())
         .classPath(classPath != null ? classPath : mode == Mode.MODULE ? "" : ".")

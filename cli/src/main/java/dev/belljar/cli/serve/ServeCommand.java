@@ -137,7 +137,9 @@ public final class ServeCommand implements Callable<Integer> {
         Applications.serve(
             engine, folder, settings, drainTime, event -> System.err.println(StatusLine.of(event)));
     ControlSocket control =
-        ControlSocket.isAllowedBy(vmOptions) ? ControlSocket.inUsualPlace() : null;
+        ControlSocket.isAllowedBy(vmOptions)
+            ? ControlSocket.inUsualPlace(ProcessHandle.current().pid())
+            : null;
     if (control != null) control.serve(() -> guestsOf(applications));
     Runnable stop =
         () -> {

@@ -34,7 +34,7 @@ final class RemoteCaller implements Caller {
   }
 
   @Override
-  public String variable(String name) {
+  public String rawVariable(String name) {
     return variables.get(name);
   }
 
@@ -49,7 +49,7 @@ final class RemoteCaller implements Caller {
   }
 
   @Override
-  public void connect(Settings.Builder settings, boolean allowsAll) {
+  public void connect(Settings.Builder settings) {
     settings.environment(variables).stdin(input).stdout(stdout).stderr(stderr);
   }
 

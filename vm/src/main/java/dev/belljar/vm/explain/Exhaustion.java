@@ -54,7 +54,8 @@ public final class Exhaustion implements IsolateListener {
     try (var _ = Meter.engineWork();
         var _ = thread.isolate().collector().stopTheWorld(thread)) {
       Path place = thread.isolate().options().heapDump();
-      if (place != null && !findings.dumped.getAndSet(true)) dump(thread, DumpFile.at(place), area);
+      if (place != null && !findings.dumped.getAndSet(true))
+        dump(thread, DumpFile.at(place, thread.isolate().host().processId()), area);
       findings.byArea.put(
           area,
           HeapGraph.ask(

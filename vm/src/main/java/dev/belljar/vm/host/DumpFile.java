@@ -19,10 +19,8 @@ public final class DumpFile {
   private DumpFile() {}
 
   /** The path itself, or HotSpot's default name if it is a folder. */
-  public static Path at(Path path) {
-    return Files.isDirectory(path)
-        ? path.resolve("java_pid" + ProcessHandle.current().pid() + ".hprof")
-        : path;
+  public static Path at(Path path, long pid) {
+    return Files.isDirectory(path) ? path.resolve("java_pid" + pid + ".hprof") : path;
   }
 
   /** Never replaces a file. Only its owner may read it. */

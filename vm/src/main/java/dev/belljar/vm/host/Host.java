@@ -7,6 +7,7 @@ import dev.belljar.vm.host.file.StandardStream;
 import dev.belljar.vm.host.file.TemporaryFolder;
 import dev.belljar.vm.host.grant.Budget;
 import dev.belljar.vm.host.net.HostNetwork;
+import dev.belljar.vm.host.process.ClientProcess;
 import dev.belljar.vm.host.process.Environment;
 import dev.belljar.vm.host.process.HostProcesses;
 import dev.belljar.vm.host.stream.BlockingCalls;
@@ -60,6 +61,7 @@ public final class Host implements AutoCloseable {
         new HostFiles(
             access.grants(),
             access.workingDirectory(),
+            access.client(),
             temporaryFolder,
             descriptors,
             calls,
@@ -73,8 +75,10 @@ public final class Host implements AutoCloseable {
           : new OutputStreamDescriptor(fd == 1 ? access.stdout() : access.stderr(), helpers);
     }
     try {
-      if (access.ownsStreams()) return new StandardStream(fd, calls, fileLimits);
-    } catch (PosixException _) {
+      if (access.ownsStreams()) return StandardStream.of(fd, access.client(), calls, fileLimits);
+    } catch (PosixException e) {
+      if (access.client() != null)
+        throw new IllegalStateException("Cannot use the client's streams: " + e.reason(), e);
       // The process was started without it. Each use will say so.
     }
     return new SystemDescriptor(fd, calls);
@@ -121,6 +125,7 @@ public final class Host implements AutoCloseable {
               access.grants(),
               this::environment,
               access.workingDirectory(),
+              access.client(),
               access.maxOpenFiles(),
               descriptors,
               calls,
@@ -130,7 +135,17 @@ public final class Host implements AutoCloseable {
 
   /** The variables that the guest sees. */
   public Map<CString, CString> environment() {
-    return Environment.of(access.grants(), access.environment(), access.variables());
+    return Environment.of(access.grants(), this::outsideEnvironment, access.variables());
+  }
+
+  private Map<CString, CString> outsideEnvironment() {
+    if (access.environment() != null) return Environment.encoded(access.environment());
+    return access.client() != null ? access.client().environment() : Environment.ofHost();
+  }
+
+  /** The id of the process that the guest takes for its own. */
+  public long processId() {
+    return ClientProcess.idOf(access.client());
   }
 
   /** The guest's {@code java.io.tmpdir}. */

@@ -3,6 +3,7 @@ package dev.belljar.vm.host;
 import dev.belljar.vm.host.grant.GrantSet;
 import dev.belljar.vm.host.grant.NetGrant;
 import dev.belljar.vm.host.net.Tenancy;
+import dev.belljar.vm.host.process.ClientProcess;
 import dev.belljar.vm.host.stream.OutputStreamDescriptor;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxOpenFiles descriptors of all kinds that are open at once
  * @param maxBytesWritten bytes written to files over the isolate's life
  * @param tenancy null unless the host holds the guest's listening sockets; for one isolate only
+ * @param client null unless the guest takes another process than the host's for its own
  */
 public record HostAccess(
     InputStream stdin,
@@ -44,7 +46,8 @@ public record HostAccess(
     long maxOutput,
     int maxOpenFiles,
     long maxBytesWritten,
-    @Nullable Tenancy tenancy) {
+    @Nullable Tenancy tenancy,
+    @Nullable ClientProcess client) {
 
   public static final long DEFAULT_MAX_OUTPUT = 16L << 20;
   public static final int DEFAULT_MAX_OPEN_FILES = 256;
@@ -85,6 +88,7 @@ public record HostAccess(
     private int maxOpenFiles = DEFAULT_MAX_OPEN_FILES;
     private long maxBytesWritten = DEFAULT_MAX_BYTES_WRITTEN;
     private @Nullable Tenancy tenancy;
+    private @Nullable ClientProcess client;
 
     private Builder() {}
 
@@ -107,6 +111,7 @@ public record HostAccess(
       maxOpenFiles = access.maxOpenFiles;
       maxBytesWritten = access.maxBytesWritten;
       tenancy = access.tenancy;
+      client = access.client;
     }
 
     /** Connects the guest to the standard streams of the host process, which it cannot close. */
@@ -221,6 +226,11 @@ public record HostAccess(
       return this;
     }
 
+    public Builder client(@Nullable ClientProcess client) {
+      this.client = client;
+      return this;
+    }
+
     /** Lifts the three limits, as for a program that has the process to itself. */
     public Builder unlimited() {
       return maxOutput(Long.MAX_VALUE)
@@ -242,7 +252,8 @@ public record HostAccess(
           maxOutput,
           maxOpenFiles,
           maxBytesWritten,
-          tenancy);
+          tenancy,
+          client);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.belljar.vm.logging;
 
+import dev.belljar.vm.host.process.ClientProcess;
 import dev.belljar.vm.options.LogOutput;
 import dev.belljar.vm.options.LogOutput.Decorator;
 import dev.belljar.vm.options.LogTopic;
@@ -13,13 +14,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An isolate's log, in the format of HotSpot's unified logging, which existing tools read. */
 public final class Log {
   private volatile List<LogOutput> outputs;
+  private final @Nullable ClientProcess client;
   private final long startNanos = System.nanoTime();
 
-  public Log(List<LogOutput> outputs) {
+  public Log(List<LogOutput> outputs, @Nullable ClientProcess client) {
+    this.client = client;
     this.outputs = outputs;
   }
 
@@ -74,7 +78,7 @@ public final class Log {
       case UPTIMEMILLIS -> uptime / 1_000_000 + "ms";
       case TIMENANOS -> nanos + "ns";
       case UPTIMENANOS -> uptime + "ns";
-      case PID -> Long.toString(ProcessHandle.current().pid());
+      case PID -> Long.toString(ClientProcess.idOf(client));
       case LEVEL -> "info";
       case TAGS -> String.join(",", topic.tags());
     };

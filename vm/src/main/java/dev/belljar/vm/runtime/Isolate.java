@@ -93,7 +93,7 @@ public final class Isolate implements AutoCloseable {
     embedder = engine.layers().embedder().apply(this);
     host = new Host(access, embedder);
     meter = new Meter(this, options);
-    log = new Log(options.logs());
+    log = new Log(options.logs(), access.client());
     PauseLog.attach(log, heap, options.heap());
     engine.add(this);
     for (IsolateListener each : listeners) each.created(this);

@@ -49,7 +49,7 @@ public final class FileStatus {
 
   private FileStatus() {}
 
-  static FileStatus of(int folder, CString name, int flags) throws PosixException {
+  public static FileStatus of(int folder, CString name, int flags) throws PosixException {
     FileStatus status = new FileStatus();
     Libc.STATX.call(folder, name, flags, ALL_FIELDS, status.struct);
     return status;
@@ -63,7 +63,7 @@ public final class FileStatus {
         followsLinks ? 0 : Place.AT_SYMLINK_NOFOLLOW);
   }
 
-  static FileStatus of(int fd) throws PosixException {
+  public static FileStatus of(int fd) throws PosixException {
     return of(fd, CString.EMPTY, AT_EMPTY_PATH);
   }
 

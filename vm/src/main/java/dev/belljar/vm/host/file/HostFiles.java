@@ -1,6 +1,7 @@
 package dev.belljar.vm.host.file;
 
 import dev.belljar.vm.host.grant.GrantSet;
+import dev.belljar.vm.host.process.ClientProcess;
 import dev.belljar.vm.host.stream.BlockingCalls;
 import dev.belljar.vm.host.stream.DescriptorTable;
 import dev.belljar.vm.host.stream.SystemDescriptor;
@@ -10,6 +11,7 @@ import dev.belljar.vm.posix.Libc;
 import dev.belljar.vm.posix.PosixException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Opens, creates, moves and removes files for one guest, within its grants. */
 public final class HostFiles {
@@ -26,6 +28,7 @@ public final class HostFiles {
           "/proc/self/fd/1",
           "/proc/self/fd/2");
 
+  private final @Nullable ClientProcess client;
   private final PathGuard guard;
   private final LinkRules links;
   private final DescriptorTable descriptors;
@@ -43,11 +46,13 @@ public final class HostFiles {
   public HostFiles(
       GrantSet grants,
       Path workingDirectory,
+      @Nullable ClientProcess client,
       TemporaryFolder temporary,
       DescriptorTable descriptors,
       BlockingCalls calls,
       FileLimits limits) {
-    this.guard = new PathGuard(grants, workingDirectory, temporary, descriptors, calls);
+    this.client = client;
+    this.guard = new PathGuard(grants, workingDirectory, client, temporary, descriptors, calls);
     this.links = new LinkRules(guard, calls);
     this.descriptors = descriptors;
     this.calls = calls;
@@ -69,6 +74,8 @@ public final class HostFiles {
   public OpenFile openFile(GuestPath path, int flags, int mode) throws PosixException {
     Need need = OpenFlags.writes(flags) ? Need.WRITE : Need.READ;
     try (Place place = guard.resolve(path, need, OpenFlags.followsLinks(flags))) {
+      if (client != null && place.real().equals(ClientProcess.TERMINAL.raw()))
+        return StandardStream.terminalOf(client, flags, calls, limits);
       if (OpenFlags.has(flags, OpenFlags.CREATE)) chargeForName(place);
       int all = flags | place.openFlags() | OpenFlags.NO_TERMINAL | SystemDescriptor.CLOSE_ON_EXEC;
       // Opening a named pipe waits for its other end.

@@ -21,7 +21,7 @@ public final class OpenFlags {
   private static final boolean LIKE_ARM =
       Set.of("aarch64", "ppc64", "ppc64le").contains(System.getProperty("os.arch"));
   public static final int DIRECTORY = LIKE_ARM ? 040000 : 0200000;
-  static final int NO_FOLLOW = LIKE_ARM ? 0100000 : 0400000;
+  public static final int NO_FOLLOW = LIKE_ARM ? 0100000 : 0400000;
 
   /** Those that a guest may give. Going past the system's cache is not among them. */
   static final int ALLOWED =

@@ -1,6 +1,7 @@
 package dev.belljar.vm.host.file;
 
 import dev.belljar.vm.host.grant.GrantSet;
+import dev.belljar.vm.host.process.ClientProcess;
 import dev.belljar.vm.host.stream.BlockingCalls;
 import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.host.stream.DescriptorTable;
@@ -21,7 +22,8 @@ final class PathGuard {
 
   private final GrantSet grants;
   private final CString workingDirectory;
-  private final boolean worksWhereHostDoes;
+  private final @Nullable ClientProcess client;
+  private final boolean worksWhereProcessDoes;
   private final TemporaryFolder temporary;
   private final DescriptorTable descriptors;
   private final BlockingCalls calls;
@@ -30,12 +32,15 @@ final class PathGuard {
   PathGuard(
       GrantSet grants,
       Path workingDirectory,
+      @Nullable ClientProcess client,
       TemporaryFolder temporary,
       DescriptorTable descriptors,
       BlockingCalls calls) {
     this.grants = grants;
     this.workingDirectory = CString.of(workingDirectory);
-    this.worksWhereHostDoes = workingDirectory.equals(HOST_DIRECTORY);
+    this.client = client;
+    this.worksWhereProcessDoes =
+        workingDirectory.equals(client != null ? client.directory() : HOST_DIRECTORY);
     this.temporary = temporary;
     this.descriptors = descriptors;
     this.calls = calls;
@@ -57,8 +62,11 @@ final class PathGuard {
     if (!path.isAbsolute() && given.folder() != GuestPath.WORKING_DIRECTORY)
       return resolveFrom(openFolder(given.folder()), path, need, follow);
     CString whole = absolute(path);
-    if (grants.all())
-      return new Place(null, worksWhereHostDoes ? path : whole, follow, whole.raw());
+    if (grants.all()) {
+      CString name = worksWhereProcessDoes ? path : whole;
+      return new Place(
+          null, client != null ? client.reach(name, follow) : name, follow, whole.raw());
+    }
     if (isAlwaysAllowed(whole.raw(), need)) return new Place(null, whole, follow, whole.raw());
     return new PathWalk(roots(), temporary, calls).follow(null, whole, whole, need, follow);
   }

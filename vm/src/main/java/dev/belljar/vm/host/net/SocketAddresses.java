@@ -81,7 +81,7 @@ public final class SocketAddresses {
     }
   }
 
-  static byte[] encode(CString path) throws PosixException {
+  public static byte[] encode(CString path) throws PosixException {
     checkFits(path);
     return Libc.struct(UNIX_PATH + MAX_UNIX_PATH + 1).putShort(UNIX).put(path.bytes()).array();
   }
@@ -91,7 +91,7 @@ public final class SocketAddresses {
       throw PosixException.of(new IOException("Unix domain path too long"));
   }
 
-  static CString decodePath(byte[] bytes) {
+  public static CString decodePath(byte[] bytes) {
     return CString.of(bytes, UNIX_PATH, bytes.length - UNIX_PATH);
   }
 }

@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -46,28 +45,21 @@ public final class HostProcesses {
 
   private static final int TOLERATED_ZOMBIES = 16;
   private static final CString PATH = new CString("PATH");
-  private static final String DEFAULT_PATH = ":/bin:/usr/bin";
+  private static final CString DEFAULT_PATH = new CString(":/bin:/usr/bin");
 
-  // The arguments and the result of waitid.
-  private static final int P_PID = 1;
-  private static final int WEXITED = 4;
-  private static final int WNOWAIT = 0x1000000;
-  private static final int SIGINFO_WORDS = 32;
-  private static final int CODE = 2;
-  private static final int STATUS = 6;
-  private static final int CLD_EXITED = 1;
-  private static final int KILLED_BY_SIGNAL = 128;
+  /** A child, with the copying of its output. */
+  private record Started(Child child, List<Future<?>> outputs) {}
 
   private final GrantSet grants;
   private final Supplier<Map<CString, CString>> variables;
   private final Path workingDirectory;
+  private final @Nullable ClientProcess client;
   private final Tally tally;
   private final DescriptorTable descriptors;
   private final BlockingCalls calls;
   private final HelperThreads helpers;
 
-  /** Each child, with the copying of its output. */
-  private final Map<Long, List<Future<?>>> children = new ConcurrentHashMap<>();
+  private final Map<Long, Started> children = new ConcurrentHashMap<>();
 
   /** The children whose end the guest has been told of. */
   private final Set<Long> zombies = ConcurrentHashMap.newKeySet();
@@ -76,6 +68,7 @@ public final class HostProcesses {
       GrantSet grants,
       Supplier<Map<CString, CString>> variables,
       Path workingDirectory,
+      @Nullable ClientProcess client,
       int maxChildren,
       DescriptorTable descriptors,
       BlockingCalls calls,
@@ -83,6 +76,7 @@ public final class HostProcesses {
     this.grants = grants;
     this.variables = variables;
     this.workingDirectory = workingDirectory;
+    this.client = client;
     this.tally = new Tally("child processes", maxChildren, Errno.EAGAIN);
     this.descriptors = descriptors;
     this.calls = calls;
@@ -132,17 +126,18 @@ public final class HostProcesses {
       int[] fds = new int[streams.length];
       for (int i = 0; i < fds.length; i++) fds[i] = joined.connect(i, streams[i]);
       if (mergeErrors) fds[2] = fds[1];
-      boolean staysHere =
-          directory == null && workingDirectory.equals(Path.of("").toAbsolutePath());
+      Path here = client != null ? client.directory() : Path.of("").toAbsolutePath();
       Spawn spawn =
           new Spawn(
               command,
               environment != null ? environment : ownEnvironment(),
-              staysHere ? null : absolute(directory),
+              directory == null && workingDirectory.equals(here) ? null : absolute(directory),
               fds,
-              !grants.all());
-      pid = spawn.start(searchPath());
-      children.put(pid, joined.childStarted(streams));
+              !grants.all(),
+              searchPath());
+      Child child = client != null ? client.start(spawn, calls) : spawn.start(calls);
+      pid = child.pid();
+      children.put(pid, new Started(child, joined.childStarted(streams)));
       return pid;
     } finally {
       if (pid == 0) tally.giveBack(1);
@@ -157,20 +152,19 @@ public final class HostProcesses {
 
   private CString searchPath() {
     CString own = grants.all() ? variables.get().get(PATH) : null;
-    return own != null
-        ? own
-        : CString.of(Objects.requireNonNullElse(System.getenv("PATH"), DEFAULT_PATH));
+    if (own != null) return own;
+    return (client != null ? client.environment() : Environment.ofHost())
+        .getOrDefault(PATH, DEFAULT_PATH);
   }
 
   /** Waits for a child and returns its exit status, or nothing if the process is not a child. */
   public OptionalInt await(long pid, boolean forget) throws PosixException {
-    List<Future<?>> outputs = children.get(pid);
-    if (outputs == null) return OptionalInt.empty();
-    int[] info = new int[SIGINFO_WORDS];
-    calls.run(null, () -> Libc.WAITID.callOnce(P_PID, pid, info, WEXITED | WNOWAIT));
-    for (Future<?> output : outputs) drain(output);
+    Started started = children.get(pid);
+    if (started == null) return OptionalInt.empty();
+    int status = started.child.await();
+    for (Future<?> output : started.outputs) drain(output);
     if (forget) forget(pid);
-    return OptionalInt.of(info[STATUS] + (info[CODE] == CLD_EXITED ? 0 : KILLED_BY_SIGNAL));
+    return OptionalInt.of(status);
   }
 
   private static void drain(Future<?> output) {
@@ -197,10 +191,11 @@ public final class HostProcesses {
   }
 
   private void reap(long pid) {
-    if (children.remove(pid) == null) return;
+    Started started = children.remove(pid);
+    if (started == null) return;
     zombies.remove(pid);
     tally.giveBack(1);
-    Libc.WAITID.callQuietly(P_PID, pid, new int[SIGINFO_WORDS], WEXITED);
+    started.child.reap();
   }
 
   private static long sessionOf(ProcessHandle process) {
@@ -275,10 +270,7 @@ public final class HostProcesses {
       fresh.forEach(ProcessHandle::destroyForcibly);
       found = !fresh.isEmpty();
     }
-    for (long pid : children.keySet()) {
-      Runnable reaping = () -> Libc.WAITID.callQuietly(P_PID, pid, new int[SIGINFO_WORDS], WEXITED);
-      Thread.ofPlatform().daemon().name("belljar-reaper").start(reaping);
-    }
+    for (Started started : children.values()) started.child.abandon();
     children.clear();
   }
 }

@@ -1,5 +1,8 @@
 package dev.belljar.vm.host.process;
 
+import dev.belljar.vm.host.process.Message.Kind;
+import dev.belljar.vm.host.stream.BlockingCalls;
+import dev.belljar.vm.host.stream.DescriptorTable;
 import dev.belljar.vm.posix.CString;
 import dev.belljar.vm.posix.Errno;
 import dev.belljar.vm.posix.Libc;
@@ -20,20 +23,69 @@ import org.jspecify.annotations.Nullable;
  * @param directory null for the host's
  * @param streams the system's descriptors that become its input, output and error
  * @param ownSession whether it leads a session, by which all that it starts can be found
+ * @param searchPath the folders in which a bare name is looked for
  */
-record Spawn(
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Spawn(
     List<CString> command,
     List<CString> environment,
     @Nullable CString directory,
     int[] streams,
-    boolean ownSession) {
+    boolean ownSession,
+    CString searchPath) {
   private static final int SETSIGMASK = 0x08;
   private static final int SETSID = 0x80;
   private static final int OPAQUE_SIZE = 512;
   private static final CString SHELL = new CString("/bin/sh");
 
-  /** Returns the process id. A bare name is looked for in the folders of the search path. */
-  int start(CString searchPath) throws PosixException {
+  /** Sends it to a client, which is to start it. */
+  void send(Link errand) throws PosixException {
+    errand.send(Message.of(Kind.DETAIL, 0, raw(command)));
+    errand.send(Message.of(Kind.DETAIL, 0, raw(environment)));
+    List<CString> places = directory == null ? List.of(searchPath) : List.of(searchPath, directory);
+    errand.send(Message.of(Kind.DETAIL, ownSession ? 1 : 0, raw(places), streams));
+  }
+
+  /** The caller closes the streams. */
+  static Spawn receive(Link errand) throws PosixException {
+    List<CString> command = strings(errand.expect(Kind.DETAIL, 0));
+    List<CString> environment = strings(errand.expect(Kind.DETAIL, 0));
+    Message rest = errand.expect(Kind.DETAIL, DescriptorTable.STANDARD_STREAMS);
+    List<CString> places = strings(rest);
+    return new Spawn(
+        command,
+        environment,
+        places.size() > 1 ? places.get(1) : null,
+        rest.descriptors(),
+        rest.number() != 0,
+        places.getFirst());
+  }
+
+  private static List<String> raw(List<CString> strings) {
+    return strings.stream().map(CString::raw).toList();
+  }
+
+  private static List<CString> strings(Message message) {
+    return message.words().stream().map(CString::new).toList();
+  }
+
+  /**
+   * @param calls of whoever is to wait for the child
+   */
+  public Child start(BlockingCalls calls) throws PosixException {
+    return new Child.Own(search(), calls);
+  }
+
+  /**
+   * Replaces this process with a program, which gets its environment. It returns only by failing.
+   */
+  public static void replaceProcess(List<CString> command) throws PosixException {
+    try (Arena arena = Arena.ofConfined()) {
+      Libc.EXECV.call(command.getFirst(), pointers(command, arena));
+    }
+  }
+
+  private int search() throws PosixException {
     CString program = command.getFirst();
     if (program.raw().isEmpty()) throw new PosixException(Errno.ENOENT);
     if (program.raw().contains("/")) return startFile(program);

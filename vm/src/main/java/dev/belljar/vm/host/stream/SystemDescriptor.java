@@ -1,5 +1,6 @@
 package dev.belljar.vm.host.stream;
 
+import dev.belljar.vm.posix.CString;
 import dev.belljar.vm.posix.Errno;
 import dev.belljar.vm.posix.Libc;
 import dev.belljar.vm.posix.PosixException;
@@ -23,6 +24,8 @@ public class SystemDescriptor extends Descriptor {
   /** The highest of the standard streams. */
   private static final int STANDARD_ERROR = 2;
 
+  private static final int READ_WRITE = 2;
+  private static final int F_DUPFD_CLOEXEC = 1030;
   private static final int FIONREAD = 0x541B;
   private static final int FIONBIO = 0x5421;
   private static final int POLL_ENTRY_SIZE = 8;
@@ -47,6 +50,18 @@ public class SystemDescriptor extends Descriptor {
     int[] ends = new int[2];
     Libc.PIPE2.call(ends, CLOSE_ON_EXEC);
     return List.of(new SystemDescriptor(ends[0], calls), new SystemDescriptor(ends[1], calls));
+  }
+
+  /** A second number for what the system has open under the first. */
+  public static int copyOf(int fd) throws PosixException {
+    return (int) Libc.FCNTL.call(fd, F_DUPFD_CLOEXEC, STANDARD_ERROR + 1);
+  }
+
+  /** Closes what a number refers to but keeps the number, lest the system give it to a file. */
+  public static void redirectToNothing(int fd) throws PosixException {
+    long nothing = Libc.OPENAT.call(0, new CString("/dev/null"), READ_WRITE | CLOSE_ON_EXEC);
+    Libc.DUP3.callQuietly(nothing, fd, fd > STANDARD_ERROR ? CLOSE_ON_EXEC : 0);
+    Libc.CLOSE.callQuietly(nothing);
   }
 
   /** The system's number. It is good only while the caller is a user. */
@@ -135,12 +150,17 @@ public class SystemDescriptor extends Descriptor {
 
   public final void setBlocking(boolean wanted) throws PosixException {
     if (!isShared()) Libc.IOCTL.call(fd, FIONBIO, new int[] {wanted ? 0 : 1});
-    blocking = wanted || fd <= STANDARD_ERROR;
+    blocking = wanted || isStandardStream();
+  }
+
+  /** Whether it was inherited as one of the three streams of a process. */
+  protected boolean isStandardStream() {
+    return fd <= STANDARD_ERROR;
   }
 
   /** Whether others rely on its mode in the system, which the guest then cannot change. */
   protected boolean isShared() {
-    return fd <= STANDARD_ERROR;
+    return isStandardStream();
   }
 
   /** Waits for any of the events, and returns those that came, with errors and hang-ups. */

@@ -29,7 +29,7 @@ final class AttachNatives {
 
   @Native(descriptor = "(Ljava/lang/String;)Lcom/sun/tools/attach/VirtualMachine;")
   static Handle attachVirtualMachine(GuestThread thread, Handle provider, String id) {
-    if (!id.equals("0") && !id.equals(Long.toString(ProcessHandle.current().pid())))
+    if (!id.equals("0") && !id.equals(Long.toString(thread.isolate().host().processId())))
       throw thread.raise(
           "com/sun/tools/attach/AttachNotSupportedException",
           "A guest of Belljar can attach only to itself, not to " + id);

@@ -107,10 +107,10 @@ public final class ProcessNatives {
     }
   }
 
-  /** Isolates are not processes of their own, so each reports the host's. */
+  /** Isolates are not processes of their own, so each reports the host's or its client's. */
   @Native
-  static long getCurrentPid0() {
-    return ProcessHandle.current().pid();
+  static long getCurrentPid0(GuestThread thread) {
+    return thread.isolate().host().processId();
   }
 
   /** Returns the start time. */
@@ -119,7 +119,7 @@ public final class ProcessNatives {
     return processes(thread)
         .find(pid)
         .map(Sighting::startTime)
-        .orElse(pid == getCurrentPid0() ? ANY_START_TIME : NO_PROCESS);
+        .orElse(pid == getCurrentPid0(thread) ? ANY_START_TIME : NO_PROCESS);
   }
 
   @Native
