@@ -5,6 +5,8 @@ import java.util.stream.Collectors;
 
 /** A short job, such as a grader runs: reads names and marks, and prints the totals, best first. */
 public final class Ranking {
+  static final int SEED = 0;
+
   record Total(String name, int marks) {}
 
   public static void main(String[] args) {
@@ -17,6 +19,6 @@ public final class Ranking {
             .sorted((a, b) -> b.marks() - a.marks())
             .map(total -> String.format("%-10s %5.1f", total.name(), total.marks() / 2.0))
             .collect(Collectors.joining("\n")));
-    System.out.println(totals.size() + " entries, first " + new Total("nobody", 0));
+    System.out.println(totals.size() + " entries, first " + new Total("nobody", SEED));
   }
 }

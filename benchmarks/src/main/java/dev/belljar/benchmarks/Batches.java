@@ -8,74 +8,91 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 /** The command behind {@code ./bench batch}. */
 @Command(
     name = "batch",
     description =
-        "Times whole runs of belljar batch, warm-up included, beside a HotSpot process for each job.")
+        "Times whole runs of belljar batch on short jobs, warm-up included, beside a HotSpot process for each job.")
 final class Batches implements Callable<Integer> {
   private static final int PROCESSES = 21;
   private static final int RUNS_OF_ONE = 3000;
   private static final int PROGRAMS = 200;
   private static final int RUNS_OF_EACH = 10;
-  private static final String MAIN = "Ranking";
   private static final String INPUT = "ada 3 bob 5 ada 4";
+
+  @Parameters(paramLabel = "NAME", description = "Only jobs whose name contains one of these.")
+  private List<String> filters = new ArrayList<>();
 
   private final Path repository = Path.of(System.getProperty("repository.root", "."));
   private final Path folder = repository.resolve("benchmarks/target/batch");
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    String source = Files.readString(repository.resolve("benchmarks/jobs/" + MAIN + ".java"));
-    List<String> jobs = new ArrayList<>();
-    for (int i = 0; i < PROGRAMS; i++) {
-      Path classes = Files.createDirectories(folder.resolve("program" + i));
-      Javac.compile(
-          Files.writeString(
-              classes.resolve(MAIN + ".java"), source.replace("entries", "entries of " + i)),
-          classes);
-      jobs.addAll(
-          Collections.nCopies(
-              RUNS_OF_EACH,
-              "{\"classpath\":[\""
-                  + classes
-                  + "\"],\"main\":\""
-                  + MAIN
-                  + "\",\"stdin\":\""
-                  + INPUT
-                  + "\"}"));
-    }
-    List<String> hotSpot = new ArrayList<>(Jvm.HOTSPOT.command());
-    hotSpot.addAll(
-        List.of(
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            folder.resolve("program0").toString(),
-            MAIN));
-    double[] millis = new double[PROCESSES];
-    for (int i = 0; i < millis.length; i++) millis[i] = time(hotSpot, INPUT);
-    Arrays.sort(millis);
-    double process = millis[PROCESSES / 2];
-    System.out.printf("HotSpot process: %.1f ms (median)%n", process);
+    List<Source> sources =
+        Source.in(repository.resolve("benchmarks/jobs")).stream()
+            .filter(
+                source -> filters.isEmpty() || filters.stream().anyMatch(source.name()::contains))
+            .toList();
+    if (sources.isEmpty()) throw new IllegalArgumentException("no job matches " + filters);
+    List<Source.Variant> programs = new ArrayList<>();
+    for (int i = 0; i < PROGRAMS; i++)
+      programs.add(sources.get(i % sources.size()).compile(i, List.of(), folder));
 
-    List<String> same = Collections.nCopies(RUNS_OF_ONE, jobs.getFirst());
-    double one = report("1 program", same, 1, process);
-    double two = report("1 program", same, 2, process);
-    report(PROGRAMS + " programs", jobs, 1, process);
-    System.out.printf("Two workers give %.2f times one%n", one / two);
+    double meanProcess = 0;
+    for (int i = 0; i < sources.size(); i++) {
+      String name = sources.get(i).name();
+      double process = timeProcess(programs.get(i));
+      meanProcess += process / sources.size();
+      System.out.printf("%s, a HotSpot process: %.1f ms (median)%n", name, process);
+      List<Source.Variant> same = Collections.nCopies(RUNS_OF_ONE, programs.get(i));
+      double one = report(name, same, 1, process);
+      System.out.printf(
+          "%s: two workers give %.2f times one%n", name, one / report(name, same, 2, process));
+    }
+    String title = PROGRAMS + " programs";
+    double one = report(title, programs, 1, meanProcess);
+    System.out.printf(
+        "%s: two workers give %.2f times one%n",
+        title, one / report(title, programs, 2, meanProcess));
+    report(
+        title,
+        programs.stream()
+            .flatMap(each -> Collections.nCopies(RUNS_OF_EACH, each).stream())
+            .toList(),
+        1,
+        meanProcess);
     return 0;
   }
 
-  private double report(String title, List<String> jobs, int workers, double process)
+  /** With the options that start HotSpot soonest. */
+  private double timeProcess(Source.Variant program) throws IOException, InterruptedException {
+    List<String> hotSpot = new ArrayList<>(Jvm.HOTSPOT.command());
+    Collections.addAll(
+        hotSpot,
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        Jars.join(program.classPath()),
+        program.main());
+    double[] millis = new double[PROCESSES];
+    for (int i = 0; i < millis.length; i++) millis[i] = time(hotSpot, INPUT);
+    Arrays.sort(millis);
+    return millis[PROCESSES / 2];
+  }
+
+  private double report(String title, List<Source.Variant> jobs, int workers, double process)
       throws IOException, InterruptedException {
     double millis =
         time(
             List.of(
                 repository.resolve("belljar").toString(), "batch", "--parallel=" + workers, "-"),
-            String.join("\n", jobs));
+            jobs.stream()
+                .map(job -> Worker.job(job, "\"stdin\":\"" + INPUT + "\""))
+                .collect(Collectors.joining("\n")));
     long succeeded =
         Files.readAllLines(folder.resolve("stdout")).stream()
             .filter(line -> line.contains("\"exitCode\":0,"))

@@ -23,6 +23,8 @@ import picocli.CommandLine.Parameters;
     name = "bench",
     subcommands = {
       Isolates.class,
+      Programs.class,
+      Endurance.class,
       Batches.class,
       Contest.class,
       Kills.class,
@@ -124,8 +126,8 @@ public final class Bench implements Callable<Integer> {
         page.require(set.name());
       }
     }
-    Path scratch = Files.createTempDirectory("belljar-bench");
-    try {
+    try (Scratch temporary = Scratch.create()) {
+      Path scratch = temporary.path();
       boolean agreed = true;
       for (Map.Entry<WorkloadSet, List<Workload>> chosen : choose(sets, scratch).entrySet()) {
         WorkloadSet set = chosen.getKey();
@@ -138,12 +140,6 @@ public final class Bench implements Callable<Integer> {
         }
       }
       return agreed ? 0 : 1;
-    } finally {
-      try (Stream<Path> files = Files.walk(scratch)) {
-        for (Path file : files.toList().reversed()) {
-          Files.delete(file);
-        }
-      }
     }
   }
 

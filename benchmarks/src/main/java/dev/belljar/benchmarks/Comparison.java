@@ -25,16 +25,19 @@ record Comparison(List<Workload> workloads, List<Contender> contenders) {
     return table;
   }
 
+  static String machine() {
+    return "JDK %s (%s), %s cores, %s on %s."
+        .formatted(
+            Runtime.version(),
+            System.getProperty("java.vendor"),
+            Runtime.getRuntime().availableProcessors(),
+            System.getProperty("os.name"),
+            System.getProperty("os.arch"));
+  }
+
   /** What a reader needs to know to repeat the figures. */
   String method() {
-    String method =
-        "JDK %s (%s), %s cores, %s on %s."
-            .formatted(
-                Runtime.version(),
-                System.getProperty("java.vendor"),
-                Runtime.getRuntime().availableProcessors(),
-                System.getProperty("os.name"),
-                System.getProperty("os.arch"));
+    String method = machine();
     if (workloads.stream().anyMatch(workload -> workload.kind() != Workload.Kind.START)) {
       method +=
           contenders.stream()

@@ -7,9 +7,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A way to start a Java program. */
-record Jvm(String name, List<String> command) {
+record Jvm(String name, List<String> command, Map<String, String> variables) {
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
@@ -17,13 +18,21 @@ record Jvm(String name, List<String> command) {
   static final Jvm HOTSPOT_INTERPRETER = new Jvm("java -Xint", List.of(JAVA, "-Xint"));
 
   /** What a process printed, and how long it lived. */
-  record Output(String text, Duration wallTime) {}
+  record Output(String text, Duration wallTime) {
+    double millis() {
+      return wallTime.toNanos() / 1e6;
+    }
+  }
 
   /** The process failed or overran; the message says how. */
   static final class Failure extends Exception {
     Failure(String message) {
       super(message);
     }
+  }
+
+  Jvm(String name, List<String> command) {
+    this(name, command, Map.of());
   }
 
   static Jvm belljar(Path repository, List<String> options) {
@@ -38,14 +47,25 @@ record Jvm(String name, List<String> command) {
     return run(List.of(classes), mainAndArguments, patience);
   }
 
+  Output run(Source.Variant program) throws IOException, InterruptedException, Failure {
+    return run(program.classPath(), List.of(program.main()), Duration.ofMinutes(2));
+  }
+
   /** The class path must start with a folder, in which the output is kept. */
   Output run(List<Path> classPath, List<String> mainAndArguments, Duration patience)
       throws IOException, InterruptedException, Failure {
+    List<String> arguments = new ArrayList<>(List.of("-cp", Jars.join(classPath)));
+    arguments.addAll(mainAndArguments);
+    return execute(arguments, classPath.getFirst(), patience);
+  }
+
+  Output execute(List<String> arguments, Path outputFolder, Duration patience)
+      throws IOException, InterruptedException, Failure {
     ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
-    builder.command().addAll(List.of("-cp", Jars.join(classPath)));
-    builder.command().addAll(mainAndArguments);
-    Path stdout = classPath.getFirst().resolve("stdout");
-    Path stderr = classPath.getFirst().resolve("stderr");
+    builder.command().addAll(arguments);
+    builder.environment().putAll(variables);
+    Path stdout = outputFolder.resolve("stdout");
+    Path stderr = outputFolder.resolve("stderr");
     builder.redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
 
     long start = System.nanoTime();

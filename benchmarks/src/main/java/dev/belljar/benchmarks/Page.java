@@ -18,15 +18,21 @@ record Page(Path file) {
 
   /** Replaces one section and its chart, and leaves the rest of the page as it is. */
   void write(String section, String method, Table table) throws IOException {
-    String page = Files.readString(file);
-    Span span = find(section, page);
-    String text = "\n\n" + method + "\n\n" + table.markdown() + "\n";
+    require(section);
+    String text = table.markdown();
     if (table.rows().size() >= FEWEST_CHARTED_ROWS) {
       String chart = "charts/" + section + ".svg";
       Files.createDirectories(file.resolveSibling("charts"));
       Files.writeString(file.resolveSibling(chart), Chart.svg(table));
-      text += "![The ratios of the table above](" + chart + ")\n\n";
+      text += "\n![The ratios of the table above](" + chart + ")\n";
     }
+    write(section, method, text);
+  }
+
+  void write(String section, String method, String markdown) throws IOException {
+    String page = Files.readString(file);
+    Span span = find(section, page);
+    String text = "\n\n" + method + "\n\n" + markdown + "\n";
     if (page.contains("\r\n")) {
       text = text.replace("\n", "\r\n");
     }
