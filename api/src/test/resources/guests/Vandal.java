@@ -14,6 +14,7 @@ import sun.misc.Unsafe;
 /** Writes random bytes over its own memory, and then goes on working with what it has damaged. */
 public class Vandal {
   static int counter;
+  static Object chain;
 
   public static void main(String[] args) throws Throwable {
     Field field = Unsafe.class.getDeclaredField("theUnsafe");
@@ -51,11 +52,19 @@ public class Vandal {
             twice,
             Vandal.class.getClassLoader(),
             String.class.getModule()));
-    Object[] targets = victims.toArray();
+    // A long chain keeps a concurrent marker busy, and some of its links are written over too.
+    List<Object> marked = new ArrayList<>(victims);
+    for (int i = 0; i < 40_000; i++) {
+      chain = new Object[] {chain};
+      if (i % 8000 == 0) marked.add(chain);
+    }
+    Object[] targets = marked.toArray();
     work(victims, length, twice);
 
     int style = random.nextInt(6);
     for (int round = 0; round < 4; round++) {
+      for (var canary = new WeakReference<>(new Object()); !canary.refersTo(null); )
+        counter += new byte[4096].clone().length;
       for (int writes = 1 << random.nextInt(style >= 4 ? 12 : 5); writes > 0; writes--) {
         Object target = targets[random.nextInt(targets.length)];
         int value =

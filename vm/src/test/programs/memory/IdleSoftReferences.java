@@ -1,4 +1,4 @@
-// flags: -XX:SoftRefLRUPolicyMSPerMB=0 -XX:+UseSerialGC -Xmx64m
+// flags: -XX:SoftRefLRUPolicyMSPerMB=0 -Xmx64m
 import java.lang.ref.SoftReference;
 
 public class IdleSoftReferences {

@@ -7,6 +7,7 @@ import dev.belljar.internal.engine.Streams;
 import dev.belljar.internal.files.ClassPaths;
 import dev.belljar.internal.options.OptionPaths;
 import dev.belljar.internal.options.VmOptions;
+import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.host.net.Tenancy;
@@ -25,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -159,6 +161,8 @@ public final class Settings {
   VmOptions translate(IsolateOptions.Builder isolate) {
     HeapOptions.Builder heap = HeapOptions.builder();
     values.limits.applyTo(isolate, heap);
+    if (values.collector != null) heap.collector(Collector.valueOf(values.collector.name()));
+    heap.maxPauseMillis(values.pauseGoalMillis);
     isolate
         .enablePreview(values.preview)
         .swappable(values.swappable || values.watch != null)
@@ -205,6 +209,8 @@ public final class Settings {
     private final Map<String, String> variables = new LinkedHashMap<>();
     private @Nullable Map<String, String> environment;
     private @Nullable Path workingDirectory;
+    private @Nullable GarbageCollector collector;
+    private int pauseGoalMillis;
     private boolean assertions;
     private boolean preview;
     private boolean swappable;
@@ -277,6 +283,25 @@ public final class Settings {
      */
     public Builder options(String... words) {
       options.addAll(List.of(words));
+      return this;
+    }
+
+    /** Chooses the collector, as {@code -XX:+UseG1GC} and its like do. */
+    public Builder collector(GarbageCollector collector) {
+      this.collector = Objects.requireNonNull(collector);
+      return this;
+    }
+
+    /**
+     * Sets how long a pause should take at most, as {@code -XX:MaxGCPauseMillis} does. G1 aims at
+     * that in every pause but a full collection, and the others in their young collections.
+     *
+     * @throws IllegalArgumentException if it is less than a millisecond
+     */
+    public Builder pauseGoal(Duration goal) {
+      long millis = TimeUnit.MILLISECONDS.convert(goal);
+      if (millis < 1) throw new IllegalArgumentException("a goal for pauses must be at least 1 ms");
+      pauseGoalMillis = (int) Math.min(millis, Integer.MAX_VALUE);
       return this;
     }
 
@@ -442,6 +467,8 @@ public final class Settings {
       copy.properties.putAll(properties);
       copy.variables.putAll(variables);
       copy.workingDirectory = workingDirectory;
+      copy.collector = collector;
+      copy.pauseGoalMillis = pauseGoalMillis;
       copy.assertions = assertions;
       copy.preview = preview;
       copy.swappable = swappable;

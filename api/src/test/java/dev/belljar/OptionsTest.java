@@ -123,8 +123,12 @@ class OptionsTest {
   @Test
   void logSelectorsAddUpFromLeftToRight() {
     assertEquals(
-        Set.of(LogTopic.GC, LogTopic.GC_START, LogTopic.CLASS_UNLOAD),
-        parse("-Xlog:gc*,gc+heap=off -Xlog:class+unload=debug").logs().getFirst().topics());
+        Set.of(LogTopic.GC, LogTopic.GC_START, LogTopic.GC_MARKING, LogTopic.CLASS_UNLOAD),
+        parse("-Xlog:gc*,gc+heap=off,gc+init=off,gc+task=off -Xlog:class+unload=debug")
+            .logs()
+            .getFirst()
+            .topics());
+    assertEquals(Set.of(LogTopic.GC_AGE), parse("-Xlog:gc+age=debug").logs().getFirst().topics());
     assertEquals(List.of(), parse("-verbose:gc -Xlog:disable").logs());
   }
 

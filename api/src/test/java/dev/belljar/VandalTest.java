@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class VandalTest {
   @Test
   void aFewSeeds() {
-    vandalize(0, 60);
+    vandalize(0, 100);
   }
 
   @Test
@@ -57,8 +57,17 @@ class VandalTest {
       long expected = new Neighbour().checksum();
       for (int seed = first; seed < first + count; seed++) {
         IsolateFactory factory = seed % 2 == 0 ? Guests.ENGINE : vandals;
+        // Concurrent cycles follow each other, so that the guest writes while the heap is read.
+        Settings own =
+            settings.toBuilder()
+                .collector(GarbageCollector.values()[seed % GarbageCollector.values().length])
+                .options(
+                    "-Xmn512k",
+                    "-XX:InitiatingHeapOccupancyPercent=0",
+                    "-XX:ConcGCThreads=" + seed % 3)
+                .build();
         Outcome outcome =
-            factory.run(Program.mainClass("Vandal", Integer.toString(seed)), settings).outcome();
+            factory.run(Program.mainClass("Vandal", Integer.toString(seed)), own).outcome();
         outcomes.merge(outcome.getClass().getSimpleName(), 1, Integer::sum);
         // The host's heap and stack are shared, so running out of either is harm.
         if (outcome instanceof Outcome.Crashed crash

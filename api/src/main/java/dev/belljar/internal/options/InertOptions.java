@@ -11,9 +11,10 @@ import java.util.List;
 final class InertOptions {
   private static final String SWITCHES =
       """
-      UseG1GC UseZGC UseShenandoahGC UseAdaptiveSizePolicy
+      UseAdaptiveSizePolicy UseCMSInitiatingOccupancyOnly CMSParallelRemarkEnabled
+      CMSParallelInitialMarkEnabled CMSScavengeBeforeRemark CMSClassUnloadingEnabled
       UseGCOverheadLimit UseStringDeduplication UseTLAB ResizeTLAB ParallelRefProcEnabled
-      ExplicitGCInvokesConcurrent UseDynamicNumberOfGCThreads G1UseAdaptiveIHOP ShrinkHeapInSteps
+      UseDynamicNumberOfGCThreads G1UseAdaptiveIHOP ShrinkHeapInSteps
       ZUncommit ZGenerational AlwaysActAsServerClassMachine NeverActAsServerClassMachine
       AlwaysPreTouch UseLargePages UseTransparentHugePages UseNUMA UseCondCardMark
       UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders
@@ -33,15 +34,15 @@ final class InertOptions {
       CICompilerCount CompileThreshold MaxInlineLevel MaxInlineSize FreqInlineSize InlineSmallCode
       LoopUnrollLimit MaxNodeLimit TypeProfileWidth ReservedCodeCacheSize InitialCodeCacheSize
       NonNMethodCodeHeapSize NonProfiledCodeHeapSize ProfiledCodeHeapSize CompilerThreadStackSize
-      ConcGCThreads G1ConcRefinementThreads MaxGCPauseMillis GCPauseIntervalMillis
-      GCTimeRatio G1HeapRegionSize G1MixedGCCountTarget G1PeriodicGCInterval ZUncommitDelay
+      G1ConcRefinementThreads GCPauseIntervalMillis
+      G1MixedGCCountTarget G1PeriodicGCInterval ZUncommitDelay
       MinHeapSize SoftMaxHeapSize TLABSize LargePageSizeInBytes MetaspaceSize
       CompressedClassSpaceSize StringTableSize TrimNativeHeapInterval
       """;
 
   private static final String WHOLE_PERCENTAGES =
       """
-      InitiatingHeapOccupancyPercent MinHeapFreeRatio MaxHeapFreeRatio MinMetaspaceFreeRatio
+      MinHeapFreeRatio MaxHeapFreeRatio MinMetaspaceFreeRatio
       MaxMetaspaceFreeRatio TargetSurvivorRatio AdaptiveSizePolicyWeight GCTimeLimit GCHeapFreeLimit
       G1HeapWastePercent G1NewSizePercent G1MaxNewSizePercent G1MixedGCLiveThresholdPercent
       G1RSetUpdatingPauseTimePercent

@@ -58,6 +58,7 @@ public final class LogOptions {
       case "-XX:+PrintGC" -> printsGc = true;
       case "-verbose", "-verbose:class" -> configure(option, "class+load,class+unload");
       case "-XX:+PrintGCDetails" -> printsGcDetails = true;
+      case "-XX:+PrintTenuringDistribution" -> configure(option, "gc+age=trace");
       case "-Xlog" -> configure(option, "all");
       case "-Xlog:disable" -> topicsByOutput.clear();
       case "-XX:-PrintGC" -> printsGc = false;
@@ -79,7 +80,7 @@ public final class LogOptions {
   void applyTo(IsolateOptions.Builder isolate, Console console, Consumer<Closeable> files) {
     if (gcFile != null || printsGc || printsGcDetails) {
       topicsOf(gcFile == null ? "stdout" : "file=" + gcFile)
-          .addAll(matching(printsGcDetails ? "gc*" : "gc"));
+          .addAll(upTo(LogTopic.Level.INFO, matching(printsGcDetails ? "gc*" : "gc")));
     }
     for (Map.Entry<String, Set<LogTopic>> entry : topicsByOutput.entrySet()) {
       Set<Decorator> decorators =
@@ -128,10 +129,19 @@ public final class LogOptions {
         if (matching.isEmpty()) {
           throw OptionException.invalid(option, "the tags that can be logged are " + knownTags());
         }
-        topics.addAll(matching);
+        List<LogTopic> chosen =
+            upTo(LogTopic.Level.valueOf(tagsAndLevel[1].toUpperCase(Locale.ROOT)), matching);
+        // Whoever names tags that have nothing at this level wants what they do have.
+        topics.addAll(chosen.isEmpty() ? matching : chosen);
       }
       default -> throw OptionException.invalid(option, "'" + tagsAndLevel[1] + "' is not a level");
     }
+  }
+
+  private static List<LogTopic> upTo(LogTopic.Level level, List<LogTopic> topics) {
+    List<LogTopic> chosen = new ArrayList<>();
+    for (LogTopic topic : topics) if (topic.level().compareTo(level) <= 0) chosen.add(topic);
+    return chosen;
   }
 
   private static List<LogTopic> matching(String selector) {

@@ -8,7 +8,10 @@ import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.VmSwitch;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code -X} and {@code -XX} options: memory sizes, the execution mode and test switches. */
@@ -24,6 +27,7 @@ final class TuningOptions {
   private final HeapOptions.Builder heap;
   private final OptionPaths paths;
   private final List<String> unknownFlags = new ArrayList<>();
+  private final Set<Collector> collectors = EnumSet.noneOf(Collector.class);
   private @Nullable ExecutionMode mode;
   private boolean namesMaxHeap;
   private double maxRamPercentage;
@@ -94,12 +98,26 @@ final class TuningOptions {
           Math.clamp(
               (long) (memory * maxRamPercentage / 100), SMALLEST_HEAP, HeapOptions.LARGEST_HEAP));
     }
+    chooseCollector();
     HeapOptions sizes = heap.build();
     if (sizes.maxHeap() != 0 && sizes.initialHeap() > sizes.maxHeap()) {
       throw new OptionException("the initial heap (-Xms) is larger than the maximum heap (-Xmx)");
     }
     isolate.heap(sizes);
     if (dumpsHeap) isolate.heapDump(paths.output(heapDumpPath));
+  }
+
+  private void chooseCollector() {
+    // ParNew is the young half of CMS, and scripts often name both.
+    if (collectors.contains(Collector.CONCURRENT_MARK_SWEEP)) collectors.remove(Collector.PAR_NEW);
+    if (collectors.size() > 1) {
+      throw new OptionException(
+          "more than one collector is chosen: "
+              + collectors.stream()
+                  .map(each -> "-XX:+" + each.flag())
+                  .collect(Collectors.joining(" ")));
+    }
+    for (Collector chosen : collectors) heap.collector(chosen);
   }
 
   @Nullable ExecutionMode mode() {
@@ -148,9 +166,11 @@ final class TuningOptions {
       case "IgnoreUnrecognizedVMOptions" -> ignoreUnknownFlags = on;
       default -> {
         VmSwitch known = VmSwitch.named(name);
-        Collector collector = Collector.ofFlag(name);
+        Collector collector =
+            name.equals("UseParallelOldGC") ? Collector.PARALLEL : Collector.ofFlag(name);
         if (collector != null) {
-          if (on) heap.collector(collector);
+          if (on) collectors.add(collector);
+          else collectors.remove(collector);
         } else if (known != null) {
           isolate.set(known, on);
         } else if (!InertOptions.isSwitch(name, on) && !acceptWithNotice(option)) {
@@ -197,6 +217,15 @@ final class TuningOptions {
               Integer.toString(Quantities.integer(option, value, 0, Integer.MAX_VALUE)));
       case "ParallelGCThreads" ->
           heap.parallelThreads(Quantities.integer(option, value, 0, MOST_THREADS));
+      case "ConcGCThreads" ->
+          heap.concurrentThreads(Quantities.integer(option, value, 0, MOST_THREADS));
+      // Zero asks for no growth at all, which the least ratio comes closest to.
+      case "GCTimeRatio" ->
+          heap.timeRatio(Math.max(1, Quantities.integer(option, value, 0, Integer.MAX_VALUE)));
+      case "MaxGCPauseMillis" -> heap.maxPauseMillis(positive(option, value));
+      case "InitiatingHeapOccupancyPercent", "CMSInitiatingOccupancyFraction" ->
+          heap.initiatingOccupancy(Quantities.integer(option, value, 0, 100));
+      case "G1HeapRegionSize" -> heap.regionSize(Quantities.size(option, value));
       case "CollectEvery" -> heap.collectEvery(positive(option, value));
       default -> {
         if (!InertOptions.isValued(option, name, value) && !acceptWithNotice(option)) {

@@ -19,6 +19,8 @@ final class UnsupportedOptions {
           "Belljar verifies every class, because its safety rests on that";
       case "-Xnoclassgc", "-XX:-ClassUnloading" ->
           "Belljar unloads the classes that nothing refers to";
+      case "-XX:+UseZGC", "-XX:+UseShenandoahGC" ->
+          "Belljar has no such collector; -XX:+UseG1GC has its shortest pauses";
       case "-Xrs", "-XX:+ReduceSignalUsage" ->
           "SIGHUP, SIGINT and SIGTERM still run the shutdown hooks";
       case "-XX:-UseContainerSupport" ->

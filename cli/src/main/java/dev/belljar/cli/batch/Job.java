@@ -1,7 +1,9 @@
 package dev.belljar.cli.batch;
 
+import dev.belljar.GarbageCollector;
 import dev.belljar.Limits;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,4 +19,6 @@ record Job(
     List<String> options,
     List<String> arguments,
     String stdin,
-    Limits limits) {}
+    Limits limits,
+    @Nullable GarbageCollector collector,
+    @Nullable Duration pauseGoal) {}

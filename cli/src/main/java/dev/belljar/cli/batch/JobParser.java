@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import dev.belljar.GarbageCollector;
 import dev.belljar.Limits;
 import dev.belljar.Settings;
 import dev.belljar.cli.options.LimitOption;
@@ -14,8 +15,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a job from its line. It reads on after a bad field, to find the id for the complaint. */
 final class JobParser {
   private static final String FIELDS =
-      "id, classpath, main, source, options, args, stdin, "
+      "id, classpath, main, source, options, args, stdin, collector, pauseGoal, "
           + Stream.of(LimitOption.values())
               .map(LimitOption::field)
               .collect(Collectors.joining(", "));
@@ -32,6 +35,12 @@ final class JobParser {
   /** The options that a job may give. Others could write the host's files, or lift a limit. */
   private static final Pattern OPTIONS =
       Pattern.compile("(?s)(-D|-ea|-da|--add-(opens|exports|reads)=).*");
+
+  /** Those that tune a collector, within the job's limits. */
+  private static final Pattern COLLECTOR_OPTIONS =
+      Pattern.compile(
+          "-XX:(ParallelGCThreads|ConcGCThreads|GCTimeRatio|G1HeapRegionSize"
+              + "|CMSInitiatingOccupancyFraction|InitiatingHeapOccupancyPercent)=.*");
 
   /** The most characters that a string of the result can have. */
   private static final long MAX_OUTPUT = Integer.MAX_VALUE;
@@ -52,6 +61,8 @@ final class JobParser {
   private List<String> options = List.of();
   private List<String> arguments = List.of();
   private String stdin = "";
+  private @Nullable GarbageCollector collector;
+  private @Nullable Duration pauseGoal;
   private @Nullable String complaint;
 
   JobParser(Lines.Line line) {
@@ -97,7 +108,16 @@ final class JobParser {
       complain("field 'classpath': a job with 'main' needs a list of folders and jars");
     if (complaint != null) throw new UsageException(complaint);
     limits.output(Math.min(limits.build().output(), MAX_OUTPUT));
-    return new Job(List.copyOf(classPath), main, source, options, arguments, stdin, limits.build());
+    return new Job(
+        List.copyOf(classPath),
+        main,
+        source,
+        options,
+        arguments,
+        stdin,
+        limits.build(),
+        collector,
+        pauseGoal);
   }
 
   private void readField(String field, JsonParser json) throws IOException {
@@ -125,6 +145,8 @@ final class JobParser {
       case "options" -> options = checked(strings(json));
       case "args" -> arguments = strings(json);
       case "stdin" -> stdin = string(json, "a string");
+      case "collector" -> collector = collectorNamed(string(json, "a collector's name"));
+      case "pauseGoal" -> pauseGoal = Limits.parseTime(json.getText());
       default -> {
         LimitOption limit = LimitOption.ofField(field);
         if (limit == null) throw new UsageException("unknown; the fields are " + FIELDS);
@@ -141,11 +163,24 @@ final class JobParser {
       if (!part.isEmpty()) classPath.addAll(Settings.builder().classPath(part).build().classPath());
   }
 
+  private static GarbageCollector collectorNamed(String name) {
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "serial" -> GarbageCollector.SERIAL;
+      case "parnew" -> GarbageCollector.PAR_NEW;
+      case "parallel" -> GarbageCollector.PARALLEL;
+      case "cms" -> GarbageCollector.CONCURRENT_MARK_SWEEP;
+      case "g1" -> GarbageCollector.G1;
+      default ->
+          throw new UsageException(
+              "expected serial, parnew, parallel, cms or g1, not '" + name + "'");
+    };
+  }
+
   private static List<String> checked(List<String> options) {
     for (String option : options)
-      if (!OPTIONS.matcher(option).matches())
+      if (!OPTIONS.matcher(option).matches() && !COLLECTOR_OPTIONS.matcher(option).matches())
         throw new UsageException(
-            "expected -D, -ea, -da, --add-opens=, --add-exports= or --add-reads=, not '"
+            "expected -D, -ea, -da, --add-opens=, --add-exports=, --add-reads= or a collector's tuning, not '"
                 + option
                 + "'");
     return options;

@@ -116,14 +116,16 @@ final class JobRunner implements AutoCloseable {
   }
 
   private Report run(Job job, List<Path> classPath, String main) throws InterruptedException {
-    Settings settings =
+    Settings.Builder builder =
         Settings.builder()
             .classPath(classPath)
             .grants(grants)
             .limits(job.limits())
             .options(job.options().toArray(String[]::new))
-            .stdin(job.stdin())
-            .build();
+            .stdin(job.stdin());
+    if (job.collector() != null) builder.collector(job.collector());
+    if (job.pauseGoal() != null) builder.pauseGoal(job.pauseGoal());
+    Settings settings = builder.build();
     Program program = Program.mainClass(main, job.arguments().toArray(String[]::new));
     try (var _ = memory.take(job.limits().footprint().nativeBytes());
         var loan = programs.borrow(new ProgramKey(classPath, main, job.options()), Loaded::new);

@@ -32,6 +32,7 @@ import picocli.CommandLine.Parameters;
       "Commands:",
       "  Thread.print        Stacks and deadlocks.",
       "  GC.class_histogram  Reachable instances and bytes for each class.",
+      "  GC.heap_info        How full the spaces of the heap are.",
       "  GC.retained         The classes that retain most, and a path from a root.",
       "  GC.heap_dump FILE   Write the heap in HPROF format.",
       "  GC.paths [CLASS]    What holds a class's instances, or the guest's loaders.",

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.GarbageCollector;
 import dev.belljar.Limits;
 import dev.belljar.cli.options.UsageException;
 import java.io.ByteArrayInputStream;
@@ -27,11 +28,13 @@ class JobParserTest {
   void readsEveryField() {
     Job job =
         parserOf(
-                "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64m','maxDirectMemory':'1k','maxOpenFiles':9,'maxBytesWritten':7,'maxCpu':'300MS','maxTime':'2S','maxThreads':3,'maxOutput':100,'source':null}")
+                "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64m','maxDirectMemory':'1k','maxOpenFiles':9,'maxBytesWritten':7,'maxCpu':'300MS','maxTime':'2S','maxThreads':3,'maxOutput':100,'source':null,'collector':'CMS','pauseGoal':'50ms','options':['-XX:ConcGCThreads=2']}")
             .parse();
     assertEquals(
         List.of("a.B", List.of("x", ""), "\u00e9"),
         List.of(job.main(), job.arguments(), job.stdin()));
+    assertEquals(GarbageCollector.CONCURRENT_MARK_SWEEP, job.collector());
+    assertEquals(Duration.ofMillis(50), job.pauseGoal());
     Limits limits = job.limits();
     assertEquals(
         List.of(1024L, 9, 7L),
@@ -52,6 +55,8 @@ class JobParserTest {
           'maxHeap':'64 MB'           | field 'maxHeap': expected a size
           'maxHeap':'1k'              | field 'maxHeap': The limit 'heap' must be at least
           'maxThreads':0              | field 'maxThreads': expected a whole number
+          'collector':'zgc'           | field 'collector': expected serial, parnew, parallel, cms or g1
+          'pauseGoal':50              | field 'pauseGoal': expected a positive time
           'args':'x'                  | field 'args': expected a list of strings
           'args':['x',[1,{'a':2}],3]  | field 'args': expected a list of strings
           'stdin':{'id':8}            | field 'stdin': expected a string

@@ -54,15 +54,15 @@ final class EntryPoint {
   private final Tiering tiering;
   private final InterpretedCode root;
   private final int osrPc;
-  private final boolean hasReadGuard;
+  private final Target target;
   private final Validity validity = new Validity();
   private final AtomicBoolean compiling = new AtomicBoolean();
   private volatile int versions;
   private volatile int nodeBudget = NODE_BUDGET;
   private volatile @Nullable Code code;
 
-  EntryPoint(Tiering tiering, InterpretedCode root, int osrPc, boolean hasReadGuard) {
-    this.hasReadGuard = hasReadGuard;
+  EntryPoint(Tiering tiering, InterpretedCode root, int osrPc, Target target) {
+    this.target = target;
     this.tiering = tiering;
     this.root = root;
     this.osrPc = osrPc;
@@ -122,8 +122,7 @@ final class EntryPoint {
         new CompileRequest(
             root,
             osrPc,
-            new Target(
-                thread.engine().options().singleIsolate() ? thread.memory : null, hasReadGuard),
+            thread.engine().options().singleIsolate() ? target.onlyFor(thread.memory) : target,
             nodeBudget,
             compilesUnreached,
             speculates && version < CHANGING_TARGETS_VERSION,

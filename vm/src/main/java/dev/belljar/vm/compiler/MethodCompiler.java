@@ -57,8 +57,7 @@ final class MethodCompiler implements HotCodeListener {
     if (entryPoints == null) entryPoints = new HashMap<>(2);
     EntryPoint entry = entryPoints.get(osrPc);
     if (entry == null)
-      entryPoints.put(
-          osrPc, entry = new EntryPoint(tiering, code, osrPc, tiering.mayRelyOnReadGuards(this)));
+      entryPoints.put(osrPc, entry = new EntryPoint(tiering, code, osrPc, tiering.targetFor(this)));
     return entry;
   }
 

@@ -1,6 +1,8 @@
 package dev.belljar.vm.compiler;
 
 import dev.belljar.vm.bytecode.MethodBody;
+import dev.belljar.vm.compiler.ir.Target;
+import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.interpreter.HotCodeListener;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.options.EngineOptions;
@@ -22,9 +24,10 @@ public final class Tiering implements HotCodeListener.Factory, IsolateListener {
   final @Nullable CompilationLog log;
   final CompilerThreads threads = new CompilerThreads();
 
-  /** The methods whose code may rely on read guards. Null once no code may. */
-  private @Nullable Set<MethodCompiler> relyingOnReadGuards =
-      Collections.newSetFromMap(new WeakHashMap<>());
+  private final Set<MethodCompiler> compiled = Collections.newSetFromMap(new WeakHashMap<>());
+
+  /** What suits every isolate so far. */
+  private Target target = Target.IDEAL;
 
   private final Object invalidating = new Object();
 
@@ -43,27 +46,27 @@ public final class Tiering implements HotCodeListener.Factory, IsolateListener {
     return new MethodCompiler(this, code);
   }
 
-  /**
-   * Whether a method's next code may rely on read guards. If so, it is invalidated when that ends.
-   */
-  synchronized boolean mayRelyOnReadGuards(MethodCompiler method) {
-    if (relyingOnReadGuards != null) relyingOnReadGuards.add(method);
-    return relyingOnReadGuards != null;
+  /** What a method's next code may assume. It is invalidated when that changes. */
+  synchronized Target targetFor(MethodCompiler method) {
+    compiled.add(method);
+    return target;
   }
 
   /**
-   * An isolate without a read guard ends all reliance on them. Frames that are running stay as they
-   * are, since they belong to isolates that have guards.
+   * An isolate that has no read guard, or needs another barrier, is the end of all code so far.
+   * Frames that are running stay as they are, since they belong to isolates that the code suits.
    */
   @Override
   public void created(Isolate isolate) {
-    if (isolate.memory().hasReadGuard()) return;
+    Collector collector = isolate.options().heap().collector();
+    if (Target.IDEAL.serves(Target.IDEAL.including(isolate.memory(), collector))) return;
     // A second such isolate must wait here until the first has invalidated everything.
     synchronized (invalidating) {
       List<MethodCompiler> stale;
       synchronized (this) {
-        stale = relyingOnReadGuards == null ? List.of() : new ArrayList<>(relyingOnReadGuards);
-        relyingOnReadGuards = null;
+        Target wider = target.including(isolate.memory(), collector);
+        stale = target.serves(wider) ? List.of() : new ArrayList<>(compiled);
+        target = wider;
       }
       for (MethodCompiler each : stale) each.invalidate(null);
     }

@@ -73,6 +73,8 @@ public final class Inspection {
     return switch (command) {
       case "Thread.print" -> threads();
       case "GC.class_histogram" -> table(histogram());
+      case "GC.heap_info" ->
+          stopped(_ -> HeapInfo.of(isolate.heap(), isolate.options().heap().collector()));
       case "GC.retained" -> survey().getFirst().text();
       case "VM.classloaders" -> loaders();
       case PATHS -> joined(pathsToLoaders());

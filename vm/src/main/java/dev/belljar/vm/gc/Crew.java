@@ -8,5 +8,8 @@ public interface Crew {
   /** How many threads can work at once. */
   int processors();
 
+  /** Has a thread of the guest call {@link Heap#advanceCycle} at its next safepoint. */
+  void requestPause();
+
   boolean hasEnded();
 }

@@ -9,7 +9,8 @@ package dev.belljar.vm.gc;
  * </pre>
  *
  * <p>Old space has room for the whole heap, so a full collection can always empty the young
- * generation.
+ * generation. G1 makes regions of all these addresses, so what is past the maximum heap size is its
+ * reserve to copy into.
  */
 public record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw, long blockSize) {
   public static final long MEBIBYTE = 1 << 20;
@@ -35,7 +36,8 @@ public record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw
     long wanted = options.maxHeap() != 0 ? options.maxHeap() : defaultMaxHeap(options);
     long heap = pageAligned(Math.clamp(wanted, SMALLEST_HEAP, HeapOptions.LARGEST_HEAP));
     long spare = LARGEST_BLOCK - HEAP_START - heap;
-    long young = Math.clamp(youngSize(options, heap), 64 * PAGE, Math.min(heap, spare / 2));
+    long wantedYoung = options.collector() == Collector.G1 ? heap / 3 : youngSize(options, heap);
+    long young = Math.clamp(wantedYoung, 64 * PAGE, Math.min(heap, spare / 2));
     int survivorRatio =
         options.survivorRatio() != 0 ? options.survivorRatio() : fixesYoungSize(options) ? 8 : 4;
     long survivor = pageAligned(young / (survivorRatio + 2L));
@@ -54,7 +56,8 @@ public record Geometry(long maxHeap, long maxEden, long maxSurvivor, long maxRaw
     return options.youngSize() != 0 || options.newRatio() != 0;
   }
 
-  private static long youngSize(HeapOptions options, long heap) {
+  /** The most that eden and both survivor spaces are asked to take. */
+  public static long youngSize(HeapOptions options, long heap) {
     if (options.youngSize() != 0) return options.youngSize();
     if (options.newRatio() != 0) return heap / (options.newRatio() + 1L);
     return Math.min(heap / 3, LARGEST_DEFAULT_YOUNG);

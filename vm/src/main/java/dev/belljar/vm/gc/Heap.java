@@ -5,6 +5,7 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 
@@ -12,7 +13,7 @@ import java.util.function.IntConsumer;
  * One isolate's heap. Threads allocate from it in parallel; the methods that take {@link Roots}
  * need all other threads stopped.
  */
-public interface Heap {
+public interface Heap extends AutoCloseable {
   /** No reference reaches further. */
   long LARGEST_BLOCK = Geometry.LARGEST_BLOCK;
 
@@ -44,6 +45,19 @@ public interface Heap {
   int collectAndAllocate(Roots roots, Mutator mutator, int classId, long size);
 
   void collectFull(Roots roots, Cause cause, boolean clearSoftReferences);
+
+  /**
+   * Starts a concurrent cycle, unless one is under way.
+   *
+   * @return false if the collector has no such cycles
+   */
+  boolean startCycle(Roots roots, Cause cause);
+
+  /** Does the work of the pause that the cycle waits for, if it waits for one. */
+  void advanceCycle(Roots roots);
+
+  /** Works a little for the cycle, on a running thread. Returns false if none is under way. */
+  boolean assistCycle();
 
   /**
    * Moves all live objects into frozen space. The heap remains usable, but the bytes that belong to
@@ -99,8 +113,18 @@ public interface Heap {
 
   long max();
 
-  /** The most threads that work in a pause. */
-  int workers();
+  /** The most threads that work in a pause of this kind. */
+  int workers(Pause.Kind kind);
+
+  /** The size of G1's regions, and otherwise zero. */
+  long regionSize();
+
+  /** G1's regions in the order of their addresses. All other threads must be stopped. */
+  List<RegionUse> regionMap();
+
+  /** Returns once no collector thread will touch the block again. */
+  @Override
+  void close();
 
   PauseHistory history();
 

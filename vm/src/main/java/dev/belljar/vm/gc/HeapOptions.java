@@ -2,7 +2,7 @@ package dev.belljar.vm.gc;
 
 /**
  * The size and tuning of one isolate's heap. Sizes are bytes. Zero leaves a value to the collector,
- * except in {@code maxTenuringThreshold}, where it promotes every survivor at once.
+ * except in {@code maxTenuringThreshold} and {@code initiatingOccupancy}, where it means "at once".
  *
  * @param collector which one the heap has
  * @param maxHeap {@code -Xmx}
@@ -16,9 +16,14 @@ package dev.belljar.vm.gc;
  * @param softMillisPerMebibyte {@code -XX:SoftRefLRUPolicyMSPerMB}: for how long an unused soft
  *     reference is kept, for each free mebibyte of the heap
  * @param parallelThreads {@code -XX:ParallelGCThreads}: how many work in a pause
+ * @param concurrentThreads {@code -XX:ConcGCThreads}: how many mark while the guest runs
  * @param timeRatio {@code -XX:GCTimeRatio}: the heap grows until the guest runs for this many times
  *     as long as it is paused
  * @param maxPauseMillis {@code -XX:MaxGCPauseMillis}: a goal, and no promise
+ * @param initiatingOccupancy {@code -XX:CMSInitiatingOccupancyFraction} and {@code
+ *     -XX:InitiatingHeapOccupancyPercent}: the percentage at which a cycle starts, or {@link
+ *     #ADAPTIVE}
+ * @param regionSize {@code -XX:G1HeapRegionSize}
  * @param collectEvery for tests: collect at every n-th allocation; zero is off
  * @param verifyAfterCollection for tests: check the whole heap after each collection
  */
@@ -34,13 +39,22 @@ public record HeapOptions(
     long maxDirectMemory,
     int softMillisPerMebibyte,
     int parallelThreads,
+    int concurrentThreads,
     int timeRatio,
     int maxPauseMillis,
+    int initiatingOccupancy,
+    long regionSize,
     int collectEvery,
     boolean verifyAfterCollection) {
 
   /** The greatest age that an object header can hold. */
   public static final int OLDEST_AGE = 15;
+
+  /** Starts each cycle as late as the last one suggests is safe. */
+  public static final int ADAPTIVE = -1;
+
+  /** The percentage before any cycle has shown how much room one needs. It is HotSpot's for G1. */
+  public static final int FIRST_OCCUPANCY = 45;
 
   /** Leaves room for the other spaces among the 32 GiB that a reference can name. */
   public static final long LARGEST_HEAP = 30L << 30;
@@ -48,6 +62,16 @@ public record HeapOptions(
   /** Leaves every choice to the collector. */
   public static HeapOptions defaults() {
     return builder().build();
+  }
+
+  public int timeRatioOrDefault() {
+    if (timeRatio != 0) return timeRatio;
+    return collector == Collector.PARALLEL ? 99 : collector == Collector.G1 ? 12 : 31;
+  }
+
+  /** Zero if there is no goal. */
+  public int maxPauseMillisOrDefault() {
+    return maxPauseMillis == 0 && collector.isConcurrent() ? 200 : maxPauseMillis;
   }
 
   public static Builder builder() {
@@ -69,6 +93,9 @@ public record HeapOptions(
     private int parallelThreads;
     private int timeRatio;
     private int maxPauseMillis;
+    private int concurrentThreads;
+    private int initiatingOccupancy = ADAPTIVE;
+    private long regionSize;
     private int collectEvery;
     private boolean verifyAfterCollection;
 
@@ -139,6 +166,21 @@ public record HeapOptions(
       return this;
     }
 
+    public Builder concurrentThreads(int threads) {
+      concurrentThreads = threads;
+      return this;
+    }
+
+    public Builder initiatingOccupancy(int percent) {
+      initiatingOccupancy = percent;
+      return this;
+    }
+
+    public Builder regionSize(long bytes) {
+      regionSize = bytes;
+      return this;
+    }
+
     public Builder collectEvery(int allocations) {
       collectEvery = allocations;
       return this;
@@ -162,8 +204,11 @@ public record HeapOptions(
           maxDirectMemory,
           softMillisPerMebibyte,
           parallelThreads,
+          concurrentThreads,
           timeRatio,
           maxPauseMillis,
+          initiatingOccupancy,
+          regionSize,
           collectEvery,
           verifyAfterCollection);
     }

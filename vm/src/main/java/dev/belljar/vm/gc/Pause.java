@@ -4,10 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The record of one collection.
+ * The record of one stop of the world.
  *
- * @param number counts all collections of a heap from zero
+ * @param number counts a heap's collections from zero. The pauses of a cycle share its number
  * @param startNanos by {@link System#nanoTime}
+ * @param ages null unless the pause has copied
  */
 public record Pause(
     long number,
@@ -17,31 +18,26 @@ public record Pause(
     long durationNanos,
     HeapUsage before,
     HeapUsage after,
-    @Nullable Copying copying) {
+    @Nullable Failure failure,
+    @Nullable Ages ages) {
 
   /** What a pause is for. */
   public enum Kind {
     YOUNG,
-    FULL
-  }
 
-  /**
-   * What a pause that copies has left in the young generation.
-   *
-   * @param failed whether some objects found no room, and stayed where they were
-   * @param bytesByAge from age zero, which no survivor has
-   * @param desiredSurvivorBytes the size at which survivors are promoted early
-   * @param tenuringThreshold the age at which the next collection promotes
-   */
-  public record Copying(
-      boolean failed, List<Long> bytesByAge, long desiredSurvivorBytes, int tenuringThreshold) {}
+    /** A young collection of G1's that also starts a cycle. */
+    CONCURRENT_START,
 
-  public boolean full() {
-    return kind == Kind.FULL;
-  }
+    /** A young collection of G1's that takes some old regions along. */
+    MIXED,
+    FULL,
+    INITIAL_MARK,
+    REMARK,
+    CLEANUP;
 
-  public boolean failed() {
-    return copying != null && copying.failed;
+    public boolean isMinor() {
+      return this == YOUNG || this == CONCURRENT_START || this == MIXED;
+    }
   }
 
   /** Why the heap was collected. */
@@ -50,7 +46,13 @@ public record Pause(
     REQUESTED("System.gc()"),
     METASPACE_THRESHOLD("Metadata GC Threshold"),
     METASPACE_EXHAUSTED("Metadata GC Clear Soft References"),
-    INSPECTION("Heap Inspection Initiated GC");
+    INSPECTION("Heap Inspection Initiated GC"),
+    CMS_INITIAL_MARK("CMS Initial Mark"),
+    CMS_FINAL_REMARK("CMS Final Remark"),
+    G1_EVACUATION("G1 Evacuation Pause"),
+    G1_HUMONGOUS("G1 Humongous Allocation"),
+    G1_COMPACTION("G1 Compaction Pause"),
+    CYCLE("No GC");
 
     private final String label;
 
@@ -62,5 +64,41 @@ public record Pause(
     public String label() {
       return label;
     }
+  }
+
+  /** How a collector has fallen behind the guest. */
+  public enum Failure {
+    /** Old space had no room for a survivor, so a full collection follows. */
+    PROMOTION("Promotion failed"),
+
+    /** Old space filled before the cycle had freed it, so this is a full collection. */
+    CONCURRENT_MODE("Concurrent mode failure"),
+
+    /** No region was free, so some objects have stayed, and their regions are now old. */
+    EVACUATION("To-space exhausted");
+
+    private final String label;
+
+    Failure(String label) {
+      this.label = label;
+    }
+
+    /** HotSpot's words for it. */
+    public String label() {
+      return label;
+    }
+  }
+
+  /**
+   * What is left in the young generation.
+   *
+   * @param bytes by age, from zero, which no survivor has
+   * @param desiredBytes the size past which survivors are promoted early
+   * @param threshold the age at which the next collection promotes
+   */
+  public record Ages(List<Long> bytes, long desiredBytes, int threshold) {}
+
+  public boolean full() {
+    return kind == Kind.FULL;
   }
 }

@@ -38,7 +38,7 @@ public final class Boxes {
     VmClass type = thread.jdkClass(className(kind));
     Initialization.ensure(thread, type);
     int box = Allocation.instance(thread, type);
-    thread.memory.put(kind, Layout.address(box) + type.field("value").offset(), bits);
+    thread.put(kind, Layout.address(box) + type.field("value").offset(), bits);
     return box;
   }
 }

@@ -1,7 +1,7 @@
 package dev.belljar.vm.guest;
 
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Layout;
-import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -30,7 +30,7 @@ public final class BulkMemory {
           thread, thread.handle(from), fromOffset, thread.handle(to), toOffset, length, references);
     else if (length > 0)
       copyChunk(
-          thread.memory,
+          thread,
           Layout.address(from) + fromOffset,
           Layout.address(to) + toOffset,
           length,
@@ -50,7 +50,7 @@ public final class BulkMemory {
       long size = Math.min(CHUNK, length - done);
       long start = backwards ? length - done - size : done;
       copyChunk(
-          thread.memory,
+          thread,
           Layout.address(from.ref()) + fromOffset + start,
           Layout.address(to.ref()) + toOffset + start,
           size,
@@ -60,9 +60,11 @@ public final class BulkMemory {
   }
 
   private static void copyChunk(
-      Memory memory, long from, long to, long length, boolean references) {
-    memory.copy(from, to, length);
-    if (references) memory.markCards(to, length);
+      GuestThread thread, long from, long to, long length, boolean references) {
+    long slots = thread.memory.pointer(to, length);
+    if (references) Barrier.beforeStores(thread, slots, length);
+    thread.memory.copy(from, to, length);
+    if (references) Barrier.afterStores(thread, slots, length);
   }
 
   public static void fill(GuestThread thread, Handle object, long offset, long length, byte value) {

@@ -134,7 +134,7 @@ final class HeapInstructions {
       return Operands.push(bottom, size, result);
     }
     if (field.isVolatile()) Raw.UNSAFE.storeFence();
-    thread.memory.put(field.kind(), address, Operands.read(value, size));
+    thread.put(field.kind(), address, Operands.read(value, size));
     if (field.isVolatile()) Raw.UNSAFE.fullFence();
     return bottom;
   }
@@ -148,7 +148,7 @@ final class HeapInstructions {
     long element = element(thread, operands, Kind.REFERENCE);
     int value = Raw.getInt(operands + 2 * SLOT);
     if (element == 0 || !thread.canStore(Raw.getInt(operands), value)) return 0;
-    thread.memory.putReference(element, value);
+    thread.putReference(element, value);
     return operands;
   }
 

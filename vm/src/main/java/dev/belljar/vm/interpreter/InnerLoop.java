@@ -5,8 +5,8 @@ import static dev.belljar.vm.memory.Layout.ARRAY_ELEMENTS;
 import static dev.belljar.vm.memory.Layout.ARRAY_LENGTH;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Raw;
-import dev.belljar.vm.memory.WriteBarrier;
 import dev.belljar.vm.profile.MethodProfile;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.Objects;
@@ -349,8 +349,7 @@ final class InnerLoop {
           if (object == 0) break stop;
           long field = thread.base + ((object & thread.wordMask) << 3) + (U.getInt(quick, at) >> 8);
           if (opcode == PUT_INT) U.putInt(null, field, U.getInt(null, sp - 4));
-          else if (opcode == PUT_REFERENCE)
-            WriteBarrier.store(field, U.getInt(null, sp - 4), thread.cardBias);
+          else if (opcode == PUT_REFERENCE) Barrier.store(thread, field, U.getInt(null, sp - 4));
           else if (opcode == PUT_LONG) U.putLong(null, field, U.getLong(null, sp - 8));
           else U.putByte(null, field, (byte) (U.getInt(null, sp - 4) & 1));
           continue;

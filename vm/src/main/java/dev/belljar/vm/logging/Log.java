@@ -33,6 +33,13 @@ public final class Log {
     return false;
   }
 
+  /** Whether any topic with this tag is. */
+  boolean isEnabled(String tag) {
+    for (LogOutput output : outputs)
+      for (LogTopic topic : output.topics()) if (topic.tags().contains(tag)) return true;
+    return false;
+  }
+
   public boolean isOnStandardOutput(LogTopic topic) {
     for (LogOutput output : outputs)
       if (output.isStandardOutput() && output.topics().contains(topic)) return true;
@@ -79,7 +86,7 @@ public final class Log {
       case TIMENANOS -> nanos + "ns";
       case UPTIMENANOS -> uptime + "ns";
       case PID -> Long.toString(ClientProcess.idOf(client));
-      case LEVEL -> "info";
+      case LEVEL -> topic.level().name().toLowerCase(Locale.ROOT);
       case TAGS -> String.join(",", topic.tags());
     };
   }

@@ -35,7 +35,7 @@ public final class Block implements AutoCloseable {
     long guarded = wantsGuard ? tryReserveGuarded(writable) : 0;
     long base = guarded != 0 ? guarded : Pages.reserve(writable, writable);
     this.length = guarded != 0 ? REACH : writable;
-    this.memory = new Memory(base, size, base + reachable, guarded != 0);
+    this.memory = new Memory(base, size, base + reachable, guarded != 0, new SnapshotLog());
     this.afterClose = afterClose;
   }
 

@@ -17,7 +17,8 @@ import jdk.internal.misc.Unsafe;
  * @param hasReadGuard whether read-only zeros follow the block, as far as any reference and index
  *     can reach. A load then needs no mask, which is worth a tenth of compiled code's time
  */
-public record Memory(long base, long size, long cards, boolean hasReadGuard) {
+public record Memory(
+    long base, long size, long cards, boolean hasReadGuard, SnapshotLog snapshotLog) {
   public static final int CARD_SHIFT = 9;
   public static final int CARD_SIZE = 1 << CARD_SHIFT;
   public static final byte DIRTY = 1;
@@ -108,22 +109,9 @@ public record Memory(long base, long size, long cards, boolean hasReadGuard) {
     return UNSAFE.compareAndSetInt(null, pointer(address & -4L), expected, value);
   }
 
-  public void putReference(long address, @Ref int value) {
-    WriteBarrier.store(pointer(address), value, cardBias());
-  }
-
-  /** Tells the collector that the slot at this address may hold a new reference. */
+  /** Stands in for the {@link Barrier} of a slot that held null. */
   public void markCard(long address) {
-    WriteBarrier.mark(pointer(address), cardBias());
-  }
-
-  public void markCards(long address, long length) {
-    checkRange(address, length);
-    for (long card = address >>> CARD_SHIFT;
-        card <= (address + length - 1) >>> CARD_SHIFT;
-        card++) {
-      UNSAFE.putByte(null, cards + card, DIRTY);
-    }
+    UNSAFE.putByte(null, cards + ((address & (size - 1)) >>> CARD_SHIFT), DIRTY);
   }
 
   /** What to add to {@code pointer >>> CARD_SHIFT} to get the pointer to its card. */
@@ -143,18 +131,6 @@ public record Memory(long base, long size, long cards, boolean hasReadGuard) {
       case LONG, DOUBLE -> getLong(address);
       case VOID -> throw new IllegalArgumentException("void has no value");
     };
-  }
-
-  public void put(Kind kind, long address, long value) {
-    switch (kind) {
-      case BOOLEAN -> putByte(address, (byte) (value & 1));
-      case BYTE -> putByte(address, (byte) value);
-      case CHAR, SHORT -> putShort(address, (short) value);
-      case INT, FLOAT -> putInt(address, (int) value);
-      case REFERENCE -> putReference(address, (int) value);
-      case LONG, DOUBLE -> putLong(address, value);
-      case VOID -> throw new IllegalArgumentException("void has no value");
-    }
   }
 
   public int classId(@Ref int object) {

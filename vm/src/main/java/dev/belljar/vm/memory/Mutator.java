@@ -1,7 +1,13 @@
 package dev.belljar.vm.memory;
 
+import dev.belljar.vm.bytecode.Kind;
+import java.util.function.Consumer;
+
 /** A thread's way into its block: the values that every access needs, and its allocation buffer. */
 public class Mutator {
+  private static final int[] NO_LOG = {};
+  private static final int LOG_LENGTH = 256;
+
   public final Memory memory;
   public final long base;
 
@@ -29,7 +35,15 @@ public class Mutator {
   /** The bytes behind {@link #bufferEnd} that belong to the buffer too, but are held back. */
   public long heldBack;
 
+  final SnapshotLog snapshotLog;
+
+  /** The thread's own part of the snapshot log. */
+  private @Ref int[] log = NO_LOG;
+
+  private int logged;
+
   public Mutator(Memory memory) {
+    this.snapshotLog = memory.snapshotLog();
     this.memory = memory;
     this.base = memory.base();
     this.wordMask = (memory.size() >>> Layout.WORD_SHIFT) - 1;
@@ -47,6 +61,42 @@ public class Mutator {
    */
   public final long elementPointer(@Ref int array, long offset) {
     return base + (((long) array << Layout.WORD_SHIFT) + offset & addressMask);
+  }
+
+  public final void putReference(long address, @Ref int value) {
+    Barrier.store(this, memory.pointer(address), value);
+  }
+
+  /** The reverse of {@link Memory#get}. */
+  public final void put(Kind kind, long address, long value) {
+    switch (kind) {
+      case BOOLEAN -> memory.putByte(address, (byte) (value & 1));
+      case BYTE -> memory.putByte(address, (byte) value);
+      case CHAR, SHORT -> memory.putShort(address, (short) value);
+      case INT, FLOAT -> memory.putInt(address, (int) value);
+      case REFERENCE -> putReference(address, (int) value);
+      case LONG, DOUBLE -> memory.putLong(address, value);
+      case VOID -> throw new IllegalArgumentException("void has no value");
+    }
+  }
+
+  final void log(@Ref int object) {
+    if (object == 0) return;
+    if (logged == log.length) renewLog();
+    log[logged++] = object;
+  }
+
+  private void renewLog() {
+    flushLog();
+    log = new int[LOG_LENGTH];
+  }
+
+  /** Hands in the thread's part of the log. Others may call this while the thread is stopped. */
+  public final void flushLog() {
+    Consumer<int[]> marker = snapshotLog.marker;
+    if (marker != null && logged > 0) marker.accept(log);
+    log = NO_LOG;
+    logged = 0;
   }
 
   /** Like {@link #tryAllocate}. A negative length does not fit. */

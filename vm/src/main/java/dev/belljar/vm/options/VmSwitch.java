@@ -16,6 +16,9 @@ public enum VmSwitch {
    * The isolate ends with status 3, and runs no shutdown hook, when its heap or Metaspace is full.
    */
   EXIT_ON_OUT_OF_MEMORY_ERROR("ExitOnOutOfMemoryError", false),
+  /** Under CMS and G1, {@code System.gc} runs a concurrent cycle, and waits for it. */
+  EXPLICIT_GC_INVOKES_CONCURRENT("ExplicitGCInvokesConcurrent", false),
+
   /** The flags and their values go to standard output before the program starts. */
   PRINT_FLAGS_FINAL("PrintFlagsFinal", false),
   /** A {@code NullPointerException} says what was null. */

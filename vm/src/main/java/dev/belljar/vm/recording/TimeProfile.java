@@ -81,7 +81,11 @@ public final class TimeProfile {
 
   synchronized void addPause(Pause pause) {
     running.add(
-        List.of("(collector)", pause.full() ? "(full collections)" : "(young collections)"),
+        List.of(
+            "(collector)",
+            pause.full()
+                ? "(full collections)"
+                : pause.kind().isMinor() ? "(young collections)" : "(marking pauses)"),
         pause.durationNanos());
   }
 

@@ -7,9 +7,11 @@ import dev.belljar.vm.gc.ClassGraph;
 import dev.belljar.vm.gc.Crew;
 import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.Pause.Cause;
+import dev.belljar.vm.gc.PauseHistory;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.options.VmSwitch;
 import dev.belljar.vm.outcome.IsolateEndedError;
 import dev.belljar.vm.registry.Global;
 import java.util.Map;
@@ -35,6 +37,7 @@ public final class CollectionDriver implements Roots, Crew {
 
   private volatile @Nullable GuestThread referenceHandler;
   private long uptimeOfSoftClock;
+  private volatile boolean isPauseWanted;
 
   CollectionDriver(Isolate isolate) {
     this.isolate = isolate;
@@ -53,6 +56,8 @@ public final class CollectionDriver implements Roots, Crew {
     isolate.safepoints().tryRunningAlone(thread);
     int object = thread.tryAllocate(classId, size);
     if (object == 0) object = findRoom(thread, classId, size);
+    // The thread may have started since the request, or have been unable to answer it.
+    if (isPauseWanted) thread.limit = 0;
     for (IsolateListener each : isolate.listeners()) each.allocated(thread, object, size);
     return object;
   }
@@ -121,6 +126,50 @@ public final class CollectionDriver implements Roots, Crew {
     }
   }
 
+  /** {@code System.gc()}. */
+  public void collectOnRequest(GuestThread thread) {
+    if (!isolate.options().isOn(VmSwitch.EXPLICIT_GC_INVOKES_CONCURRENT)
+        || isolate.safepoints().hasStoppedOthers()) {
+      collectFull(thread);
+      return;
+    }
+    // A cycle that is under way takes for granted what has died since it began.
+    finishCycle(thread);
+    collectConcurrentlyIfAble(thread, Cause.REQUESTED);
+    finishCycle(thread);
+  }
+
+  private void finishCycle(GuestThread thread) {
+    PauseHistory history = isolate.heap().history();
+    // Other threads may start one cycle after another, each with two pauses.
+    long enough = history.marking().count() + 3;
+    while (history.marking().count() < enough && isolate.heap().assistCycle()) thread.poll();
+  }
+
+  /** Starts a concurrent cycle if the collector has such, and otherwise collects in full. */
+  void collectConcurrentlyIfAble(GuestThread thread, Cause cause) {
+    try (var _ = stopTheWorld(thread)) {
+      if (collect(thread, () -> isolate.heap().startCycle(this, cause) ? 1 : 0) == 0)
+        collectFull(thread, cause);
+    }
+  }
+
+  /** At a poll: runs the pause that a concurrent cycle waits for, if there is one. */
+  void pauseIfWanted(GuestThread thread) {
+    // Whoever has stopped the world expects no object to move.
+    if (!isPauseWanted || isolate.safepoints().hasStoppedOthers()) return;
+    isPauseWanted = false;
+    try (var _ = stopTheWorld(thread);
+        var _ = thread.scope()) {
+      collect(
+          thread,
+          () -> {
+            isolate.heap().advanceCycle(this);
+            return 0;
+          });
+    }
+  }
+
   /** Frees the host memory of idle monitors, without waiting for the next collection to. */
   void deflateMonitors(GuestThread thread) {
     try (var _ = stopTheWorld(thread)) {
@@ -142,11 +191,10 @@ public final class CollectionDriver implements Roots, Crew {
     assert isolate.safepoints().hasStoppedOthers();
     try {
       isolate.monitors().deflateIdle(isolate);
-      long fullCollections = isolate.heap().history().full().count();
+      long markings = markings();
       int object = collection.getAsInt();
       advanceSoftClock(thread);
-      if (isolate.heap().history().full().count() != fullCollections)
-        metaspace.afterFullCollection();
+      if (markings() != markings) metaspace.afterMarking();
       if (isolate.heap().pendingReferences() != 0) isolate.threads().startServices(thread);
       GuestThread handler = referenceHandler;
       if (handler != null && isolate.heap().pendingReferences() != 0) handler.wake();
@@ -156,6 +204,11 @@ public final class CollectionDriver implements Roots, Crew {
       isolate.crash(fault);
       throw new IsolateEndedError();
     }
+  }
+
+  private long markings() {
+    PauseHistory history = isolate.heap().history();
+    return history.full().count() + history.marking().count();
   }
 
   /** By a difference, so that the clock goes on from where a snapshot left it. */
@@ -205,6 +258,12 @@ public final class CollectionDriver implements Roots, Crew {
     int machine = Runtime.getRuntime().availableProcessors();
     int allowed = isolate.options().processors();
     return allowed > 0 ? Math.min(allowed, machine) : machine;
+  }
+
+  @Override
+  public void requestPause() {
+    isPauseWanted = true;
+    for (GuestThread thread : isolate.threads().all()) thread.limit = 0;
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
@@ -169,6 +170,8 @@ public final class GuestThread extends ThreadContext {
 
   /** Keeps track of a reference until the current native returns or the enclosing scope ends. */
   public Handle handle(@Ref int reference) {
+    // The VM may have found it in a weak table, or by a walk of the heap.
+    Barrier.keepAlive(this, reference);
     if (handleCount == handles.length) handles = Arrays.copyOf(handles, 2 * handleCount);
     return handles[handleCount++] = new Handle(this, reference);
   }
@@ -253,6 +256,7 @@ public final class GuestThread extends ThreadContext {
     limit = frameLimit; // Before the request is read, so that a new one is not lost.
     resume();
     if (isolate.monitors().isCrowded()) isolate.collector().deflateMonitors(this);
+    isolate.collector().pauseIfWanted(this);
   }
 
   /** Throws the guest's {@code StackOverflowError} if a frame that ends here does not fit. */

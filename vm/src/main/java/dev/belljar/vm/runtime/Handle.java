@@ -64,7 +64,7 @@ public final class Handle implements GuestObject {
   }
 
   public void put(VmField field, long value) {
-    thread.memory.put(field.kind(), address() + field.offset(), value);
+    thread.put(field.kind(), address() + field.offset(), value);
   }
 
   /** A field of any integral type up to {@code int}. */
@@ -125,7 +125,7 @@ public final class Handle implements GuestObject {
   /** Sets an element of any array. The caller answers for the type of a reference. */
   public void setElement(int index, long value) {
     Kind kind = elementKind();
-    thread.memory.put(kind, elementAddress(index, 1, kind), value);
+    thread.put(kind, elementAddress(index, 1, kind), value);
   }
 
   public void setElement(int index, Handle value) {

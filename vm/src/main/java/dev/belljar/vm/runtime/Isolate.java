@@ -296,6 +296,7 @@ public final class Isolate implements AutoCloseable {
     closed = true;
     embedder.retire();
     threads.awaitNone();
+    heap.close();
     try (block;
         host) {
       for (IsolateListener each : listeners) each.closed();

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an isolate's own classes within their limit. A guest can drop classes far faster than it
- * fills its heap, so their growth has to start full collections too.
+ * fills its heap, so their growth has to start collections too.
  */
 public final class Metaspace {
   private static final long LEAST_GROWTH = 8 << 20;
@@ -35,8 +35,13 @@ public final class Metaspace {
     long threshold = usedAfterCollection + Math.max(usedAfterCollection, LEAST_GROWTH);
     long limit = isolate.options().maxMetaspace() - cost;
     CollectionDriver collector = isolate.collector();
-    if (used() > limit || (unloadable && used() > threshold))
+    if (used() > limit) {
       collector.collectFull(thread, Cause.METASPACE_THRESHOLD);
+    } else if (unloadable && used() > threshold) {
+      // A cycle takes a while, and is not to be asked for again at every class.
+      afterMarking();
+      collector.collectConcurrentlyIfAble(thread, Cause.METASPACE_THRESHOLD);
+    }
     if (used() > limit) collector.collectFull(thread, Cause.METASPACE_EXHAUSTED);
     if (used() > limit) throw collector.outOfMemory(thread, "Metaspace");
   }
@@ -87,7 +92,7 @@ public final class Metaspace {
     return isolate.options().maxMetaspace() / 16;
   }
 
-  void afterFullCollection() {
+  void afterMarking() {
     usedAfterCollection = used();
   }
 

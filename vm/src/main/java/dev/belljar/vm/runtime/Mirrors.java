@@ -55,8 +55,7 @@ public final class Mirrors {
    */
   public static void putStatic(GuestThread thread, String className, String name, long value) {
     VmField field = staticField(thread, className, name);
-    thread.memory.put(
-        field.kind(), Layout.address(of(thread, field.holder())) + field.offset(), value);
+    thread.put(field.kind(), Layout.address(of(thread, field.holder())) + field.offset(), value);
   }
 
   private static VmField staticField(GuestThread thread, String className, String name) {

@@ -1,8 +1,10 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.registry.InternTable;
 import dev.belljar.vm.registry.WellKnown;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -27,7 +29,7 @@ public final class Strings {
                 ? utf16(thread, text)
                 : Allocation.bytes(thread, text.getBytes(StandardCharsets.ISO_8859_1)));
     int string = Allocation.instance(thread, known.string);
-    thread.memory.putReference(Layout.address(string) + known.stringValue, value.ref());
+    thread.putReference(Layout.address(string) + known.stringValue, value.ref());
     thread.memory.putByte(Layout.address(string) + known.stringCoder, wide ? UTF16 : LATIN1);
     thread.releaseHandles(mark);
     return string;
@@ -48,20 +50,15 @@ public final class Strings {
   }
 
   private static @Ref int findInterned(GuestThread thread, String text) {
-    return thread
-        .isolate()
-        .registry()
-        .interned()
-        .find(text, each -> hasContent(thread, each, text));
+    InternTable table = thread.isolate().registry().interned();
+    return Barrier.keepAlive(thread, table.find(text, each -> hasContent(thread, each, text)));
   }
 
   /** Interns a string that has the given content, unless an equal one got there first. */
   public static @Ref int intern(GuestThread thread, String text, @Ref int string) {
-    return thread
-        .isolate()
-        .registry()
-        .interned()
-        .add(text, each -> hasContent(thread, each, text), string);
+    InternTable table = thread.isolate().registry().interned();
+    return Barrier.keepAlive(
+        thread, table.add(text, each -> hasContent(thread, each, text), string));
   }
 
   public static @Nullable String readNullable(GuestThread thread, @Ref int string) {

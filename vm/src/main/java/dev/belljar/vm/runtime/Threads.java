@@ -197,6 +197,7 @@ public final class Threads {
       if (carrier != null) isolate.meter().add(carrier);
       thread.resume();
       body.accept(thread);
+      thread.flushLog();
     } catch (IsolateEndedError ended) {
       // Unwinding was all that was left to do.
     } catch (Throwable fault) {

@@ -79,7 +79,7 @@ final class ExampleGraphs implements AutoCloseable {
         new CompileRequest(
             (InterpretedCode) method.baseline,
             Graph.NOT_OSR,
-            new Target(null, true),
+            Target.IDEAL,
             EntryPoint.NODE_BUDGET,
             false,
             true,

@@ -8,9 +8,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.belljar.vm.differential.InProcess.Sharing;
+import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.options.ExecutionMode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -113,6 +117,75 @@ class DifferentialTest {
         .flatMap(subject -> stressSuite(subject, 20));
   }
 
+  /** Each stressed program gets one of the other collectors, and those about memory get all. */
+  @TestFactory
+  Stream<DynamicTest> otherCollectors() {
+    Subject subject = new InProcess(Sharing.SHARED, COMPILE_EARLY);
+    List<Collector> others = List.copyOf(EnumSet.complementOf(EnumSet.of(Collector.SERIAL)));
+    List<DynamicTest> tests = new ArrayList<>();
+    for (GuestProgram program : programs) {
+      for (Collector collector : others) {
+        boolean isItsTurn =
+            !program.directive("stress").isEmpty()
+                && collector == others.get(programs.indexOf(program) % others.size());
+        if ((isItsTurn || program.name().startsWith("memory/")) && allows(program, collector))
+          tests.add(test(program, subject, flagsFor(program, collector)));
+      }
+    }
+    return tests.stream().onClose(subject::close);
+  }
+
+  /** References are cleared and classes unloaded by a cycle as they are by a full collection. */
+  @TestFactory
+  Stream<DynamicTest> concurrentCycles() {
+    Subject subject = new InProcess(Sharing.SHARED, MIXED);
+    List<DynamicTest> tests = new ArrayList<>();
+    for (GuestProgram program : programs) {
+      if (!program.name().matches("memory/(Finalization|ReferenceStrengths|Unloading)")) continue;
+      for (String collector : List.of("-XX:+UseConcMarkSweepGC", "-XX:+UseG1GC"))
+        tests.add(
+            test(
+                program,
+                subject,
+                collector,
+                "-XX:+ExplicitGCInvokesConcurrent",
+                "-XX:+VerifyAfterGC"));
+    }
+    return tests.stream().onClose(subject::close);
+  }
+
+  @TestFactory
+  @Tag("long")
+  Stream<DynamicTest> everyCollector() {
+    return Stream.of(Collector.values())
+        .flatMap(
+            collector -> {
+              Subject subject = new InProcess(Sharing.SHARED, COMPILE_EARLY);
+              return programs.stream()
+                  .filter(program -> allows(program, collector))
+                  .map(program -> test(program, subject, flagsFor(program, collector)))
+                  .onClose(subject::close);
+            });
+  }
+
+  /** A program that names a collector prints something about that one. */
+  private static boolean allows(GuestProgram program, Collector collector) {
+    return program.directive("flags").stream()
+        .noneMatch(flag -> flag.matches("-XX:\\+Use.*GC") && !flag.endsWith(collector.flag()));
+  }
+
+  /** One concurrent cycle follows another. */
+  private static String[] flagsFor(GuestProgram program, Collector collector) {
+    List<String> flags = new ArrayList<>();
+    Collections.addAll(
+        flags,
+        "-XX:+" + collector.flag(),
+        "-XX:InitiatingHeapOccupancyPercent=0",
+        "-XX:+VerifyAfterGC");
+    for (String period : program.directive("stress")) flags.add("-XX:CollectEvery=" + period);
+    return flags.toArray(String[]::new);
+  }
+
   private Stream<DynamicTest> stressSuite(Subject subject, int intensity) {
     return programs.stream()
         .filter(program -> !program.directive("stress").isEmpty())
@@ -136,7 +209,8 @@ class DifferentialTest {
           try {
             program.compare(subject, flags);
           } catch (AssertionError e) {
-            throw new AssertionError(program.name() + ": " + e.getMessage(), e);
+            throw new AssertionError(
+                program.name() + " " + String.join(" ", flags) + ": " + e.getMessage(), e);
           }
         });
   }

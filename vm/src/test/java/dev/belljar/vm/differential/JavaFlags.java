@@ -53,14 +53,16 @@ final class JavaFlags {
       case "-XX:MaxJavaStackTraceDepth" -> isolate.maxTraceDepth(Integer.parseInt(value));
       case "-XX:AutoBoxCacheMax" -> isolate.property("java.lang.Integer.IntegerCache.high", value);
       case "--finalization" -> isolate.finalization(value.equals("enabled"));
+      case "-XX:InitiatingHeapOccupancyPercent" ->
+          heap.initiatingOccupancy(Integer.parseInt(value));
       case "-XX:CollectEvery" -> heap.collectEvery(Integer.parseInt(value));
       case "-XX:+VerifyAfterGC" -> heap.verifyAfterCollection(true);
       case "-XX:MaxDirectMemorySize" -> {
         heap.maxDirectMemory(size(value));
         isolate.property("sun.nio.MaxDirectMemorySize", Long.toString(size(value)));
       }
-      // This only makes HotSpot behave as Belljar always does.
-      case "-XX:-OmitStackTraceInFastThrow" -> {}
+      // These only take back HotSpot's settings, which Belljar does not have.
+      case "-XX:-UseSerialGC", "-XX:-OmitStackTraceInFastThrow" -> {}
       default -> {
         Collector collector = Collector.ofFlag(flag.replace("-XX:+", ""));
         if (collector != null) {

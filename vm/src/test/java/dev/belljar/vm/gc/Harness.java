@@ -12,11 +12,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 
 /** Stands in for the runtime: threads with a few roots each, and a lock for a safepoint. */
 final class Harness implements Roots, Crew, AutoCloseable {
@@ -28,6 +30,13 @@ final class Harness implements Roots, Crew, AutoCloseable {
   final Memory memory;
   final Heap heap;
   final int[] weakRoots = new int[ROOTS];
+  final List<Pause> pauses = new CopyOnWriteArrayList<>();
+
+  /** Whether the collector's threads never come, so that a cycle advances only when helped. */
+  volatile boolean isShortOfThreads;
+
+  final AtomicBoolean isPauseWanted = new AtomicBoolean();
+  private volatile Throwable fault;
   private final Block block;
   private final List<Actor> actors = new CopyOnWriteArrayList<>();
   private final ReadWriteLock world = new ReentrantReadWriteLock();
@@ -45,6 +54,7 @@ final class Harness implements Roots, Crew, AutoCloseable {
     memory = block.memory();
     memory.write(Geometry.HEAP_START, prefix, 0, prefix.length);
     heap = Plan.create(options, memory, CLASSES.table, image, this);
+    heap.history().addListener(pauses::add);
   }
 
   static HeapOptions.Builder checkedHeap(int mebibytes) {
@@ -90,16 +100,50 @@ final class Harness implements Roots, Crew, AutoCloseable {
         });
   }
 
+  /** Runs the pause that a cycle waits for, as a guest's thread does at a safepoint. */
+  void poll() {
+    if (fault instanceof Error error) throw error;
+    if (fault != null) throw new AssertionError(fault);
+    if (isPauseWanted.getAndSet(false)) stopTheWorld(this::advanceCycle);
+  }
+
+  private int advanceCycle() {
+    heap.advanceCycle(this);
+    return 0;
+  }
+
+  void startCycle() {
+    stopTheWorld(() -> heap.startCycle(this, Pause.Cause.REQUESTED) ? 1 : 0);
+  }
+
+  void finishCycle() {
+    while (heap.assistCycle()) poll();
+  }
+
+  long count(Predicate<Pause> test) {
+    return pauses.stream().filter(test).count();
+  }
+
   /** Waits until the helper runs, which would otherwise come too late for so small a heap. */
   @Override
   public void execute(Runnable task) {
+    if (isShortOfThreads) return;
     Semaphore started = new Semaphore(0);
     THREADS.execute(
         () -> {
           started.release();
-          task.run();
+          try {
+            task.run();
+          } catch (RuntimeException | Error thrown) {
+            fault = thrown;
+          }
         });
     started.acquireUninterruptibly();
+  }
+
+  @Override
+  public void requestPause() {
+    isPauseWanted.set(true);
   }
 
   @Override
@@ -141,6 +185,7 @@ final class Harness implements Roots, Crew, AutoCloseable {
 
   @Override
   public void close() {
+    heap.close();
     block.close();
   }
 
@@ -171,6 +216,7 @@ final class Harness implements Roots, Crew, AutoCloseable {
     }
 
     private int allocate(VmClass type, long size) {
+      poll();
       int object = tryAllocate(type.id(), size);
       if (object == 0) object = heap.tryAllocate(this, type.id(), size);
       if (object != 0) return object;
@@ -182,7 +228,7 @@ final class Harness implements Roots, Crew, AutoCloseable {
     }
 
     void set(int object, String field, int value) {
-      memory.putReference(slot(object, field), value);
+      putReference(slot(object, field), value);
     }
 
     private long slot(int object, String field) {

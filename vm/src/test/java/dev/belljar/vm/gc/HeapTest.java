@@ -11,9 +11,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HeapTest {
@@ -71,10 +76,15 @@ class HeapTest {
     assertEquals(110_000 + Layout.ARRAY_ELEMENTS, heap.usage().old().used());
   }
 
+  static Stream<Arguments> collectorsAndSizes() {
+    return Stream.of(Collector.values())
+        .flatMap(each -> IntStream.of(0, 1000, 300_000).mapToObj(size -> Arguments.of(each, size)));
+  }
+
   @ParameterizedTest
-  @ValueSource(ints = {0, 1000, 300_000})
-  void nineTenthsOfTheHeapCanBeLiveAndIsUsableAgainOnceDropped(int ballast) {
-    start(Harness.checkedHeap(8));
+  @MethodSource("collectorsAndSizes")
+  void nineTenthsOfTheHeapCanBeLiveAndIsUsableAgainOnceDropped(Collector collector, int ballast) {
+    start(Harness.checkedHeap(8).collector(collector));
     long live = 0;
     while ((roots[1] = actor.newArray(CLASSES.byteArray, ballast)) != 0) {
       int link = actor.newInstance(CLASSES.pair);
@@ -123,9 +133,10 @@ class HeapTest {
     assertEquals(0, harness.weakRoots[0]);
   }
 
-  @Test
-  void softReferenceIsClearedOnlyWhenMemoryRunsOut() {
-    start(Harness.checkedHeap(8));
+  @ParameterizedTest
+  @EnumSource(Collector.class)
+  void softReferenceIsClearedOnlyWhenMemoryRunsOut(Collector collector) {
+    start(Harness.checkedHeap(8).collector(collector));
     roots[0] = actor.newArray(CLASSES.byteArray, 5 << 20);
     newReference(1, CLASSES.soft, 0);
     roots[0] = 0;
@@ -135,9 +146,10 @@ class HeapTest {
     assertEquals(0, actor.get(roots[1], "referent"));
   }
 
-  @Test
-  void frozenObjectStaysPutAndKeepsWhatItIsGiven() {
-    start(Harness.checkedHeap(8).maxTenuringThreshold(0));
+  @ParameterizedTest
+  @EnumSource(Collector.class)
+  void frozenObjectStaysPutAndKeepsWhatItIsGiven(Collector collector) {
+    start(Harness.checkedHeap(8).collector(collector).maxTenuringThreshold(0));
     roots[0] = actor.newInstance(CLASSES.pair);
     assertFalse(heap.isFrozen(roots[0]));
     heap.freeze(harness);
@@ -151,9 +163,10 @@ class HeapTest {
     assertEquals(CLASSES.derived.id(), harness.memory.classId(actor.get(frozen, "f0")));
   }
 
-  @Test
-  void forgedArraysInsideEachOtherAreNotScannedOverAndOver() {
-    start(Harness.checkedHeap(64));
+  @ParameterizedTest
+  @EnumSource(Collector.class)
+  void forgedArraysInsideEachOtherAreNotScannedOverAndOver(Collector collector) {
+    start(Harness.checkedHeap(64).collector(collector));
     int arrays = 200_000;
     roots[0] = actor.newArray(CLASSES.objectArray, arrays);
     roots[1] = actor.newArray(CLASSES.byteArray, arrays * Layout.ARRAY_ELEMENTS);
@@ -161,7 +174,7 @@ class HeapTest {
       long forged = Layout.element(roots[1], arrays - 1 - i, 4);
       harness.memory.putInt(forged, CLASSES.byteArray.id());
       harness.memory.putInt(forged + Layout.ARRAY_LENGTH, i * Layout.ARRAY_ELEMENTS);
-      harness.memory.putReference(Layout.element(roots[0], i, 2), Layout.reference(forged));
+      actor.putReference(Layout.element(roots[0], i, 2), Layout.reference(forged));
     }
     roots[1] = 0;
     assertThrows(CorruptGuestError.class, () -> harness.collect(true));

@@ -19,6 +19,11 @@ import java.util.stream.IntStream;
 
 /** Makes the same random changes to a graph of guest objects and to a model of it on the host. */
 final class RandomGraph {
+  /** The root of a long array, on which objects last until they are old. */
+  private static final int SHELF = Harness.ROOTS - 1;
+
+  private static final int SHELF_LENGTH = 1500;
+
   private final SplittableRandom random;
   private final Node[] model = new Node[Harness.ROOTS];
   private Harness harness;
@@ -38,6 +43,7 @@ final class RandomGraph {
     this.harness = harness;
     actor = harness.enter();
     memory = harness.memory;
+    allocate(SHELF, CLASSES.objectArray, SHELF_LENGTH);
   }
 
   /** Goes on in a heap that was restored from the present one. */
@@ -51,11 +57,15 @@ final class RandomGraph {
 
   void mutate(int steps) {
     for (int step = 0; step < steps; step++) {
-      int a = random.nextInt(Harness.ROOTS);
-      int b = random.nextInt(Harness.ROOTS);
-      int choice = random.nextInt(1000);
-      if (choice == 0) {
+      int a = random.nextInt(SHELF);
+      int b = random.nextInt(SHELF);
+      int choice = random.nextInt(1200);
+      if (choice == 0 && random.nextInt(4) == 0) {
         harness.collect(true);
+      } else if (choice >= 1000) {
+        // What is taken off the shelf is then held only by a root, or by a young object.
+        if (choice < 1050) follow(SHELF, a);
+        link(SHELF, b);
       } else if (choice < 400) {
         // The new object takes the old root's place, and mostly holds on to some other one.
         allocate(a);
@@ -69,8 +79,8 @@ final class RandomGraph {
   }
 
   private void allocate(int root) {
-    Node node = new Node();
-    int length = random.nextInt(random.nextInt(40) == 0 ? 6000 : 12);
+    int length =
+        random.nextInt(random.nextInt(40) != 0 ? 12 : random.nextInt(8) != 0 ? 6000 : 40_000);
     List<VmClass> types =
         List.of(
             CLASSES.pair,
@@ -80,7 +90,12 @@ final class RandomGraph {
             CLASSES.mirror,
             CLASSES.objectArray,
             CLASSES.byteArray);
-    node.type = types.get(random.nextInt(random.nextBoolean() ? 2 : types.size()));
+    allocate(root, types.get(random.nextInt(random.nextBoolean() ? 2 : types.size())), length);
+  }
+
+  private void allocate(int root, VmClass type, int length) {
+    Node node = new Node();
+    node.type = type;
     int object;
     if (node.type == CLASSES.byteArray) {
       object = actor.newArray(node.type, length);
@@ -116,7 +131,7 @@ final class RandomGraph {
     if (node == null || node.offsets.length == 0) return;
     int index = random.nextInt(node.offsets.length);
     node.targets[index] = model[to];
-    memory.putReference(Layout.address(actor.roots[from]) + node.offsets[index], actor.roots[to]);
+    actor.putReference(Layout.address(actor.roots[from]) + node.offsets[index], actor.roots[to]);
   }
 
   private void follow(int from, int into) {
@@ -164,6 +179,6 @@ final class RandomGraph {
           case 2 -> random.nextInt(40);
           default -> actor.roots[random.nextInt(Harness.ROOTS)] + random.nextInt(4);
         };
-    memory.putReference(address, value);
+    actor.putReference(address, value);
   }
 }

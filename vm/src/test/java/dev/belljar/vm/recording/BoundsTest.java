@@ -26,6 +26,7 @@ class BoundsTest {
               isWorst ? 9000 : 10,
               eden(isWorst ? 777 : 100),
               eden(0),
+              null,
               null));
     }
     List<HeapTimeline.Slice> slices = timeline.slices();

@@ -12,6 +12,7 @@ import dev.belljar.testing.Repository;
 import dev.belljar.testing.Versions;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.embedding.Callers;
+import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.launch.Program;
@@ -27,6 +28,7 @@ import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -45,6 +47,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Timeout(180)
 class HotSwapTest {
+  /** The cases take the collectors in turn. */
+  private static final Iterator<Collector> COLLECTORS =
+      Stream.generate(() -> List.of(Collector.values())).flatMap(List::stream).iterator();
+
   private static final Path CASES = Repository.resolve("vm/src/test/resources/swap");
 
   /**
@@ -151,7 +157,13 @@ class HotSwapTest {
     IsolateOptions options =
         IsolateOptions.builder()
             .swappable(true)
-            .heap(HeapOptions.builder().maxHeap(24 << 20).verifyAfterCollection(true).build())
+            .heap(
+                HeapOptions.builder()
+                    .collector(COLLECTORS.next())
+                    .initiatingOccupancy(0)
+                    .maxHeap(24 << 20)
+                    .verifyAfterCollection(true)
+                    .build())
             .addAssertion(new AssertionSwitch(AssertionSwitch.Scope.ALL, "", true))
             .property("java.class.path", versions.before().toString())
             .build();

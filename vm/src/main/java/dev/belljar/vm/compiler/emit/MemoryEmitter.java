@@ -12,8 +12,10 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.ir.Target;
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.stack.Frames;
 import java.util.Collections;
@@ -26,7 +28,7 @@ import org.objectweb.asm.Type;
 /**
  * Emits loads, stores and allocation as direct uses of the host's {@code Unsafe} intrinsics. A
  * wrapper method would use up the host's inlining budget, and be counted at each call while the
- * host profiles. The code does what {@link Mutator} and {@link WriteBarrier} do for the
+ * host profiles. The code does what {@link Mutator} and {@link Barrier#afterStore} do for the
  * interpreter.
  */
 final class MemoryEmitter {
@@ -41,6 +43,8 @@ final class MemoryEmitter {
   /** The isolate's block, if the code will never run in another, so that its size is a constant. */
   private final @Nullable Memory only;
 
+  private final boolean marksFromSnapshot;
+
   // The base is never a constant: the host would make a 64-bit immediate of it for each offset.
   private final int base;
   private final int temporary;
@@ -49,6 +53,7 @@ final class MemoryEmitter {
     this.code = code;
     this.locals = locals;
     this.only = target.only();
+    this.marksFromSnapshot = target.marksFromSnapshot();
     this.base = firstLocal;
     this.temporary = firstLocal + 2;
   }
@@ -81,13 +86,23 @@ final class MemoryEmitter {
   }
 
   void load(Node node) {
+    // Such a load may be one of a referent.
+    boolean keepsAlive =
+        marksFromSnapshot && node.op == Op.UNSAFE_LOAD && node.stored == Kind.REFERENCE;
+    if (keepsAlive) code.pushThread();
     beginAccess();
     pushPointer(node);
     get(node.op == Op.LOAD_ROOT ? Kind.REFERENCE : node.stored);
+    if (keepsAlive) callBarrier("keepAlive", "I)I");
     locals.store(node);
   }
 
   void store(Node node) {
+    if (marksFromSnapshot && node.stored == Kind.REFERENCE && !node.isIntoNewObject) {
+      code.pushThread();
+      pushPointer(node);
+      callBarrier("beforeStore", "J)V");
+    }
     boolean marks = node.stored == Kind.REFERENCE && !node.needsNoCard;
     if (node.stored == Kind.REFERENCE && Raw.REORDERS_STORES) {
       pushUnsafe();
@@ -116,6 +131,12 @@ final class MemoryEmitter {
     code.addLong(Unsafe.ARRAY_BYTE_BASE_OFFSET);
     locals.push(node.inputs[1]);
     put(node.stored);
+  }
+
+  private void callBarrier(String name, String restOfDescriptor) {
+    String descriptor = "(" + Type.getDescriptor(Mutator.class) + restOfDescriptor;
+    code.visitMethodInsn(
+        INVOKESTATIC, Type.getInternalName(Barrier.class), name, descriptor, false);
   }
 
   private void markCard() {

@@ -6,10 +6,10 @@ import static dev.belljar.vm.memory.Raw.UNSAFE;
 import dev.belljar.vm.classes.Shape;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.memory.WriteBarrier;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
@@ -37,9 +37,10 @@ public final class ArrayIntrinsics {
     long read = range(thread, source, from, count, shift);
     long written = range(thread, target, to, count, shift);
     if (read == 0 || written == 0) return DECLINED;
+    boolean holdsReferences = type.shape() == Shape.REFERENCE_ARRAY;
+    if (holdsReferences) Barrier.beforeStores(thread, written, count << REFERENCE_SHIFT);
     copy(read, written, count << shift);
-    if (type.shape() == Shape.REFERENCE_ARRAY)
-      WriteBarrier.markRange(written, count << REFERENCE_SHIFT, thread.cardBias);
+    if (holdsReferences) Barrier.afterStores(thread, written, count << REFERENCE_SHIFT);
     return 0;
   }
 

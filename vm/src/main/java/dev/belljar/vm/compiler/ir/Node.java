@@ -42,9 +42,6 @@ public final class Node {
    */
   public boolean isHeaderLoad;
 
-  /** Whether this load must happen where it stands. */
-  public boolean pinned;
-
   /** Whether this load's object is known to have the field wherever the object is available. */
   public boolean safeAnywhere;
 
@@ -65,6 +62,9 @@ public final class Node {
 
   /** Whether this store of a reference is known not to make an old object point to a young one. */
   public boolean needsNoCard;
+
+  /** Whether this store goes into an object that was made since the last safepoint. */
+  public boolean isIntoNewObject;
 
   /**
    * The guest's position at a safepoint. Its exceptions go to the landing pad, or out of the

@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.ir;
 
+import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param only the isolate's block, if the code will never run in another
  * @param hasReadGuard whether every such block has a {@linkplain Memory#hasReadGuard read guard}
+ * @param marksFromSnapshot whether some such block has a collector that needs {@link
+ *     Barrier#beforeStore}
  */
-public record Target(@Nullable Memory only, boolean hasReadGuard) {
+public record Target(@Nullable Memory only, boolean hasReadGuard, boolean marksFromSnapshot) {
+  /** What allows the best code, and holds until an isolate comes that needs more. */
+  public static final Target IDEAL = new Target(null, true, false);
+
+  /** For code that must run in one more block. */
+  public Target including(Memory memory, Collector collector) {
+    return new Target(
+        null,
+        hasReadGuard && memory.hasReadGuard(),
+        marksFromSnapshot || collector.marksFromSnapshot());
+  }
+
+  /** Whether code for this target would do for the other too. */
+  public boolean serves(Target other) {
+    return (!hasReadGuard || other.hasReadGuard) && (marksFromSnapshot || !other.marksFromSnapshot);
+  }
+
+  public Target onlyFor(Memory memory) {
+    return new Target(memory, hasReadGuard, marksFromSnapshot);
+  }
+
   /** Whether every reference leads into the block, which then has 32 GiB. */
   public boolean holdsAllReferences() {
     return only != null && only.size() >>> Layout.WORD_SHIFT == 1L << Integer.SIZE;

@@ -45,12 +45,6 @@ final class Accesses {
   Node get(Node object, VmField field) {
     if (object.op == Op.BOX && field.holder() == object.subject) return object.inputs[0];
     Node load = loadOf(object, field.offset(), field.kind());
-    // The collector clears a referent, so each read must really happen.
-    if (field.offset() == parser.thread.known().referent
-        && field.holder().name().equals("java/lang/ref/Reference")) {
-      load.pinned = true;
-      return builder.place(load);
-    }
     if (field.isVolatile()) {
       builder.place(load);
       builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.LOAD_FENCE);

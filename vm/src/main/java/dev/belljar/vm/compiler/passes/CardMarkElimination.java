@@ -7,8 +7,8 @@ import dev.belljar.vm.compiler.ir.Op;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the reference stores that need no write barrier: those of a constant, and those into an
- * object that is sure to be young.
+ * Finds the reference stores that need no card mark: those of a constant, and those into an object
+ * that is sure to be young. The latter need no other barrier either.
  */
 public final class CardMarkElimination {
   private CardMarkElimination() {}
@@ -21,9 +21,11 @@ public final class CardMarkElimination {
       for (Node node : block.nodes) {
         if (node.op == Op.NEW) newest = node;
         else if (node.op.isSafepoint() && node.op != Op.CHECK) newest = null;
-        else if (node.op == Op.STORE || node.op == Op.STORE_ELEMENT)
+        else if (node.op == Op.STORE || node.op == Op.STORE_ELEMENT) {
+          node.isIntoNewObject = node.inputs[0] == newest;
           node.needsNoCard =
-              node.inputs[0] == newest || node.inputs[node.inputs.length - 1].isConstant();
+              node.isIntoNewObject || node.inputs[node.inputs.length - 1].isConstant();
+        }
       }
       newestAtEnd[block.index] = newest;
     }

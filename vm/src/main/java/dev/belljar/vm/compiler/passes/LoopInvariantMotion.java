@@ -147,7 +147,7 @@ public final class LoopInvariantMotion {
             ? storedOffsets.contains(node.number)
             : storedElements.get(aliasClass(node.stored));
     if (node.isHeaderLoad) return true;
-    if (stored || node.pinned || (storesAnything && !node.immutable)) return false;
+    if (stored || (storesAnything && !node.immutable)) return false;
     // Above a cast, the object might be of a class that keeps a number in that place.
     return node.kind != Kind.REFERENCE
         || ((node.safeAnywhere || !node.inputs[0].wasCast || hasField(node))

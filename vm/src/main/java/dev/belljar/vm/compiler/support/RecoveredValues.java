@@ -88,7 +88,7 @@ final class RecoveredValues {
   private void fill(DeoptValue source, Handle object) {
     if (!(source instanceof DeoptValue.Virtual virtual)) return;
     for (int i = 0; i < virtual.offsets().length; i++)
-      thread.memory.put(
+      thread.put(
           virtual.kinds()[i],
           object.address() + virtual.offsets()[i],
           bits[virtual.firstValue() + i]);

@@ -11,6 +11,7 @@ import dev.belljar.vm.clues.CastErrors;
 import dev.belljar.vm.linker.CallTarget;
 import dev.belljar.vm.linker.Callees;
 import dev.belljar.vm.linker.Constants;
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
@@ -142,7 +143,7 @@ public final class RuntimeCalls {
    * old.
    */
   private static @Ref int withCardsMarked(GuestThread thread, @Ref int object, int size) {
-    thread.memory.markCards(Layout.address(object), size);
+    Barrier.afterStores(thread, thread.pointer(object), size);
     return object;
   }
 

@@ -22,6 +22,11 @@ final class Ageing {
     return threshold;
   }
 
+  /** For the next collection only. A cycle that was asked for frees nothing that stays young. */
+  void promoteAll() {
+    threshold = 0;
+  }
+
   void update(Evacuation.Result result, long survivorCapacity) {
     desiredBytes = survivorCapacity / 2;
     long total = 0;
@@ -29,9 +34,9 @@ final class Ageing {
     while (threshold < oldest && total <= desiredBytes) total += result.bytesByAge()[++threshold];
   }
 
-  Pause.Copying describe(Evacuation.Result result) {
+  Pause.Ages describe(Evacuation.Result result) {
     List<Long> bytesByAge = new ArrayList<>();
     for (long bytes : result.bytesByAge()) bytesByAge.add(bytes);
-    return new Pause.Copying(result.failed(), bytesByAge, desiredBytes, threshold);
+    return new Pause.Ages(bytesByAge, desiredBytes, threshold);
   }
 }

@@ -4,8 +4,9 @@ import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.gc.Geometry;
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.HeapUsage.Pool;
-import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.gc.Pause.Cause;
+import dev.belljar.vm.gc.Pause.Failure;
+import dev.belljar.vm.gc.Pause.Kind;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.gc.space.CardTable;
 import dev.belljar.vm.gc.space.Destination;
@@ -87,7 +88,7 @@ class Generational extends Plan {
 
   @Override
   final void openEden(long reserved) {
-    long capacity = Math.clamp(room() - reserved, 0, policy.edenSize());
+    long capacity = Math.clamp(room() - reserved, 0, policy.eden.get());
     long start = geometry.edenStart();
     // Under stress a new object must not take the place of one that has just moved.
     if (isStressed() && eden.top() < start + capacity / 8) {
@@ -99,20 +100,31 @@ class Generational extends Plan {
 
   @Override
   boolean collectYoung(Roots roots, long size) {
-    policy.accommodate(size);
-    return !policy.promotionMayNotFit(oldExtent()) && scavenge(roots, Cause.ALLOCATION_FAILURE);
+    policy.eden.accommodate(size);
+    return oldExtent() + policy.expectedPromotion() <= policy.oldLimit()
+        && scavenge(roots, Cause.ALLOCATION_FAILURE);
+  }
+
+  /** Lists the dirty cards of old space, and cleans them. */
+  void takeOldCards(IntStack cards) {
+    heap.cards.takeDirty(old.start(), old.top(), CardTable.CLEAN, cards);
+  }
+
+  /** Where a worker promotes to. */
+  Destination newOldDestination() {
+    return old;
   }
 
   /** Returns false if the promotion failed. */
   final boolean scavenge(Roots roots, Cause cause) {
     Start start = startPause(roots);
     IntStack cards = heap.takeDirtyRootCards();
-    heap.cards.takeDirty(old.start(), old.top(), CardTable.CLEAN, cards);
+    takeOldCards(cards);
     spareSurvivors.reset(spareSurvivors.start(), spareSurvivors.start() + policy.survivorSize());
 
     Scavenge scavenge = new Scavenge();
     Evacuation.Result result = scavenge.run(roots, cards);
-    policy.afterMinor(start.nanos(), result);
+    policy.afterMinor(start.elapsed(), eden.used(), result);
     if (result.failed()) {
       scavenge.restore(geometry.youngStart(), geometry.heapEnd());
       heap.starts.release(geometry.youngStart(), geometry.heapEnd());
@@ -124,7 +136,8 @@ class Generational extends Plan {
       poisonIfStressed(eden);
       openEden(0);
     }
-    finishPause(roots, start, Pause.Kind.YOUNG, cause, policy.ageing.describe(result));
+    Failure failure = result.failed() ? Failure.PROMOTION : null;
+    finishPause(roots, start, Kind.YOUNG, cause, failure, policy.ageing.describe(result));
     return !result.failed();
   }
 
@@ -169,7 +182,7 @@ class Generational extends Plan {
 
     @Override
     protected Destination oldSpace() {
-      return old;
+      return newOldDestination();
     }
   }
 
@@ -193,18 +206,20 @@ class Generational extends Plan {
   }
 
   @Override
-  void compact(Roots roots, Cause cause) {
+  void compact(Roots roots, Cause cause, Start start) {
     Compaction.Packed packed = new Compaction.Packed(old.start());
     Compaction.run(heap, fullGang, roots, spans(), packed);
-    if (packed.top() > old.end()) throw ObjectModel.corrupt(old.end(), "overlaps other objects");
+    if (packed.top() > geometry.youngStart())
+      throw ObjectModel.corrupt(packed.top(), "overlaps other objects");
+    old.setEnd(geometry.youngStart());
     old.setTop(packed.top());
-    if (cause == Cause.REQUESTED) policy.shrinkEden(oldExtent());
+    if (cause == Cause.REQUESTED) policy.eden.shrink(oldExtent());
+    policy.afterFull(oldExtent(), cause == Cause.ALLOCATION_FAILURE ? start.elapsed() : 0);
     emptyYoung();
     if (!isStressed()) releaseSparePages();
   }
 
   private void emptyYoung() {
-    policy.afterFull(oldExtent());
     empty(survivors);
     empty(spareSurvivors);
     poisonIfStressed(eden);
@@ -215,7 +230,7 @@ class Generational extends Plan {
   private void releaseSparePages() {
     old.releaseFrom(Geometry.HEAP_START + policy.oldLimit());
     heap.starts.release(old.top(), old.end());
-    eden.releaseFrom(geometry.edenStart() + policy.edenSize());
+    eden.releaseFrom(geometry.edenStart() + policy.eden.get());
     for (Space space : List.of(survivors, spareSurvivors))
       space.releaseFrom(space.start() + policy.survivorSize());
   }
@@ -223,6 +238,7 @@ class Generational extends Plan {
   @Override
   void restart() {
     old = new Space(heap.memory, heap.frozenEnd(), geometry.youngStart());
+    policy.afterFull(oldExtent(), 0);
     emptyYoung();
   }
 
@@ -233,21 +249,24 @@ class Generational extends Plan {
 
   @Override
   public HeapUsage usage() {
+    return usage(oldExtent(), policy.oldLimit());
+  }
+
+  final HeapUsage usage(long oldUsed, long oldLimit) {
     long capacity = eden.capacity();
     long survived = survivors.used();
     long tenured = oldExtent();
     long survivorSpace =
         Math.max(survived, Math.min(policy.survivorSize(), max() - capacity - tenured));
-    long oldSpace =
-        Math.max(tenured, Math.min(policy.oldLimit(), max() - capacity - survivorSpace));
+    long oldSpace = Math.max(tenured, Math.min(oldLimit, max() - capacity - survivorSpace));
     return new HeapUsage(
         new Pool(eden.used(), capacity, geometry.maxEden()),
         new Pool(survived, survivorSpace, geometry.maxSurvivor()),
-        new Pool(tenured, oldSpace, max()));
+        new Pool(oldUsed, oldSpace, max()));
   }
 
   @Override
-  public final int workers() {
-    return youngGang.size();
+  final Gang youngGang() {
+    return youngGang;
   }
 }

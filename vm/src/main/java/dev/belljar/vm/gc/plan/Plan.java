@@ -3,6 +3,7 @@ package dev.belljar.vm.gc.plan;
 import dev.belljar.vm.classes.ClassLayout;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.gc.Crew;
 import dev.belljar.vm.gc.Geometry;
 import dev.belljar.vm.gc.Heap;
@@ -11,8 +12,11 @@ import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.gc.Pause.Cause;
+import dev.belljar.vm.gc.Pause.Failure;
+import dev.belljar.vm.gc.Pause.Kind;
 import dev.belljar.vm.gc.PauseHistory;
 import dev.belljar.vm.gc.RawMemory;
+import dev.belljar.vm.gc.RegionUse;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.gc.space.Metadata;
 import dev.belljar.vm.gc.space.Space;
@@ -33,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -52,17 +57,24 @@ public abstract class Plan implements Heap {
   /** Huge pages would make a small guest large, so a heap takes them only past this size. */
   private static final long SMALL_HEAP = 2 * Geometry.MEBIBYTE;
 
+  /** A concurrent phase clears the marks of so much of the heap at a time. */
+  private static final long CLEARING_STEP = 256 * Geometry.MEBIBYTE;
+
   final HeapOptions options;
   final Geometry geometry;
   final Metadata heap;
   final Crew crew;
   final PauseHistory history = new PauseHistory();
 
+  /** Always idle, unless the plan is a concurrent one. */
+  final Cycle cycle;
+
   private final RawMemory rawMemory;
   private final AtomicLong stressedAllocations = new AtomicLong();
   private @Nullable HeapUsage initialUsage;
   private long softCutoff = References.KEEP_SOFT;
   private long allocatedInSmallPages;
+  private long marksClearedTo;
 
   /**
    * A heap in a block that starts with the bytes of a frozen one. Touches no page of the block.
@@ -84,7 +96,12 @@ public abstract class Plan implements Heap {
               + geometry.maxHeap());
     }
     Parts parts = new Parts(options, new Metadata(memory, geometry, classes, image), image, crew);
-    Plan plan = new Generational(parts);
+    Plan plan =
+        options.collector() == Collector.G1
+            ? new GarbageFirst(parts)
+            : options.collector() == Collector.CONCURRENT_MARK_SWEEP
+                ? new ConcurrentMarkSweep(parts)
+                : new Generational(parts);
     plan.initialUsage = plan.usage();
     return plan;
   }
@@ -97,6 +114,7 @@ public abstract class Plan implements Heap {
     heap = parts.heap;
     crew = parts.crew;
     geometry = heap.geometry;
+    cycle = new Cycle(crew, this);
     rawMemory = new RawMemory(heap.memory, geometry, parts.image);
   }
 
@@ -129,11 +147,12 @@ public abstract class Plan implements Heap {
   /** Where objects are, apart from frozen ones, in the order of addresses. */
   abstract List<Span> spans();
 
-  /** The workers of a full collection. */
+  abstract Gang youngGang();
+
   abstract Gang fullGang();
 
   /** Moves the marked objects into old space, and sizes the spaces for what is left. */
-  abstract void compact(Roots roots, Cause cause);
+  abstract void compact(Roots roots, Cause cause, Start start);
 
   /** Starts again with empty spaces behind frozen space, which has taken over every object. */
   abstract void restart();
@@ -141,11 +160,36 @@ public abstract class Plan implements Heap {
   /** See {@link HeapVerifier.Remembrance}. */
   abstract boolean mayStayClean(long slot, long target);
 
+  /** The free bytes of old space that {@link #room} leaves out. */
+  long bytesInHoles() {
+    return 0;
+  }
+
+  Cause causeOfLastResort() {
+    return Cause.ALLOCATION_FAILURE;
+  }
+
+  /** Starts a cycle when none is running. Returns false if the plan has none. */
+  boolean beginCycle(Roots roots, Cause cause) {
+    return false;
+  }
+
+  /** Whether the running cycle will be too late unless the guest helps. */
+  boolean isBehind() {
+    return false;
+  }
+
+  /** Forgets the running cycle, for a full collection. Returns what has failed, if anything. */
+  @Nullable Failure abandonCycle(Roots roots, Cause cause) {
+    return null;
+  }
+
   @Override
   public final @Ref int tryAllocate(Mutator mutator, int classId, long size) {
     if (allocatedInSmallPages <= SMALL_HEAP) countSmallPages(Math.max(size, mutator.bufferSize));
     if (isStressed() && stressedAllocations.incrementAndGet() % options.collectEvery() == 0)
       return 0;
+    if (cycle.isRunning() && isBehind()) cycle.assist();
     if (isLarge(size)) return isOldDue(size) ? 0 : allocateLarge(mutator, classId, size);
     if (!isStressed() && Buffers.refill(mutator, size, this))
       return mutator.tryAllocate(classId, size);
@@ -174,13 +218,15 @@ public abstract class Plan implements Heap {
   @Override
   public final @Ref int collectAndAllocate(Roots roots, Mutator mutator, int classId, long size) {
     boolean fullIsDue = isStressed() && (history.count() + 1) % STRESS_FULL_INTERVAL == 0;
-    int object = 0;
-    if (!fullIsDue && collectYoung(roots, size)) object = allocateInPause(mutator, classId, size);
-    for (int attempt = 0; object == 0 && attempt < 2; attempt++) {
-      collectFull(roots, Cause.ALLOCATION_FAILURE, attempt == 1);
-      object = allocateInPause(mutator, classId, size);
+    try (var _ = cycle.suspend()) {
+      int object = 0;
+      if (!fullIsDue && collectYoung(roots, size)) object = allocateInPause(mutator, classId, size);
+      for (int attempt = 0; object == 0 && attempt < 2; attempt++) {
+        collectFull(roots, causeOfLastResort(), attempt == 1);
+        object = allocateInPause(mutator, classId, size);
+      }
+      return object;
     }
-    return object;
   }
 
   private @Ref int allocateInPause(Mutator mutator, int classId, long size) {
@@ -194,57 +240,115 @@ public abstract class Plan implements Heap {
    * A heap that is almost full counts as full, or it would be collected over and over for crumbs.
    * The remainder lets the guest handle its {@code OutOfMemoryError}.
    */
-  private boolean hasRoomFor(long size) {
-    return size <= room() - geometry.maxHeap() / 64;
+  final boolean hasRoomFor(long size) {
+    return Math.max(0, size - bytesInHoles()) <= room() - geometry.maxHeap() / 64;
   }
 
   @Override
   public final void collectFull(Roots roots, Cause cause, boolean clearSoftReferences) {
-    Start start = startPause(roots);
-    mark(roots, clearSoftReferences ? References.CLEAR_SOFT : softCutoff);
-    compact(roots, cause);
-    finishPause(roots, start, Pause.Kind.FULL, cause, null);
+    try (var _ = cycle.suspend()) {
+      Start start = startPause(roots);
+      Failure failure = abortCycle(roots, cause);
+      markInPause(roots, clearSoftReferences ? References.CLEAR_SOFT : softCutoff);
+      compact(roots, cause, start);
+      finishPause(roots, start, Kind.FULL, cause, failure, null);
+    }
   }
 
-  private void mark(Roots roots, long cutoff) {
+  private @Nullable Failure abortCycle(Roots roots, Cause cause) {
+    if (!cycle.isRunning()) return null;
+    cycle.abort();
+    cycle.report();
+    Failure failure = abandonCycle(roots, cause);
+    heap.starts.endSweep();
+    heap.live.release(heap.frozenEnd(), geometry.heapEnd());
+    marksClearedTo = 0;
+    return failure;
+  }
+
+  private void markInPause(Roots roots, long cutoff) {
     heap.prepareToMark(used());
     Marking marking = new Marking(heap, fullGang(), geometry.heapEnd(), cutoff, roots);
     marking.visitRoots(roots);
     marking.finish(roots);
   }
 
+  /** A marking for a cycle, of the objects below the end. */
+  final Marking newMarking(Roots roots, long end) {
+    heap.prepareToMark(used());
+    return new Marking(heap, new Gang(crew, workers(Kind.REMARK)), end, softCutoff, roots);
+  }
+
+  /** The last phase of every cycle. */
+  final boolean clearMarks(BooleanSupplier timeIsUp) {
+    do {
+      long start = Math.max(marksClearedTo, heap.frozenEnd());
+      long end = Math.min((start & -CLEARING_STEP) + CLEARING_STEP, geometry.heapEnd());
+      heap.live.release(start, end);
+      marksClearedTo = end == geometry.heapEnd() ? 0 : end;
+    } while (marksClearedTo != 0 && !timeIsUp.getAsBoolean());
+    return marksClearedTo == 0;
+  }
+
+  @Override
+  public final boolean startCycle(Roots roots, Cause cause) {
+    try (var _ = cycle.suspend()) {
+      return cycle.isRunning() || beginCycle(roots, cause);
+    }
+  }
+
+  @Override
+  public final void advanceCycle(Roots roots) {
+    try (var _ = cycle.suspend()) {
+      cycle.runStop(roots);
+    }
+  }
+
+  @Override
+  public final boolean assistCycle() {
+    if (cycle.isRunning()) cycle.assist();
+    return cycle.isRunning();
+  }
+
   @Override
   public final HeapImage freeze(Roots roots) {
     long[] rawAllocations = rawMemory.allocationsToFreeze();
-    Start start = startPause(roots);
-    mark(roots, References.KEEP_SOFT);
-    Compaction.Packed packed = new Compaction.Packed(heap.frozenEnd());
-    Compaction.run(heap, fullGang(), roots, spans(), packed);
-    HeapImage image = heap.freeze(packed.top(), rawAllocations);
-    restart();
-    finishPause(roots, start, Pause.Kind.FULL, Cause.INSPECTION, null);
-    return image;
+    try (var _ = cycle.suspend()) {
+      Start start = startPause(roots);
+      abortCycle(roots, Cause.INSPECTION);
+      markInPause(roots, References.KEEP_SOFT);
+      Compaction.Packed packed = new Compaction.Packed(heap.frozenEnd());
+      Compaction.run(heap, fullGang(), roots, spans(), packed);
+      HeapImage image = heap.freeze(packed.top(), rawAllocations);
+      restart();
+      finishPause(roots, start, Kind.FULL, Cause.INSPECTION, null, null);
+      return image;
+    }
   }
 
   @Override
   public final boolean enlarge(Roots roots, Map<VmClass, ClassLayout> layouts) {
-    Enlarger enlarger = new Enlarger(heap, layouts);
-    if (allSpans().stream().anyMatch(span -> heap.findObject(span, enlarger::mustMove))) {
-      collectFull(roots, Cause.INSPECTION, false);
-      for (Span span : allSpans()) heap.forEachObject(span, enlarger::count);
-      if (!hasRoomFor(enlarger.bytesNeeded())) return false;
-      openEden(enlarger.bytesNeeded());
-      if (!enlarger.findPlaces(this::allocateOld)) return false;
+    try (var _ = cycle.suspend()) {
+      Enlarger enlarger = new Enlarger(heap, layouts);
+      if (allSpans().stream().anyMatch(span -> heap.findObject(span, enlarger::mustMove))) {
+        collectFull(roots, Cause.INSPECTION, false);
+        for (Span span : allSpans()) heap.forEachObject(span, enlarger::count);
+        if (!hasRoomFor(enlarger.bytesNeeded())) return false;
+        openEden(enlarger.bytesNeeded());
+        if (!enlarger.findPlaces(this::allocateOld)) return false;
+      }
+      enlarger.enlarge(roots, allSpans());
+      if (enlarger.bytesNeeded() > 0) verifyIfAsked(roots);
+      return true;
     }
-    enlarger.enlarge(roots, allSpans());
-    if (enlarger.bytesNeeded() > 0) verifyIfAsked(roots);
-    return true;
   }
 
   @Override
   public final void forEachObject(IntConsumer action) {
-    for (Span span : allSpans())
-      heap.forEachObject(span, object -> action.accept(Layout.reference(object)));
+    try (var _ = cycle.suspend()) {
+      for (Span span : allSpans())
+        heap.forEachObject(span, object -> action.accept(Layout.reference(object)));
+    }
   }
 
   private List<Span> allSpans() {
@@ -254,23 +358,40 @@ public abstract class Plan implements Heap {
   }
 
   /** When a pause began, and how full the heap was then. */
-  record Start(long nanos, HeapUsage usage) {}
+  record Start(long nanos, HeapUsage usage) {
+    long elapsed() {
+      return System.nanoTime() - nanos;
+    }
+  }
 
   final Start startPause(Roots roots) {
+    cycle.report();
     Start start = new Start(System.nanoTime(), usage());
     roots.forEachMutator(Buffers::retire);
     return start;
   }
 
   final void finishPause(
-      Roots roots, Start start, Pause.Kind kind, Cause cause, Pause.@Nullable Copying copying) {
-    long duration = System.nanoTime() - start.nanos;
-    Pause pause =
+      Roots roots,
+      Start start,
+      Kind kind,
+      Cause cause,
+      @Nullable Failure failure,
+      Pause.@Nullable Ages ages) {
+    long number = kind.isMinor() || kind == Kind.FULL ? history.nextNumber() : cycle.number();
+    history.add(
         new Pause(
-            history.count(), kind, cause, start.nanos, duration, start.usage, usage(), copying);
-    history.add(pause);
-    // After a failure, the young generation is in disorder until the full collection that follows.
-    if (!pause.failed()) verifyIfAsked(roots);
+            number,
+            kind,
+            cause,
+            start.nanos,
+            start.elapsed(),
+            start.usage,
+            usage(),
+            failure,
+            ages));
+    // The young generation is then in disorder, until the full collection that follows.
+    if (failure != Failure.PROMOTION) verifyIfAsked(roots);
   }
 
   private void verifyIfAsked(Roots roots) {
@@ -326,6 +447,29 @@ public abstract class Plan implements Heap {
   @Override
   public final long max() {
     return geometry.maxHeap();
+  }
+
+  @Override
+  public final int workers(Kind kind) {
+    if (kind == Kind.FULL) return fullGang().size();
+    if (kind.isMinor()) return youngGang().size();
+    int threads = options.concurrentThreads();
+    return threads != 0 ? threads : Math.max(1, (youngGang().size() + 2) / 4);
+  }
+
+  @Override
+  public long regionSize() {
+    return 0;
+  }
+
+  @Override
+  public List<RegionUse> regionMap() {
+    return List.of();
+  }
+
+  @Override
+  public final void close() {
+    cycle.close();
   }
 
   @Override

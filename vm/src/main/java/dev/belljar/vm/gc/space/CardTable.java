@@ -5,7 +5,7 @@ import static dev.belljar.vm.memory.Raw.UNSAFE;
 import dev.belljar.vm.gc.work.IntStack;
 import dev.belljar.vm.memory.Memory;
 
-/** The collector's side of the table that {@link WriteBarrier} marks: one byte for each card. */
+/** The collector's side of the table that {@link Barrier} marks: one byte for each card. */
 public record CardTable(long pointer) {
   public static final byte CLEAN = 0;
 

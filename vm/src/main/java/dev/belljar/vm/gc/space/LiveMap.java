@@ -41,6 +41,10 @@ public final class LiveMap {
     overhangs = overhangTable.pointer();
   }
 
+  SideTable lastTable() {
+    return overhangTable;
+  }
+
   private long entry(long address) {
     return bits + (address >>> Memory.CARD_SHIFT << 3);
   }
@@ -91,6 +95,11 @@ public final class LiveMap {
     if ((object ^ (end - 1)) >= CHUNK) {
       UNSAFE.putInt(null, overhangEntry(object + CHUNK), Layout.reference(end));
     }
+  }
+
+  /** Makes a marker take all that lies on these cards for granted, now or later. */
+  public void markAll(long start, long end) {
+    UNSAFE.setMemory(null, entry(start), entry(end) - entry(start), (byte) -1);
   }
 
   private long overhangEntry(long address) {

@@ -40,8 +40,8 @@ public final class Metadata {
     cards = new CardTable(memory.cards());
     SideTable startTable =
         new SideTable(memory.tables() + ObjectModel.TABLE_SIZE, ObjectStarts.SHIFT);
-    starts = new ObjectStarts(startTable, image);
     live = new LiveMap(startTable, geometry.heapEnd());
+    starts = new ObjectStarts(startTable, live, image);
     frozenEnd = image.end();
     pendingReferences = image.pendingReferences();
   }

@@ -25,7 +25,14 @@ public final class ObjectStarts {
   private boolean ownsFrozen;
   private long frozenEnd;
 
-  ObjectStarts(SideTable table, HeapImage image) {
+  private final LiveMap live;
+
+  // In this range, an object that is not marked counts as freed already.
+  private long unsweptStart;
+  private long unsweptEnd;
+
+  ObjectStarts(SideTable table, LiveMap live, HeapImage image) {
+    this.live = live;
     this.table = table;
     pointer = table.pointer();
     frozen = image.starts();
@@ -52,7 +59,30 @@ public final class ObjectStarts {
   /** The bits of the card that holds an address. */
   public long on(long address) {
     if (address < frozenEnd) return frozen[frozenIndex(address)];
-    return UNSAFE.getLong(null, entry(address));
+    long bits = UNSAFE.getLong(null, entry(address));
+    return address < unsweptEnd && address >= unsweptStart ? bits & live.on(address) : bits;
+  }
+
+  /**
+   * Frees the unmarked objects of a range of cards, at once as far as anyone can tell. Their
+   * classes may be gone, and their references stale. {@link #sweepTo} does the work later.
+   */
+  public void beginSweep(long start, long end) {
+    unsweptStart = start;
+    unsweptEnd = end;
+  }
+
+  /** Clears the bits of the unmarked objects from one card up to another. No others are below. */
+  public void sweepTo(long start, long end) {
+    for (long card = start; card < end; card += Memory.CARD_SIZE) {
+      long bits = UNSAFE.getLong(null, entry(card));
+      if ((bits & ~live.on(card)) != 0) UNSAFE.putLong(null, entry(card), bits & live.on(card));
+    }
+    unsweptStart = end;
+  }
+
+  public void endSweep() {
+    beginSweep(0, 0);
   }
 
   public boolean contains(long object) {

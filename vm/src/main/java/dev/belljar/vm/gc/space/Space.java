@@ -52,6 +52,12 @@ public final class Space implements Destination {
     }
   }
 
+  /** Frees the last bytes, unless a thread has taken more meanwhile. */
+  boolean tryLowerTop(long expected, long address) {
+    untouched = Math.max(untouched, expected);
+    return top.compareAndSet(expected, address);
+  }
+
   // The rest is for a stopped world.
 
   @Override
@@ -84,6 +90,10 @@ public final class Space implements Destination {
     memory.release(first, last);
     memory.fill(last, Math.max(0, untouched - last), (byte) 0);
     untouched = first;
+  }
+
+  public void setEnd(long address) {
+    end = address;
   }
 
   /** Empties the space, and gives it new bounds. */

@@ -11,13 +11,17 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Which of the unloadable classes a marking has yet to find a use for. */
 final class ClassMarks {
   private static final int SLOTS_PER_CLASS = 2 * Layout.REFERENCE_SIZE;
 
   private final Metadata heap;
-  private final ClassGraph graph;
+  private ClassGraph graph;
 
   /** A bit for each class id. Workers read it without the lock, and then look again. */
   private final long[] doomed;
@@ -30,6 +34,14 @@ final class ClassMarks {
     BitSet ids = new BitSet();
     for (VmClass type : graph.unloadable()) ids.set(type.id());
     doomed = ids.toLongArray();
+  }
+
+  /** Goes on with a newer graph. What was kept stays so, and so do the classes that are new. */
+  void update(@Nullable ClassGraph newer, WorkQueue work) {
+    Set<VmClass> still = new HashSet<>(newer == null ? List.of() : newer.unloadable());
+    for (VmClass type : graph.unloadable()) if (!still.contains(type)) keep(type.id(), work);
+    if (newer != null) graph = newer;
+    for (VmClass type : graph.unloadable()) if (!isDoomed(type.id())) untraced.push(type.id());
   }
 
   private boolean isDoomed(int id) {

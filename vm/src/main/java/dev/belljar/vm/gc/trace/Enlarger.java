@@ -123,7 +123,7 @@ public final class Enlarger extends SlotVisitor {
       int after = applyAsInt(before);
       if (after == before) continue;
       UNSAFE.putInt(null, base + batch[i], after);
-      if (batch[i] < heap.frozenEnd()) heap.memory.markCard(batch[i]);
+      heap.memory.markCard(batch[i]);
     }
   }
 }

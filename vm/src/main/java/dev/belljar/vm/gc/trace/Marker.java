@@ -63,14 +63,15 @@ final class Marker extends Tracer {
     if ((markedBytes += size) > high - low) {
       throw ObjectModel.corrupt(object, "overlaps other objects");
     }
-    if (classes != null) keepClasses(classes, object, classId, map);
+    if (classes != null) keepClasses(object, classId, map);
     if (ObjectModel.needsScan(map)) work.push(Layout.reference(object));
   }
 
-  private void keepClasses(ClassMarks marks, long object, int classId, long map) {
-    marks.keep(classId, work);
+  void keepClasses(long object, int classId, long map) {
+    if (classes == null) return;
+    classes.keep(classId, work);
     if (ObjectModel.form(map) == ObjectModel.MIRROR) {
-      marks.keep(UNSAFE.getInt(null, base + object + Layout.MIRRORED_CLASS_ID), work);
+      classes.keep(UNSAFE.getInt(null, base + object + Layout.MIRRORED_CLASS_ID), work);
     }
   }
 

@@ -157,44 +157,45 @@ abstract class SlotVisitor implements IntUnaryOperator {
    * Referents count as strong. It is quickest to visit cards in ascending order.
    */
   final void visitCard(long card) {
-    visitCard(card, heap.starts, -1L, false);
+    visitCard(card, false);
   }
 
   /**
-   * @param wanted the bits, as in {@link ObjectStarts}, of the objects to visit
+   * @param markedOnly for a marker, which skips what it has not reached, and discovers referents
    */
-  private void visitCard(long card, ObjectStarts starts, long wanted, boolean weakReferent) {
+  final void visitCard(long card, boolean markedOnly) {
     long end = card + Memory.CARD_SIZE;
     if (card < Geometry.HEAP_START) {
       visitSlots(card, end);
       return;
     }
-    long bits = starts.on(card);
-    long before = (bits & 1) == 0 ? objectBefore(card) : 0;
-    if (before != 0) visitOnCard(before, card, weakReferent);
+    long bits = heap.starts.on(card);
+    long wanted = markedOnly ? heap.live.on(card) : -1L;
+    long before = (~bits & wanted & 1) != 0 ? objectBefore(card) : 0;
+    if (before != 0) visitOnCard(before, card, markedOnly);
     for (bits &= wanted; bits != 0; bits &= bits - 1) {
       long object = ObjectStarts.first(card, bits);
       long map = objects.map(objects.classId(object));
       if (ObjectModel.form(map) == ObjectModel.PLAIN && (bits & bits - 1) != 0) {
         visitFields(object, ObjectModel.referenceBits(map));
       } else if (ObjectModel.form(map) != ObjectModel.PRIMITIVE_ARRAY) {
-        visitOnCard(object, card, weakReferent);
+        visitOnCard(object, card, markedOnly);
       }
     }
   }
 
   /** Does not search again what the last search covered, which may be a long array. */
   private long objectBefore(long card) {
-    if (card < lastCard) forgetLastCard();
+    if (card < lastCard) searchFrom(Geometry.HEAP_START);
     long found = heap.starts.lastBetween(lastCard, card);
     lastCard = card;
     if (found != 0) lastObject = found;
     return lastObject;
   }
 
-  /** For when objects may have come or gone since the last card was visited. */
-  final void forgetLastCard() {
-    lastCard = Geometry.HEAP_START;
+  /** For when objects may have come or gone. None below the floor reaches the next card. */
+  final void searchFrom(long floor) {
+    lastCard = floor;
     lastObject = 0;
   }
 

@@ -60,7 +60,7 @@ final class ArrayCopy {
       int element = thread.memory.getInt(Layout.element(source.ref(), from + i, shift));
       if (element != 0 && !thread.classOf(element).isSubtypeOf(bound))
         throw misfit(thread, source.type().component(), bound);
-      thread.memory.putReference(Layout.element(target.ref(), to + i, shift), element);
+      thread.putReference(Layout.element(target.ref(), to + i, shift), element);
       if (i % ELEMENTS_BETWEEN_POLLS == 0) thread.poll();
     }
   }

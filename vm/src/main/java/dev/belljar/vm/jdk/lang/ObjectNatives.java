@@ -6,6 +6,7 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.guest.BulkMemory;
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
@@ -63,7 +64,7 @@ public final class ObjectNatives {
     long size = (long) type.instanceSize() - Layout.FIRST_FIELD;
     thread.memory.copy(
         self.address() + Layout.FIRST_FIELD, Layout.address(copy) + Layout.FIRST_FIELD, size);
-    thread.memory.markCards(Layout.address(copy), type.instanceSize());
+    Barrier.afterStores(thread, thread.pointer(copy), type.instanceSize());
     return copy;
   }
 

@@ -24,6 +24,7 @@ final class DiagnosticCommands {
   private static final Map<String, String> DESCRIPTIONS =
       Map.of(
           "GC.class_histogram", "Counts the live objects of each class.",
+          "GC.heap_info", "Prints how full the spaces of the heap are.",
           "GC.run", "Collects the garbage.",
           "GC.run_finalization", "Runs the finalizers that are due.",
           "Thread.print", "Prints the stack of every thread.",
@@ -83,7 +84,8 @@ final class DiagnosticCommands {
     return switch (command) {
       // The dump always shows the locks, which is what -l asks for.
       case "Thread.print", "Thread.print -l" -> Inspection.from(thread).threads();
-      case "GC.class_histogram", "VM.classloaders" -> Inspection.from(thread).textFor(command);
+      case "GC.class_histogram", "GC.heap_info", "VM.classloaders" ->
+          Inspection.from(thread).textFor(command);
       case "GC.run" -> {
         isolate.collector().collectFull(thread);
         yield "";

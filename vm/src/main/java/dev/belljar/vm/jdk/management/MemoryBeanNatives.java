@@ -50,9 +50,6 @@ final class MemoryBeanNatives {
   /** In place of a threshold, says that a pool has none. */
   private static final long UNSUPPORTED = -1;
 
-  /** The thread that runs out of room collects, and does so alone. */
-  private static final int GC_THREADS = 1;
-
   private MemoryBeanNatives() {}
 
   static Handle poolBeans(GuestThread thread) {
@@ -78,7 +75,7 @@ final class MemoryBeanNatives {
                     thread,
                     POOL,
                     "(Ljava/lang/String;ZJJ)V",
-                    pools[i].label,
+                    pools[i].label(thread.isolate()),
                     pools[i].isHeap(),
                     pools[i].isYoung() ? UNSUPPORTED : 0,
                     pools[i].isHeap() ? 0 : UNSUPPORTED)
@@ -87,7 +84,7 @@ final class MemoryBeanNatives {
 
   @Native(name = "getMemoryManagers0")
   static Handle createManagers(GuestThread thread) {
-    MemoryManager[] managers = MemoryManager.values();
+    List<MemoryManager> managers = MemoryManager.allOf(thread.isolate());
     String collector =
         thread.isolate().modules().isAvailable("jdk.management")
             ? "com/sun/management/internal/GarbageCollectorExtImpl"
@@ -95,26 +92,32 @@ final class MemoryBeanNatives {
     return Allocation.arrayOf(
         thread,
         thread.jdkClass(MANAGER_BEAN),
-        managers.length,
+        managers.size(),
         i ->
             Calls.construct(
                     thread,
-                    managers[i] == MemoryManager.METASPACE ? MANAGER : collector,
+                    managers.get(i) == MemoryManager.METASPACE ? MANAGER : collector,
                     "(Ljava/lang/String;)V",
-                    managers[i].label)
+                    managers.get(i).label(thread.isolate()))
                 .ref());
   }
 
   @Native(name = "getMemoryPools0")
   static Handle poolsOf(GuestThread thread, Handle bean) {
-    MemoryManager manager = MemoryManager.of(bean);
-    return select(thread, poolBeans(thread), each -> manager.manages(MemoryPool.of(each)));
+    Isolate isolate = thread.isolate();
+    MemoryManager manager = MemoryManager.of(bean, isolate);
+    return select(
+        thread, poolBeans(thread), each -> manager.manages(MemoryPool.of(each, isolate), isolate));
   }
 
   @Native(name = "getMemoryManagers0")
   static Handle managersOf(GuestThread thread, Handle bean) {
-    MemoryPool pool = MemoryPool.of(bean);
-    return select(thread, managerBeans(thread), each -> MemoryManager.of(each).manages(pool));
+    Isolate isolate = thread.isolate();
+    MemoryPool pool = MemoryPool.of(bean, isolate);
+    return select(
+        thread,
+        managerBeans(thread),
+        each -> MemoryManager.of(each, isolate).manages(pool, isolate));
   }
 
   private static Handle select(GuestThread thread, Handle beans, Predicate<Handle> wanted) {
@@ -144,44 +147,42 @@ final class MemoryBeanNatives {
 
   @Native
   static Handle getUsage0(GuestThread thread, Handle bean) {
-    MemoryPool pool = MemoryPool.of(bean);
+    MemoryPool pool = MemoryPool.of(bean, thread.isolate());
     return pool.toUsage(thread, pool.now(thread.isolate()));
   }
 
   @Native
   static Handle getPeakUsage0(GuestThread thread, Handle bean) {
-    MemoryPool pool = MemoryPool.of(bean);
+    MemoryPool pool = MemoryPool.of(bean, thread.isolate());
     return pool.toUsage(thread, PoolPeaks.of(thread.isolate()).peakOf(pool));
   }
 
   @Native
   static void resetPeakUsage0(GuestThread thread, Handle bean) {
-    PoolPeaks.of(thread.isolate()).reset(MemoryPool.of(bean));
+    PoolPeaks.of(thread.isolate()).reset(MemoryPool.of(bean, thread.isolate()));
   }
 
   /** As the last collection of this pool left it. */
   @Native
   static @Nullable Handle getCollectionUsage0(GuestThread thread, Handle bean) {
     Isolate isolate = thread.isolate();
-    MemoryPool pool = MemoryPool.of(bean);
+    MemoryPool pool = MemoryPool.of(bean, thread.isolate());
     if (!pool.isHeap()) return null;
-    Pause last = MemoryManager.FULL.totals(isolate).last();
-    Pause minor = MemoryManager.YOUNG.totals(isolate).last();
-    if (pool.isYoung() && minor != null && (last == null || minor.number() > last.number()))
-      last = minor;
+    PauseHistory history = isolate.heap().history();
+    HeapUsage last = pool.isYoung() ? history.afterYoung() : history.afterOld();
     return pool.toUsage(
-        thread,
-        last == null ? new Pool(0, 0, pool.now(isolate).max()) : pool.in(last.after(), isolate));
+        thread, last == null ? new Pool(0, 0, pool.now(isolate).max()) : pool.in(last, isolate));
   }
 
   @Native
   static long getCollectionCount(GuestThread thread, Handle bean) {
-    return MemoryManager.of(bean).totals(thread.isolate()).count();
+    return MemoryManager.of(bean, thread.isolate()).totals(thread.isolate()).count();
   }
 
   @Native
   static long getCollectionTime(GuestThread thread, Handle bean) {
-    return TimeUnit.NANOSECONDS.toMillis(MemoryManager.of(bean).totals(thread.isolate()).nanos());
+    return TimeUnit.NANOSECONDS.toMillis(
+        MemoryManager.of(bean, thread.isolate()).totals(thread.isolate()).nanos());
   }
 
   /** HotSpot's collectors add one attribute to a {@code GcInfo}. */
@@ -206,7 +207,7 @@ final class MemoryBeanNatives {
 
   @Native
   static @Nullable Handle getLastGcInfo0(GuestThread thread, Handle builder, Handle bean) {
-    PauseHistory.Totals totals = MemoryManager.of(bean).totals(thread.isolate());
+    PauseHistory.Totals totals = MemoryManager.of(bean, thread.isolate()).totals(thread.isolate());
     return totals.last() == null ? null : gcInfo(thread, builder, totals.count(), totals.last());
   }
 
@@ -218,7 +219,10 @@ final class MemoryBeanNatives {
     Handle after = usages(thread, pause.after());
     Handle attributes =
         Allocation.arrayOf(
-            thread, thread.known().object, 1, _ -> Boxes.box(thread, Kind.INT, GC_THREADS));
+            thread,
+            thread.known().object,
+            1,
+            _ -> Boxes.box(thread, Kind.INT, thread.isolate().heap().workers(pause.kind())));
     return Calls.construct(
         thread,
         "com/sun/management/GcInfo",

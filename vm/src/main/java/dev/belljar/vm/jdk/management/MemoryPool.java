@@ -8,26 +8,32 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Isolate;
 
-/** The memory pools. They work like those of HotSpot's serial collector, whose names tools know. */
+/** The memory pools, under the names that tools know from HotSpot's collector of the same name. */
 enum MemoryPool {
-  METASPACE("Metaspace"),
-  TENURED("Tenured Gen"),
-  EDEN("Eden Space"),
-  SURVIVOR("Survivor Space");
+  METASPACE,
+  TENURED,
+  EDEN,
+  SURVIVOR;
 
   static final String USAGE = "java/lang/management/MemoryUsage";
-  static final long UNDEFINED = -1;
+  static final long UNDEFINED = HeapUsage.UNDEFINED;
 
-  final String label;
-
-  MemoryPool(String label) {
-    this.label = label;
+  static MemoryPool of(Handle bean, Isolate isolate) {
+    String name = bean.getString("name");
+    for (MemoryPool pool : values()) if (pool.label(isolate).equals(name)) return pool;
+    throw new CorruptGuestError("no memory pool is named " + name);
   }
 
-  static MemoryPool of(Handle bean) {
-    String name = bean.getString("name");
-    for (MemoryPool pool : values()) if (pool.label.equals(name)) return pool;
-    throw new CorruptGuestError("no memory pool is named " + name);
+  String label(Isolate isolate) {
+    if (this == METASPACE) return "Metaspace";
+    String young = this == EDEN ? "Eden Space" : "Survivor Space";
+    return switch (MemoryManager.collectorOf(isolate)) {
+      case SERIAL -> isYoung() ? young : "Tenured Gen";
+      case PAR_NEW -> isYoung() ? "Par " + young : "Tenured Gen";
+      case PARALLEL -> isYoung() ? "PS " + young : "PS Old Gen";
+      case CONCURRENT_MARK_SWEEP -> isYoung() ? "Par " + young : "CMS Old Gen";
+      case G1 -> isYoung() ? "G1 " + young : "G1 Old Gen";
+    };
   }
 
   boolean isHeap() {

@@ -2,8 +2,10 @@ package dev.belljar.vm.jdk.management;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause;
+import dev.belljar.vm.gc.PauseHistory;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.outcome.IsolateEndedError;
 import dev.belljar.vm.runtime.GuestException;
@@ -24,7 +26,17 @@ final class Notifications {
   /** A guest whose listeners fall further behind than this misses collections. */
   private static final int BACKLOG = 1024;
 
-  private record Event(Pause pause, long id) {}
+  /**
+   * @param pause null at the end of a concurrent cycle
+   * @param id counts the pauses of one manager
+   */
+  private record Event(@Nullable Pause pause, long id, HeapUsage after) {
+    boolean hasCollected(MemoryPool pool) {
+      if (pause == null) return pool == MemoryPool.TENURED;
+      if (pause.full() || pause.kind() == Pause.Kind.MIXED) return pool.isHeap();
+      return pause.kind().isMinor() && pool.isYoung();
+    }
+  }
 
   private final Queue<Event> events = new ArrayBlockingQueue<>(BACKLOG);
   private final AtomicBoolean started = new AtomicBoolean();
@@ -49,11 +61,16 @@ final class Notifications {
     Notifications state = isolate.attachment(Notifications.class, Notifications::new);
     if (state.started.getAndSet(true)) return;
     ThreadLife.startService(thread, "Notification Thread", state::serve);
-    isolate
-        .heap()
-        .history()
-        .addListener(
-            pause -> state.post(new Event(pause, MemoryManager.of(pause).totals(isolate).count())));
+    PauseHistory history = isolate.heap().history();
+    history.addListener(
+        pause -> {
+          long id = MemoryManager.of(pause, isolate).totals(isolate).count();
+          state.post(new Event(pause, id, pause.after()));
+        });
+    history.addPhaseListener(
+        phase -> {
+          if (phase.completesCycle()) state.post(new Event(null, 0, isolate.heap().usage()));
+        });
   }
 
   private void post(Event event) {
@@ -76,12 +93,11 @@ final class Notifications {
   }
 
   private static void announce(GuestThread thread, Event event) {
-    Pause pause = event.pause();
-    MemoryManager manager = MemoryManager.of(pause);
+    Isolate isolate = thread.isolate();
     Handle pools = MemoryBeanNatives.poolBeans(thread);
     for (MemoryPool pool : MemoryPool.values()) {
       Handle bean = pools.objectElement(pool.ordinal());
-      Pool usage = pool.in(pause.after(), thread.isolate());
+      Pool usage = pool.in(event.after(), isolate);
       sense(
           thread,
           bean.getObject("usageSensor"),
@@ -89,7 +105,7 @@ final class Notifications {
           pool,
           usage,
           false);
-      if (manager.manages(pool))
+      if (event.hasCollected(pool))
         sense(
             thread,
             bean.getObject("gcSensor"),
@@ -98,7 +114,11 @@ final class Notifications {
             usage,
             true);
     }
-    Handle collector = MemoryBeanNatives.managerBeans(thread).objectElement(manager.ordinal());
+    Pause pause = event.pause();
+    if (pause == null) return;
+    MemoryManager manager = MemoryManager.of(pause, isolate);
+    int index = MemoryManager.allOf(isolate).indexOf(manager);
+    Handle collector = MemoryBeanNatives.managerBeans(thread).objectElement(index);
     if ((int) collector.call("hasListeners", "()Z") == 0) return;
     Handle builder =
         collector.callObject("getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;");
@@ -106,8 +126,8 @@ final class Notifications {
         "createGCNotification",
         "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
         System.currentTimeMillis(),
-        manager.label,
-        pause.full() ? "end of major GC" : "end of minor GC",
+        manager.label(isolate),
+        manager.action(),
         pause.cause().label(),
         MemoryBeanNatives.gcInfo(thread, builder, event.id(), pause));
   }

@@ -1,7 +1,10 @@
 package dev.belljar.vm.jdk.management;
 
+import dev.belljar.vm.gc.Collector;
+import dev.belljar.vm.gc.Geometry;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.gc.HeapUsage;
+import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.VmSwitch;
@@ -41,6 +44,8 @@ public record VmFlag(String type, String name, Object value, boolean isGiven) {
     List<VmFlag> flags = new ArrayList<>();
     for (VmSwitch each : VmSwitch.values())
       flags.add(of(options, "bool", each.flag(), options.isOn(each)));
+    for (Collector each : Collector.values())
+      flags.add(of(options, "bool", each.flag(), each == heap.collector()));
     // A header takes eight bytes.
     for (String name :
         List.of(
@@ -71,7 +76,24 @@ public record VmFlag(String type, String name, Object value, boolean isGiven) {
             "MaxJavaStackTraceDepth",
             options.maxTraceDepth() == Integer.MAX_VALUE ? 0 : options.maxTraceDepth()),
         of(options, "size_t", "MaxMetaspaceSize", options.maxMetaspace()),
-        of(options, "size_t", "MaxNewSize", initial.eden().max() + 2 * initial.survivors().max()),
+        of(options, "size_t", "MaxNewSize", Geometry.youngSize(heap, isolate.heap().max())),
+        of(options, "uint", "ParallelGCThreads", isolate.heap().workers(Pause.Kind.YOUNG)),
+        of(
+            options,
+            "uint",
+            "ConcGCThreads",
+            heap.collector().isConcurrent() ? isolate.heap().workers(Pause.Kind.REMARK) : 0),
+        of(options, "uint", "GCTimeRatio", heap.timeRatioOrDefault()),
+        of(options, "uintx", "MaxGCPauseMillis", heap.maxPauseMillisOrDefault()),
+        of(options, "size_t", "G1HeapRegionSize", isolate.heap().regionSize()),
+        of(options, "int", "CMSInitiatingOccupancyFraction", heap.initiatingOccupancy()),
+        of(
+            options,
+            "uint",
+            "InitiatingHeapOccupancyPercent",
+            heap.initiatingOccupancy() == HeapOptions.ADAPTIVE
+                ? HeapOptions.FIRST_OCCUPANCY
+                : heap.initiatingOccupancy()),
         of(options, "uint", "MaxTenuringThreshold", heap.maxTenuringThreshold()),
         of(options, "size_t", "PretenureSizeThreshold", heap.pretenureSizeThreshold()),
         of(options, "intx", "SoftRefLRUPolicyMSPerMB", heap.softMillisPerMebibyte()),

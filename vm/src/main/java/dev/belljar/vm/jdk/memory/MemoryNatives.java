@@ -7,6 +7,10 @@ public final class MemoryNatives {
   private MemoryNatives() {}
 
   public static List<Class<?>> classes() {
-    return List.of(ReferenceNatives.class, FinalizerNatives.class, RuntimeNatives.class);
+    return List.of(
+        ReferenceNatives.class,
+        ReferentNatives.class,
+        FinalizerNatives.class,
+        RuntimeNatives.class);
   }
 }

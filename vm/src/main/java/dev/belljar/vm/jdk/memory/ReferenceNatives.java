@@ -7,7 +7,7 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 
-/** The collector stops the world, so reading or clearing a referent needs no barrier. */
+/** Testing or clearing a referent must not keep it alive, and so has no barrier. */
 @NativesOf({"java/lang/ref/Reference", "java/lang/ref/PhantomReference"})
 public final class ReferenceNatives {
   private ReferenceNatives() {}
@@ -22,7 +22,7 @@ public final class ReferenceNatives {
     thread.memory.putInt(referentSlot(thread, self), 0);
   }
 
-  private static long referentSlot(ThreadContext thread, @Ref int reference) {
+  static long referentSlot(ThreadContext thread, @Ref int reference) {
     return Layout.address(reference) + ((GuestThread) thread).known().referent;
   }
 

@@ -13,7 +13,7 @@ final class RuntimeNatives {
   @Native
   static void gc(GuestThread thread) {
     if (!thread.isolate().options().isOn(VmSwitch.DISABLE_EXPLICIT_GC))
-      thread.isolate().collector().collectFull(thread);
+      thread.isolate().collector().collectOnRequest(thread);
   }
 
   @Native

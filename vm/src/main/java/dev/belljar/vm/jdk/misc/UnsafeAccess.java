@@ -5,9 +5,9 @@ import static dev.belljar.vm.memory.Raw.UNSAFE;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.memory.WriteBarrier;
 
 /**
  * The plain loads and stores of {@code Unsafe}. A place is an object and an offset; with a null
@@ -136,12 +136,13 @@ public final class UnsafeAccess {
   @Native(leaf = true, pure = true)
   public static @Ref int getReference(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset) {
-    return UNSAFE.getInt(null, pointer(thread, object, offset));
+    // Reflection reads a referent this way.
+    return Barrier.keepAlive(thread, UNSAFE.getInt(null, pointer(thread, object, offset)));
   }
 
   @Native(leaf = true)
   public static void putReference(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset, @Ref int value) {
-    WriteBarrier.store(pointer(thread, object, offset), value, thread.cardBias);
+    Barrier.store(thread, pointer(thread, object, offset), value);
   }
 }

@@ -5,7 +5,7 @@ import static dev.belljar.vm.memory.Raw.UNSAFE;
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.classes.ThreadContext;
-import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Ref;
 
 /**
@@ -260,8 +260,9 @@ public final class UnsafeAtomics {
   @Native(leaf = true)
   public static void putReferenceVolatile(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset, @Ref int value) {
+    long slot = beforeStore(thread, object, offset);
     putIntVolatile(thread, unsafe, object, offset, value);
-    mark(thread, object, offset);
+    Barrier.afterStore(thread, slot);
   }
 
   @Native(
@@ -269,8 +270,9 @@ public final class UnsafeAtomics {
       leaf = true)
   public static void putReferenceRelease(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset, @Ref int value) {
+    long slot = beforeStore(thread, object, offset);
     putIntRelease(thread, unsafe, object, offset, value);
-    mark(thread, object, offset);
+    Barrier.afterStore(thread, slot);
   }
 
   @Native(
@@ -289,7 +291,7 @@ public final class UnsafeAtomics {
       long offset,
       @Ref int expected,
       @Ref int value) {
-    mark(thread, object, offset);
+    Barrier.afterStore(thread, beforeStore(thread, object, offset));
     return compareAndSetInt(thread, unsafe, object, offset, expected, value);
   }
 
@@ -301,19 +303,21 @@ public final class UnsafeAtomics {
       long offset,
       @Ref int expected,
       @Ref int value) {
-    mark(thread, object, offset);
+    Barrier.afterStore(thread, beforeStore(thread, object, offset));
     return compareAndExchangeInt(thread, unsafe, object, offset, expected, value);
   }
 
   @Native(leaf = true)
   public static @Ref int getAndSetReference(
       ThreadContext thread, @Ref int unsafe, @Ref int object, long offset, @Ref int value) {
-    mark(thread, object, offset);
+    Barrier.afterStore(thread, beforeStore(thread, object, offset));
     return getAndSetInt(thread, unsafe, object, offset, value);
   }
 
-  /** A leaf has no safepoint, so the mark may come before the store or after it. */
-  private static void mark(ThreadContext thread, @Ref int object, long offset) {
-    thread.memory.markCard(Layout.address(object) + offset);
+  /** Returns the slot's pointer. A leaf has no safepoint, so its card may be marked at any time. */
+  private static long beforeStore(ThreadContext thread, @Ref int object, long offset) {
+    long slot = aligned(thread, object, offset, Integer.BYTES);
+    Barrier.beforeStore(thread, slot);
+    return slot;
   }
 }

@@ -80,7 +80,7 @@ final class ArrayNatives {
     long address = addressOf(thread, array, index, kind);
     if (kind == Kind.REFERENCE && !value.isNull() && !value.isInstanceOf(component))
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, "array element type mismatch");
-    thread.memory.put(
+    thread.put(
         kind,
         address,
         kind == Kind.REFERENCE ? value.ref() : Primitives.unbox(thread, value, kind));
@@ -160,7 +160,7 @@ final class ArrayNatives {
 
   private static void write(GuestThread thread, @Ref int array, int index, Kind given, long bits) {
     Kind kind = primitiveKindOf(thread, array);
-    thread.memory.put(
+    thread.put(
         kind, addressOf(thread, array, index, kind), Primitives.widen(thread, bits, given, kind));
   }
 
