@@ -114,12 +114,36 @@ public class Examples {
     return before + link.value;
   }
 
+  static Point accumulate(int count) {
+    Point sum = new Point(0, 0);
+    Long total = 0L;
+    for (int i = 0; i < count; i++) {
+      if (i % 3 != 0) sum = new Point(sum.y(), sum.x() + i);
+      total += sum.x();
+    }
+    sink = total;
+    return sum;
+  }
+
+  static int keptSometimes(int x) {
+    Point point = new Point(x, 1);
+    if (x % 2 == 0) sink = point;
+    return x;
+  }
+
+  static boolean sameBox(int x) {
+    return (Object) x == sink;
+  }
+
   public static void main(String[] args) {
     Link link = new Link();
     int[] values = new int[100];
     for (int i = 0; i < 300; i++) {
       unchangedLocal(20, i);
       leaf(i, i);
+      accumulate(20);
+      keptSometimes(i);
+      sameBox(i);
       add(values, values);
       wherePositive(new int[] {0, 1, 0, 1, 0, 1, 0, 1, 0, 1}, values);
       ignoring(i, i % 2);

@@ -1,7 +1,7 @@
 package dev.belljar.vm.compiler;
 
 import dev.belljar.vm.compiler.ir.Graph;
-import dev.belljar.vm.compiler.passes.BoxElimination;
+import dev.belljar.vm.compiler.passes.AllocationMerges;
 import dev.belljar.vm.compiler.passes.CardMarkElimination;
 import dev.belljar.vm.compiler.passes.CountedLoops;
 import dev.belljar.vm.compiler.passes.DeadCodeElimination;
@@ -15,8 +15,8 @@ import java.util.List;
 enum Pass {
   PHI_ELIMINATION,
   DEAD_CODE_ELIMINATION,
+  ALLOCATION_MERGES,
   SCALAR_REPLACEMENT,
-  BOX_ELIMINATION,
   GUARD_FORMATION,
   LOOP_INVARIANT_MOTION,
   COUNTED_LOOPS,
@@ -27,9 +27,8 @@ enum Pass {
       List.of(
           PHI_ELIMINATION,
           DEAD_CODE_ELIMINATION,
+          ALLOCATION_MERGES,
           SCALAR_REPLACEMENT,
-          BOX_ELIMINATION,
-          DEAD_CODE_ELIMINATION,
           GUARD_FORMATION,
           LOOP_INVARIANT_MOTION,
           COUNTED_LOOPS,
@@ -41,7 +40,7 @@ enum Pass {
       case PHI_ELIMINATION -> PhiElimination.run(graph);
       case DEAD_CODE_ELIMINATION -> DeadCodeElimination.run(graph);
       case SCALAR_REPLACEMENT -> ScalarReplacement.run(graph);
-      case BOX_ELIMINATION -> BoxElimination.run(graph);
+      case ALLOCATION_MERGES -> AllocationMerges.run(graph);
       case GUARD_FORMATION -> GuardFormation.run(graph);
       case LOOP_INVARIANT_MOTION -> LoopInvariantMotion.run(graph);
       case COUNTED_LOOPS -> CountedLoops.run(graph);

@@ -107,7 +107,24 @@ class GraphTest {
             "the record is not allocated",
             graph -> count(graph, Op.NEW) == 0),
         new Claim(
-            Pass.BOX_ELIMINATION,
+            Pass.ALLOCATION_MERGES,
+            "accumulate",
+            "the loop allocates nothing",
+            graph -> inInnerLoop(graph, Op.NEW, Op.BOX) == 0),
+        new Claim(
+            Pass.SCALAR_REPLACEMENT,
+            "keptSometimes",
+            "the record is allocated only where it is kept",
+            graph ->
+                count(graph, Op.NEW) == 1
+                    && graph.entry.nodes.stream().noneMatch(node -> node.op == Op.NEW)),
+        new Claim(
+            Pass.SCALAR_REPLACEMENT,
+            "sameBox",
+            "the box that is only compared is not allocated",
+            graph -> count(graph, Op.BOX) == 0),
+        new Claim(
+            Pass.SCALAR_REPLACEMENT,
             "boxed",
             "the box is not allocated",
             graph -> count(graph, Op.BOX) == 0),

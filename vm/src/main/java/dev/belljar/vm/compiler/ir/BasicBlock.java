@@ -21,6 +21,9 @@ public final class BasicBlock {
   /** Whether the block is expected to run next to never. */
   public boolean cold;
 
+  /** Whether some exception handler covers a part of the block. */
+  public boolean touchesTry;
+
   /**
    * For a loop header, its {@link Op#LOOP_STATE}. Null if no guard may be hoisted out of the loop.
    */
@@ -36,6 +39,22 @@ public final class BasicBlock {
 
   public Node last() {
     return nodes.getLast();
+  }
+
+  /** The values that the block gives to the phis of its successor. */
+  public List<Node> outgoingValues() {
+    if (successors.size() != 1 || successors.getFirst().phis.isEmpty()) return List.of();
+    int edge = successors.getFirst().predecessors.indexOf(this);
+    List<Node> values = new ArrayList<>();
+    for (Node phi : successors.getFirst().phis) values.add(phi.inputs[edge]);
+    return values;
+  }
+
+  public void replaceOutgoing(Node old, Node value) {
+    for (BasicBlock next : successors) {
+      int edge = next.predecessors.indexOf(this);
+      for (Node phi : next.phis) if (phi.inputs[edge] == old) phi.inputs[edge] = value;
+    }
   }
 
   public boolean isLandingPad() {

@@ -103,6 +103,14 @@ public final class Graph {
     return node;
   }
 
+  /** Makes the load or the store of a field. */
+  public Node access(Op op, long offset, Kind stored, Node... inputs) {
+    Node node = create(op, op == Op.LOAD ? stored.onStack() : Kind.VOID, inputs);
+    node.number = offset;
+    node.stored = stored;
+    return node;
+  }
+
   /** Makes a call of a host method that has no side effects. */
   public Node function(HostMethod method, Node... arguments) {
     Node node = create(Op.HOST_FUNCTION, method.result(), arguments);

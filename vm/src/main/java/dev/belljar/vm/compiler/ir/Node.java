@@ -48,7 +48,10 @@ public final class Node {
   /** Whether a check somewhere narrows this reference's type. A use may then rely on that check. */
   public boolean wasCast;
 
-  /** The class that declares the field that a load reads, or the class whose id a constant is. */
+  /**
+   * The class that declares the field that a load or store names, or the class whose id a constant
+   * is.
+   */
   public @Nullable VmClass type;
 
   /** Whether the time of this call to a host method grows with its arguments. */

@@ -27,11 +27,7 @@ final class Accesses {
 
   /** Makes a load, which is in no block yet. */
   Node loadOf(Node object, int offset, Kind kind) {
-    Node load = builder.graph.create(Op.LOAD, kind.onStack(), object);
-    load.number = offset;
-    load.stored = kind;
-
-    return load;
+    return builder.graph.access(Op.LOAD, offset, kind, object);
   }
 
   /** Loads a word of the object's header. */
@@ -96,9 +92,8 @@ final class Accesses {
         field.kind() == Kind.BOOLEAN
             ? builder.compute(Opcodes.IAND, value, builder.intConstant(1))
             : value;
-    Node store = builder.graph.create(Op.STORE, Kind.VOID, object, narrowed);
-    store.number = field.offset();
-    store.stored = field.kind();
+    Node store = builder.graph.access(Op.STORE, field.offset(), field.kind(), object, narrowed);
+    store.type = field.holder();
     Node load = loadOf(object, field.offset(), field.kind());
     load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
     if (field.isVolatile()) builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.STORE_FENCE);

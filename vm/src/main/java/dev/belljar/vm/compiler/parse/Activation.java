@@ -139,6 +139,12 @@ final class Activation {
         && direct.method() == callee;
   }
 
+  /** Whether a handler of this activation, or of one that it is inlined into, covers the cursor. */
+  boolean isInTry() {
+    return !flow.blockAt(Math.min(pc, body.length() - 1)).handlers.isEmpty()
+        || (caller != null && caller.isInTry());
+  }
+
   Position position() {
     return new Position(method(), pc, callerPosition);
   }

@@ -69,6 +69,7 @@ final class GraphBuilder {
 
   /** Takes the cursor away and returns it. Its block stays open. */
   @Nullable Cursor suspend() {
+    noteHandlers();
     Cursor cursor = block == null ? null : new Cursor(block, facts, memory);
     block = null;
     return cursor;
@@ -93,6 +94,7 @@ final class GraphBuilder {
   private void setCold(boolean cold) {
     if (block == null || block.cold == cold) return;
     if (!block.nodes.isEmpty() || !block.phis.isEmpty() || block == graph.entry) {
+      noteHandlers();
       BasicBlock next = new BasicBlock();
       block.nodes.add(graph.create(Op.GOTO, Kind.VOID));
       block.linkTo(next);
@@ -107,8 +109,13 @@ final class GraphBuilder {
     return place(node);
   }
 
+  private void noteHandlers() {
+    if (block != null && activation != null) block.touchesTry |= activation.isInTry();
+  }
+
   Node place(Node node) {
     if (block == null) return node;
+    noteHandlers();
     if (node.op.isSafepoint()) {
       Activation current = Objects.requireNonNull(activation);
       node.position = current.position();

@@ -20,8 +20,10 @@ public final class DeadCodeElimination {
     for (BasicBlock block : graph.blocks()) {
       for (Node node : block.nodes) {
         calls |= node.op.effect() == Op.Effect.CALLS;
-        if (node.op.effect() != Op.Effect.NONE && !node.onlyAllocates() && node.op != Op.BOX)
-          pending.add(node);
+        if (node.op.effect() != Op.Effect.NONE
+            && !node.onlyAllocates()
+            && node.op != Op.BOX
+            && !alwaysPasses(node)) pending.add(node);
       }
     }
     for (Node node = pending.poll(); node != null; node = pending.poll()) {
@@ -34,5 +36,12 @@ public final class DeadCodeElimination {
       block.nodes.removeIf(node -> !needed.get(node.id));
     }
     graph.orderBlocks(); // A landing pad may have lost all that threw to it.
+  }
+
+  private static boolean alwaysPasses(Node node) {
+    return (node.op == Op.CHECK || node.op == Op.GUARD)
+        && node.inputs[0].isConstant()
+        && node.inputs[1].isConstant()
+        && node.condition.holds((int) node.inputs[0].number, (int) node.inputs[1].number);
   }
 }

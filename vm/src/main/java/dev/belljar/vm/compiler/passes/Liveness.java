@@ -9,6 +9,7 @@ import java.util.BitSet;
 /** Liveness analysis: which values will still be needed, as sets of node ids. */
 public final class Liveness {
   private final BitSet[] atStart;
+  private final BitSet inHandlers = new BitSet();
 
   /** Visits a node with the values that are live after it, its own left out. */
   interface Visitor {
@@ -27,6 +28,12 @@ public final class Liveness {
         atStart[block.index] = live;
       }
     }
+    for (BasicBlock block : graph.blocks())
+      if (block.isLandingPad()) inHandlers.or(atStart[block.index]);
+  }
+
+  boolean reachesHandler(Node value) {
+    return inHandlers.get(value.id);
   }
 
   /** The values that are live on entry to a block, which leaves out the block's own phis. */

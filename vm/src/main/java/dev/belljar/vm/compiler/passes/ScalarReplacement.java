@@ -3,157 +3,125 @@ package dev.belljar.vm.compiler.passes;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.BasicBlock;
-import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.DeoptValue;
+import dev.belljar.vm.compiler.ir.Dominators;
 import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
-import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.compiler.support.Boxing;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Escape analysis and scalar replacement. An object that nothing but loads and stores can see is
- * never allocated, and its fields become SSA values. The host cannot do this, since to it a guest
- * object is a number.
- *
- * <p>Deoptimisation allocates the object from those values. The object may also escape in a cold
- * block, provided that it is dead after that block. It is then materialised there.
+ * Turns the fields of a virtual object into SSA values, and allocates it only where it {@link
+ * Escapes}. The host cannot do this, since to it a guest object is a number. A frame state gets the
+ * values, so that deoptimisation can allocate the object.
  */
 public final class ScalarReplacement {
+  private static final HostMethod CACHED_BOX = HostMethod.of(Boxing.class, "cachedOrNone");
+
   /** One object can hold another, which is then found in the next round. */
   private static final int MAX_ROUNDS = 3;
 
-  private static final int MAX_SIZE = 96;
-
   private final Graph graph;
+  private final Escapes escapes;
   private final Node object;
-  private final List<BasicBlock> users;
+  private final VmClass type;
+  private final BasicBlock home;
   private final Map<Long, Kind> fields = new LinkedHashMap<>();
   private final Map<BasicBlock, Map<Long, Node>> storedLast = new HashMap<>();
   private final Map<BasicBlock, Map<Long, Node>> onEntry = new HashMap<>();
 
-  private ScalarReplacement(Graph graph, Node object, List<BasicBlock> users) {
+  /** The real object, by the block that allocates it. */
+  private final Map<BasicBlock, Node> reals = new HashMap<>();
+
+  private ScalarReplacement(Graph graph, Escapes escapes) {
     this.graph = graph;
-    this.object = object;
-    this.users = users;
+    this.escapes = escapes;
+    this.object = escapes.object();
+    this.type = object.subject(VmClass.class);
+    this.home = escapes.users().getFirst();
   }
 
   public static void run(Graph graph) {
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      Map<Node, List<BasicBlock>> candidates = findCandidates(graph);
-      if (candidates.isEmpty()) return;
-      Liveness liveness = new Liveness(graph);
-      candidates
-          .entrySet()
-          .removeIf(each -> !diesWhereItEscapes(graph, liveness, each.getKey(), each.getValue()));
-      dropThoseHeldByOthers(candidates);
-      if (candidates.isEmpty()) return;
-      candidates.forEach((object, users) -> new ScalarReplacement(graph, object, users).replace());
+      Collection<Escapes> virtuals = findVirtuals(graph);
+      if (virtuals.isEmpty()) return;
+      for (Escapes escapes : virtuals) new ScalarReplacement(graph, escapes).replace();
       graph.applyReplacements();
       PhiElimination.run(graph);
       DeadCodeElimination.run(graph);
     }
   }
 
-  /** The objects that escape only in cold blocks, each with the blocks that define or use it. */
+  private static Collection<Escapes> findVirtuals(Graph graph) {
+    Map<Node, List<BasicBlock>> candidates = findCandidates(graph);
+    if (candidates.isEmpty()) return List.of();
+    Liveness liveness = new Liveness(graph);
+    Dominators dominators = new Dominators(graph);
+    Map<Node, Escapes> virtuals = new LinkedHashMap<>();
+    Set<Node> held = new HashSet<>();
+    for (Map.Entry<Node, List<BasicBlock>> each : candidates.entrySet()) {
+      Escapes escapes = Escapes.analyze(each.getKey(), each.getValue(), liveness, dominators);
+      if (escapes == null) continue;
+      virtuals.put(each.getKey(), escapes);
+      for (BasicBlock block : each.getValue())
+        for (Node node : block.nodes)
+          if (Escapes.stores(node, each.getKey())) held.add(storedBy(node));
+    }
+    // An object that another holds waits for the next round, since replacing the holder gives it
+    // new uses.
+    virtuals.keySet().removeAll(held);
+    return virtuals.values();
+  }
+
+  /** The small objects that do not escape at once, each with the blocks that define or use it. */
   private static Map<Node, List<BasicBlock>> findCandidates(Graph graph) {
     Map<Node, List<BasicBlock>> candidates = new LinkedHashMap<>();
     for (BasicBlock block : graph.blocks()) {
       for (Node node : block.nodes) {
-        if (node.onlyAllocates()
-            && !block.cold
-            && (node.op == Op.NEW_ARRAY || node.subject(VmClass.class).instanceSize() <= MAX_SIZE))
+        if (!block.cold && Escapes.isSmallAllocation(node) && Escapes.firstIn(block, node) < 0)
           candidates.put(node, new ArrayList<>(List.of(block)));
-        for (Node input : node.inputs) {
-          List<BasicBlock> users = input.onlyAllocates() ? candidates.get(input) : null;
-          if (users == null) continue;
-          if (users.getLast() != block) users.add(block);
-          if (!block.cold && escapes(input, node)) candidates.remove(input);
-        }
+        if (!candidates.isEmpty())
+          for (Node input : node.inputs) noteUse(candidates.get(input), block);
       }
+      if (!candidates.isEmpty())
+        for (Node value : block.outgoingValues()) noteUse(candidates.get(value), block);
     }
-    for (BasicBlock block : graph.blocks())
-      for (Node phi : block.phis) for (Node input : phi.inputs) candidates.remove(input);
     return candidates;
   }
 
-  private static boolean escapes(Node object, Node user) {
-    for (int i = accesses(user, object) ? 1 : 0; i < user.operands(); i++)
-      if (user.inputs[i] == object) return true;
-    return false;
-  }
-
-  /**
-   * Whether the node loads or stores a field, or an element with a constant index, of the object.
-   */
-  private static boolean accesses(Node node, Node object) {
-    if (node.op == Op.LOAD || node.op == Op.STORE)
-      return node.inputs[0] == object && object.op == Op.NEW && node.number >= Layout.FIRST_FIELD;
-    return (node.op == Op.LOAD_ELEMENT || node.op == Op.STORE_ELEMENT)
-        && node.inputs[0] == object
-        && object.op == Op.NEW_ARRAY
-        && node.inputs[1].isConstant()
-        && Condition.BELOW.holds((int) node.inputs[1].number, (int) object.inputs[0].number)
-        && node.stored.size() == object.subject(VmClass.class).component().kind().size();
-  }
-
-  private static boolean stores(Node node, Node object) {
-    return node.kind == Kind.VOID && accesses(node, object);
+  private static void noteUse(@Nullable List<BasicBlock> users, BasicBlock block) {
+    if (users != null && users.getLast() != block) users.add(block);
   }
 
   private static Node storedBy(Node store) {
     return store.inputs[store.inputs.length - 1];
   }
 
-  private static boolean diesWhereItEscapes(
-      Graph graph, Liveness liveness, Node object, List<BasicBlock> users) {
-    for (BasicBlock block : graph.blocks())
-      if (block.isLandingPad() && liveness.atStart(block).get(object.id)) return false;
-    for (BasicBlock block : users) {
-      if (firstEscape(object, block) < 0) continue;
-      for (BasicBlock next : block.successors)
-        if (liveness.atStart(next).get(object.id)) return false;
-    }
-    return true;
-  }
-
-  /**
-   * An object that another candidate holds waits for the next round, since replacing the holder
-   * gives it new uses.
-   */
-  private static void dropThoseHeldByOthers(Map<Node, List<BasicBlock>> candidates) {
-    Set<Node> held = new HashSet<>();
-    candidates.forEach(
-        (holder, users) -> {
-          for (BasicBlock block : users)
-            for (Node node : block.nodes) if (stores(node, holder)) held.add(storedBy(node));
-        });
-    candidates.keySet().removeAll(held);
-  }
-
-  private static int firstEscape(Node object, BasicBlock block) {
-    for (int i = 0; i < block.nodes.size(); i++) if (escapes(object, block.nodes.get(i))) return i;
-    return -1;
-  }
-
   private void replace() {
-    for (BasicBlock block : users) recordStores(block);
-    for (BasicBlock block : users) rewrite(block);
+    for (BasicBlock block : escapes.users())
+      if (!escapes.materialized().containsKey(block)) recordStores(block);
+    for (BasicBlock block : escapes.users()) rewrite(block);
   }
 
   private void recordStores(BasicBlock block) {
     Map<Long, Node> stored = new HashMap<>();
-    for (int i = 0; i < block.nodes.size(); i++) {
+    for (int i = 0;
+        i < block.nodes.size() && !Escapes.escapesThrough(block.nodes.get(i), object);
+        i++) {
       Node store = block.nodes.get(i);
-      if (!stores(store, object)) continue;
+      if (!Escapes.stores(store, object)) continue;
       int narrowing =
           switch (store.stored) {
             case BYTE -> Opcodes.I2B;
@@ -173,31 +141,71 @@ public final class ScalarReplacement {
   }
 
   private void rewrite(BasicBlock block) {
-    int escape = firstEscape(object, block);
+    Node real = reals.get(escapes.materialized().get(block));
+    int escape = real == null ? Escapes.firstIn(block, object) : -1;
     Map<Long, Node> stored = new HashMap<>();
     List<Node> nodes = new ArrayList<>(block.nodes.size());
-    Node real = null;
     for (int i = 0; i < block.nodes.size(); i++) {
       Node node = block.nodes.get(i);
-      if (i == escape) real = materialize(block, i, stored, nodes);
+      if (i == escape) reals.put(block, real = materialize(block, node, stored, nodes));
       if (real != null) {
         node.replaceInput(object, real);
-      } else if (stores(node, object)) {
+      } else if (Escapes.stores(node, object)) {
         stored.put(node.offset(), storedBy(node));
         continue;
-      } else if (accesses(node, object)) {
-        node.replacement = valueOf(block, stored, node.offset(), node.kind);
-      } else if (node.operands() == 0 && Arrays.asList(node.inputs).contains(object)) {
+      } else if (Escapes.accesses(node, object)) {
+        node.replacement = load(node, block, stored);
+      } else if (Escapes.compares(node, object)) {
+        foldComparison(node, nodes);
+      } else if (Arrays.asList(node.inputs).contains(object)) {
         describe(node, block, stored);
       }
       nodes.add(node);
     }
     block.nodes = nodes;
+    if (real != null) block.replaceOutgoing(object, real);
+  }
+
+  /**
+   * A path that a type check rules out may read a field of another class, and any value will do
+   * there.
+   */
+  private Node load(Node load, BasicBlock block, Map<Long, Node> stored) {
+    if (load.isHeaderLoad) return graph.constant(Kind.INT, type.id());
+    Kind field =
+        object.op == Op.BOX ? object.inputs[0].kind : fields.getOrDefault(load.offset(), Kind.VOID);
+    if (field.onStack() != load.kind) return graph.constant(load.kind, 0);
+    return object.op == Op.BOX
+        ? object.inputs[0]
+        : valueOf(block, stored, load.offset(), load.kind);
+  }
+
+  /** Nothing else can refer to a virtual object, unless it is a box that comes from the cache. */
+  private void foldComparison(Node comparison, List<Node> nodes) {
+    int side = comparison.inputs[0] == object ? 0 : 1;
+    if (object.op == Op.BOX && !comparison.inputs[1 - side].isZero()) {
+      Node value = object.inputs[0];
+      if (value.kind == Kind.INT) value = graph.compute(Opcodes.I2L, value);
+      if (value != object.inputs[0] && !value.isConstant()) nodes.add(value);
+      // Each side has a number of its own, because two new boxes differ.
+      Node none = graph.constant(Kind.INT, 1 + side);
+      nodes.add(
+          comparison.inputs[side] = graph.function(CACHED_BOX, value, object.inputs[1], none));
+    } else {
+      comparison.inputs[side] = graph.constant(Kind.INT, 1);
+      comparison.inputs[1 - side] = graph.constant(Kind.INT, 0);
+    }
   }
 
   /** Gives a frame state the object's fields in place of the object. */
   private void describe(Node deopt, BasicBlock block, Map<Long, Node> stored) {
     int first = deopt.inputs.length;
+    if (object.op == Op.BOX) {
+      deopt.inputs = Arrays.copyOf(deopt.inputs, first + 1);
+      deopt.inputs[first] = object.inputs[0];
+      deopt.replaceInput(object, graph.deoptValue(new DeoptValue.Box(type, first)));
+      return;
+    }
     long[] offsets = new long[fields.size()];
     Kind[] kinds = fields.values().toArray(new Kind[0]);
     deopt.inputs = Arrays.copyOf(deopt.inputs, first + offsets.length);
@@ -208,41 +216,35 @@ public final class ScalarReplacement {
       count++;
     }
     int length = object.op == Op.NEW ? 0 : (int) object.inputs[0].number;
-    Node deoptValue =
-        graph.deoptValue(
-            new DeoptValue.Virtual(object.subject(VmClass.class), length, first, offsets, kinds));
-    deopt.replaceInput(object, deoptValue);
+    deopt.replaceInput(
+        object, graph.deoptValue(new DeoptValue.Virtual(type, length, first, offsets, kinds)));
   }
 
-  private Node materialize(BasicBlock block, int escape, Map<Long, Node> stored, List<Node> nodes) {
+  private Node materialize(
+      BasicBlock block, Node escape, Map<Long, Node> stored, List<Node> nodes) {
     Node real = graph.create(object.op, Kind.REFERENCE, object.inputs.clone());
-    real.subject = object.subject;
+    real.subject = type;
+    real.wasCast = object.wasCast;
     real.position = object.position;
-    for (Node earlier : block.nodes.subList(0, escape + 1))
-      if (earlier.op.isSafepoint()) real.landingPad = earlier.landingPad;
+    real.landingPad = escape.landingPad;
     nodes.add(real);
-    fields.forEach(
-        (offset, kind) -> {
-          Node value = valueOf(block, stored, offset, kind.onStack());
-          Node store = graph.create(Op.STORE, Kind.VOID, real, value == object ? real : value);
-          store.number = offset;
-          store.stored = kind;
-          if (!value.isZero()) nodes.add(store);
-        });
+    for (Map.Entry<Long, Kind> field : fields.entrySet()) {
+      Node value = valueOf(block, stored, field.getKey(), field.getValue().onStack());
+      if (!value.isZero())
+        nodes.add(graph.access(Op.STORE, field.getKey(), field.getValue(), real, value));
+    }
     return real;
   }
 
   /** A field's value in a block, given what the block has stored so far. */
   private Node valueOf(BasicBlock block, Map<Long, Node> stored, long offset, Kind kind) {
     Node value = stored.get(offset);
-    while (value == null && block != users.getFirst() && block.predecessors.size() == 1) {
+    while (value == null && block != home && block.predecessors.size() == 1) {
       block = block.predecessors.getFirst();
       value = storedLast.getOrDefault(block, Map.of()).get(offset);
     }
     if (value != null) return value;
-    return block == users.getFirst() || !fields.containsKey(offset)
-        ? graph.constant(kind, 0)
-        : merged(block, offset, kind);
+    return block == home ? graph.constant(kind, 0) : merged(block, offset, kind);
   }
 
   private Node merged(BasicBlock block, long offset, Kind kind) {

@@ -40,6 +40,15 @@ public final class Boxing {
     return box;
   }
 
+  /**
+   * The box in the cache, if {@code valueOf} would give that.
+   *
+   * @param none what stands for a new box. It is a place in the null page, and so no object's
+   */
+  public static int cachedOrNone(ThreadContext thread, long value, @Ref int cache, int none) {
+    return isCached(thread, value, cache) ? cached(thread, value, cache) : none;
+  }
+
   private static boolean isCached(ThreadContext thread, long value, @Ref int cache) {
     return Long.compareUnsigned(
             value - FIRST_CACHED, Raw.getInt(thread.pointer(cache) + Layout.ARRAY_LENGTH))
