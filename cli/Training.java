@@ -1,15 +1,21 @@
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Scanner;
 import java.util.concurrent.FutureTask;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 
@@ -42,6 +48,7 @@ public class Training {
     }
     Files.delete(file);
     transfer();
+    reflect(loadFromJar());
     compile();
 
     try {
@@ -49,7 +56,39 @@ public class Training {
     } catch (ReflectiveOperationException expected) {
       expected.printStackTrace();
     }
-    System.exit(0);
+    // The run takes both ways out: main returns, and the program halts.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> Runtime.getRuntime().halt(0)));
+  }
+
+  /** Nearly every real program inflates its classes from jars. */
+  static Class<?> loadFromJar() throws Exception {
+    Path jar = Files.createTempFile("training", ".jar");
+    String entry = Item.class.getName() + ".class";
+    try (var out = new JarOutputStream(Files.newOutputStream(jar));
+        var in = Training.class.getResourceAsStream(entry)) {
+      out.putNextEntry(new JarEntry(entry));
+      in.transferTo(out);
+    }
+    try (var loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
+      return loader.loadClass(Item.class.getName());
+    }
+  }
+
+  /** What libraries ask about classes as they start. */
+  static void reflect(Class<?> type) {
+    Object proxy =
+        Proxy.newProxyInstance(
+            Training.class.getClassLoader(), new Class<?>[] {Runnable.class}, (_, _, _) -> "proxy");
+    System.out.println(
+        List.of(
+            proxy,
+            type.getPackage(),
+            List.of(type.getRecordComponents()),
+            List.of(type.getDeclaredFields()),
+            List.of(ArrayList.class.getGenericInterfaces()),
+            List.of(Runnable.class.getAnnotations()),
+            type.isSealed(),
+            ZonedDateTime.now()));
   }
 
   /** Enough reads and writes for the host to remember that their paths are worth compiling. */

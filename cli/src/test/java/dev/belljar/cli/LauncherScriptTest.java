@@ -8,6 +8,7 @@ import dev.belljar.cli.messages.Resources;
 import dev.belljar.testing.Command;
 import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
+import dev.belljar.vm.testing.Jdk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +58,27 @@ class LauncherScriptTest {
     Outcome outcome = Belljar.run("--version").variable("BELLJAR_HOST_OPTIONS", "-ea -Xmx1k").run();
     assertEquals("", outcome.stdout());
     assertTrue(outcome.stderr().contains("Too small maximum heap"), outcome.stderr());
+  }
+
+  /** The build hides a failed training run, and the host leaves out some lambdas without a word. */
+  @Test
+  void aColdRunFindsItsClassesAndLambdasInTheHostsCache() throws IOException {
+    Jdk.compile(folder, List.of(Repository.resolve("examples/Hello.java")));
+    Path log = folder.resolve("loads");
+
+    Outcome outcome =
+        Belljar.run("-XX:+DisableAttachMechanism", "-cp", folder, "Hello")
+            .variable("BELLJAR_HOST_OPTIONS", "-Xlog:class+load:file=" + log + ":none")
+            .run();
+
+    assertEquals(new Outcome(0, "Hello, world!\n", ""), outcome);
+    List<String> loads = Files.readAllLines(log);
+    assertTrue(loads.contains(Main.class.getName() + " source: shared objects file"));
+    assertEquals(
+        List.of(),
+        loads.stream()
+            .filter(line -> line.contains("$$Lambda") && !line.endsWith("shared objects file"))
+            .toList());
   }
 
   @Test

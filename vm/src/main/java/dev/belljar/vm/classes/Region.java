@@ -8,11 +8,14 @@ public interface Region extends AutoCloseable {
   @Override
   void close();
 
-  /** Ends the inner region, and then this one. */
-  default Region around(Region inner) {
-    if (inner == NONE) return this;
+  /**
+   * Ends the inner region, and then the outer. As a default method this would keep every lambda of
+   * this interface out of the host's ahead-of-time cache.
+   */
+  static Region nest(Region outer, Region inner) {
+    if (inner == NONE) return outer;
     return () -> {
-      try (this) {
+      try (outer) {
         inner.close();
       }
     };

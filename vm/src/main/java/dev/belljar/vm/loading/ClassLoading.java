@@ -71,7 +71,7 @@ public final class ClassLoading {
   static Region needing(GuestThread thread, String name, IsolateListener.Need need, String by) {
     Region all = Region.NONE;
     for (IsolateListener each : thread.isolate().listeners())
-      all = all.around(each.needs(thread, name, need, by));
+      all = Region.nest(all, each.needs(thread, name, need, by));
     return all;
   }
 

@@ -20,6 +20,9 @@ final class HugeMethods {
   /** HotSpot's {@code HugeMethodLimit}. */
   static final int LIMIT = 8000;
 
+  /** The launcher sets the flag itself and says so, which spares each run the search. */
+  private static final String ALREADY_OFF = "belljar.compilesHugeMethods";
+
   private static final String FLAG = "DontCompileHugeMethods";
 
   private final SymbolLookup jvm;
@@ -31,7 +34,7 @@ final class HugeMethods {
 
   /** Holds the outcome, so that the host's class initialisation does the work once. */
   private static final class Once {
-    static final boolean ALLOWED = turnOffFlag();
+    static final boolean ALLOWED = Boolean.getBoolean(ALREADY_OFF) || turnOffFlag();
   }
 
   /** Returns false if the host refuses native access to Belljar, or is no HotSpot. */

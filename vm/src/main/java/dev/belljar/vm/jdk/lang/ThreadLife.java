@@ -169,7 +169,7 @@ public final class ThreadLife {
     Handle object = thread.handle(thread.threadObject);
     Region handling = Region.NONE;
     for (IsolateListener each : thread.isolate().listeners())
-      handling = handling.around(each.uncaught(thread, exception));
+      handling = Region.nest(handling, each.uncaught(thread, exception));
     try (var _ = handling) {
       object.call("dispatchUncaughtException", "(Ljava/lang/Throwable;)V", exception);
     } catch (GuestException e) {
