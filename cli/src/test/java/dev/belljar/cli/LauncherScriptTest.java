@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.belljar.cli.messages.Resources;
 import dev.belljar.testing.Command;
+import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
-import dev.belljar.vm.testing.Jdk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
