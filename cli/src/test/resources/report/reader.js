@@ -48,6 +48,12 @@ try {
   see("compiled", search("compiled-table", "Reported.outer"));
 
   see("pause", search("pause-table", "System.gc"));
+  see("cycle pause", search("pause-table", "remark"));
+  see("phase", search("phase-table", "concurrent mark"));
+  see("regions", byId("regions-key").textContent);
+  see("old regions", byId("region-map").querySelectorAll(".region-O").length);
+  type(byId("regions-time"), 0);
+  see("first regions", byId("regions-key").textContent);
   see("heap keys", press("heap-chart", "End", "ArrowLeft"));
   see("compiled keys", press("compiled-chart", "Home"));
   see("flame keys", press("flame", "ArrowDown", "Enter", "ArrowDown"));

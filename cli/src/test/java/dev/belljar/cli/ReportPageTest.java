@@ -3,6 +3,7 @@ package dev.belljar.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -35,7 +36,14 @@ class ReportPageTest {
   @BeforeAll
   static void openAReport() throws Exception {
     Jdk.compile(folder, List.of(ReportTest.PROGRAM));
-    assertEquals(1, Belljar.run("--report=run.html", "Reported").in(folder).run().status());
+    Command run =
+        Belljar.run(
+            "--report=run.html",
+            "-XX:+UseG1GC",
+            "-XX:InitiatingHeapOccupancyPercent=0",
+            "-XX:MaxTenuringThreshold=0",
+            "Reported");
+    assertEquals(1, run.in(folder).run().status());
     Path page = folder.resolve("run.html");
     String reader = Files.readString(Repository.resolve("cli/src/test/resources/report/reader.js"));
     Files.copy(page, folder.resolve("plain.html"));
@@ -89,9 +97,19 @@ class ReportPageTest {
   @Test
   void theHeapIsDrawnWithItsGenerationsAndPauses() {
     assertEquals("threw java.lang.IllegalStateException", SEEN.get("outcome"));
-    assertEquals("true,true,true,true,true", SEEN.get("pauses"));
+    assertEquals("true,true,true,true,true,true", SEEN.get("pauses"));
     for (String label : List.of("Old", "Eden", "Full pause", "MiB"))
       assertSeen("heap", ".*" + label + ".*");
+  }
+
+  @Test
+  void cyclesHaveTheirPhasesAndRegionsTheirMap() {
+    assertSeen("cycle pause", ".*s \\| .* s \\| .*B \\| .*B \\| Remark \\| ");
+    assertSeen("phase", ".*s \\| .* s \\| GC\\(\\d+\\) \\| Concurrent .*");
+    assertNotEquals("0", SEEN.get("old regions"));
+    assertSeen(
+        "regions", "At .* s: \\d+ eden\\d+ survivor" + SEEN.get("old regions") + " old\\d.*");
+    assertSeen("first regions", "At .* s: [01] eden0 survivor0 old0 .*");
   }
 
   @Test

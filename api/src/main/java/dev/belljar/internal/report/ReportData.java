@@ -2,11 +2,14 @@ package dev.belljar.internal.report;
 
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Explanations;
+import dev.belljar.vm.gc.ConcurrentPhase;
 import dev.belljar.vm.gc.HeapUsage;
 import dev.belljar.vm.gc.Pause;
+import dev.belljar.vm.gc.RegionKind;
 import dev.belljar.vm.recording.AllocationProfile.Share;
 import dev.belljar.vm.recording.CallTree;
 import dev.belljar.vm.recording.Compilations;
+import dev.belljar.vm.recording.CycleHistory.RegionMap;
 import dev.belljar.vm.recording.HeapTimeline.Level;
 import dev.belljar.vm.recording.HeapTimeline.Pauses;
 import dev.belljar.vm.recording.HeapTimeline.Slice;
@@ -15,6 +18,7 @@ import dev.belljar.vm.recording.LoadHistory.LoaderLife;
 import dev.belljar.vm.recording.Recorder;
 import dev.belljar.vm.runtime.Isolate;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -54,13 +58,24 @@ final class ReportData {
   record Explained(String kind, int summary, List<?> facts) {}
 
   record HeapPart(
+      String collector,
       long max,
       long allocated,
       List<Explained> atEnd,
       List<?> levels,
       List<PauseGroup> young,
+      List<PauseGroup> marking,
       List<PauseGroup> full,
-      List<?> longest) {}
+      List<?> longest,
+      long cycles,
+      List<Phase> phases,
+      long bytesPerCell,
+      List<Regions> regions) {}
+
+  record Phase(long at, long length, long cycle, int name, boolean aborted) {}
+
+  /** A cell is the first letter of a {@link RegionKind}. */
+  record Regions(long at, String cells) {}
 
   /** The pauses of one kind in a slice of time, placed at the longest of them. */
   record PauseGroup(long at, long longest, long number, long total) {}
@@ -142,14 +157,46 @@ final class ReportData {
             .flatMap(slice -> Stream.of(slice.lowest(), slice.highest()).distinct())
             .sorted(Comparator.comparingLong(Level::nanos))
             .toList();
+    List<RegionMap> maps = recorder.cycles().maps();
     return new HeapPart(
+        isolate.options().heap().collector().label(),
         isolate.heap().max(),
         isolate.threads().allocatedBytes(),
         rows(recorder.lastHeap(), this::explained),
         rows(levels, ReportData::level),
         groups(slices, Slice::young),
+        groups(slices, Slice::marking),
         groups(slices, Slice::full),
-        rows(recorder.heap().longestPauses(), this::pause));
+        rows(recorder.heap().longestPauses(), this::pause),
+        recorder.cycles().cycleCount(),
+        rows(recorder.cycles().phases(), this::phase),
+        maps.isEmpty() ? 0 : maps.getFirst().regionsPerCell() * isolate.heap().regionSize(),
+        regions(maps));
+  }
+
+  private Phase phase(ConcurrentPhase phase) {
+    return new Phase(
+        micros(phase.startNanos() - isolate.startNanos()),
+        micros(phase.durationNanos()),
+        phase.number(),
+        texts.name(phase.name()),
+        phase.state() == ConcurrentPhase.State.ABORTED);
+  }
+
+  /** Leaves out the regions that are free in every map, which in a roomy heap are nearly all. */
+  private static List<Regions> regions(List<RegionMap> maps) {
+    BitSet used = new BitSet();
+    for (RegionMap map : maps)
+      for (int i = 0; i < map.cells().size(); i++)
+        if (map.cells().get(i) != RegionKind.FREE) used.set(i);
+    return rows(
+        maps,
+        map -> {
+          StringBuilder cells = new StringBuilder();
+          for (int i = 0; i < map.cells().size(); i++)
+            if (used.get(i)) cells.append(map.cells().get(i).name().charAt(0));
+          return new Regions(micros(map.nanos()), cells.toString());
+        });
   }
 
   private static List<Long> level(Level level) {
@@ -176,10 +223,15 @@ final class ReportData {
     return List.of(
         micros(pause.startNanos() - isolate.startNanos()),
         micros(pause.durationNanos()),
-        pause.full(),
-        texts.name(pause.cause().label()),
+        texts.name(pause.kind().label()),
+        texts.name(causeOf(pause)),
         pause.before().used(),
         pause.after().used());
+  }
+
+  private static String causeOf(Pause pause) {
+    if (pause.failure() != null) return pause.cause().label() + ": " + pause.failure().label();
+    return pause.cause() == Pause.Cause.CYCLE ? "" : pause.cause().label();
   }
 
   /** Those that allocated most, and those that keep most. */

@@ -1,4 +1,4 @@
-const allPauses = [...data.heap.young, ...data.heap.full];
+const allPauses = [...data.heap.young, ...data.heap.marking, ...data.heap.full];
 const peakHeap = largest(data.heap.levels, ([, old, survivors, eden]) => old + survivors + eden);
 const loaders = data.loaders.map((loader) => ({
   ...loader, name: text(loader.name), type: text(loader.type), entries: loader.entries.map(text), children: [],
@@ -75,6 +75,13 @@ function showHeap() {
     seriesType === "line"
       ? `${seriesName}: ${bytes(value[2])}`
       : `${seriesName}: ${time(value[1])}` + (value[2] > 1 ? `, the longest of ${count(value[2])}` : "");
+  const shading = {
+    silent: true,
+    itemStyle: { color: color("marking"), opacity: 0.18 },
+    data: data.heap.phases.map(({ at, length }) => [{ xAxis: at }, { xAxis: at + length }]),
+  };
+  const cyclePauses = { ...collections("Cycle", "marking", data.heap.marking), markArea: shading };
+  byId("heap-note").textContent = `bytes in use by generation, and the pauses of the ${data.heap.collector} collector`;
   const top = isNarrow ? 52 : 26;
   const heap = chart("heap-chart");
   heap.setOption({
@@ -90,6 +97,7 @@ function showHeap() {
       generation("Eden", 3),
       collections("Young pause", "young", data.heap.young),
       collections("Full pause", "full", data.heap.full),
+      ...(data.heap.cycles > 0 ? [cyclePauses] : []),
     ],
   });
   stepByKeys("heap-chart", () => data.heap.levels.length, (index) => {
@@ -110,7 +118,7 @@ function showPauses() {
   byId("pauses").hidden = all === 0;
   byId("pauses-note").textContent = data.heap.longest.length < all ? `the longest of ${count(all)}` : "";
   table(byId("pause-table"), {
-    rows: data.heap.longest.map(([at, length, isFull, cause, before, after]) => ({ at, length, isFull, cause, before, after })),
+    rows: data.heap.longest.map(([at, length, kind, cause, before, after]) => ({ at, length, kind, cause, before, after })),
     noun: "pauses",
     descending: true,
     page: 5,
@@ -119,10 +127,48 @@ function showPauses() {
       { title: "Time", value: (pause) => pause.at, number: true, show: moment },
       { title: "Before", value: (pause) => pause.before, number: true, show: bytes },
       { title: "After", value: (pause) => pause.after, number: true, show: bytes },
-      { title: "Kind", value: (pause) => (pause.isFull ? "Full" : "Young") },
+      { title: "Kind", value: (pause) => text(pause.kind) },
       { title: "Cause", value: (pause) => text(pause.cause) },
     ],
   });
+}
+
+function showPhases() {
+  const { cycles, phases } = data.heap;
+  const listed = new Set(phases.map((phase) => phase.cycle)).size;
+  byId("phases").hidden = phases.length === 0;
+  byId("phases-note").textContent = `of ${listed < cycles ? count(listed) + " of " : ""}${counted(cycles, "cycle")}, shaded behind the pauses above`;
+  table(byId("phase-table"), {
+    rows: phases,
+    noun: "phases",
+    descending: true,
+    page: 5,
+    columns: [
+      { title: "Length", value: (phase) => phase.length, number: true, bar: true, show: time },
+      { title: "Time", value: (phase) => phase.at, number: true, show: moment },
+      { title: "Cycle", value: (phase) => phase.cycle, number: true, show: (number) => `GC(${number})` },
+      { title: "Phase", value: (phase) => text(phase.name) + (phase.aborted ? ", cut short by a full collection" : "") },
+    ],
+  });
+}
+
+function showRegions() {
+  const maps = data.heap.regions;
+  byId("regions").hidden = maps.length === 0;
+  if (maps.length === 0) return;
+  const kinds = { E: "eden", S: "survivor", O: "old", C: "old, to be emptied", H: "humongous", F: "free" };
+  const cell = (kind) => element("i", { className: "region-" + kind });
+  const slider = byId("regions-time");
+  slider.oninput = () => {
+    const { at, cells } = maps[slider.value];
+    const key = Object.entries(kinds).map(([kind, name]) => element("span", {}, cell(kind), `${count(cells.split(kind).length - 1)} ${name}`));
+    byId("regions-key").replaceChildren(`At ${moment(at)}: `, ...key);
+    byId("region-map").replaceChildren(...Array.from(cells, cell));
+  };
+  byId("regions-note").textContent = `by address, ${bytes(data.heap.bytesPerCell)} to a square, without those that stayed free`;
+  byId("region-map").style.setProperty("--cell", (maps[0].cells.length > 1000 ? 7 : 14) + "px");
+  slider.max = slider.value = maps.length - 1;
+  slider.oninput();
 }
 
 function showAllocation() {
@@ -220,6 +266,8 @@ showSummary();
 showFailure();
 showHeap();
 showPauses();
+showPhases();
+showRegions();
 showTime();
 showAllocation();
 showLoaders(showLoads());

@@ -119,8 +119,8 @@ public interface Heap extends AutoCloseable {
   /** The size of G1's regions, and otherwise zero. */
   long regionSize();
 
-  /** G1's regions in the order of their addresses. All other threads must be stopped. */
-  List<RegionUse> regionMap();
+  /** G1's regions in the order of their addresses. Other collectors have none. */
+  List<RegionKind> regionMap();
 
   /** Returns once no collector thread will touch the block again. */
   @Override

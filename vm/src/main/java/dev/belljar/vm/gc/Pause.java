@@ -23,17 +23,26 @@ public record Pause(
 
   /** What a pause is for. */
   public enum Kind {
-    YOUNG,
-
+    YOUNG("Young"),
     /** A young collection of G1's that also starts a cycle. */
-    CONCURRENT_START,
-
+    CONCURRENT_START("Concurrent Start"),
     /** A young collection of G1's that takes some old regions along. */
-    MIXED,
-    FULL,
-    INITIAL_MARK,
-    REMARK,
-    CLEANUP;
+    MIXED("Mixed"),
+    FULL("Full"),
+    INITIAL_MARK("Initial Mark"),
+    REMARK("Remark"),
+    CLEANUP("Cleanup");
+
+    private final String label;
+
+    Kind(String label) {
+      this.label = label;
+    }
+
+    /** HotSpot's words for it. */
+    public String label() {
+      return label;
+    }
 
     public boolean isMinor() {
       return this == YOUNG || this == CONCURRENT_START || this == MIXED;

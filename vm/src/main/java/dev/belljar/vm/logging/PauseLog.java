@@ -86,15 +86,13 @@ public final class PauseLog implements Consumer<Pause> {
 
   private String titleOf(Pause pause) {
     String cause = " (" + pause.cause().label() + ")";
+    String kind = pause.kind().label();
     return switch (pause.kind()) {
       case YOUNG ->
           (options.collector() == Collector.G1 ? "Pause Young (Normal)" : "Pause Young") + cause;
-      case CONCURRENT_START -> "Pause Young (Concurrent Start)" + cause;
-      case MIXED -> "Pause Young (Mixed)" + cause;
-      case FULL -> "Pause Full" + cause;
-      case INITIAL_MARK -> "Pause Initial Mark";
-      case REMARK -> "Pause Remark";
-      case CLEANUP -> "Pause Cleanup";
+      case CONCURRENT_START, MIXED -> "Pause Young (" + kind + ")" + cause;
+      case FULL -> "Pause " + kind + cause;
+      case INITIAL_MARK, REMARK, CLEANUP -> "Pause " + kind;
     };
   }
 

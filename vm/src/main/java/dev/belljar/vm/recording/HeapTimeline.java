@@ -31,12 +31,13 @@ public final class HeapTimeline {
   }
 
   /** Both extremes are kept, so that the teeth of the saw survive merging. */
-  public record Slice(Level lowest, Level highest, Pauses young, Pauses full) {
+  public record Slice(Level lowest, Level highest, Pauses young, Pauses marking, Pauses full) {
     Slice plus(Slice other) {
       return new Slice(
           other.lowest.usage.used() < lowest.usage.used() ? other.lowest : lowest,
           other.highest.usage.used() >= highest.usage.used() ? other.highest : highest,
           young.plus(other.young),
+          marking.plus(other.marking),
           full.plus(other.full));
     }
   }
@@ -50,7 +51,7 @@ public final class HeapTimeline {
 
   void add(long nanos, HeapUsage usage) {
     Level level = new Level(nanos, usage);
-    add(nanos, new Slice(level, level, Pauses.NONE, Pauses.NONE));
+    add(nanos, new Slice(level, level, Pauses.NONE, Pauses.NONE, Pauses.NONE));
   }
 
   synchronized void add(long start, Pause pause) {
@@ -58,10 +59,9 @@ public final class HeapTimeline {
     if (longest.size() > MAX_LISTED_PAUSES) longest.remove();
     Level before = new Level(start, pause.before());
     Pauses one = new Pauses(1, pause.durationNanos(), pause.durationNanos(), start);
-    add(
-        start,
-        new Slice(
-            before, before, pause.full() ? Pauses.NONE : one, pause.full() ? one : Pauses.NONE));
+    Pauses young = pause.kind().isMinor() ? one : Pauses.NONE;
+    Pauses marking = pause.kind().isMinor() || pause.full() ? Pauses.NONE : one;
+    add(start, new Slice(before, before, young, marking, pause.full() ? one : Pauses.NONE));
     add(start + pause.durationNanos(), pause.after());
   }
 

@@ -41,6 +41,7 @@ public final class Recorder implements IsolateListener {
   private static final long MILLIS_FOR_TROUBLE = 2000;
 
   private final HeapTimeline heap = new HeapTimeline();
+  private final CycleHistory cycles = new CycleHistory();
   private final TimeProfile time = new TimeProfile();
   private final AllocationProfile allocation = new AllocationProfile();
   private final LoadHistory loads = new LoadHistory();
@@ -62,6 +63,7 @@ public final class Recorder implements IsolateListener {
               heap.add(pause.startNanos() - isolate.startNanos(), pause);
               time.addPause(pause);
             });
+    isolate.heap().history().addPhaseListener(cycles::add);
     Thread.ofPlatform().name("belljar-recorder").daemon().start(() -> tickUntilEnd(isolate));
   }
 
@@ -75,6 +77,7 @@ public final class Recorder implements IsolateListener {
       // A collection is timed exactly, and leaves the spaces in disorder while it lasts.
       if (!isolate.safepoints().isStopping()) {
         heap.add(now, isolate.heap().usage());
+        cycles.mapRegions(now, isolate.heap());
         time.tick(threads, now - last);
       }
       last = now;
@@ -187,6 +190,10 @@ public final class Recorder implements IsolateListener {
 
   public HeapTimeline heap() {
     return heap;
+  }
+
+  public CycleHistory cycles() {
+    return cycles;
   }
 
   public TimeProfile time() {

@@ -40,6 +40,13 @@ class BoundsTest {
   }
 
   @Test
+  void aLongSeriesIsThinnedEvenly() {
+    Thinned<Integer> series = new Thinned<>(4);
+    for (int i = 0; i < 100; i++) series.offer(Integer.valueOf(i)::intValue);
+    assertEquals(List.of(0, 32, 64, 96), series.kept());
+  }
+
+  @Test
   void rarePathsGiveWayToFrequentOnes() {
     CallTree tree = new CallTree();
     for (int i = 0; i < 100_000; i++) {

@@ -1,6 +1,6 @@
 package dev.belljar.vm.gc.plan;
 
-import dev.belljar.vm.gc.RegionUse.Kind;
+import dev.belljar.vm.gc.RegionKind;
 import dev.belljar.vm.gc.space.CardTable;
 import dev.belljar.vm.gc.space.HeapRegion;
 import dev.belljar.vm.gc.space.Metadata;
@@ -84,7 +84,7 @@ final class Candidates {
       if ((tolerated -= each.garbage()) >= 0) continue;
       queue.add(each);
       urgencies[each.region.index] = queue.size();
-      regions.setKind(each.region, Kind.CANDIDATE);
+      regions.setKind(each.region, RegionKind.CANDIDATE);
     }
   }
 
@@ -105,7 +105,7 @@ final class Candidates {
     Candidate dropped = queue.set(urgency - 1, null);
     if (dropped == null) return;
     urgencies[dropped.region.index] = 0;
-    regions.setKind(dropped.region, Kind.OLD);
+    regions.setKind(dropped.region, RegionKind.OLD);
   }
 
   /**

@@ -9,8 +9,7 @@ import dev.belljar.vm.gc.HeapUsage.Pool;
 import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.gc.Pause.Cause;
 import dev.belljar.vm.gc.Pause.Failure;
-import dev.belljar.vm.gc.RegionUse;
-import dev.belljar.vm.gc.RegionUse.Kind;
+import dev.belljar.vm.gc.RegionKind;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.gc.plan.Candidates.Candidate;
 import dev.belljar.vm.gc.plan.RegionEvacuation.Choice;
@@ -97,7 +96,7 @@ final class GarbageFirst extends Plan {
   }
 
   private Regions.Filler newPromotion() {
-    return regions.new Filler(Kind.OLD, Long.MAX_VALUE, _ -> {});
+    return regions.new Filler(RegionKind.OLD, Long.MAX_VALUE, _ -> {});
   }
 
   /** For after regions have been filled or freed. */
@@ -105,8 +104,8 @@ final class GarbageFirst extends Plan {
     long old = heap.frozenEnd() - Geometry.HEAP_START;
     long survived = 0;
     for (HeapRegion region : regions.inUse()) {
-      if (region.kind() == Kind.SURVIVOR) survived += region.space.used();
-      else if (region.kind() != Kind.EDEN) old += region.space.used();
+      if (region.kind() == RegionKind.SURVIVOR) survived += region.space.used();
+      else if (region.kind() != RegionKind.EDEN) old += region.space.used();
     }
     oldBytes = old;
     survivorBytes = survived;
@@ -123,7 +122,8 @@ final class GarbageFirst extends Plan {
 
   @Override
   long room() {
-    long unfilled = (regions.count(Kind.FREE) + regions.count(Kind.EDEN)) * regions.size();
+    long unfilled =
+        (regions.count(RegionKind.FREE) + regions.count(RegionKind.EDEN)) * regions.size();
     return Math.min(max() - oldBytes - survivorBytes, unfilled);
   }
 
@@ -146,7 +146,7 @@ final class GarbageFirst extends Plan {
     if (address != 0) return address;
     // Other threads may still fill the region up, so all of it counts.
     long full = fullEdenBytes + (current == null ? 0 : current.capacity());
-    HeapRegion next = size > edenCapacity - full ? null : regions.take(Kind.EDEN);
+    HeapRegion next = size > edenCapacity - full ? null : regions.take(RegionKind.EDEN);
     if (next == null) return 0;
     next.space.setEnd(next.start() + Math.min(regions.size(), edenCapacity - full));
     address = next.space.allocate(size);
@@ -259,7 +259,7 @@ final class GarbageFirst extends Plan {
     long goal = edenSize.goalNanos();
     double nanos =
         Math.max((double) goal - edenSize.predictNanos(eden), goal * YOUNG_SHARE_OF_MIXED);
-    long room = regions.count(Kind.FREE) * regions.size() - eden - survivorBytes;
+    long room = regions.count(RegionKind.FREE) * regions.size() - eden - survivorBytes;
     return candidates.take(nanos / nanosPerCost.high(), room * 3 / 4);
   }
 
@@ -312,7 +312,7 @@ final class GarbageFirst extends Plan {
   List<Span> spans() {
     List<Span> spans = new ArrayList<>();
     for (HeapRegion region : regions.inUse()) {
-      if (region.kind() != Kind.HUMONGOUS || region.startsHumongous())
+      if (region.kind() != RegionKind.HUMONGOUS || region.startsHumongous())
         spans.add(new Span(region.start(), regions.topOf(region), region.isYoung()));
     }
     return spans;
@@ -367,10 +367,10 @@ final class GarbageFirst extends Plan {
         new Pool(survivorBytes, survivorSpace, HeapUsage.UNDEFINED),
         new Pool(oldBytes, oldSpace, max()),
         new HeapUsage.RegionCounts(
-            regions.count(Kind.EDEN),
-            regions.count(Kind.SURVIVOR),
-            regions.count(Kind.OLD) + regions.count(Kind.CANDIDATE),
-            regions.count(Kind.HUMONGOUS)));
+            regions.count(RegionKind.EDEN),
+            regions.count(RegionKind.SURVIVOR),
+            regions.count(RegionKind.OLD) + regions.count(RegionKind.CANDIDATE),
+            regions.count(RegionKind.HUMONGOUS)));
   }
 
   @Override
@@ -384,7 +384,7 @@ final class GarbageFirst extends Plan {
   }
 
   @Override
-  public List<RegionUse> regionMap() {
+  public List<RegionKind> regionMap() {
     return regions.map();
   }
 }

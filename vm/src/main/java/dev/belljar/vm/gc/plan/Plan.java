@@ -16,7 +16,7 @@ import dev.belljar.vm.gc.Pause.Failure;
 import dev.belljar.vm.gc.Pause.Kind;
 import dev.belljar.vm.gc.PauseHistory;
 import dev.belljar.vm.gc.RawMemory;
-import dev.belljar.vm.gc.RegionUse;
+import dev.belljar.vm.gc.RegionKind;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.gc.space.Metadata;
 import dev.belljar.vm.gc.space.Space;
@@ -463,7 +463,7 @@ public abstract class Plan implements Heap {
   }
 
   @Override
-  public List<RegionUse> regionMap() {
+  public List<RegionKind> regionMap() {
     return List.of();
   }
 

@@ -1,7 +1,7 @@
 package dev.belljar.vm.gc.plan;
 
 import dev.belljar.vm.gc.Geometry;
-import dev.belljar.vm.gc.RegionUse.Kind;
+import dev.belljar.vm.gc.RegionKind;
 import dev.belljar.vm.gc.plan.Candidates.Candidate;
 import dev.belljar.vm.gc.space.CardTable;
 import dev.belljar.vm.gc.space.Destination;
@@ -79,7 +79,8 @@ final class RegionEvacuation extends Evacuation {
     reached = new boolean[roles.length];
     sets = plan.candidates.sets;
     survivors =
-        regions.new Filler(Kind.SURVIVOR, survivorCapacity, each -> roles[each.index] = SURVIVOR);
+        regions
+        .new Filler(RegionKind.SURVIVOR, survivorCapacity, each -> roles[each.index] = SURVIVOR);
     old = plan.promotion;
   }
 
@@ -151,7 +152,7 @@ final class RegionEvacuation extends Evacuation {
   void freeRegions(boolean failed, Consumer<Space> beforeFreeing) {
     for (HeapRegion region : choice.collected) {
       if (failed && restore(region.start(), regions.startOf(region.index + 1))) {
-        regions.setKind(region, Kind.OLD);
+        regions.setKind(region, RegionKind.OLD);
       } else {
         beforeFreeing.accept(region.space);
         regions.free(region);

@@ -3,7 +3,7 @@ package dev.belljar.vm.gc.plan;
 import dev.belljar.vm.gc.Geometry;
 import dev.belljar.vm.gc.Pause;
 import dev.belljar.vm.gc.Pause.Cause;
-import dev.belljar.vm.gc.RegionUse.Kind;
+import dev.belljar.vm.gc.RegionKind;
 import dev.belljar.vm.gc.Roots;
 import dev.belljar.vm.gc.plan.Candidates.Candidate;
 import dev.belljar.vm.gc.plan.Cycle.Phase;
@@ -124,7 +124,7 @@ final class SnapshotCycle {
     liveBytes = heap.frozenEnd() - Geometry.HEAP_START + marking.markedBytes();
     plan.promotion.leaveRegion();
     for (HeapRegion region : regions.inUse()) {
-      if (region.kind() == Kind.OLD) unswept.add(region);
+      if (region.kind() == RegionKind.OLD) unswept.add(region);
       if (region.startsHumongous() && !heap.live.isMarked(region.start())) regions.free(region);
     }
     heap.starts.beginSweep(heap.frozenEnd(), heap.geometry.heapEnd());
@@ -159,7 +159,7 @@ final class SnapshotCycle {
     if (!plan.candidates.isEmpty()) {
       scanner.scanRootCards();
       for (HeapRegion region : regions.inUse()) {
-        boolean isOld = region.kind() == Kind.OLD || region.kind() == Kind.CANDIDATE;
+        boolean isOld = region.kind() == RegionKind.OLD || region.kind() == RegionKind.CANDIDATE;
         if (isOld || (region.startsHumongous() && !plan.holdsPrimitives(region)))
           unscanned.add(new Span(region.start(), regions.topOf(region), false));
       }

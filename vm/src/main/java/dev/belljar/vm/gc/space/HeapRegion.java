@@ -1,12 +1,12 @@
 package dev.belljar.vm.gc.space;
 
-import dev.belljar.vm.gc.RegionUse.Kind;
+import dev.belljar.vm.gc.RegionKind;
 
 /** One of the equal parts of G1's heap. */
 public final class HeapRegion {
   public final int index;
   public final Space space;
-  Kind kind = Kind.FREE;
+  RegionKind kind = RegionKind.FREE;
 
   /** In the first region of a humongous object, how many regions that has. Otherwise zero. */
   int run;
@@ -22,12 +22,12 @@ public final class HeapRegion {
     this.space = space;
   }
 
-  public Kind kind() {
+  public RegionKind kind() {
     return kind;
   }
 
   public boolean isYoung() {
-    return kind == Kind.EDEN || kind == Kind.SURVIVOR;
+    return kind == RegionKind.EDEN || kind == RegionKind.SURVIVOR;
   }
 
   public boolean startsHumongous() {

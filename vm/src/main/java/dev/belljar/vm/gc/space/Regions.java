@@ -1,7 +1,6 @@
 package dev.belljar.vm.gc.space;
 
-import dev.belljar.vm.gc.RegionUse;
-import dev.belljar.vm.gc.RegionUse.Kind;
+import dev.belljar.vm.gc.RegionKind;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Raw;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ public final class Regions {
 
   private final BitSet free = new BitSet();
   private final BitSet taken = new BitSet();
-  private final int[] counts = new int[Kind.values().length];
+  private final int[] counts = new int[RegionKind.values().length];
   private boolean marksNewRegions;
 
   public Regions(Metadata heap, long regionSize) {
@@ -34,7 +33,7 @@ public final class Regions {
     all = new HeapRegion[indexOf(heap.geometry.heapEnd())];
     first = indexOf(heap.frozenEnd() - 1) + 1;
     free.set(first, all.length);
-    counts[Kind.FREE.ordinal()] = all.length - first;
+    counts[RegionKind.FREE.ordinal()] = all.length - first;
   }
 
   public int shift() {
@@ -58,7 +57,7 @@ public final class Regions {
     return (long) index << shift;
   }
 
-  public int count(Kind kind) {
+  public int count(RegionKind kind) {
     return counts[kind.ordinal()];
   }
 
@@ -90,24 +89,24 @@ public final class Regions {
   }
 
   /** Null if none is free. */
-  public synchronized @Nullable HeapRegion take(Kind kind) {
-    int index = kind == Kind.OLD ? free.nextSetBit(0) : free.length() - 1;
+  public synchronized @Nullable HeapRegion take(RegionKind kind) {
+    int index = kind == RegionKind.OLD ? free.nextSetBit(0) : free.length() - 1;
     return index < 0 ? null : take(index, kind);
   }
 
-  private HeapRegion take(int index, Kind kind) {
+  private HeapRegion take(int index, RegionKind kind) {
     HeapRegion region = get(index);
     free.clear(index);
     taken.set(index);
     setKind(region, kind);
     if (!region.isYoung()) heap.cards.clean(startOf(index), startOf(index + 1));
     // Of a humongous object, only the first word is ever asked about.
-    long marked = kind == Kind.HUMONGOUS ? Memory.CARD_SIZE : size();
+    long marked = kind == RegionKind.HUMONGOUS ? Memory.CARD_SIZE : size();
     if (marksNewRegions) heap.live.markAll(region.start(), region.start() + marked);
     return region;
   }
 
-  public synchronized void setKind(HeapRegion region, Kind kind) {
+  public synchronized void setKind(HeapRegion region, RegionKind kind) {
     counts[region.kind.ordinal()]--;
     counts[kind.ordinal()]++;
     region.kind = kind;
@@ -130,7 +129,7 @@ public final class Regions {
   }
 
   private HeapRegion takeRun(int index, int run) {
-    for (int i = 0; i < run; i++) take(index + i, Kind.HUMONGOUS);
+    for (int i = 0; i < run; i++) take(index + i, RegionKind.HUMONGOUS);
     get(index).run = run;
     return get(index);
   }
@@ -146,7 +145,7 @@ public final class Regions {
   }
 
   private void reset(HeapRegion region) {
-    setKind(region, Kind.FREE);
+    setKind(region, RegionKind.FREE);
     region.run = 0;
     region.isHeldByOld = false;
     region.space.reset(region.start(), startOf(region.index + 1));
@@ -164,17 +163,15 @@ public final class Regions {
     if (free.get(index)) get(index).space.releaseFrom(0);
   }
 
-  public List<RegionUse> map() {
-    List<RegionUse> map = new ArrayList<>();
-    RegionUse untouched = new RegionUse(Kind.FREE, 0);
-    for (int i = first; i < all.length; i++)
-      map.add(all[i] == null ? untouched : new RegionUse(get(i).kind, get(i).space.used()));
+  public synchronized List<RegionKind> map() {
+    List<RegionKind> map = new ArrayList<>();
+    for (int i = first; i < all.length; i++) map.add(free.get(i) ? RegionKind.FREE : get(i).kind);
     return map;
   }
 
   /** Fills one region of a kind after another, for any number of workers. */
   public final class Filler implements Destination {
-    private final Kind kind;
+    private final RegionKind kind;
     private final Consumer<HeapRegion> onTaken;
     private @Nullable HeapRegion current;
     private long allowance;
@@ -182,7 +179,7 @@ public final class Regions {
     /**
      * @param allowance the most bytes that it hands out
      */
-    public Filler(Kind kind, long allowance, Consumer<HeapRegion> onTaken) {
+    public Filler(RegionKind kind, long allowance, Consumer<HeapRegion> onTaken) {
       this.kind = kind;
       this.allowance = allowance;
       this.onTaken = onTaken;
@@ -230,7 +227,7 @@ public final class Regions {
     /** Frees all regions. They are taken again as objects are placed. */
     public Repacking() {
       for (HeapRegion region : inUse()) {
-        wasHumongous.set(region.index, region.kind == Kind.HUMONGOUS);
+        wasHumongous.set(region.index, region.kind == RegionKind.HUMONGOUS);
         reset(region);
       }
     }
@@ -239,7 +236,7 @@ public final class Regions {
     public long place(long source, long bytes) {
       if (wasHumongous.get(indexOf(source))) return placeHumongous(source, bytes);
       if (open == null || bytes > open.space.end() - open.space.top())
-        open = take(claim(source, 1), Kind.OLD);
+        open = take(claim(source, 1), RegionKind.OLD);
       open.space.setTop(open.space.top() + bytes);
       return open.space.top() - bytes;
     }
