@@ -267,7 +267,6 @@ public abstract class Plan implements Heap {
   }
 
   private void markInPause(Roots roots, long cutoff) {
-    heap.prepareToMark(used());
     Marking marking = new Marking(heap, fullGang(), geometry.heapEnd(), cutoff, roots);
     marking.visitRoots(roots);
     marking.finish(roots);
@@ -275,7 +274,6 @@ public abstract class Plan implements Heap {
 
   /** A marking for a cycle, of the objects below the end. */
   final Marking newMarking(Roots roots, long end) {
-    heap.prepareToMark(used());
     return new Marking(heap, new Gang(crew, workers(Kind.REMARK)), end, softCutoff, roots);
   }
 
@@ -367,6 +365,7 @@ public abstract class Plan implements Heap {
   final Start startPause(Roots roots) {
     cycle.report();
     Start start = new Start(System.nanoTime(), usage());
+    heap.adaptTables(start.usage.used());
     roots.forEachMutator(Buffers::retire);
     return start;
   }

@@ -95,11 +95,12 @@ public final class Metadata {
         });
   }
 
-  /** A marker reads the live map at random, so a large one is worth huge pages. */
-  public void prepareToMark(long usedBytes) {
+  /** The tables are read at random, so those of a large heap are worth huge pages. */
+  public void adaptTables(long usedBytes) {
     if (hasHugeTables || usedBytes < LARGE_HEAP) return;
     hasHugeTables = true;
     live.preferHugePages(geometry.heapEnd());
+    starts.preferHugePages(geometry.heapEnd());
   }
 
   /** Extends frozen space to the top, below which all objects now lie, and zeroes the rest. */

@@ -130,6 +130,10 @@ public final class ObjectStarts {
     table.release(CardTable.roundUp(start), CardTable.roundUp(end));
   }
 
+  void preferHugePages(long heapEnd) {
+    table.preferHugePages(heapEnd);
+  }
+
   /** Takes the objects below the end for frozen ones, and returns the bits of all such. */
   long[] freeze(long end) {
     long[] all = new long[frozenIndex(end)];

@@ -10,6 +10,7 @@ import dev.belljar.vm.gc.space.ObjectModel;
 import dev.belljar.vm.gc.space.ObjectStarts;
 import dev.belljar.vm.gc.work.IntStack;
 import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
@@ -28,6 +29,7 @@ final class Evacuator extends Tracer {
   private static final int FORWARDED = -1;
   private static final int STAYS = Integer.MIN_VALUE;
 
+  private static final int CACHE_LINE = 64;
   private static final long BUFFER_SIZE = 16 << 10;
 
   /** Up to this size a loop is quicker than a call of the host's copy routine. */
@@ -61,7 +63,10 @@ final class Evacuator extends Tracer {
   void visitCards(IntStack cards, int from, int to) {
     for (int i = from; i < to; i++) {
       long card = CardTable.address(cards.get(i));
-      touched += UNSAFE.getInt(null, base + card) + UNSAFE.getInt(null, base + card - Long.BYTES);
+      long sum = heap.starts.on(Math.max(card, Geometry.HEAP_START));
+      for (int offset = 0; offset < Memory.CARD_SIZE; offset += CACHE_LINE)
+        sum += UNSAFE.getInt(null, base + card + offset);
+      touched += sum;
     }
     for (int i = from; i < to; i++) visitCard(CardTable.address(cards.get(i)));
     drainOwn();

@@ -169,19 +169,34 @@ abstract class SlotVisitor implements IntUnaryOperator {
       visitSlots(card, end);
       return;
     }
-    long bits = heap.starts.on(card);
-    long wanted = markedOnly ? heap.live.on(card) : -1L;
-    long before = (~bits & wanted & 1) != 0 ? objectBefore(card) : 0;
-    if (before != 0) visitOnCard(before, card, markedOnly);
-    for (bits &= wanted; bits != 0; bits &= bits - 1) {
-      long object = ObjectStarts.first(card, bits);
-      long map = objects.map(objects.classId(object));
-      if (ObjectModel.form(map) == ObjectModel.PLAIN && (bits & bits - 1) != 0) {
-        visitFields(object, ObjectModel.referenceBits(map));
-      } else if (ObjectModel.form(map) != ObjectModel.PRIMITIVE_ARRAY) {
-        visitOnCard(object, card, markedOnly);
-      }
+    long starts = heap.starts.on(card);
+    long words = wordsInRange(card) & (markedOnly ? heap.live.on(card) : -1L);
+    while (words != 0) {
+      long upToWord = words ^ (words - 1);
+      long later = starts & ~upToWord;
+      long object =
+          (starts & upToWord) == 0
+              ? objectBefore(card)
+              : ObjectStarts.first(card, Long.highestOneBit(starts & upToWord));
+      if (object != 0) visitOnCard(object, card, markedOnly);
+      words &= -Long.lowestOneBit(later);
     }
+  }
+
+  /**
+   * A bit for each word of a card that looks as if it held a reference into the range. Few do, and
+   * to find them takes less time than to look at the class of each object.
+   */
+  private long wordsInRange(long card) {
+    int first = Layout.reference(low) + Integer.MIN_VALUE;
+    int span = Layout.reference(Math.min(high, heapEnd) - low) + Integer.MIN_VALUE;
+    long words = 0;
+    for (int i = 0; i < Memory.CARD_SIZE / Layout.REFERENCE_SIZE; i++) {
+      // An unsigned comparison, by way of the sign bit.
+      if (UNSAFE.getInt(null, base + card + (long) i * Layout.REFERENCE_SIZE) - first < span)
+        words |= 1L << (i >> 1);
+    }
+    return words;
   }
 
   /** Does not search again what the last search covered, which may be a long array. */
