@@ -27,6 +27,7 @@ import picocli.CommandLine.Parameters;
       Endurance.class,
       Batches.class,
       Contest.class,
+      GarbageCollectors.class,
       Kills.class,
       Reports.class,
       Calls.class,

@@ -30,6 +30,7 @@ import org.jfree.chart.ui.Layer;
 import org.jfree.chart.ui.RectangleEdge;
 import org.jfree.chart.ui.RectangleInsets;
 import org.jfree.chart.util.ShapeUtils;
+import org.jfree.data.category.CategoryDataset;
 import org.jfree.data.category.DefaultCategoryDataset;
 
 /**
@@ -44,17 +45,34 @@ final class Chart {
   private static final Font FONT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
   private static final Mark OWN =
       new Mark(new Color(0x2f81f7), new Ellipse2D.Float(-5, -5, 10, 10));
-  private static final Map<String, Mark> RIVALS =
+  private static final Mark DIAMOND = new Mark(new Color(0xd9730d), ShapeUtils.createDiamond(6));
+  private static final Map<String, Mark> MARKS =
       Map.of(
           Jvm.HOTSPOT_INTERPRETER.name(),
           new Mark(INK, new Rectangle(-4, -4, 8, 8)),
           Espresso.NAME,
-          new Mark(new Color(0xd9730d), ShapeUtils.createDiamond(6)));
+          DIAMOND,
+          GarbageCollectors.STALL,
+          DIAMOND);
 
   private Chart() {}
 
   static String svg(Table table) throws IOException {
-    JFreeChart chart = new JFreeChart(null, FONT, plot(table), true);
+    DefaultCategoryDataset ratios = new DefaultCategoryDataset();
+    List<Jvm> jvms = table.jvms();
+    for (int jvm = 1; jvm < jvms.size(); jvm++) {
+      for (Table.Row row : table.rows()) {
+        double ratio = row.ratio(jvm);
+        boolean measured = Double.isFinite(ratio) && ratio > 0;
+        ratios.addValue(measured ? ratio : null, jvms.get(jvm).name(), row.name());
+      }
+    }
+    return svg(ratios, "Multiple of " + jvms.getFirst().name() + "'s time (less is faster)");
+  }
+
+  /** Each row of the data gets a kind of dot, and each column a line. */
+  static String svg(CategoryDataset ratios, String axis) throws IOException {
+    JFreeChart chart = new JFreeChart(null, FONT, plot(ratios, axis), true);
     chart.setBackgroundPaint(null);
     chart.setPadding(new RectangleInsets(0, 0, 0, 16));
     chart.getLegend().setBackgroundPaint(null);
@@ -63,7 +81,7 @@ final class Chart {
     chart.getLegend().setItemLabelPadding(new RectangleInsets(2, 4, 2, 16));
     chart.getLegend().setPosition(RectangleEdge.BOTTOM);
 
-    Dimension size = new Dimension(760, 90 + 22 * table.rows().size());
+    Dimension size = new Dimension(760, 90 + 22 * ratios.getColumnCount());
     SVGGraphics2D canvas;
     try {
       canvas =
@@ -80,27 +98,19 @@ final class Chart {
     return text.toString().replace("'Dialog'", "sans-serif");
   }
 
-  private static CategoryPlot plot(Table table) {
-    DefaultCategoryDataset ratios = new DefaultCategoryDataset();
+  private static CategoryPlot plot(CategoryDataset ratios, String axis) {
     DoubleSummaryStatistics extent = new DoubleSummaryStatistics();
     extent.accept(1);
     LineAndShapeRenderer dots = new LineAndShapeRenderer(false, true);
-    List<Jvm> jvms = table.jvms();
-    for (int jvm = 1; jvm < jvms.size(); jvm++) {
-      String name = jvms.get(jvm).name();
-      Mark mark = RIVALS.getOrDefault(name, OWN);
-      dots.setSeriesPaint(jvm - 1, mark.colour());
-      dots.setSeriesShape(jvm - 1, mark.shape());
-      for (Table.Row row : table.rows()) {
-        double ratio = row.ratio(jvm);
-        boolean measured = Double.isFinite(ratio) && ratio > 0;
-        ratios.addValue(measured ? ratio : null, name, row.name());
-        extent.accept(measured ? ratio : 1);
-      }
+    for (int row = 0; row < ratios.getRowCount(); row++) {
+      Mark mark = MARKS.getOrDefault(ratios.getRowKey(row).toString(), OWN);
+      dots.setSeriesPaint(row, mark.colour());
+      dots.setSeriesShape(row, mark.shape());
+      for (int column = 0; column < ratios.getColumnCount(); column++)
+        if (ratios.getValue(row, column) instanceof Double ratio) extent.accept(ratio);
     }
 
-    LogAxis multiples =
-        new LogAxis("Multiple of " + jvms.getFirst().name() + "'s time (less is faster)");
+    LogAxis multiples = new LogAxis(axis);
     multiples.setBase(2);
     multiples.setTickUnit(new NumberTickUnit(1));
     multiples.setNumberFormatOverride(NumberFormat.getInstance(Locale.ROOT));

@@ -18,15 +18,16 @@ record Page(Path file) {
 
   /** Replaces one section and its chart, and leaves the rest of the page as it is. */
   void write(String section, String method, Table table) throws IOException {
+    if (table.rows().size() < FEWEST_CHARTED_ROWS) write(section, method, table.markdown());
+    else write(section, method, table.markdown(), Chart.svg(table));
+  }
+
+  void write(String section, String method, String table, String svg) throws IOException {
     require(section);
-    String text = table.markdown();
-    if (table.rows().size() >= FEWEST_CHARTED_ROWS) {
-      String chart = "charts/" + section + ".svg";
-      Files.createDirectories(file.resolveSibling("charts"));
-      Files.writeString(file.resolveSibling(chart), Chart.svg(table));
-      text += "\n![The ratios of the table above](" + chart + ")\n";
-    }
-    write(section, method, text);
+    String chart = "charts/" + section + ".svg";
+    Files.createDirectories(file.resolveSibling("charts"));
+    Files.writeString(file.resolveSibling(chart), svg);
+    write(section, method, table + "\n![The ratios of the table above](" + chart + ")\n");
   }
 
   void write(String section, String method, String markdown) throws IOException {

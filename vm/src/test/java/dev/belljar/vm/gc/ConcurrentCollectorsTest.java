@@ -165,6 +165,23 @@ class ConcurrentCollectorsTest {
   }
 
   @Test
+  void g1FreesMoreThanItPromotesEvenIfThatMissesItsGoal() {
+    start(
+        heapOf(Collector.G1, 64)
+            .youngSize(4 * MEBIBYTE)
+            .regionSize(64 << 10)
+            .maxPauseMillis(1)
+            .initiatingOccupancy(10));
+    fragment(40);
+    runCycle();
+    harness.pauses.clear();
+    while (harness.pauses.size() < 4) grow(1, 100);
+    Pause last = harness.pauses.getLast();
+    assertEquals(Kind.MIXED, last.kind());
+    assertTrue(last.after().old().used() < last.before().old().used(), last.toString());
+  }
+
+  @Test
   void g1GoesOnAfterAFailedEvacuation() {
     start(heapOf(Collector.G1, 16).youngSize(15 * MEBIBYTE).initiatingOccupancy(100));
     int links = 0;

@@ -111,18 +111,22 @@ final class Candidates {
   /**
    * Takes the next candidates: as many as the budget pays for, and at least one.
    *
+   * @param leastGarbage what they should free, even if the budget does not pay for that
    * @param room the most live bytes that they may have
    */
-  List<Candidate> take(double budget, long room) {
+  List<Candidate> take(double budget, long leastGarbage, long room) {
     List<Candidate> taken = new ArrayList<>();
     double cost = 0;
     long live = 0;
+    long garbage = 0;
     while (!queue.isEmpty()) {
       Candidate next = queue.getLast();
       if (next != null) {
         cost += next.cost();
         live += next.liveBytes;
-        if (!taken.isEmpty() && (cost > budget || live > room)) break;
+        boolean isEnough = cost > budget && garbage >= leastGarbage;
+        if (!taken.isEmpty() && (isEnough || live > room)) break;
+        garbage += next.garbage();
         taken.add(next);
       }
       drop(queue.size());

@@ -69,6 +69,7 @@ final class GarbageFirst extends Plan {
   private long oldBytes;
 
   private long humongousSincePause;
+  private long lastPromoted;
 
   GarbageFirst(Parts parts) {
     super(parts);
@@ -234,6 +235,7 @@ final class GarbageFirst extends Plan {
 
     emptyEden();
     learn(start, eden, old, result.promoted() + result.survived() + CARD_COST * cards.size());
+    lastPromoted = result.promoted();
     ageing.update(result, survivorCapacity);
     cyclePolicy.oldSpaceGrew(oldBytes, oldCapacity());
     if (startsCycle) snapshot = new SnapshotCycle(this, roots);
@@ -260,7 +262,9 @@ final class GarbageFirst extends Plan {
     double nanos =
         Math.max((double) goal - edenSize.predictNanos(eden), goal * YOUNG_SHARE_OF_MIXED);
     long room = regions.count(RegionKind.FREE) * regions.size() - eden - survivorBytes;
-    return candidates.take(nanos / nanosPerCost.high(), room * 3 / 4);
+    // A goal that is out of reach must not let old space fill, which ends in a full collection.
+    long leastGarbage = oldBytes > threshold() ? 2 * lastPromoted : 0;
+    return candidates.take(nanos / nanosPerCost.high(), leastGarbage, room * 3 / 4);
   }
 
   /** Divides the time of a pause between the generations, by what each has cost. */
