@@ -1,12 +1,13 @@
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZonedDateTime;
@@ -14,6 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Scanner;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.spi.ToolProvider;
@@ -25,6 +29,7 @@ import java.util.stream.Collectors;
  */
 public class Training {
   static final int TRANSFERS = 6000;
+  static volatile int rounds;
 
   record Item(int number, String name) {}
 
@@ -49,6 +54,7 @@ public class Training {
     Files.delete(file);
     transfer();
     reflect(loadFromJar());
+    reachSmallNatives();
     compile();
 
     try {
@@ -82,7 +88,7 @@ public class Training {
     System.out.println(
         List.of(
             proxy,
-            type.getPackage(),
+            type.getClassLoader().getDefinedPackages().length,
             List.of(type.getRecordComponents()),
             List.of(type.getDeclaredFields()),
             List.of(ArrayList.class.getGenericInterfaces()),
@@ -91,16 +97,33 @@ public class Training {
             ZonedDateTime.now()));
   }
 
+  /** The host opens Belljar's jars at the first class that is not in its cache. */
+  static void reachSmallNatives() throws Exception {
+    var number = new AtomicLong(Runtime.getRuntime().availableProcessors());
+    number.lazySet(number.get() + new AtomicInteger().getAndSet(1));
+    var text = new AtomicReference<>("");
+    text.set(text.getAndSet("a") + text.compareAndSet("a", "b"));
+    var handle = MethodHandles.lookup().findStaticVarHandle(Training.class, "rounds", int.class);
+    System.out.println(
+        List.of(
+            handle.getVolatile(),
+            Math.floor(Math.log(Math.abs(number.get()))),
+            Math.round(Math.sqrt(Math.multiplyHigh(number.get(), Long.MAX_VALUE))),
+            Thread.holdsLock(text),
+            StackWalker.getInstance().walk(frames -> frames.count())));
+  }
+
   /** Enough reads and writes for the host to remember that their paths are worth compiling. */
   static void transfer() throws Exception {
     Path file = Files.createTempFile("training", ".bin");
     byte[] block = new byte[2048];
+    ByteBuffer direct = ByteBuffer.allocateDirect(block.length);
     try (var stream = new RandomAccessFile(file.toFile(), "rw")) {
       for (int i = 0; i < TRANSFERS; i++) {
         stream.seek(0);
         stream.write(block);
         stream.getChannel().position(0).read(ByteBuffer.wrap(block));
-        stream.getChannel().position(0).write(ByteBuffer.wrap(block));
+        stream.getChannel().position(0).write(direct.clear());
         stream.seek(0);
         stream.read(block);
       }
@@ -108,14 +131,14 @@ public class Training {
     Files.delete(file);
 
     try (var listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
-        var client = new Socket(listener.getInetAddress(), listener.getLocalPort());
+        var client = SocketChannel.open(listener.getLocalSocketAddress());
         var server = listener.accept()) {
       new Thread(
               new FutureTask<>(() -> server.getInputStream().transferTo(server.getOutputStream())))
           .start();
       for (int i = 0; i < TRANSFERS; i++) {
-        client.getOutputStream().write(block);
-        client.getInputStream().readNBytes(block, 0, block.length);
+        client.write(direct.clear());
+        for (direct.clear(); direct.hasRemaining(); ) client.read(direct);
       }
     } catch (IOException noLoopback) {
       noLoopback.printStackTrace();

@@ -4,6 +4,7 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ThreadContext;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
 /**
@@ -34,5 +35,21 @@ public record HostMethod(String owner, String name, String descriptor, boolean t
    */
   public Kind result() {
     return Kind.of(descriptor.charAt(descriptor.indexOf(')') + 1)).onStack();
+  }
+
+  /**
+   * Written out, because a cold host takes 10 ms to link the first that it derives for a record.
+   */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof HostMethod that
+        && name.equals(that.name)
+        && owner.equals(that.owner)
+        && descriptor.equals(that.descriptor);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
   }
 }

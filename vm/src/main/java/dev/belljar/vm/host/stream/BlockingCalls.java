@@ -24,6 +24,9 @@ public final class BlockingCalls {
 
   private static final long RESEND_NANOS = 100_000;
 
+  private static final ThreadLocal<Long> OWN_PTHREAD =
+      ThreadLocal.withInitial(Libc.PTHREAD_SELF::callSurely);
+
   /** One attempt at a system call. */
   public interface Attempt {
     long run() throws PosixException;
@@ -102,7 +105,9 @@ public final class BlockingCalls {
   }
 
   private synchronized void enter(Call call) throws PosixException {
-    call.pthread = Libc.PTHREAD_SELF.callDirectly(0, 0, 0, 0);
+    // A virtual thread may have another carrier for each call.
+    call.pthread =
+        call.thread.isVirtual() ? Libc.PTHREAD_SELF.callDirectly(0, 0, 0, 0) : OWN_PTHREAD.get();
     underWay.add(call);
   }
 
