@@ -13,6 +13,7 @@
   <modules>
     <module>vm</module>
     <module>api</module>
+    <module>grading</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -20,6 +21,7 @@
   <properties>
     <!-- A test that hangs fails, and the others still run. -->
     <test.timeout>4m</test.timeout>
+    <junit.version>6.1.3</junit.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Not maven.compiler.release, which forbids exporting an internal package. -->
     <maven.compiler.source>25</maven.compiler.source>
@@ -68,7 +70,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>6.1.3</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

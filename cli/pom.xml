@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.belljar</groupId>
-      <artifactId>belljar</artifactId>
+      <artifactId>belljar-grading</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -74,6 +74,12 @@
           <groupId>org.mockito</groupId>
           <artifactId>mockito-core</artifactId>
           <version>5.24.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.assertj</groupId>
+          <artifactId>assertj-core</artifactId>
+          <version>3.27.7</version>
           <scope>test</scope>
         </dependency>
         <!-- Independent readers of our dumps and logs. -->

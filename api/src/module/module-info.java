@@ -5,4 +5,5 @@ module dev.belljar {
   requires jdk.management;
 
   exports dev.belljar;
+  exports dev.belljar.files;
 }

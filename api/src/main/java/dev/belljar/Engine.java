@@ -1,22 +1,20 @@
 package dev.belljar;
 
+import dev.belljar.files.Sources;
 import dev.belljar.internal.engine.BootImages;
 import dev.belljar.internal.engine.Origin;
-import dev.belljar.internal.engine.SourceCompiler;
+import dev.belljar.internal.files.Inputs;
 import dev.belljar.internal.options.VmOptions;
-import dev.belljar.vm.host.file.TemporaryFolder;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.posix.Libc;
-import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,16 +104,16 @@ public final class Engine implements IsolateFactory {
   }
 
   /**
-   * Compiles one source file with the JDK's compiler, which runs as a guest under the settings'
-   * limits. It sees the file and the settings' class path, and runs no annotation processor. As
-   * with {@code java File.java}, the file may have any name.
+   * Compiles sources with the JDK's compiler, which runs as a guest under the settings' limits. It
+   * sees them and the settings' class path. For many compilations, keep a {@link #javac}.
    *
-   * @param source a file in UTF-8, or in UTF-16 with a byte order mark
+   * @param source one file of any name, or a folder or zip with {@code .java} files
    * @param classes the folder for the class files, which is made if need be
    * @throws java.io.UncheckedIOException if that folder cannot be made
+   * @throws IllegalArgumentException if {@link Sources#read} refuses the files
    */
   public Compilation compile(Path source, Path classes, Settings settings) {
-    return compileInto(source.toAbsolutePath(), Objects.requireNonNull(classes), settings);
+    return compileInto(List.of(source), Objects.requireNonNull(classes), settings);
   }
 
   /**
@@ -123,38 +121,29 @@ public final class Engine implements IsolateFactory {
    * result, which deletes that.
    */
   public Compilation compile(Path source, Settings settings) {
-    return compileInto(source.toAbsolutePath(), null, settings);
+    return compileInto(List.of(source), null, settings);
   }
 
-  private Compilation compileInto(Path source, @Nullable Path classes, Settings settings) {
-    try (TemporaryFolder program = TemporaryFolder.create("compiler")) {
-      SourceCompiler.install(program.path());
-      SourceCompiler compiler = new SourceCompiler(source, settings.classPath(), classes);
-      try {
-        Grants grants = Grants.none().allowRead(source).allowWrite(compiler.classes());
-        for (Path entry : settings.classPath()) grants = grants.allowRead(entry);
-        return new Compilation(
-            compiler,
-            run(
-                Program.mainClass(
-                    SourceCompiler.MAIN,
-                    source.toString(),
-                    compiler.classes().toString(),
-                    settings.classPath().stream()
-                        .map(Path::toString)
-                        .collect(Collectors.joining(File.pathSeparator))),
-                Settings.builder()
-                    .classPath(program.path())
-                    .limits(settings.limits())
-                    .grants(grants)
-                    .build()));
-      } catch (RuntimeException | Error e) {
-        compiler.close();
-        throw e;
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot prepare to compile " + source + ": " + e, e);
+  /** As {@link #compile(Path, Settings)}, for several files, folders and zips together. */
+  public Compilation compile(List<Path> sources, Settings settings) {
+    return compileInto(sources, null, settings);
+  }
+
+  private Compilation compileInto(List<Path> given, @Nullable Path classes, Settings settings) {
+    List<Path> sources = given.stream().map(Path::toAbsolutePath).toList();
+    Inputs inputs =
+        new Inputs(Stream.concat(sources.stream(), settings.classPath().stream()).toList());
+    try (Javac javac = javac(settings)) {
+      Compilation compilation =
+          javac.compile(() -> Sources.read(sources, Sources::isJava), Map.of(), inputs, classes);
+      inputs.addSources(sources, file -> Sources.isJava(file.toString()));
+      return compilation;
     }
+  }
+
+  /** {@return a compiler with the settings' class path and limits, which the caller closes} */
+  public Javac javac(Settings settings) {
+    return new Javac(this, settings);
   }
 
   /** Closes every isolate and snapshot that is still open. The engine can make no more. */

@@ -7,6 +7,7 @@ import dev.belljar.vm.recording.Recorder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +20,27 @@ public final class Result {
   private final @Nullable Recorder recorder;
 
   Result(Outcome outcome, Guest guest, Usage usage, List<Explanation> explanations) {
+    this(outcome, guest.captures(), usage, explanations, guest.recorder());
+  }
+
+  private Result(
+      Outcome outcome,
+      Captures output,
+      Usage usage,
+      List<Explanation> explanations,
+      @Nullable Recorder recorder) {
     this.outcome = outcome;
+    this.output = output;
     this.usage = usage;
     this.explanations = explanations;
-    output = guest.captures();
-    recorder = guest.recorder();
+    this.recorder = recorder;
+  }
+
+  /** For work that was one call, and that ends as a program would have. */
+  static Result of(Outcome outcome, String stderr, Usage usage) {
+    Captures output = new Captures();
+    output.stderr().writeBytes(stderr.getBytes(StandardCharsets.UTF_8));
+    return new Result(outcome, output, usage, List.of(), null);
   }
 
   /** {@return how it ended} */

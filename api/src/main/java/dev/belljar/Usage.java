@@ -10,4 +10,13 @@ import java.time.Duration;
  * @param wallTime from its start to its end, or until now
  * @param peakHeapBytes the most that its heap has held, garbage and the snapshot's objects included
  */
-public record Usage(Duration cpuTime, Duration wallTime, long peakHeapBytes) {}
+public record Usage(Duration cpuTime, Duration wallTime, long peakHeapBytes) {
+  /** That of something that did not run. */
+  public static final Usage NONE = new Usage(Duration.ZERO, Duration.ZERO, 0);
+
+  /** {@return the times since an earlier reading, with the peak of the whole life} */
+  public Usage since(Usage earlier) {
+    return new Usage(
+        cpuTime.minus(earlier.cpuTime), wallTime.minus(earlier.wallTime), peakHeapBytes);
+  }
+}

@@ -10,6 +10,7 @@ import dev.belljar.cli.messages.ExitStatus;
 import dev.belljar.cli.messages.Resources;
 import dev.belljar.cli.options.UsageException;
 import dev.belljar.cli.serve.ServeCommand;
+import dev.belljar.cli.test.TestCommand;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -30,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "  belljar run Hello.java",
       "  belljar run -Xmx64m --max-time=30s -jar app.jar input.txt",
+      "  belljar test --tests tests --out grades submissions/*",
       "  belljar batch --parallel 4 jobs.jsonl",
       "  belljar serve --allow-net=localhost:8080 apps",
       "  belljar run --help"
@@ -50,6 +52,7 @@ final class TopCommand implements Callable<Integer> {
             .addSubcommand(new DaemonCommand())
             .addSubcommand(new InspectCommand())
             .addSubcommand(new JcmdCommand())
+            .addSubcommand(new TestCommand())
             .addSubcommand(new BatchCommand())
             .addSubcommand(new ServeCommand());
     commandLine.getCommandSpec().version(Engine.version());

@@ -2,7 +2,7 @@
 _belljar() {
   local word=${COMP_WORDS[COMP_CWORD]} choices=
   if ((COMP_CWORD == 1)); then
-    choices="run batch serve daemon inspect jcmd completion --help --version"
+    choices="run test batch serve daemon inspect jcmd completion --help --version"
   elif [[ $word == -* ]]; then
     choices=$("${COMP_WORDS[0]}" "${COMP_WORDS[1]}" --help 2>/dev/null |
       grep -oE -- ' (--[a-z-]+=?|-XX:\+?[A-Za-z]+=?|-X(mx|ms|mn|ss|int|comp)|-[a-z]+)' | sort -u)

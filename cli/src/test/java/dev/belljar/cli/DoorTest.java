@@ -14,6 +14,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.belljar.Engine;
 import dev.belljar.cli.run.ProcessCaller;
+import dev.belljar.grading.job.Job;
 import dev.belljar.testing.Jdk;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,13 +31,14 @@ class DoorTest {
   private static final JavaClasses CODE =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("/dev/belljar/vm/"))
-          .importPaths(Jdk.locationOf(Engine.class), Jdk.locationOf(Main.class));
+          .importPaths(
+              Jdk.locationOf(Engine.class), Jdk.locationOf(Job.class), Jdk.locationOf(Main.class));
 
   @Test
-  void theCommandUsesOnlyThePublicLibrary() {
+  void theCommandAndTheGraderUseOnlyThePublicLibrary() {
     noClasses()
         .that()
-        .resideInAPackage("dev.belljar.cli..")
+        .resideInAnyPackage("dev.belljar.cli..", "dev.belljar.grading..")
         .should()
         .dependOnClassesThat(resideInAnyPackage(HIDDEN))
         .check(CODE);

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -68,9 +69,14 @@ public final class Inputs {
     addRead(() -> Stamps.of(packages.stream().flatMap(Inputs::classFilesIn).toList()));
   }
 
-  /** Adds a folder that was written, and that nobody else should touch. */
-  public void addOutput(Path folder) {
+  /** Adds all that is in a folder now. */
+  public void addTree(Path folder) {
     watches.add(new Watch(() -> Stamps.ofTree(folder), Stamps.ofTree(folder)));
+  }
+
+  /** Adds the wanted files in some folders, once they have been read. */
+  public void addSources(List<Path> roots, Predicate<Path> wanted) {
+    addRead(() -> Stamps.ofTrees(roots, wanted));
   }
 
   private void addRead(Supplier<Stamps> look) {

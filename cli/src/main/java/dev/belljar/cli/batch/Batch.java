@@ -1,6 +1,10 @@
 package dev.belljar.cli.batch;
 
 import dev.belljar.cli.options.UsageException;
+import dev.belljar.grading.job.Job;
+import dev.belljar.grading.job.JobRunner;
+import dev.belljar.grading.job.Report;
+import dev.belljar.grading.room.Allotment;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;

@@ -1,7 +1,8 @@
 package dev.belljar.cli.batch;
 
 import dev.belljar.cli.options.GrantOption;
-import dev.belljar.cli.options.UsageException;
+import dev.belljar.cli.options.ParallelOption;
+import dev.belljar.grading.job.JobRunner;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -35,14 +36,7 @@ import picocli.CommandLine.Parameters;
       "  echo '{\"id\": 1, \"source\": \"Hello.java\", \"maxCpu\": \"2s\"}' | belljar batch -"
     })
 public final class BatchCommand implements Callable<Integer> {
-  private static final int MAX_PARALLEL = 4096;
-
-  @Option(
-      names = "--parallel",
-      paramLabel = "N",
-      description =
-          "The most jobs to run at once, if memory allows (default: one for each processor).")
-  private int parallel = Runtime.getRuntime().availableProcessors();
+  @Mixin private ParallelOption parallel = new ParallelOption();
 
   @Option(
       names = {"-h", "--help"},
@@ -57,16 +51,14 @@ public final class BatchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (parallel < 1 || parallel > MAX_PARALLEL)
-      throw UsageException.invalid(
-          "--parallel " + parallel, "expected a whole number from 1 to " + MAX_PARALLEL);
+    int workers = parallel.count();
     try (InputStream in = file.equals("-") ? System.in : new FileInputStream(file);
         Progress progress = new Progress();
         JobRunner runner = new JobRunner(granted.grants())) {
       // A signal must not leave the jobs' temporary folders behind.
       Runtime.getRuntime().addShutdownHook(new Thread(runner::close));
       ResultWriter results = new ResultWriter(new FileOutputStream(FileDescriptor.out), progress);
-      new Batch(new Lines(in), runner, results).run(parallel);
+      new Batch(new Lines(in), runner, results).run(workers);
     }
     return 0;
   }

@@ -11,6 +11,7 @@ import dev.belljar.Limits;
 import dev.belljar.Settings;
 import dev.belljar.cli.options.LimitOption;
 import dev.belljar.cli.options.UsageException;
+import dev.belljar.grading.job.Job;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,6 @@
 package dev.belljar.cli.batch;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.belljar.cli.messages.Terminal;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -15,21 +13,11 @@ import java.util.stream.Collectors;
 final class Progress implements AutoCloseable {
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final boolean shows = isTerminal(2) && !isTerminal(1);
+  private final boolean shows = Terminal.isAt(2) && !Terminal.isAt(1);
   private final Map<String, Integer> outcomes = new TreeMap<>();
   private final long start = System.nanoTime();
   private long lastShown = start - PAUSE_NANOS;
   private int jobs;
-
-  /** {@code System.console} speaks only for input and output together. */
-  private static boolean isTerminal(int descriptor) {
-    try {
-      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
-      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-    } catch (IOException unknown) {
-      return false;
-    }
-  }
 
   synchronized void add(String outcome) {
     jobs++;

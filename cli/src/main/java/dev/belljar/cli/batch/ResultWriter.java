@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.belljar.Explanation;
 import dev.belljar.GuestException;
+import dev.belljar.grading.job.Report;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -32,7 +33,7 @@ final class ResultWriter {
       json.writeStartObject();
       json.writeObjectField("id", id);
       json.writeNumberField("line", line);
-      json.writeStringField("outcome", report.outcome());
+      json.writeStringField("outcome", report.verdict().toString());
       json.writeObjectField("exitCode", report.exitCode());
       writeText(json, "stdout", report.stdout());
       writeText(json, "stderr", report.stderr());
@@ -53,7 +54,7 @@ final class ResultWriter {
     } catch (IOException e) {
       throw new IOException("cannot write a result: " + e.getMessage(), e);
     }
-    progress.add(report.outcome());
+    progress.add(report.verdict().toString());
   }
 
   private static void writeText(JsonGenerator json, String field, InputStream bytes)

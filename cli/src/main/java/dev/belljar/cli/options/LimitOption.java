@@ -62,10 +62,15 @@ public enum LimitOption {
 
   /** As {@link #set}, with a complaint that quotes the option. Null sets nothing. */
   public void setOption(Limits.Builder limits, @Nullable String value) {
+    setOption(limits, option, value);
+  }
+
+  /** Likewise, for a command that has its own name for the option. */
+  public void setOption(Limits.Builder limits, String name, @Nullable String value) {
     try {
       if (value != null) set(limits, value);
     } catch (IllegalArgumentException e) {
-      throw UsageException.invalid(option + "=" + value, e.getMessage());
+      throw UsageException.invalid(name + "=" + value, e.getMessage());
     }
   }
 

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.belljar.GarbageCollector;
 import dev.belljar.Limits;
 import dev.belljar.cli.options.UsageException;
+import dev.belljar.grading.job.Job;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,0 +1,20 @@
+import java.io.IOException;
+import java.net.URL;
+
+class Shop {
+  interface Till {
+    void ring(int amount);
+  }
+
+  int price(String item) {
+    return item.length();
+  }
+
+  void sell(String item, Till till) {
+    till.ring(price(item));
+  }
+
+  static String read(URL url) throws IOException {
+    return new String(url.openStream().readAllBytes());
+  }
+}

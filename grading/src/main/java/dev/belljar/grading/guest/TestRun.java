@@ -1,0 +1,93 @@
+package dev.belljar.grading.guest;
+
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** The methods of {@link Runner}. */
+public final class TestRun {
+  private static final AtomicReference<@Nullable Relay> CURRENT = new AtomicReference<>();
+
+  private TestRun() {}
+
+  public static void rehearse(boolean mocks) throws ClassNotFoundException, InterruptedException {
+    for (Class<?> sample : Rehearsal.samples(mocks)) {
+      List<String> ids = new ArrayList<>();
+      for (Node node : discover(List.of(sample.getName()))) ids.add(node.id());
+      Thread thread = start(ids);
+      while (!next().getLast().node().id().isEmpty()) {
+        // The results do not matter: a library that is absent only fails its sample.
+      }
+      thread.join();
+    }
+    CURRENT.set(null);
+  }
+
+  public static void mount(Material tests, String submission)
+      throws IOException, ReflectiveOperationException {
+    TestFiles.mount(tests, submission);
+  }
+
+  public static List<Node> discover(List<String> classNames) throws ClassNotFoundException {
+    ClassLoader loader = ClassLoader.getSystemClassLoader();
+    Thread.currentThread().setContextClassLoader(loader);
+    List<DiscoverySelector> selectors = new ArrayList<>();
+    for (String name : classNames) {
+      Class<?> type = Class.forName(name, /* initialize= */ false, loader);
+      int modifiers = type.getModifiers();
+      // JUnit finds inner classes through their outer ones.
+      if (!Modifier.isAbstract(modifiers)
+          && (type.getEnclosingClass() == null
+              || (type.isMemberClass() && Modifier.isStatic(modifiers))))
+        selectors.add(DiscoverySelectors.selectClass(type));
+    }
+    return Nodes.in(LauncherFactory.create().discover(request(selectors)));
+  }
+
+  public static void select(List<String> ids) {
+    var _ = start(ids);
+  }
+
+  private static Thread start(List<String> ids) {
+    Relay events = new Relay();
+    CURRENT.set(events);
+    Thread thread = new Thread(() -> events.relay(() -> execute(ids, events)), "main");
+    thread.setDaemon(false);
+    thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+    thread.start();
+    return thread;
+  }
+
+  private static void execute(List<String> ids, Relay events) {
+    List<DiscoverySelector> selectors = new ArrayList<>();
+    for (String id : ids) selectors.add(DiscoverySelectors.selectUniqueId(id));
+    LauncherFactory.create().execute(request(selectors), events);
+  }
+
+  private static LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
+    return LauncherDiscoveryRequestBuilder.request()
+        .selectors(selectors)
+        .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
+        .configurationParameter("junit.vintage.execution.parallel.enabled", "false")
+        .configurationParameter("junit.vintage.discovery.issue.reporting.enabled", "false")
+        .build();
+  }
+
+  public static List<Event> next() {
+    return Objects.requireNonNull(CURRENT.get()).next();
+  }
+
+  public static Map<Long, boolean[]> probes() {
+    return Map.copyOf(Probes.ALL);
+  }
+}

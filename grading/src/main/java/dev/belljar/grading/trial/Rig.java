@@ -1,0 +1,143 @@
+package dev.belljar.grading.trial;
+
+import dev.belljar.Engine;
+import dev.belljar.Grants;
+import dev.belljar.GuestException;
+import dev.belljar.Isolate;
+import dev.belljar.IsolateEndedException;
+import dev.belljar.IsolateFactory;
+import dev.belljar.Limits;
+import dev.belljar.Settings;
+import dev.belljar.ValueException;
+import dev.belljar.files.ScratchFolder;
+import dev.belljar.grading.guest.Node;
+import dev.belljar.grading.guest.Runner;
+import dev.belljar.grading.job.Copies;
+import dev.belljar.grading.room.Room;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the isolates that tests run in, from a snapshot in which JUnit has run once. */
+public final class Rig {
+  /** The rehearsal runs only the libraries' code, and does so on a cold engine. */
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  private final Room room;
+  private final Settings base;
+  private final IsolateFactory factory;
+  private final Limits limits;
+  private final Grants grants;
+  private final @Nullable Path files;
+
+  /**
+   * The tests that some classes have.
+   *
+   * @param nodes parents first
+   * @param failures for the classes that JUnit could not read
+   */
+  public record Plan(List<Node> nodes, List<TestResult> failures) {}
+
+  /**
+   * @param limits those of each test
+   * @param files a folder whose contents each test gets in its working folder
+   */
+  public Rig(
+      Engine engine,
+      Room room,
+      Libraries libraries,
+      Limits limits,
+      Grants grants,
+      @Nullable Path files) {
+    this.room = room;
+    this.limits = limits;
+    this.grants = grants;
+    this.files = files;
+    base =
+        Settings.builder()
+            .classPath(libraries.forRunning())
+            .assertions(true)
+            .options("--add-opens=java.base/jdk.internal.loader=ALL-UNNAMED")
+            .build();
+    Limits patient = Limits.builder().cpu(PATIENCE).time(PATIENCE).build();
+    try {
+      factory =
+          engine.snapshot(
+              base.toBuilder().limits(patient).build(),
+              isolate ->
+                  isolate.statics(Runner.class, Runner.GUEST).rehearse(libraries.rehearsesMocks()));
+    } catch (GuestException | IsolateEndedException e) {
+      throw new IllegalArgumentException(
+          "JUnit does not start with these libraries: " + Ending.of(e, patient).message(), e);
+    }
+  }
+
+  /** A class that JUnit cannot read costs only that class. */
+  public Plan discover(Subject subject, List<String> classNames)
+      throws IOException, InterruptedException {
+    try {
+      return new Plan(
+          inIsolate(subject, 1, session -> session.runner().discover(classNames)), List.of());
+    } catch (GuestException | IsolateEndedException | ValueException e) {
+      if (classNames.size() == 1) {
+        Ending ending = Ending.of(e, limits);
+        return new Plan(
+            List.of(),
+            List.of(TestResult.notRun(classNames.getFirst(), ending.verdict(), ending.message())));
+      }
+    }
+    Plan plan = new Plan(new ArrayList<>(), new ArrayList<>());
+    int half = classNames.size() / 2;
+    for (var part :
+        List.of(classNames.subList(0, half), classNames.subList(half, classNames.size()))) {
+      Plan found = discover(subject, part);
+      plan.nodes.addAll(found.nodes);
+      plan.failures.addAll(found.failures);
+    }
+    return plan;
+  }
+
+  /**
+   * @param tests how many tests' worth of time the isolate's whole life may take
+   */
+  <T> T inIsolate(Subject subject, int tests, Function<Session, T> work)
+      throws IOException, InterruptedException {
+    Excerpt stdout = new Excerpt();
+    Excerpt stderr = new Excerpt();
+    try (var _ = room.take(limits);
+        ScratchFolder folder = ScratchFolder.create()) {
+      if (files != null) Copies.into(folder, "", files);
+      Settings settings =
+          base.toBuilder()
+              .limits(perCall(tests))
+              .grants(grants.allowRead(subject.classes()).allowWrite(folder.path()))
+              .workingDirectory(folder.path())
+              .stdout(stdout)
+              .stderr(stderr)
+              .build();
+      try (Isolate isolate = factory.open(settings);
+          var ward = room.watch(isolate, limits)) {
+        Runner runner = isolate.statics(Runner.class, Runner.GUEST);
+        runner.mount(subject.tests(), subject.classes().toString());
+        return work.apply(new Session(isolate, runner, stdout, stderr, ward));
+      }
+    }
+  }
+
+  /** A test, its set-up and its tear-down are separate calls, each with the limits. */
+  private Limits perCall(int tests) {
+    return limits.toBuilder()
+        .callOutput(limits.output())
+        .output(Long.MAX_VALUE)
+        .totalTime(limits.time().multipliedBy(4L * tests))
+        .build();
+  }
+
+  Limits limits() {
+    return limits;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.belljar.grading.trial;
+
+import dev.belljar.Usage;
+import dev.belljar.grading.job.Verdict;
+
+/**
+ * What became of one test, or of a class or submission whose tests could not run.
+ *
+ * @param className empty for a whole submission
+ * @param name empty for a whole class
+ */
+public record TestResult(
+    String className,
+    String name,
+    String displayName,
+    Verdict verdict,
+    String message,
+    String trace,
+    String stdout,
+    String stderr,
+    Usage usage) {
+
+  public static TestResult notRun(String className, Verdict verdict, String message) {
+    return new TestResult(className, "", className, verdict, message, "", "", "", Usage.NONE);
+  }
+
+  /** Such as {@code shop.CartTest.adds(int)[2]}. */
+  public String fullName() {
+    return name.isEmpty() ? className : className + "." + name;
+  }
+}
