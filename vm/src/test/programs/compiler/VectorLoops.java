@@ -1,4 +1,4 @@
-// compiled: add shift narrow scale total strided sometimes
+// compiled: add shift narrow scale total strided sometimes knapsack both mixed
 // stress: 300
 import java.util.Arrays;
 import java.util.Random;
@@ -29,6 +29,24 @@ public class VectorLoops {
 
   static void strided(short[] pairs, int[] sums, int count) {
     for (int i = 0; i < count; i++) sums[i] += pairs[i << 1] * pairs[2 * i + 1];
+  }
+
+  static void knapsack(int[] best, int weight, int skip) {
+    for (int i = best.length - 1 - skip; i >= skip; i--)
+      best[i] = Math.max(best[i], best[i - weight] + 3);
+  }
+
+  static void both(int[] first, int[] second, int[] from, int gap) {
+    for (int i = 1100; i < 1400; i++) {
+      first[i] = from[i] + 1;
+      second[i + gap] = from[i + gap] * 5;
+    }
+  }
+
+  static void mixed(short[] samples, double[] levels, long[] totals, int[] steps) {
+    for (int i = 0; i < levels.length; i++) levels[i] = levels[i] * 0.5 + samples[i];
+    for (int i = 0; i < totals.length; i++)
+      totals[totals.length - 1 - i] += steps[steps.length - 1 - i];
   }
 
   /** Only the data keeps the second access in range. */
@@ -63,12 +81,19 @@ public class VectorLoops {
       narrow(u, v, round);
       scale(q, p, round);
       strided(pairs, c, size - round);
+      knapsack(c, round, round);
+      both(c, b, a, round);
+      mixed(pairs, q, y, c);
       hash = hash * 31 + total(c, 0, size - round) + sometimes(Arrays.copyOf(a, size - 1), b);
     }
     for (int distance : new int[] {0, 1, -1, 7, -7, 1023, -1023, 1024, -1024, -1025}) {
       shift(x, 1100, x, 1100 + distance, 300);
       shift(x, 1030, x, Math.max(0, 1030 + distance), 300);
-      hash = hash * 31 + Arrays.hashCode(x);
+      knapsack(b, distance, Math.abs(distance));
+      both(c, c, a, distance);
+      both(a, c, a, distance);
+      both(c, b, b, distance);
+      hash = hash * 31 + Arrays.deepHashCode(new Object[] {x, a, b, c});
     }
     add(a, a, a, 0, size);
     narrow(v, v, 5);

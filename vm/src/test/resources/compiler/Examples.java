@@ -17,6 +17,20 @@ public class Examples {
     }
   }
 
+  static class Tally {
+    int count;
+  }
+
+  static final java.lang.reflect.Method LEAF;
+
+  static {
+    try {
+      LEAF = Examples.class.getDeclaredMethod("leaf", int.class, int.class);
+    } catch (NoSuchMethodException e) {
+      throw new AssertionError(e);
+    }
+  }
+
   static boolean never;
   static Object sink;
 
@@ -135,13 +149,59 @@ public class Examples {
     return (Object) x == sink;
   }
 
-  public static void main(String[] args) {
+  static void product(double[] sums, int at, double[] left, double[][] right) {
+    for (int k = 0; k < left.length; k++) sums[at] += left[k] * right[k][at];
+  }
+
+  static void knapsack(int[] best, int weight) {
+    for (int i = best.length - 1; i >= weight; i--)
+      best[i] = Math.max(best[i], best[i - weight] + 1);
+  }
+
+  static void pairs(short[] left, short[] right, int[] sums, int[] copy) {
+    for (int i = 0; i < sums.length; i++)
+      copy[i] = sums[i] += left[2 * i] * right[2 * i] + left[2 * i + 1] * right[2 * i + 1];
+  }
+
+  static int otherField(Link link, Tally tally) {
+    int before = link.value;
+    tally.count = before;
+    return before + link.value;
+  }
+
+  static int acrossCall(int x) {
+    Object[] arguments = {x, "text"};
+    Thread.yield();
+    return (Integer) arguments[0];
+  }
+
+  static boolean sameClass(Object a, Object b) {
+    return a.getClass() == b.getClass();
+  }
+
+  static boolean fits(Class<?> type, Object a, Object b) {
+    return type.isInstance(a) && type.isAssignableFrom(b.getClass());
+  }
+
+  static int reflected(int x) throws ReflectiveOperationException {
+    return (Integer) LEAF.invoke(null, x, 1);
+  }
+
+  public static void main(String[] args) throws ReflectiveOperationException {
     Link link = new Link();
     int[] values = new int[100];
     for (int i = 0; i < 300; i++) {
       unchangedLocal(20, i);
       leaf(i, i);
       accumulate(20);
+      product(new double[1], 0, new double[20], new double[20][1]);
+      knapsack(values, 1);
+      pairs(new short[200], new short[200], values, new int[100]);
+      otherField(link, new Tally());
+      acrossCall(i);
+      sameClass(link, i % 2 == 0 ? link : values);
+      fits(Link.class, link, link);
+      reflected(i);
       keptSometimes(i);
       sameBox(i);
       add(values, values);

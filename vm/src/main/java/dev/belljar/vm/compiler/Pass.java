@@ -6,6 +6,7 @@ import dev.belljar.vm.compiler.passes.CardMarkElimination;
 import dev.belljar.vm.compiler.passes.CountedLoops;
 import dev.belljar.vm.compiler.passes.DeadCodeElimination;
 import dev.belljar.vm.compiler.passes.GuardFormation;
+import dev.belljar.vm.compiler.passes.LoopCarriedLoads;
 import dev.belljar.vm.compiler.passes.LoopInvariantMotion;
 import dev.belljar.vm.compiler.passes.PhiElimination;
 import dev.belljar.vm.compiler.passes.ScalarReplacement;
@@ -19,6 +20,7 @@ enum Pass {
   SCALAR_REPLACEMENT,
   GUARD_FORMATION,
   LOOP_INVARIANT_MOTION,
+  LOOP_CARRIED_LOADS,
   COUNTED_LOOPS,
   CARD_MARK_ELIMINATION;
 
@@ -31,6 +33,7 @@ enum Pass {
           SCALAR_REPLACEMENT,
           GUARD_FORMATION,
           LOOP_INVARIANT_MOTION,
+          LOOP_CARRIED_LOADS,
           COUNTED_LOOPS,
           DEAD_CODE_ELIMINATION,
           CARD_MARK_ELIMINATION);
@@ -43,6 +46,7 @@ enum Pass {
       case ALLOCATION_MERGES -> AllocationMerges.run(graph);
       case GUARD_FORMATION -> GuardFormation.run(graph);
       case LOOP_INVARIANT_MOTION -> LoopInvariantMotion.run(graph);
+      case LOOP_CARRIED_LOADS -> LoopCarriedLoads.run(graph);
       case COUNTED_LOOPS -> CountedLoops.run(graph);
       case CARD_MARK_ELIMINATION -> CardMarkElimination.run(graph);
     }

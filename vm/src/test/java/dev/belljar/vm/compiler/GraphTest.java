@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Loop;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
@@ -85,6 +86,45 @@ class GraphTest {
             "wherePositive",
             "the conditional access has no range check",
             graph -> inInnerLoop(graph, Op.CHECK, Op.GUARD) == 0),
+        new Claim(
+            null,
+            "otherField",
+            "a store to another class's field leaves the load alone",
+            graph -> count(graph, Op.LOAD) == 1),
+        new Claim(
+            null,
+            "acrossCall",
+            "the new array's element is still known after a call",
+            graph ->
+                count(graph, Op.CALL) == 1
+                    && count(graph, Op.BOX) + count(graph, Op.NEW_ARRAY) == 0),
+        new Claim(null, "sameClass", "no mirror is needed", graph -> count(graph, Op.OR_ELSE) == 0),
+        new Claim(
+            null,
+            "fits",
+            "both questions go to the cache of subtype checks",
+            graph -> calls(graph, "isSubtype") == 2 && count(graph, Op.OR_ELSE) == 0),
+        new Claim(
+            Pass.SCALAR_REPLACEMENT,
+            "reflected",
+            "a constant Method is inlined, without an array or boxes",
+            graph ->
+                count(graph, Op.CALL) + count(graph, Op.NEW_ARRAY) + count(graph, Op.BOX) == 0),
+        new Claim(
+            Pass.LOOP_CARRIED_LOADS,
+            "product",
+            "the sum is not loaded again",
+            graph -> inInnerLoop(graph, Op.LOAD_ELEMENT) == 3),
+        new Claim(
+            Pass.COUNTED_LOOPS,
+            "knapsack",
+            "the store is staged although the loop counts down one array",
+            graph -> count(graph, Op.STAGE_ELEMENT) == 1),
+        new Claim(
+            Pass.COUNTED_LOOPS,
+            "pairs",
+            "both stores are staged although the loads are narrower",
+            graph -> count(graph, Op.STAGE_ELEMENT) == 2),
         new Claim(
             Pass.PHI_ELIMINATION,
             "unchangedLocal",
@@ -206,6 +246,12 @@ class GraphTest {
 
   private static long count(Graph graph, Op op) {
     return nodes(graph).filter(node -> node.op == op).count();
+  }
+
+  private static long calls(Graph graph, String name) {
+    return nodes(graph)
+        .filter(node -> node.subject instanceof HostMethod method && method.name().equals(name))
+        .count();
   }
 
   private static long inInnerLoop(Graph graph, Op... ops) {

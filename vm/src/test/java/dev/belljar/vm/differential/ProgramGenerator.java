@@ -82,7 +82,7 @@ final class ProgramGenerator {
 
   private void statement(int depth) {
     Numeric type = expressions.type();
-    switch (random.nextInt(depth > 0 ? 18 : 8)) {
+    switch (random.nextInt(depth > 0 ? 21 : 8)) {
       case 0, 1 ->
           line(
               expressions.variable(type, 2)
@@ -118,6 +118,8 @@ final class ProgramGenerator {
       case 13 -> tryStatement(depth);
       case 14, 15 -> sweep();
       case 16 -> elementWise();
+      case 17 -> accumulate(type);
+      case 18, 19 -> temporaries(depth);
       default -> block("synchronized (" + expressions.node(1) + ")", depth);
     }
   }
@@ -214,19 +216,71 @@ final class ProgramGenerator {
   private void elementWise() {
     String[] arrays = {"wide", "other", "other", "same"};
     String[] indices = {"[#]", "[#]", "[# + 1]", "[# - 1]", "[# + gap]", "[gap + # + 2]"};
+    String end = expressions.pick("290", "wide.length - 4", "297 + gap");
     String loop =
         "{ int gap = i % 3; int[] same = (i2 & 3) == 0 ? wide : other; wide[7] += i; other[9] ^= i2;"
-            + " for (int # = 2; # < "
-            + expressions.pick("290", "wide.length - 4", "297 + gap")
-            + "; #++) "
-            + expressions.pick(arrays)
-            + expressions.pick(indices)
-            + expressions.pick(" = ", " += ", " ^= ")
-            + expressions.pick(arrays)
-            + expressions.pick(indices)
-            + expressions.pick(" * 3", " >> 1", " + i", " - #")
-            + "; mix(wide[150] + other[288]); }";
+            + expressions.pick(
+                " for (int # = 2; # < " + end + "; #++) {",
+                " for (int # = " + end + " - 1; # >= 2; #--) {");
+    for (int left = 1 + random.nextInt(2); left > 0; left--) {
+      loop +=
+          expressions.pick(arrays)
+              + expressions.pick(indices)
+              + expressions.pick(" = ", " += ", " ^= ")
+              + expressions.pick(arrays)
+              + expressions.pick(indices)
+              + expressions.pick(" * 3;", " >> 1;", " + i;", " - #;");
+    }
+    loop += "} mix(java.util.Arrays.hashCode(wide) - java.util.Arrays.hashCode(other)); }";
     line(loop.replace("#", "k" + names++));
+  }
+
+  /** A loop that updates fixed places, which now and then have other names too. */
+  private void accumulate(Numeric type) {
+    String[] places = {"@Array[1]", "@Array[1]", "@Array[i & 3]", "@Static", "n.@", "n2.@"};
+    StringBuilder loop = new StringBuilder("for (int # = 0; # < 12; #++) {");
+    for (int left = 1 + random.nextInt(3); left > 0; left--) {
+      loop.append(expressions.pick("", "", "if (# % 3 == 0) ", "if (# == i % 40) "))
+          .append(expressions.pick(places))
+          .append(expressions.pick(" += ", " -= ", " = "))
+          .append(expressions.pick(expressions.pick(places), "#", "100 / (# - i2)"))
+          .append(';');
+    }
+    line(loop.toString().replace("#", "k" + names++).replace("@", type.letter) + "}");
+  }
+
+  /** New objects that are changed, merged and compared, and escape on some paths or on none. */
+  private void temporaries(int depth) {
+    String suffix = "_" + names++;
+    line("{ Node a# = new Node(i, n), b# = new Leaf(i2, a#);".replace("#", suffix));
+    line("Object[] c# = {i * 9, b#}; Integer d# = i * 9;".replace("#", suffix));
+    for (int left = 2 + random.nextInt(4); left > 0; left--) {
+      if (random.nextInt(4) == 0) {
+        statement(depth - 1);
+      }
+      String head =
+          expressions.pick("", "", "if ((i2 & 1) == 0) ", "if (i > 30) ", "for (int k : sArray) ");
+      String action =
+          expressions.pick(
+              "a# = new Node(a#.i + a#.b, a#.next);",
+              "a#.b += 100;",
+              "b#.next.i++;",
+              "b# = a#;",
+              "b#.l = a#.weigh(3);",
+              "n2 = a#;",
+              "n2.i += 7;",
+              "mix(a#);",
+              "c#[1] = a#;",
+              "c#[i & 1] = d#;",
+              "d# += 40;",
+              "mix(c#[0] == d# ? 1 : a# == b# ? 2 : 3);",
+              "mix(c#[1].getClass() == Leaf.class ? ((Leaf) c#[1]).i : 5);");
+      line(head + action.replace("#", suffix));
+    }
+    line(
+        expressions
+            .pick("mix(a#.i + a#.b + d#); }", "mix(b#.i + b#.l + (Integer) c#[0]); }", "}")
+            .replace("#", suffix));
   }
 
   /** Keys that are close together give a tableswitch, and others a lookupswitch. */

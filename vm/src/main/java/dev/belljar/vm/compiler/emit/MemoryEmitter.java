@@ -128,7 +128,7 @@ final class MemoryEmitter {
     code.visitInsn(ARRAYLENGTH);
     code.visitInsn(POP);
     pushScaled(node.inputs[0], node.stored.shift());
-    code.addLong(Unsafe.ARRAY_BYTE_BASE_OFFSET);
+    code.addLong(Unsafe.ARRAY_BYTE_BASE_OFFSET + node.number);
     locals.push(node.inputs[1]);
     put(node.stored);
   }
@@ -288,7 +288,11 @@ final class MemoryEmitter {
     }
   }
 
-  private void pushUnsigned(Node value) {
+  void pushUnsigned(Node value) {
+    if (value.isConstant()) {
+      code.pushLong(Integer.toUnsignedLong((int) value.number));
+      return;
+    }
     locals.push(value);
     code.visitInsn(I2L);
     code.pushLong(0xffffffffL);

@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.emit;
 
 import static org.objectweb.asm.Opcodes.*;
 import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.LCMP;
 
 import dev.belljar.vm.binding.CallEmitter;
 import dev.belljar.vm.classes.Code;
@@ -237,14 +238,13 @@ final class MethodEmitter {
   /** Compares the node's first two inputs. */
   private void jumpIf(Node node, Condition condition, Label label) {
     if (condition == Condition.BELOW || condition == Condition.NOT_BELOW) {
-      // The host recognises this idiom as one unsigned comparison.
-      for (int i = 0; i < 2; i++) {
-        locals.push(node.inputs[i]);
-        code.pushInt(Integer.MIN_VALUE);
-        code.visitInsn(IADD);
-      }
+      // An address needs its index as an unsigned long anyway. The usual idiom, which adds
+      // MIN_VALUE to both sides, would keep those sums alive for the host's deoptimisation.
+      memory.pushUnsigned(node.inputs[0]);
+      memory.pushUnsigned(node.inputs[1]);
+      code.visitInsn(LCMP);
       code.jumpIf(
-          condition == Condition.BELOW ? Condition.LESS : Condition.GREATER_OR_EQUAL, false, label);
+          condition == Condition.BELOW ? Condition.LESS : Condition.GREATER_OR_EQUAL, true, label);
       return;
     }
     locals.push(node.inputs[0]);

@@ -51,6 +51,16 @@ public record Loop(BasicBlock header, BitSet blocks, boolean hasOneEntry) {
     return members;
   }
 
+  /** The ids of the values that some blocks define. */
+  public static BitSet valuesOf(List<BasicBlock> blocks) {
+    BitSet ids = new BitSet();
+    for (BasicBlock block : blocks) {
+      for (Node phi : block.phis) ids.set(phi.id);
+      for (Node node : block.nodes) ids.set(node.id);
+    }
+    return ids;
+  }
+
   public boolean contains(BasicBlock block) {
     return blocks.get(block.index);
   }

@@ -32,9 +32,7 @@ public final class Node {
   /** The kind that a load or store moves. */
   public Kind stored = Kind.VOID;
 
-  /**
-   * Whether nothing changes what this load reads, or this host function depends only on its inputs.
-   */
+  /** Whether nothing changes what this load reads, or this call depends only on its inputs. */
   public boolean immutable;
 
   /**
@@ -53,6 +51,9 @@ public final class Node {
    * is.
    */
   public @Nullable VmClass type;
+
+  /** Whether this access takes a byte array for one of wider elements. */
+  public boolean isOverBytes;
 
   /** Whether the time of this call to a host method grows with its arguments. */
   public boolean mayTakeLong;
@@ -97,6 +98,11 @@ public final class Node {
     return op == Op.CONSTANT;
   }
 
+  /** Equal constants are different nodes. */
+  public boolean hasValueOf(Node other) {
+    return this == other || (isConstant() && other.isConstant() && number == other.number);
+  }
+
   public boolean isZero() {
     return op == Op.CONSTANT && number == 0;
   }
@@ -137,15 +143,37 @@ public final class Node {
         : Layout.ARRAY_ELEMENTS + (inputs[1].number << stored.shift());
   }
 
+  public boolean writesMemory() {
+    return op == Op.STORE || op == Op.STORE_ELEMENT || writes != Writes.NOTHING;
+  }
+
+  /** Whether running this node may change what a load reads. */
+  public boolean mayOverwrite(Node load) {
+    if (load.isHeaderLoad) return false;
+    if (op == Op.STORE)
+      return load.op == Op.LOAD
+          && load.number == number
+          && (type == load.type || type == null || load.type == null);
+    if (op != Op.STORE_ELEMENT)
+      return writes == Writes.ANYTHING || (writes == Writes.ELEMENTS && load.op == Op.LOAD_ELEMENT);
+    return load.op == Op.LOAD_ELEMENT
+        && load.elementKind() == elementKind()
+        && !(load.stored == stored
+            && load.inputs[1].isConstant()
+            && inputs[1].isConstant()
+            && load.inputs[1].number != inputs[1].number);
+  }
+
+  private Kind elementKind() {
+    return isOverBytes ? Kind.BYTE : stored;
+  }
+
   /** Whether this is the check of an element access's index against the length of its array. */
   public boolean isBoundsCheckOf(Node access) {
     Node length = inputs[1];
     Node array = access.inputs[0];
     return condition == Condition.BELOW
-        && (inputs[0] == access.inputs[1]
-            || (inputs[0].isConstant()
-                && access.inputs[1].isConstant()
-                && inputs[0].number == access.inputs[1].number))
+        && inputs[0].hasValueOf(access.inputs[1])
         && (op == Op.CHECK ? inputs[3] == array : length.isHeaderLoad && length.inputs[0] == array);
   }
 

@@ -50,7 +50,10 @@ public enum Op {
   /** [array, index, value] Stores an element. */
   STORE_ELEMENT(Effect.LOCAL),
 
-  /** [index, value] Stores an element in the thread's staging buffer, for a vectorised loop. */
+  /**
+   * [index, value] Stores an element in the thread's staging buffer, for a vectorised loop. The
+   * index counts from the byte whose offset is the {@code number}.
+   */
   STAGE_ELEMENT(Effect.LOCAL),
 
   /** [object, offset] A plain load of the guest's {@code Unsafe}. */

@@ -46,6 +46,7 @@ final class Accesses {
       builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.LOAD_FENCE);
       return describe(load, field);
     }
+    load.type = field.holder();
     int known = builder.info(object).object();
     boolean stable = known != 0 && isStable(field);
     if (known != 0 && (stable || ConstantFields.neverChanges(field))) {
@@ -57,7 +58,6 @@ final class Accesses {
         return folded(load, value, stable ? field.descriptor().lastIndexOf('[') + 1 : 0);
     }
     load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
-    load.type = field.holder();
     VmClass proved = builder.infoEverywhere(object).type();
     load.safeAnywhere = field.isStatic() || (proved != null && proved.isSubtypeOf(field.holder()));
     Node result = builder.placeLoad(load);
@@ -95,6 +95,7 @@ final class Accesses {
     Node store = builder.graph.access(Op.STORE, field.offset(), field.kind(), object, narrowed);
     store.type = field.holder();
     Node load = loadOf(object, field.offset(), field.kind());
+    load.type = field.holder();
     load.immutable = !field.isStatic() && ConstantFields.neverChanges(field);
     if (field.isVolatile()) builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.STORE_FENCE);
     builder.placeStore(store, load, narrowed);
@@ -142,13 +143,16 @@ final class Accesses {
 
   /** Reads a byte array as one of wider elements, with no check. Such a load is never reused. */
   Node getWideElement(Node bytes, Node index, Kind kind) {
-    return builder.place(elementOf(bytes, index, kind));
+    Node load = elementOf(bytes, index, kind);
+    load.isOverBytes = true;
+    return builder.place(load);
   }
 
   void putWideElement(Node bytes, Node index, Kind kind, Node value) {
     Node store = builder.graph.create(Op.STORE_ELEMENT, Kind.VOID, bytes, index, value);
     store.stored = kind;
-    builder.placeStore(store, elementOf(bytes, index, Kind.BYTE), value);
+    store.isOverBytes = true;
+    builder.place(store);
   }
 
   private Node elementOf(Node array, Node index, Kind kind) {

@@ -67,6 +67,8 @@ final class ConstantFields {
     // The VM itself writes the target of a mutable call site.
     if (holder.name().equals("java/lang/invoke/CallSite")) return false;
     return holder.packageName().equals("java/lang/invoke")
+        || (holder.packageName().equals("jdk/internal/reflect")
+            && holder.name().contains("Accessor"))
         || TRUSTED_CLASSES.contains(holder.name())
         || holder.name().contains("FieldUpdaterImpl")
         || holder.name().endsWith("$CASUpdater");

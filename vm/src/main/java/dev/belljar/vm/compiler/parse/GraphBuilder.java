@@ -32,6 +32,8 @@ final class GraphBuilder {
   /** What loads of mutable memory would give at the cursor. Stores and calls remove entries. */
   private Facts memory = Facts.NONE;
 
+  final LocalObjects localObjects = new LocalObjects();
+
   private int size;
 
   /** The activation being parsed, which gives safepoints their position and their landing pad. */
@@ -121,9 +123,9 @@ final class GraphBuilder {
       node.position = current.position();
       if (node.op != Op.POLL && node.op != Op.ENTER) node.landingPad = current.landingPad();
     }
-    if (node.writes == Node.Writes.ANYTHING) memory = Facts.NONE;
-    else if (node.writes == Node.Writes.ELEMENTS)
-      memory = memory.without(load -> load.op == Op.LOAD_ELEMENT);
+    localObjects.note(node);
+    if (node.writesMemory())
+      memory = memory.without(load -> node.mayOverwrite(load) && localObjects.mayReach(node, load));
     block.nodes.add(node);
     size++;
     return node;
@@ -158,16 +160,13 @@ final class GraphBuilder {
   }
 
   /**
-   * Places a store, and forgets the loads that it may alias.
+   * Places a store, and remembers its value.
    *
    * @param load a load that would read the stored value back
    */
   void placeStore(Node store, Node load, Node value) {
     place(store);
-    memory =
-        memory.without(
-            other ->
-                other.op == load.op && other.number == load.number && other.stored == load.stored);
+
     if (load.immutable && facts.resultOf(load) != null)
       facts = facts.without(other -> other.op == load.op && other.number == load.number);
     if (load.stored != value.kind) return; // A narrow store changes the value.

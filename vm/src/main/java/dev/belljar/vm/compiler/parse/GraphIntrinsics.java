@@ -14,6 +14,7 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.support.Boxing;
 import dev.belljar.vm.guest.Forwarders;
+import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.Allocation;
 import java.util.Arrays;
 import java.util.Objects;
@@ -223,24 +224,44 @@ final class GraphIntrinsics {
         passed);
   }
 
-  private @Nullable VmClass knownClass(Node mirror) {
-    int object = builder.info(mirror).object();
-    return object == 0 || builder.heap.classOf(object) != parser.thread.known().mirror
-        ? null
-        : builder.heap.mirrored(object);
+  /** Answers a question about a class that is not known, with the cache of subtype checks. */
+  private @Nullable Node ofSomeClass(VmMethod method, Node[] arguments) {
+    Node subtype =
+        switch (method.name()) {
+          case "isInstance" -> parser.types.classId(arguments[1]);
+          case "isAssignableFrom" -> parser.statics.mirroredId(arguments[1]);
+          default -> null;
+        };
+    if (subtype == null) return null;
+    Merge done = new Merge(builder);
+    GraphBuilder.Cursor isNull =
+        builder.branch(arguments[1], Condition.NOT_EQUAL, builder.nullConstant());
+    done.arrive(builder.function(HostMethods.IS_SUBTYPE, subtype, mirroredId(arguments[0])));
+    builder.resume(isNull);
+    done.arrive(builder.intConstant(0));
+    return done.openWith(Kind.INT);
+  }
+
+  private Node mirroredId(Node mirror) {
+    Node id = parser.statics.mirroredId(mirror);
+    if (id != null) return id;
+    Node load = parser.accesses.loadOf(mirror, Layout.MIRRORED_CLASS_ID, Kind.INT);
+    load.immutable = true;
+    return builder.compute(
+        Opcodes.IAND, builder.placeLoad(load), builder.intConstant(Layout.MAX_CLASSES - 1));
   }
 
   private @Nullable Node ofClass(VmMethod method, Node[] arguments) {
-    VmClass type = knownClass(arguments[0]);
-    if (type == null || type.isPrimitive()) return null;
+    VmClass type = parser.statics.knownClass(arguments[0]);
+    if (type == null || type.isPrimitive()) return ofSomeClass(method, arguments);
     return switch (method.name()) {
       case "isInstance" ->
           parser.types.toBoolean(parser.types.branchOnInstance(arguments[1], type, null));
       case "cast" -> cast(method, type, arguments);
       case "isAssignableFrom" ->
-          knownClass(arguments[1]) instanceof VmClass other
+          parser.statics.knownClass(arguments[1]) instanceof VmClass other
               ? builder.intConstant(other.isSubtypeOf(type) ? 1 : 0)
-              : null;
+              : ofSomeClass(method, arguments);
       default -> null;
     };
   }
@@ -265,7 +286,7 @@ final class GraphIntrinsics {
   }
 
   private @Nullable Node newArray(Node[] arguments) {
-    VmClass component = knownClass(arguments[0]);
+    VmClass component = parser.statics.knownClass(arguments[0]);
     if (component == null || component.kind() == Kind.VOID || component.isArray()) return null;
     VmClass type = parser.thread.classes.arrayOf(component);
     return parser.thread.engine().mayLink(parser.request.root().method().holder(), type)
@@ -274,7 +295,7 @@ final class GraphIntrinsics {
   }
 
   private @Nullable Node allocateInstance(Node mirror) {
-    VmClass type = knownClass(mirror);
+    VmClass type = parser.statics.knownClass(mirror);
     if (type == null || !Allocation.isPlain(type)) return null;
     parser.statics.initialize(type);
     return parser.accesses.newInstance(type);

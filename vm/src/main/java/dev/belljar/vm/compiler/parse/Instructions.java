@@ -138,7 +138,9 @@ final class Instructions {
     GraphBuilder.Cursor notTaken =
         merge != null && right.isConstant() && merge.canThreadBranchOn(left) && !frame.holds(left)
             ? merge.threadBranch(left, condition, right)
-            : builder.branch(left, condition, right);
+            : left.kind == Kind.REFERENCE
+                ? parser.types.branchOnIdentity(left, condition, right)
+                : builder.branch(left, condition, right);
     frame.jump(target);
     builder.resume(notTaken);
   }

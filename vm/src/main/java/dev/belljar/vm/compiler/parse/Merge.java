@@ -137,7 +137,10 @@ final class Merge {
       same &= Facts.sameValue(value, inputs[0]);
     }
     Node merged = same ? inputs[0] : builder.graph.create(Op.PHI, inputs[0].kind, inputs);
-    if (!same) block.phis.add(merged);
+    if (!same) {
+      block.phis.add(merged);
+      builder.localObjects.note(merged);
+    }
     if (merged.isMovable()) {
       ReferenceInfo common = commonInfo(inputs);
       if (!same) builder.describe(merged, common);
@@ -173,6 +176,7 @@ final class Merge {
       @Nullable Facts facts,
       @Nullable Node entryState) {
     GraphBuilder.Cursor entry = Objects.requireNonNull(builder.suspend());
+    builder.localObjects.forgetAll();
     header = new BasicBlock();
     header.entryState = entryState;
     header.cold = entry.block().cold;

@@ -50,9 +50,7 @@ final class Statics {
     int mirror = heap.mirror(type);
     if (mirror != 0) return known(root(Layout.mirrorSlot(type.id()), true, true), mirror, 0);
     Node slot = root(Layout.mirrorSlot(type.id()), isRunning(type), hasMirrorOnEntry(type));
-    return isRunning(type)
-        ? describeMirror(slot)
-        : makeMirrorUnless(slot, builder.intConstant(type.id()));
+    return isRunning(type) ? describeMirror(slot) : makeMirrorUnless(slot, parser.types.idOf(type));
   }
 
   /** {@code Object.getClass}. */
@@ -75,11 +73,27 @@ final class Statics {
     return makeMirrorUnless(builder.place(existing), classId);
   }
 
+  /** The id of the class that a mirror stands for, or null if only the mirror itself can tell. */
+  @Nullable Node mirroredId(Node mirror) {
+    if (mirror.op == Op.OR_ELSE && HostMethods.MIRROR.equals(mirror.subject))
+      return mirror.inputs[1];
+    VmClass type = knownClass(mirror);
+    return type == null ? null : parser.types.idOf(type);
+  }
+
+  @Nullable VmClass knownClass(Node mirror) {
+    int object = builder.info(mirror).object();
+    return object == 0 || heap.classOf(object) != parser.thread.known().mirror
+        ? null
+        : heap.mirrored(object);
+  }
+
   /** Making a mirror changes nothing that the guest could have read before. */
   private Node makeMirrorUnless(Node existing, Node classId) {
     Node mirror = builder.graph.create(Op.OR_ELSE, Kind.REFERENCE, existing, classId);
     mirror.subject = HostMethods.MIRROR;
     mirror.writes = Node.Writes.NOTHING;
+    mirror.immutable = true;
     return describeMirror(builder.place(mirror));
   }
 

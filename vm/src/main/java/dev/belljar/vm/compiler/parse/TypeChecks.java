@@ -8,6 +8,7 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.registry.WellKnown;
+import dev.belljar.vm.runtime.Allocation;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,30 @@ final class TypeChecks {
     return otherwise;
   }
 
-  private Node idOf(VmClass type) {
+  /**
+   * A branch on two references. It compares two mirrors by their class ids, so that {@code
+   * getClass()} needs no mirror there, and proves what an exact type check does.
+   */
+  GraphBuilder.@Nullable Cursor branchOnIdentity(Node left, Condition condition, Node right) {
+    Node leftId = parser.statics.mirroredId(left);
+    Node rightId = leftId == null ? null : parser.statics.mirroredId(right);
+    if (leftId == null || rightId == null) return builder.branch(left, condition, right);
+    Node id = leftId.isConstant() ? rightId : leftId;
+    Node other = leftId.isConstant() ? leftId : rightId;
+    GraphBuilder.Cursor differs =
+        id.isHeaderLoad
+                && other.isConstant()
+                && other.type != null
+                && Allocation.isPlain(other.type)
+            ? branchOnExactClass(id.inputs[0], other.type)
+            : builder.branch(id, Condition.EQUAL, other);
+    if (condition == Condition.EQUAL) return differs;
+    GraphBuilder.Cursor same = builder.suspend();
+    builder.resume(differs);
+    return same;
+  }
+
+  Node idOf(VmClass type) {
     Node id = builder.intConstant(type.id());
     id.type = type;
     return id;

@@ -17,17 +17,20 @@ record AffineIndex(Map<Node, Long> terms, long constant) {
   /** Keeps the offsets within a strip small enough for an addressing mode. */
   private static final long MAX_NUMBER = 1 << 15;
 
+  static AffineIndex of(long constant) {
+    return new AffineIndex(Map.of(), constant);
+  }
+
   /** Returns null if the index has no such form. */
   static @Nullable AffineIndex of(Node index, CountedLoop loop) {
-    if (index.isConstant() && Math.abs(index.number) <= MAX_NUMBER)
-      return new AffineIndex(Map.of(), index.number);
+    if (index.isConstant() && Math.abs(index.number) <= MAX_NUMBER) return of(index.number);
     if (index == loop.counter() || loop.isInvariant(index))
       return new AffineIndex(Map.of(index, 1L), 0);
     if (index.op != Op.COMPUTE || index.inputs.length != 2) return null;
     AffineIndex left = of(index.inputs[0], loop);
     AffineIndex right = of(index.inputs[1], loop);
     if (left == null || right == null) return null;
-    AffineIndex zero = new AffineIndex(Map.of(), 0);
+    AffineIndex zero = of(0);
     return switch ((int) index.number) {
       case Opcodes.IADD -> left.plus(right, 1);
       case Opcodes.ISUB -> left.plus(right, -1);

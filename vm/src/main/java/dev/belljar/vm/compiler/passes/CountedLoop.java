@@ -44,11 +44,7 @@ record CountedLoop(
     if (counter.kind != Kind.INT || !header.phis.contains(counter)) return null;
     Condition stays = firstStays ? test.condition : test.condition.negate();
     List<BasicBlock> members = loop.members(graph);
-    BitSet inside = new BitSet();
-    for (BasicBlock block : members) {
-      for (Node phi : block.phis) inside.set(phi.id);
-      for (Node node : block.nodes) inside.set(node.id);
-    }
+    BitSet inside = Loop.valuesOf(members);
     Node step = stepOf(graph, counter);
     if (step == null || inside.get(step.id) || inside.get(limit.id)) return null;
     CountedLoop counted =

@@ -23,6 +23,7 @@ public final class DeadCodeElimination {
         if (node.op.effect() != Op.Effect.NONE
             && !node.onlyAllocates()
             && node.op != Op.BOX
+            && !(node.op == Op.OR_ELSE && node.immutable)
             && !alwaysPasses(node)) pending.add(node);
       }
     }

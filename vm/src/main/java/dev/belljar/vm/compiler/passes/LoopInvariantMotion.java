@@ -35,8 +35,7 @@ public final class LoopInvariantMotion {
   private final Graph graph;
   private final Preheader preheader;
   private final BitSet inside = new BitSet();
-  private final Set<Long> storedOffsets = new HashSet<>();
-  private final BitSet storedElements = new BitSet();
+  private final List<Node> writers = new ArrayList<>();
 
   /** The checks and guards that have passed in front of the loop. */
   private final List<Node> passed = new ArrayList<>();
@@ -44,8 +43,6 @@ public final class LoopInvariantMotion {
   /** The mirror slots that a guard in front of the loop has found to be set. */
   private final Set<Long> mirrorSlots = new HashSet<>();
 
-  private boolean storesAnyField;
-  private boolean storesAnyElement;
   private boolean callsOften;
 
   private LoopInvariantMotion(Graph graph, Loop loop) {
@@ -97,17 +94,9 @@ public final class LoopInvariantMotion {
     for (Node phi : block.phis) inside.set(phi.id);
     for (Node node : block.nodes) {
       inside.set(node.id);
-      if (node.op == Op.STORE) storedOffsets.add(node.number);
-      if (node.op == Op.STORE_ELEMENT) storedElements.set(aliasClass(node.stored));
-      storesAnyElement |= node.writes != Node.Writes.NOTHING;
-      storesAnyField |= node.writes == Node.Writes.ANYTHING;
+      if (node.writesMemory()) writers.add(node);
       callsOften |= node.op.effect() == Op.Effect.CALLS && !block.cold;
     }
-  }
-
-  /** A string's bytes are also read and written as chars. */
-  private static int aliasClass(Kind element) {
-    return (element == Kind.CHAR ? Kind.BYTE : element).ordinal();
   }
 
   private static boolean isCheck(Node node) {
@@ -141,13 +130,12 @@ public final class LoopInvariantMotion {
     if (node.op == Op.IS_OVERRIDDEN) return true;
     if (node.op == Op.HOST_FUNCTION) return node.immutable;
     if (node.op != Op.LOAD && node.op != Op.LOAD_ELEMENT) return false;
-    boolean storesAnything = node.op == Op.LOAD ? storesAnyField : storesAnyElement;
-    boolean stored =
-        node.op == Op.LOAD
-            ? storedOffsets.contains(node.number)
-            : storedElements.get(aliasClass(node.stored));
     if (node.isHeaderLoad) return true;
-    if (stored || (storesAnything && !node.immutable)) return false;
+    for (Node writer : writers) {
+      // Only the stores of a constructor change a final field.
+      boolean counts = !node.immutable || writer.writes == Node.Writes.NOTHING;
+      if (counts && writer.mayOverwrite(node)) return false;
+    }
     // Above a cast, the object might be of a class that keeps a number in that place.
     return node.kind != Kind.REFERENCE
         || ((node.safeAnywhere || !node.inputs[0].wasCast || hasField(node))

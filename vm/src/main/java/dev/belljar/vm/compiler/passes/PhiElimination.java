@@ -31,12 +31,7 @@ public final class PhiElimination {
     Node only = null;
     for (Node input : phi.inputs) {
       Node value = input.current();
-      if (value == phi
-          || value == only
-          || (only != null
-              && value.isConstant()
-              && only.isConstant()
-              && value.number == only.number)) continue;
+      if (value == phi || (only != null && value.hasValueOf(only))) continue;
       if (only != null) return null;
       only = value;
     }

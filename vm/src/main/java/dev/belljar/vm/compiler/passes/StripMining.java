@@ -41,7 +41,11 @@ final class StripMining {
   private static final HostMethod MAX = new HostMethod("java/lang/Math", "max", "(JJ)J", false);
 
   /** An access that walks through its array, and has no range check left. */
-  record Stream(Node access, Node array, AffineIndex index) {}
+  record Stream(Node access, Node array, AffineIndex index) {
+    boolean stores() {
+      return access.op == Op.STORE_ELEMENT;
+    }
+  }
 
   private final Graph graph;
   private final CountedLoop loop;
@@ -65,9 +69,7 @@ final class StripMining {
   static boolean suits(CountedLoop loop) {
     BasicBlock header = loop.loop().header();
     // The header runs once more for each strip.
-    for (Node node : header.nodes)
-      if (node.op == Op.STORE || node.op == Op.STORE_ELEMENT || node.writes != Node.Writes.NOTHING)
-        return false;
+    for (Node node : header.nodes) if (node.writesMemory()) return false;
     for (BasicBlock block : loop.members()) {
       for (Node node : block.nodes) {
         boolean ownPoll =

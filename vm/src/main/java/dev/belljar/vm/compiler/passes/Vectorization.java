@@ -1,7 +1,6 @@
 package dev.belljar.vm.compiler.passes;
 
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
@@ -9,36 +8,50 @@ import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.StripMining.Stream;
 import dev.belljar.vm.compiler.support.LeafCalls;
 import dev.belljar.vm.memory.Layout;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Lets the host vectorise a loop that reads some arrays and writes another. To the host all guest
+ * Lets the host vectorise a loop that reads some arrays and writes others. To the host all guest
  * arrays may alias, so it would keep such a loop scalar. Here the loop stores into a host array,
  * which aliases none of them, and each strip is then copied to its place.
  *
- * <p>The copy pays only if the host does vectorise the loop, so only plain element-wise loops get
- * it. Reductions, and loops over one array, need no help.
+ * <p>The copy pays only if the host does vectorise the loop, so only loops of a {@link VectorShape}
+ * get it. Reductions, and loops that touch one array at fixed distances, need no help.
  */
 final class Vectorization {
   private static final HostMethod PREPARE = HostMethod.of(LeafCalls.class, "prepareStaging");
   private static final HostMethod FLUSH = HostMethod.of(LeafCalls.class, "flushStaged");
-  private static final HostMethod READS_STAGED = HostMethod.of(LeafCalls.class, "readsStaged");
-
-  /** In a shorter loop the copy costs as much as the vectors save. */
-  private static final int MIN_ITERATIONS = 96;
-
-  private static final Set<String> VECTOR_FUNCTIONS = Set.of("min", "max", "abs", "sqrt", "fma");
-
-  private Vectorization() {}
+  private static final HostMethod MEETS_STAGED = HostMethod.of(LeafCalls.class, "meetsStaged");
 
   /**
+   * An access that must not come after a store to the same element, if their arrays are the same.
+   *
+   * @param lead by how many iterations the access gets to each element first
+   */
+  private record Hazard(Stream access, Stream store, AffineIndex lead) {
+    /** A variable in an index is taken to be positive, as the weight in a knapsack is. */
+    boolean isLikely() {
+      boolean isBehind = lead.constant() < 0;
+      for (long factor : lead.terms().values()) isBehind |= factor < 0;
+      return isBehind && access.array() == store.array();
+    }
+  }
+
+  private final CountedLoop loop;
+  private final List<Stream> streams;
+  private final List<Hazard> hazards = new ArrayList<>();
+
+  private Vectorization(CountedLoop loop, List<Stream> streams) {
+    this.loop = loop;
+    this.streams = streams;
+  }
+
+  /**
+   * @param streams the accesses, in the order of the body
    * @param first the counter's value on entry to the loop
-   * @param afterStrip where the copy goes
+   * @param afterStrip where the copies go
    * @param length the iterations of the strip
    */
   static void tryStaging(
@@ -48,93 +61,70 @@ final class Vectorization {
       Node first,
       Appender afterStrip,
       Node length) {
-    if (streams.size() < 2 || !preheader.takesBoldGuards() || !isElementWise(loop, streams)) return;
-    Stream store = streams.getLast();
-    Node access = store.access();
-    boolean needsHelp = false;
-    Map<Stream, AffineIndex> mayOverlap = new LinkedHashMap<>();
-    for (Stream load : streams.subList(0, streams.size() - 1)) {
-      AffineIndex lead = load.index().plus(store.index(), -1);
-      if (lead == null) return;
-      boolean isBehind = !lead.terms().isEmpty() || lead.constant() < 0;
-      if (isBehind && load.array() == store.array()) return;
-      if (isBehind) mayOverlap.put(load, lead);
-      needsHelp |= load.access().inputs[0] != access.inputs[0];
-    }
-    if (!needsHelp) return;
+    if (!preheader.takesBoldGuards() || !VectorShape.fits(loop, streams)) return;
+    List<Stream> stores = streams.stream().filter(Stream::stores).toList();
+    Node pointer = stores.getFirst().access().inputs[0];
+    if (streams.stream().allMatch(stream -> stream.access().inputs[0] == pointer)) return;
 
-    for (Map.Entry<Stream, AffineIndex> each : mayOverlap.entrySet()) {
-      Node lead =
-          preheader.compute(
-              Opcodes.LADD,
-              each.getValue().variablePart(loop, first, preheader),
-              preheader.constant(each.getValue().constant()));
-      preheader.guard(
-          preheader.call(READS_STAGED, each.getKey().array(), store.array(), lead),
-          Condition.EQUAL,
-          preheader.graph.constant(Kind.INT, 0));
-    }
+    Vectorization staging = new Vectorization(loop, streams);
+    if (stores.size() > LeafCalls.STAGES || !stores.stream().allMatch(staging::findHazards)) return;
+    for (Hazard hazard : staging.hazards) staging.guard(hazard, preheader, first);
     preheader.call(PREPARE);
-    int shift = access.stored.shift();
-    Node start =
-        afterStrip.compute(
-            Opcodes.LADD,
-            access.inputs[0],
-            afterStrip.constant(Layout.ARRAY_ELEMENTS + (access.number << shift)));
-    afterStrip.call(
-        FLUSH, start, afterStrip.compute(Opcodes.LMUL, length, afterStrip.constant(1 << shift)));
-    access.op = Op.STAGE_ELEMENT;
-    access.inputs = new Node[] {access.inputs[1], access.inputs[2]};
+    for (int i = 0; i < stores.size(); i++)
+      staging.stage(stores.get(i), i * LeafCalls.STAGE_SIZE, afterStrip, length);
   }
 
-  /**
-   * Whether the body is straight code that loads elements in step, computes, and then stores one.
-   */
-  private static boolean isElementWise(CountedLoop loop, List<Stream> streams) {
-    BasicBlock header = loop.loop().header();
-    Node store = streams.getLast().access();
-    if (loop.members().size() != 2
-        || header.phis.size() != 2
-        || loop.usualIterations() < MIN_ITERATIONS
-        || store.op != Op.STORE_ELEMENT
-        || store.stored == Kind.REFERENCE) return false;
-    boolean isNarrow = store.stored.size() < Integer.BYTES;
-    Set<Node> accesses = new HashSet<>();
-    for (Stream stream : streams) {
-      Node access = stream.access();
-      if (stream.index().stride(loop) != 1
-          || access.stored.size() != store.stored.size()
-          || (access != store && access.op != Op.LOAD_ELEMENT)) return false;
-      accesses.add(access);
-    }
-    for (BasicBlock block : loop.members()) {
-      for (Node node : block.nodes) {
-        boolean isControl = node.op == Op.POLL || node == block.last() || node == store.inputs[1];
-        if (!isControl && !accesses.contains(node) && !hasVectorForm(node, isNarrow)) return false;
-      }
+  /** Returns false if the store is better not staged. */
+  private boolean findHazards(Stream store) {
+    boolean isLater = false;
+    for (Stream other : streams) {
+      isLater |= other == store;
+      // The copies are in the order of the stores, so a later store wins as it should.
+      if (other.access().stored != store.access().stored || (isLater && other.stores())) continue;
+      long direction = store.index().stride(loop);
+      if (other.index().stride(loop) != direction) return false;
+      AffineIndex lead = AffineIndex.of(isLater ? -1 : 0).plus(other.index(), direction);
+      if (lead != null) lead = lead.plus(store.index(), -direction);
+      if (lead == null) return false;
+      Hazard hazard = new Hazard(other, store, lead);
+      if (hazard.isLikely()) return false;
+      if (!lead.terms().isEmpty() || lead.constant() < 0) hazards.add(hazard);
     }
     return true;
   }
 
-  /**
-   * Elements narrower than an {@code int} allow only operations whose low bits need no higher ones.
-   */
-  private static boolean hasVectorForm(Node node, boolean isNarrow) {
-    if (node.op == Op.HOST_FUNCTION)
-      return !isNarrow
-          && node.immutable
-          && VECTOR_FUNCTIONS.contains(node.subject(HostMethod.class).name());
-    if (node.op != Op.COMPUTE) return false;
-    int opcode = (int) node.number;
-    boolean isRing =
-        (opcode >= Opcodes.IADD && opcode <= Opcodes.DMUL)
-            || (opcode >= Opcodes.INEG && opcode <= Opcodes.LSHL)
-            || (opcode >= Opcodes.IAND && opcode <= Opcodes.LXOR)
-            || (opcode >= Opcodes.I2B && opcode <= Opcodes.I2S);
-    return isRing
-        || (!isNarrow
-            && (opcode == Opcodes.FDIV
-                || opcode == Opcodes.DDIV
-                || (opcode >= Opcodes.ISHR && opcode <= Opcodes.LUSHR)));
+  private void guard(Hazard hazard, Preheader preheader, Node first) {
+    Node lead =
+        preheader.compute(
+            Opcodes.LADD,
+            hazard.lead.variablePart(loop, first, preheader),
+            preheader.constant(hazard.lead.constant()));
+    preheader.guard(
+        preheader.call(MEETS_STAGED, hazard.access.array(), hazard.store.array(), lead),
+        Condition.EQUAL,
+        preheader.graph.constant(Kind.INT, 0));
+  }
+
+  /** A loop that goes down its array fills its stage from the end. */
+  private void stage(Stream store, long stage, Appender code, Node length) {
+    Node access = store.access();
+    int element = access.stored.size();
+    Node size = code.compute(Opcodes.LMUL, length, code.constant(element));
+    Node from = code.constant(stage);
+    Node to =
+        code.compute(
+            Opcodes.LADD,
+            access.inputs[0],
+            code.constant(Layout.ARRAY_ELEMENTS + access.number * element));
+    access.number = stage;
+    if (store.index().stride(loop) < 0) {
+      access.number += (LeafCalls.STRIP - 1L) * element;
+      Node back = code.compute(Opcodes.LSUB, code.constant(element), size);
+      from = code.compute(Opcodes.LADD, back, code.constant(access.number));
+      to = code.compute(Opcodes.LADD, to, back);
+    }
+    code.call(FLUSH, from, to, size);
+    access.op = Op.STAGE_ELEMENT;
+    access.inputs = new Node[] {access.inputs[1], access.inputs[2]};
   }
 }

@@ -19,6 +19,12 @@ public final class LeafCalls {
   /** The most iterations of a counted loop between two polls. */
   public static final int STRIP = 1024;
 
+  /** How many stores of a loop can be staged, each in its own part of the staging buffer. */
+  public static final int STAGES = 3;
+
+  /** The parts are a little out of step, so that they do not share the sets of a cache. */
+  public static final long STAGE_SIZE = STRIP * Long.BYTES + 256;
+
   private LeafCalls() {}
 
   /** Returns null if the thread's allocation buffer has no room. */
@@ -64,21 +70,22 @@ public final class LeafCalls {
   }
 
   public static void prepareStaging(ThreadContext thread) {
-    if (thread.stagingBuffer == null) thread.stagingBuffer = new byte[STRIP * Long.BYTES];
+    if (thread.stagingBuffer == null) thread.stagingBuffer = new byte[(int) (STAGES * STAGE_SIZE)];
   }
 
   /** Copies the stores of one strip to where they belong. */
-  public static void flushStaged(ThreadContext thread, long pointer, long size) {
-    UNSAFE.copyMemory(thread.stagingBuffer, Unsafe.ARRAY_BYTE_BASE_OFFSET, null, pointer, size);
+  public static void flushStaged(ThreadContext thread, long from, long pointer, long size) {
+    UNSAFE.copyMemory(
+        thread.stagingBuffer, Unsafe.ARRAY_BYTE_BASE_OFFSET + from, null, pointer, size);
   }
 
   /**
-   * Whether a load would read what an earlier iteration of the same strip has stored.
+   * Whether an access would come after a store of the same strip to the same element.
    *
-   * @param lead the index that is loaded, less the one that is stored
+   * @param lead by how many iterations the access gets to each element before the store
    */
-  public static boolean readsStaged(@Ref int loaded, @Ref int stored, long lead) {
-    return loaded == stored && lead < 0 && lead > -STRIP;
+  public static boolean meetsStaged(@Ref int accessed, @Ref int stored, long lead) {
+    return accessed == stored && lead < 0 && lead >= -STRIP;
   }
 
   /**

@@ -12,7 +12,7 @@ import dev.belljar.vm.runtime.GuestThread;
 public final class ReferenceNatives {
   private ReferenceNatives() {}
 
-  @Native(leaf = true)
+  @Native(leaf = true, pure = true)
   public static boolean refersTo0(ThreadContext thread, @Ref int self, @Ref int object) {
     return thread.memory.getInt(referentSlot(thread, self)) == object;
   }
