@@ -8,12 +8,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Versions;
 import java.io.IOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -195,17 +198,27 @@ public class SwapTest {
   }
 
   @Test
-  void anAgentCannotChangeTheJdkThatIsolatesShare() throws IOException {
+  void anAgentChangesTheJdkOfItsOwnIsolateAlone() throws Exception {
     Path classes =
         Versions.compile(
                 folder.resolve("agent"),
                 """
          public class Subject {
-           public static void agentmain(String options, java.lang.instrument.Instrumentation given) throws Exception {
-             given.retransformClasses(Subject.class);
-             try { given.retransformClasses(Object.class); } catch (Exception e) { System.out.print(e.getMessage()); }
+           static java.lang.instrument.Instrumentation agent;
+           public static void agentmain(String options, java.lang.instrument.Instrumentation given) { agent = given; }
+           static String hot() {
+             String text = "";
+             for (int i = 0; i < 300_000; i++) text = java.util.Optional.empty().toString();
+             return text;
            }
-           public static void main(String[] arguments) {}
+           public static void main(String[] arguments) throws Exception {
+             hot();
+             byte[] file = Object.class.getResourceAsStream("/java/util/Optional.class").readAllBytes();
+             file = new String(file, "ISO-8859-1").replace("Optional.empty", "Optional.EMPTY").getBytes("ISO-8859-1");
+             if (arguments.length > 0) agent.redefineClasses(new java.lang.instrument.ClassDefinition(java.util.Optional.class, file));
+             System.out.print(hot());
+             System.in.read();
+           }
          }
         """)
             .after();
@@ -215,11 +228,21 @@ public class SwapTest {
             classes,
             "Main-Class: Subject",
             "Launcher-Agent-Class: Subject",
-            "Can-Retransform-Classes: true");
-    Result result = Guests.ENGINE.run(Program.jar(jar), Settings.defaults());
-    assertTrue(
-        result.stdout().startsWith("java.lang.Object is shared with other isolates"),
-        result::toString);
+            "Can-Redefine-Classes: true");
+    try (Engine engine = Engine.create();
+        PipedOutputStream input = new PipedOutputStream()) {
+      Supplier<String> neighbour = () -> engine.run(Program.jar(jar), Settings.defaults()).stdout();
+      assertEquals("Optional.empty", neighbour.get());
+      Settings waiting = Settings.builder().stdin(new PipedInputStream(input)).build();
+      try (Isolate changer = engine.start(Program.jar(jar, "change"), waiting)) {
+        while (changer.stdout().isEmpty() && changer.result().isEmpty()) Thread.sleep(5);
+        assertEquals("Optional.EMPTY", changer.stdout(), changer.stderr());
+        for (int i = 0; i < 3; i++) assertEquals("Optional.empty", neighbour.get());
+      }
+      // Shared code has by now inlined the method again, behind a test.
+      assertEquals(
+          "Optional.EMPTY", engine.run(Program.jar(jar, "change"), Settings.defaults()).stdout());
+    }
   }
 
   /** Prints how long each swap took. */

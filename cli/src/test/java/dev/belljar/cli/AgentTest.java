@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.belljar.testing.Command;
 import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Repository;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,8 +30,21 @@ class AgentTest {
 
   @TempDir static Path folder;
 
+  private static Daemons daemons;
+
+  @AfterAll
+  static void stopDaemon() {
+    daemons.close();
+  }
+
+  /** The second run in the daemon finds its classes shared, and their code compiled. */
+  private static List<Command> eachWayToRun(String grant) {
+    return List.of(Belljar.run(grant), daemons.run(grant), daemons.run(grant));
+  }
+
   @BeforeAll
   static void build() throws IOException {
+    daemons = new Daemons(Files.createDirectory(folder.resolve("runtime")), folder);
     Path spy = folder.resolve("spy");
     Path app = folder.resolve("app");
     Jdk.compile(spy, List.of(SOURCES.resolve("Spy.java")));
@@ -84,7 +99,8 @@ class AgentTest {
     List<String> words = List.of(commandLine.split(" "));
     Outcome expected = Jdk.java().with(words).in(folder).run();
     assertTrue(expected.stdout().contains("\n" + rewritten + "\n"), expected::toString);
-    assertEquals(expected, Belljar.run("--allow-read=extra.jar").with(words).in(folder).run());
+    for (Command run : eachWayToRun("--allow-read=extra.jar"))
+      assertEquals(expected, run.with(words).in(folder).run());
   }
 
   @ParameterizedTest
@@ -101,7 +117,8 @@ class AgentTest {
             "Changer");
     Outcome expected = Jdk.java().with(words).in(folder).run();
     assertEquals(0, expected.status(), expected::toString);
-    assertEquals(expected, Belljar.run("--allow-read=.").with(words).in(folder).run());
+    for (Command run : eachWayToRun("--allow-read=."))
+      assertEquals(expected, run.with(words).in(folder).run());
   }
 
   @ParameterizedTest
@@ -116,13 +133,10 @@ class AgentTest {
     List<String> program = List.of("-cp", classPath + "mocks", "Mocks");
     String expected = Jdk.java().with(agent).with(program).in(folder).run().stdout();
     assertTrue(expected.contains("mocked 42"), expected);
-    Outcome outcome =
-        Belljar.run("--allow-all")
-            .with(attachesItself ? List.of() : agent)
-            .with(program)
-            .in(folder)
-            .run();
-    assertEquals(expected, outcome.stdout(), outcome.stderr());
+    for (Command run : eachWayToRun("--allow-all")) {
+      Outcome outcome = run.with(attachesItself ? List.of() : agent).with(program).in(folder).run();
+      assertEquals(expected, outcome.stdout(), outcome.stderr());
+    }
   }
 
   @Test

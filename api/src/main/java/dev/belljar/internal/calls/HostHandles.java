@@ -87,8 +87,7 @@ final class HostHandles {
     GuestThread thread = transfer.thread;
     VmClass implemented = transfer.guestClass(contract.type());
     // Beside the interface, which need not be public, unless that is the JDK's.
-    String name =
-        implemented.realm().isEngineWide() ? "HostObject" : implemented.name() + "$$HostObject";
+    String name = implemented.isOfImage() ? "HostObject" : implemented.name() + "$$HostObject";
     ClassWriter writer = new ClassWriter(0);
     writer.visit(
         Opcodes.V25,
@@ -111,8 +110,7 @@ final class HostHandles {
             .visitEnd();
     }
     ClassFile file = ClassDefinition.parse(thread, writer.toByteArray(), name);
-    VmClass type =
-        ClassDefinition.defineHidden(thread, Bridge.applicationLoader(thread), file, null, false);
+    VmClass type = ClassDefinition.definePrivate(thread, Bridge.applicationLoader(thread), file);
     for (Operation operation : distinct.values()) {
       VmMethod method = type.method(operation.name(), operation.descriptor());
       method.code = method.baseline = new HostCall(method, contract, operation);

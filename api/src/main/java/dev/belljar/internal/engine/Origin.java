@@ -247,7 +247,7 @@ public final class Origin {
                     Loaders loaders = thread.isolate().loaders();
                     inputs.addClasses(
                         loaders.definedClasses().stream()
-                            .filter(type -> !type.isHidden() && !type.realm().isEngineWide())
+                            .filter(type -> !type.isHidden() && !type.isOfImage())
                             .map(VmClass::name)
                             .toList());
                     classMetadata.set(loaders.metaspaceUsed());

@@ -76,7 +76,7 @@ public abstract class NativeCode extends Code {
   protected static VmClass toVmClass(@Ref int mirror, GuestThread thread) {
     VmClass type = Mirrors.classOf(thread, nonNull(mirror, thread));
     // The argument may be all that keeps the class loaded.
-    if (!type.realm().isEngineWide()) thread.handle(mirror);
+    if (!type.isOfImage()) thread.handle(mirror);
     return type;
   }
 

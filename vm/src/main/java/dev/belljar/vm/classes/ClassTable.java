@@ -16,8 +16,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds classes by the ids in object headers. The engine's table has even ids. An isolate's table
- * adds odd ids for its own classes, so both can grow and shared code can embed shared ids.
+ * Finds classes by the ids in object headers. The engine's table has even ids, for the image's
+ * classes and the cached ones. An isolate's table adds odd ids for its private classes, so both can
+ * grow and shared code can embed shared ids.
+ *
+ * <p>Invariant: an isolate's table gives a cached class only if that isolate has defined it. A
+ * forged id therefore never leads to another isolate's class.
  */
 public final class ClassTable {
   /**
@@ -33,7 +37,9 @@ public final class ClassTable {
   private static final int ARRAY_CLASS_BYTES = 512;
 
   private final @Nullable ClassTable shared;
-  private final Realm realm;
+  private final HeldGuards guards = new HeldGuards();
+  private final Variants variants = new Variants();
+  private final Overlays overlays = new Overlays(variants);
 
   /** The table of the snapshot that this one started from. */
   private final @Nullable ClassTable frozen;
@@ -54,7 +60,6 @@ public final class ClassTable {
   public ClassTable() {
     shared = null;
     frozen = null;
-    realm = new Realm(null);
     classes = new VmClass[2048];
     nextId = 2; // Zero stays invalid, so that zeroed memory is never an object.
   }
@@ -64,17 +69,30 @@ public final class ClassTable {
     synchronized (parent) {
       shared = parent.shared == null ? parent : parent.shared;
       frozen = parent.shared == null ? null : parent;
-      realm = new Realm(parent.realm);
-      classes = parent.classes.clone();
+      classes = frozen == null ? new VmClass[2048] : parent.classes.clone();
+      guards.resetTo(parent.guards);
       nextId = parent.shared == null ? 1 : parent.nextId;
-      privateArrays.putAll(parent.privateArrays);
+      if (frozen != null) privateArrays.putAll(parent.privateArrays);
       object = parent.object;
       arrayInterfaces = parent.arrayInterfaces;
     }
   }
 
-  public Realm realm() {
-    return realm;
+  public HeldGuards guards() {
+    return guards;
+  }
+
+  public Variants variants() {
+    return variants;
+  }
+
+  public Overlays overlays() {
+    return overlays;
+  }
+
+  /** How widely the classes that this table defines are shared. */
+  private Sharing sharing() {
+    return shared == null ? Sharing.IMAGE : backlog != null ? Sharing.BOOTED : Sharing.PRIVATE;
   }
 
   /**
@@ -98,8 +116,13 @@ public final class ClassTable {
     ClassTable source = (id & 1) == 0 ? shared : frozen;
     if (source == null) return findStored(id);
     type = source.find(id);
-    if (type != null) add(type);
+    if (type == null || !isVisible(type)) return null;
+    add(type);
     return type;
+  }
+
+  private boolean isVisible(VmClass type) {
+    return type.sharing() != Sharing.CACHED || known(type.elementType().id()) == type.elementType();
   }
 
   private synchronized @Nullable VmClass known(int id) {
@@ -174,16 +197,30 @@ public final class ClassTable {
       List<VmClass> interfaces) {
     VmClass existing = known(id);
     if (existing != null) return existing;
+    return create(
+        id, file, hidden, new Origin(sharing(), loaderId, imageModule), superclass, interfaces);
+  }
+
+  /** Lays out a class for the cache, in the engine's table. Each isolate must {@link #add} it. */
+  public synchronized VmClass defineCached(
+      ClassFile file, boolean hidden, Origin origin, VmClass superclass, List<VmClass> interfaces) {
+    return create(peekId(), file, hidden, origin, superclass, interfaces);
+  }
+
+  private VmClass create(
+      int id,
+      ClassFile file,
+      boolean hidden,
+      Origin origin,
+      @Nullable VmClass superclass,
+      List<VmClass> interfaces) {
     String name =
         hidden
             ? file.name()
                 + ".0x"
                 + Long.toHexString(1L << 60 | (long) id << 10).replaceFirst("1", "0")
             : file.name();
-    VmClass type =
-        claim(
-            new VmClass(
-                id, name, new Origin(realm, loaderId, imageModule), file, superclass, interfaces));
+    VmClass type = claim(new VmClass(id, name, origin, file, superclass, interfaces));
     if (!isStored(id)) for (VmMethod method : type.methods()) method.markWhatItOverrides();
     return type;
   }
@@ -193,7 +230,11 @@ public final class ClassTable {
       VmClass subject, ClassFile file, List<VmClass> interfaces) {
     return claim(
         new VmClass(
-            peekId(), new Origin(realm, subject.loaderId(), null), file, interfaces, subject));
+            peekId(),
+            new Origin(Sharing.PRIVATE, subject.loaderId(), null),
+            file,
+            interfaces,
+            subject));
   }
 
   /** The classes that this table has had to do with so far. */
@@ -202,7 +243,7 @@ public final class ClassTable {
     for (int id = idLimit() - 1; id > 0; id--) {
       VmClass type = known(id);
       if (type == null && shared != null) type = shared.known(id);
-      if (type != null) all.add(type);
+      if (type != null && isVisible(type)) all.add(type);
     }
     return all.reversed();
   }
@@ -212,6 +253,7 @@ public final class ClassTable {
    * may change. The heap cannot tell, because ids and layouts stay the same.
    */
   public synchronized void copySnapshotClasses() {
+    guards.resetTo(new HeldGuards());
     privateArrays.values().removeIf(this::isBorrowed);
     List<VmClass> originals = known().stream().filter(this::isBorrowed).toList();
     Deque<VmClass> pending = new ArrayDeque<>(originals);
@@ -231,29 +273,31 @@ public final class ClassTable {
   }
 
   private boolean isBorrowed(VmClass type) {
-    return type.realm() != realm && type.realm().isDerived();
+    return !type.sharing().isPermanent() && frozen != null && frozen.find(type.id()) == type;
   }
 
   private void copy(VmClass type) {
-    Origin origin = new Origin(realm, type.loaderId(), type.origin().imageModule());
+    Origin origin = new Origin(Sharing.PRIVATE, type.loaderId(), type.origin().imageModule());
     VmClass superclass = get(Objects.requireNonNull(type.superclass()).id());
     List<VmClass> interfaces = type.interfaces().stream().map(each -> get(each.id())).toList();
     VmClass copy;
     if (type.isArray()) {
       VmClass component = get(type.component().id());
       copy = new VmClass(type.id(), origin, component, superclass, interfaces);
-      if (component.realm() == realm) component.arrayClass = copy;
+      if (component.sharing() == Sharing.PRIVATE) component.arrayClass = copy;
       else privateArrays.put(component, copy);
     } else {
       copy = new VmClass(type.id(), type.name(), origin, type.file(), superclass, interfaces);
       if (type.isVerified()) copy.markVerified();
+      if (type.mayRun()) copy.markVerifiedSomewhere();
       for (VmMethod method : copy.methods()) method.markWhatItOverrides();
     }
     add(copy);
   }
 
   public synchronized VmClass definePrimitive(Kind kind) {
-    return claim(new VmClass(peekId(), new Origin(realm, Origin.BOOT_LOADER, "java.base"), kind));
+    return claim(
+        new VmClass(peekId(), new Origin(Sharing.IMAGE, Origin.BOOT_LOADER, "java.base"), kind));
   }
 
   /** Must come before the first array class. */
@@ -265,24 +309,31 @@ public final class ClassTable {
   public VmClass arrayOf(VmClass component) {
     VmClass array = component.arrayClass;
     if (array != null) return array;
-    return shared != null
-            && component.realm().isEngineWide()
-            && !component.name().startsWith("[".repeat(MAX_SHARED_DIMENSIONS))
-        ? shared.createArray(component, 0)
-        : createArray(component, 0);
+    boolean isShared =
+        (component.isOfImage() || component.sharing() == Sharing.CACHED)
+            && (component.elementType().isPrimitive()
+                || !component.name().startsWith("[".repeat(MAX_SHARED_DIMENSIONS)));
+    return (shared != null && isShared ? shared : this).createArray(component, 0);
   }
 
   /**
    * @param storedId zero unless a {@link Backlog} calls
    */
   public synchronized VmClass createArray(VmClass component, int storedId) {
-    boolean own = component.realm() == realm;
+    boolean own = shared == null || (component.sharing() == sharing() && !isBorrowed(component));
     VmClass array = own ? component.arrayClass : privateArrays.get(component);
     if (array == null) {
       if (shared != null && arrayBytes > MAX_ARRAY_BYTES)
         throw new LinkageFailure("java/lang/OutOfMemoryError", "Metaspace");
-      Origin origin = new Origin(realm, component.loaderId(), component.origin().imageModule());
-      int id = storedId != 0 ? storedId : idFor("[" + component.descriptor());
+      Origin origin =
+          new Origin(
+              own ? component.sharing() : sharing(),
+              component.loaderId(),
+              component.origin().imageModule());
+      int id =
+          storedId != 0
+              ? storedId
+              : component.isOfImage() ? idFor("[" + component.descriptor()) : peekId();
       array =
           claim(
               new VmClass(id, origin, component, Objects.requireNonNull(object), arrayInterfaces));
@@ -295,8 +346,9 @@ public final class ClassTable {
 
   /** Forgets an unloaded class. No object of it may be left, because its id will be used again. */
   public synchronized void remove(VmClass type) {
-    classes[type.id()] = null;
+    if (type.id() < classes.length) classes[type.id()] = null;
     privateArrays.remove(type);
+    if (shared != null && type.sharing() == Sharing.CACHED) return; // The id is the engine's.
     if (type.isArray()) arrayBytes -= costOf(type);
     freeIds.push(type.id());
   }
@@ -330,7 +382,7 @@ public final class ClassTable {
     return type;
   }
 
-  private synchronized void add(VmClass type) {
+  public synchronized void add(VmClass type) {
     if (type.id() >= classes.length)
       classes = Arrays.copyOf(classes, Integer.highestOneBit(type.id()) * 2);
     classes[type.id()] = type;

@@ -148,7 +148,7 @@ public abstract class Code {
     return enter(thread, fp);
   }
 
-  /** The code of a method that has been replaced, for those who still hold on to it. */
+  /** Runs the latest version of its method, for those who hold on to one that has been replaced. */
   static final class Forwarding extends Code {
     Forwarding(VmMethod method) {
       super(method);

@@ -16,6 +16,9 @@ public abstract class ThreadContext extends Mutator {
   private static final int MAX_ARGUMENTS = 256;
 
   public final ClassTable classes;
+  public final HeldGuards guards;
+  public final Variants variants;
+  public final Overlays overlays;
 
   /**
    * Whether no other thread of the isolate can run before this one's next safepoint. Its atomic
@@ -57,6 +60,9 @@ public abstract class ThreadContext extends Mutator {
     this.top = stackBase;
     this.thinLock = lockId << Status.OWNER_SHIFT | Status.THIN;
     this.classes = classes;
+    this.guards = classes.guards();
+    this.variants = classes.variants();
+    this.overlays = classes.overlays();
   }
 
   /** The {@link #extraArguments}, with room for so many. */

@@ -72,7 +72,8 @@ public final class VmClass {
   private volatile boolean verified;
   private volatile @Nullable Map<String, VmField> fieldsByName;
   private volatile boolean verifiedSomewhere;
-  private volatile boolean weak;
+  private volatile @Nullable List<VmClass> verifiedAgainst;
+  private volatile Guard presence = Guard.ALWAYS;
 
   /** A class or interface. A hidden one has a name that differs from its file's. */
   VmClass(
@@ -169,7 +170,7 @@ public final class VmClass {
     inheritInterfaces();
     if (component != null)
       shape = component.isPrimitive() ? Shape.PRIMITIVE_ARRAY : Shape.REFERENCE_ARRAY;
-    else shape = Shape.of(origin.realm().isEngineWide() ? name : "", superclass);
+    else shape = Shape.of(origin.sharing() == Sharing.IMAGE ? name : "", superclass);
     this.fields = file == null || revised != null ? new VmField[0] : createFields(file);
     this.methods = new VmMethod[file == null ? 0 : file.methods().size()];
     boolean finalizes = superclass != null && superclass.finalizable;
@@ -186,7 +187,7 @@ public final class VmClass {
             : new ClassLayout(file, fields, superclass == null ? null : superclass.layout, shape);
     this.instanceSize = layout.instanceSize();
     this.links = new Object[file == null ? 0 : file.pool().size()];
-    this.verified = file == null || origin.realm().isEngineWide();
+    this.verified = file == null || origin.sharing() == Sharing.IMAGE;
   }
 
   void inheritInterfaces() {
@@ -234,7 +235,7 @@ public final class VmClass {
     List<VmField> all = new ArrayList<>();
     for (FieldInfo info : file.fields())
       all.add(new VmField(this, this, all.size(), info.name(), info.descriptor(), info));
-    if (origin.realm().isEngineWide()) {
+    if (origin.sharing() == Sharing.IMAGE) {
       for (var injected : InjectedFields.of(name))
         all.add(new VmField(this, this, all.size(), injected.name(), injected.descriptor(), null));
     }
@@ -282,8 +283,31 @@ public final class VmClass {
     return origin.loaderId();
   }
 
-  public Realm realm() {
-    return origin.realm();
+  public Sharing sharing() {
+    return origin.sharing();
+  }
+
+  /** Whether it is a class of the JDK image, or one that the VM has spun for such a class. */
+  public boolean isOfImage() {
+    return origin.sharing() == Sharing.IMAGE;
+  }
+
+  /** Holds in the isolates that have this class. It is {@link Guard#ALWAYS} unless it is cached. */
+  public Guard presence() {
+    return elementType().presence;
+  }
+
+  public void setPresence(Guard guard) {
+    presence = guard;
+  }
+
+  /**
+   * Lets go of what a class that has left the cache refers to. Other classes' stale links may keep
+   * it alive for long, and must not keep a whole program with it.
+   */
+  public void discardCode() {
+    for (VmMethod method : ownMethods) method.discardCode();
+    verifiedAgainst = null;
   }
 
   /** The class that this one is a {@linkplain Revisions revision} of, and otherwise itself. */
@@ -411,7 +435,7 @@ public final class VmClass {
     return allInterfaces;
   }
 
-  /** The class of arrays of this class, if this class's realm has needed it. */
+  /** The class of arrays of this class, if one exists that is shared as widely. */
   public @Nullable VmClass existingArrayClass() {
     return arrayClass;
   }
@@ -441,22 +465,9 @@ public final class VmClass {
     return methods;
   }
 
-  /** What constant pool entries have resolved to, where all who share this class agree. */
+  /** What constant pool entries have resolved to. Only image and private classes keep any here. */
   public @Nullable Object[] links() {
     return links;
-  }
-
-  /** Whether this is a hidden class that may be unloaded before its loader is. */
-  public boolean isWeak() {
-    return weak;
-  }
-
-  /**
-   * The compiler clears this when code that it inlines into another class comes to depend on this
-   * one.
-   */
-  public void setWeak(boolean weak) {
-    this.weak = weak;
   }
 
   /** Whether it counts as verified in every isolate that has it. */
@@ -473,6 +484,18 @@ public final class VmClass {
     verifiedSomewhere = true;
   }
 
+  /**
+   * The classes that the verifier loaded, in order, when it last accepted this one. It will accept
+   * it in any isolate that has the same ones. Null if that is not known.
+   */
+  public @Nullable List<VmClass> verifiedAgainst() {
+    return verifiedAgainst;
+  }
+
+  public void setVerifiedAgainst(List<VmClass> consulted) {
+    verifiedAgainst = consulted;
+  }
+
   public void markVerified() {
     verified = true;
   }
@@ -484,28 +507,6 @@ public final class VmClass {
 
   public void setNestHost(VmClass host) {
     nestHost = host;
-  }
-
-  /**
-   * Whether all who share this class would resolve a reference to the other, as one of them has. A
-   * program's own loader runs guest code, so one isolate's answer says nothing of its siblings'.
-   */
-  public boolean mayShareLinkTo(VmClass other) {
-    if (!realm().sees(other.realm())) return false;
-    boolean builtIn = Math.max(loaderId(), other.loaderId()) <= Origin.APP_LOADER;
-    return !realm().isSnapshot()
-        || builtIn
-        || other.loaderId() == loaderId()
-        || other.packageName.startsWith("java/");
-  }
-
-  /**
-   * Whether one isolate's success in resolving a reference to the other class holds for all who
-   * share this one. It does not if it may rest on what that isolate did after the snapshot, such as
-   * exporting a package.
-   */
-  public boolean mayShareResolutionOf(VmClass other) {
-    return mayShareLinkTo(other) && realm().isSettled(this, other);
   }
 
   public boolean isInSameRuntimePackage(VmClass other) {

@@ -8,10 +8,8 @@ import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.MethodInfo;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.BooleanSupplier;
@@ -24,13 +22,17 @@ public final class VmMethod {
 
   private final VmClass holder;
   private final VmClass source;
+  private final VmMethod original;
   private final int index;
   int slot;
   private final MethodInfo info;
   final int hash;
   @Nullable VmMethod nextOverload;
 
-  /** Replaced as the method warms up. Every version is correct, so a stale read only costs time. */
+  /**
+   * What a call runs. {@link #setCode} replaces it as the method warms up. Every version is
+   * correct, so a stale read only costs time.
+   */
   public Code code;
 
   /**
@@ -42,6 +44,11 @@ public final class VmMethod {
   /** Set, and never cleared, before any instance of a class that overrides this method exists. */
   public boolean overridden;
 
+  /**
+   * Set, and never cleared, before any isolate replaces this shared method; see {@link Overlays}.
+   */
+  public volatile boolean isReplacedSomewhere;
+
   /** The methods whose compiled code takes this one not to be overridden. */
   private @Nullable Set<VmMethod> dependents;
 
@@ -49,7 +56,10 @@ public final class VmMethod {
   private @Nullable Boolean inliningForced;
   private @Nullable Signature signature;
   private volatile @Nullable MethodBody body;
-  private volatile CompiledSite[] sites = {};
+  volatile @Nullable CompiledSites sites;
+
+  /** Null unless this method has, or is, a variant. */
+  @Nullable Fork fork;
 
   /** The baseline that it had before it was replaced, which running frames still use. */
   private @Nullable Code formerBaseline;
@@ -57,11 +67,52 @@ public final class VmMethod {
   VmMethod(VmClass source, int index, MethodInfo info) {
     this.source = source;
     this.holder = source.subject();
+    this.original = this;
     this.slot = index;
     this.index = index;
     this.info = info;
     this.hash = (holder.id() * 0x9E3779B1 >>> 12) + index;
     this.code = new Code.Unprepared(this);
+  }
+
+  /** Makes a variant. */
+  VmMethod(VmMethod original, Fork fork) {
+    this.source = original.source;
+    this.holder = original.holder;
+    this.original = original;
+    this.slot = original.slot;
+    this.index = original.index;
+    this.info = original.info;
+    this.hash = original.hash;
+    this.code = fork.shared;
+    this.fork = fork;
+  }
+
+  /** The shared method that this is one of the {@link Variants} of, and otherwise itself. */
+  public VmMethod original() {
+    return original;
+  }
+
+  public boolean isVariant() {
+    return original != this;
+  }
+
+  /** The method's {@link #code}, apart from any redirection to variants. */
+  public Code ownCode() {
+    Code entry = code;
+    return entry instanceof Fork forked ? forked.shared : entry;
+  }
+
+  public synchronized void setCode(Code next) {
+    if (fork == null) code = next;
+    else fork.setCode(this, next);
+  }
+
+  /** Lets go of all code and profiles. No isolate may have the class. */
+  synchronized void discardCode() {
+    baseline = null;
+    body = null;
+    setCode(new Code.Unprepared(this));
   }
 
   public VmClass holder() {
@@ -227,10 +278,10 @@ public final class VmMethod {
 
   /** The decoded bytecode. Only for a method that has some, in a class that has been verified. */
   public MethodBody body() {
+    if (isVariant()) return original.body();
     MethodBody known = body;
     if (known == null)
-      body =
-          known = Decoder.decode(source.pool(), info, signature(), source.realm().isEngineWide());
+      body = known = Decoder.decode(source.pool(), info, signature(), source.isOfImage());
     return known;
   }
 
@@ -239,25 +290,12 @@ public final class VmMethod {
     body = edited;
   }
 
-  /** Registers the safepoints of a new compiled version, and returns the number of the first. */
-  public synchronized int addSites(List<CompiledSite> added) {
-    int first = sites.length;
-    CompiledSite[] all = Arrays.copyOf(sites, first + added.size());
-    for (int i = 0; i < added.size(); i++) all[first + i] = added.get(i);
-    sites = all;
-    return first;
-  }
-
-  public CompiledSite site(int number) {
-    return sites[number];
-  }
-
   /** Makes compiled code current, for as long as none of the given methods is overridden. */
   public void install(Code compiled, Set<VmMethod> assumedFinal, BooleanSupplier stillWanted) {
     for (VmMethod each : assumedFinal) each.addDependent(this);
     synchronized (this) {
       for (VmMethod each : assumedFinal) if (each.overridden) return;
-      if (latest() == this && stillWanted.getAsBoolean()) code = compiled;
+      if (latest() == this && stillWanted.getAsBoolean()) setCode(compiled);
     }
   }
 
@@ -275,7 +313,7 @@ public final class VmMethod {
     }
     for (VmMethod each : stale) {
       synchronized (each) {
-        each.code = Objects.requireNonNull(each.baseline);
+        if (each.baseline != null) each.setCode(each.baseline);
       }
     }
   }

@@ -10,6 +10,7 @@ import dev.belljar.vm.compiler.ir.Target;
 import dev.belljar.vm.compiler.parse.CompileRequest;
 import dev.belljar.vm.compiler.parse.Parser;
 import dev.belljar.vm.compiler.support.Validity;
+import dev.belljar.vm.interpreter.Divergence;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.interpreter.Linking;
 import dev.belljar.vm.outcome.Ending;
@@ -18,7 +19,7 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.Metaspace;
 import dev.belljar.vm.runtime.Meter;
-import java.util.Objects;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -42,6 +43,9 @@ final class EntryPoint {
   private static final int CHANGING_TARGETS_VERSION = 8;
 
   private static final int MAX_VERSIONS = 16;
+
+  /** How often one isolate may leave shared code at one place, on its way to a class. */
+  private static final int FREE_MISSES = 8;
 
   /** About what the host keeps for each node. It bounds a guest's share of the code cache. */
   private static final int BYTES_PER_NODE = 16;
@@ -81,7 +85,7 @@ final class EntryPoint {
       validity.end();
       if (osrPc != Graph.NOT_OSR) return true;
       root.heatThreshold = tiering.thresholds.methodHeat();
-      method.code = Objects.requireNonNull(method.baseline);
+      if (!root.isReplaced() && method.baseline != null) method.setCode(method.baseline);
     }
     return true;
   }
@@ -89,13 +93,15 @@ final class EntryPoint {
   /** Starts on the next version, unless one is under way or there have been too many. */
   void compile(GuestThread thread) {
     Metaspace metaspace = thread.isolate().collector().metaspace();
-    boolean isCharged = !root.method().holder().realm().isEngineWide();
+    boolean isCharged = !root.method().holder().isOfImage();
     if (Validity.hasEnded(validity) || (isCharged && !metaspace.hasRoomForCode())) return;
     if (versions >= MAX_VERSIONS || !compiling.compareAndSet(false, true)) return;
     boolean handedOn = false;
     try (var _ = Meter.engineWork()) {
       int version = versions;
-      Graph graph = parse(thread, version);
+      DeoptCounter counter = new DeoptCounter(version);
+      Graph graph = parse(thread, version, counter);
+      counter.methods = List.copyOf(graph.methods);
       if (osrPc == Graph.NOT_OSR) root.profile.compiledSize = graph.size();
       Isolate isolate = thread.isolate();
       if (isCharged) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
@@ -113,7 +119,7 @@ final class EntryPoint {
     }
   }
 
-  private Graph parse(GuestThread thread, int version) {
+  private Graph parse(GuestThread thread, int version, DeoptCounter counter) {
     boolean speculates = tiering.thresholds.speculates();
     boolean compilesUnreached = !speculates || root.profile.deoptimizesOften();
     if (compilesUnreached) Linking.linkUnreached(thread, root);
@@ -127,7 +133,7 @@ final class EntryPoint {
             compilesUnreached,
             speculates && version < CHANGING_TARGETS_VERSION,
             validity,
-            new DeoptCounter(version)));
+            counter));
   }
 
   private void finish(Graph graph, Isolate requester) {
@@ -154,7 +160,11 @@ final class EntryPoint {
     code = compiled;
     for (InterpretedCode each : graph.methods) each.profile.wasCompiled = true;
     if (osrPc == Graph.NOT_OSR)
-      root.method().install(compiled, graph.assumedFinal, () -> !Validity.hasEnded(validity));
+      root.method()
+          .install(
+              compiled,
+              graph.assumedFinal,
+              () -> !Validity.hasEnded(validity) && root.method().baseline == root);
   }
 
   private void report(Graph graph, @Nullable HostClass result, Isolate requester) {
@@ -181,6 +191,7 @@ final class EntryPoint {
    */
   private final class DeoptCounter implements BiConsumer<GuestThread, DeoptPoint> {
     private final int version;
+    private List<InterpretedCode> methods = List.of();
     private int count;
 
     DeoptCounter(int version) {
@@ -191,6 +202,7 @@ final class EntryPoint {
     public void accept(GuestThread thread, DeoptPoint deopt) {
       if (deopt.reason() == DeoptPoint.Reason.INTRINSIC_DECLINED)
         deopt.state().code().profile.site(deopt.state().pc()).noteIntrinsicDeclined();
+      if (!thread.isolate().owns(root.method()) && isUsualInSharedCode(thread, deopt)) return;
       if (++count < tiering.thresholds.deoptsFor(osrPc != Graph.NOT_OSR) << version) return;
       count = 0;
       if (versions != version + 1 || compiling.get()) return;
@@ -200,6 +212,24 @@ final class EntryPoint {
         failed.profile.noteFrequentDeoptimization();
       if (failed.profile.deoptimizesOften()) Linking.linkUnreached(thread, failed);
       compile(thread);
+    }
+
+    /**
+     * Every isolate leaves shared code where it first needs a class, and that says nothing against
+     * the code. If it keeps leaving at a link, the code has links that are not this isolate's.
+     */
+    private boolean isUsualInSharedCode(GuestThread thread, DeoptPoint deopt) {
+      boolean isFirstUse = thread.variants.countMiss(deopt) <= FREE_MISSES;
+      if (deopt.reason() != DeoptPoint.Reason.LINK_GUARD)
+        return isFirstUse
+            && (deopt.reason() == DeoptPoint.Reason.HOISTED_CHECK
+                || deopt.reason() == DeoptPoint.Reason.UNWINDING);
+      if (methods.stream().anyMatch(InterpretedCode::isReplaced)) {
+        if (!Validity.hasEnded(validity)) root.invalidateCompiledCode(null);
+      } else if (!isFirstUse) {
+        Divergence.takeVariant(thread, root);
+      }
+      return true;
     }
   }
 }

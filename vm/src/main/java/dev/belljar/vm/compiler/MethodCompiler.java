@@ -5,6 +5,7 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.interpreter.HotCodeListener;
 import dev.belljar.vm.interpreter.InterpretedCode;
+import dev.belljar.vm.interpreter.Reprofiling;
 import dev.belljar.vm.profile.MethodProfile;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.HashMap;
@@ -24,6 +25,11 @@ final class MethodCompiler implements HotCodeListener {
   /** By OSR pc. Null until the method first gets hot, as most never do. */
   private @Nullable Map<Integer, EntryPoint> entryPoints;
 
+  /** Of an optional variant: whether it is to be compiled, and how much of it was the last time. */
+  private volatile boolean isRequested;
+
+  private int compiledInstructions;
+
   MethodCompiler(Tiering tiering, InterpretedCode code) {
     this.tiering = tiering;
     this.code = code;
@@ -31,6 +37,10 @@ final class MethodCompiler implements HotCodeListener {
 
   @Override
   public void methodIsHot(GuestThread thread) {
+    if (code.isOptional()) {
+      finishProfile(thread);
+      return;
+    }
     Thresholds thresholds = tiering.thresholds;
     MethodProfile profile = code.profile;
     if (thresholds.speculates()) code.endStartUp();
@@ -45,9 +55,30 @@ final class MethodCompiler implements HotCodeListener {
     if (profile.heat() >= needed) entryPoint(Graph.NOT_OSR).compile(thread);
   }
 
+  private void finishProfile(GuestThread thread) {
+    Reprofiling.stop(code);
+    if (!isRequested || !tiering.threads.haveRoomForMethod()) return;
+    isRequested = false;
+    compiledInstructions = code.profile.instructionsReached();
+    entryPoint(Graph.NOT_OSR).compile(thread);
+  }
+
+  /**
+   * A variant that has been compiled is asked for again if it keeps deoptimising into shared code.
+   */
+  @Override
+  public void requestCompilation() {
+    if (!code.isOptional()) return;
+    isRequested =
+        code.profile.instructionsReached() > compiledInstructions || compiledInstructions == 0;
+    if (isRequested) code.method().setCode(code);
+    else Reprofiling.stop(code);
+  }
+
   @Override
   public @Nullable Code loopIsHot(GuestThread thread, int pc) {
-    if (code.profile.loopCounts[pc] < tiering.thresholds.loopIterations()) return null;
+    if (code.isOptional() || code.profile.loopCounts[pc] < tiering.thresholds.loopIterations())
+      return null;
     EntryPoint entry = entryPoint(pc);
     if (entry.code() == null && tiering.threads.haveRoomForLoop()) entry.compile(thread);
     return entry.code();

@@ -52,12 +52,18 @@ public final class Tiering implements HotCodeListener.Factory, IsolateListener {
     return target;
   }
 
+  @Override
+  public void created(Isolate isolate) {
+    widenTarget(isolate);
+    if (!isolate.engine().options().singleIsolate())
+      isolate.attachment(Specializer.class, () -> new Specializer(isolate));
+  }
+
   /**
    * An isolate that has no read guard, or needs another barrier, is the end of all code so far.
    * Frames that are running stay as they are, since they belong to isolates that the code suits.
    */
-  @Override
-  public void created(Isolate isolate) {
+  private void widenTarget(Isolate isolate) {
     Collector collector = isolate.options().heap().collector();
     if (Target.IDEAL.serves(Target.IDEAL.including(isolate.memory(), collector))) return;
     // A second such isolate must wait here until the first has invalidated everything.

@@ -1,6 +1,5 @@
 package dev.belljar.vm.explain;
 
-import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Layout;
@@ -68,8 +67,7 @@ record HeapRoot(
 
   static boolean isUnloadable(GuestThread thread, VmClass type) {
     VmClass element = type.elementType();
-    return element.realm() == thread.classes.realm()
-        && (element.isWeak() || element.loaderId() > Origin.APP_LOADER);
+    return thread.isolate().loaders().mayUnload(element);
   }
 
   private static List<HeapRoot> inFrames(GuestThread thread) {

@@ -54,6 +54,6 @@ public final class Words {
   }
 
   static boolean isJdk(VmClass type) {
-    return type.elementType().realm().isEngineWide();
+    return type.elementType().isOfImage();
   }
 }

@@ -26,7 +26,7 @@ public final class Boxes {
   private Boxes() {}
 
   public static boolean isBox(VmClass type) {
-    return type.realm().isEngineWide() && CLASS_NAMES.contains(type.name());
+    return type.isOfImage() && CLASS_NAMES.contains(type.name());
   }
 
   public static String className(Kind primitive) {

@@ -60,7 +60,7 @@ public final class DormantClasses {
 
   /** Whether the class is dormant, and its initialiser would only do again what it did. */
   public static boolean isStillValid(GuestThread thread, VmClass type) {
-    List<String> properties = type.realm().isEngineWide() ? PROPERTIES.get(type.name()) : null;
+    List<String> properties = type.isOfImage() ? PROPERTIES.get(type.name()) : null;
     if (properties == null) return false;
     for (String name : properties) {
       if ((int)

@@ -55,7 +55,7 @@ public final class Throwables {
     int message = (int) throwable.get(base.field("detailMessage"));
     VmMethod getter =
         Calls.select(thread, throwable.type(), base.method(GET_MESSAGE, RETURNS_STRING));
-    if (getter.holder() != base && (runsGuestCode || getter.holder().realm().isEngineWide())) {
+    if (getter.holder() != base && (runsGuestCode || getter.holder().isOfImage())) {
       try {
         message = (int) Calls.exact(thread, getter, throwable);
       } catch (GuestException e) {

@@ -8,6 +8,7 @@ import dev.belljar.vm.bytecode.Arithmetic;
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.bytecode.StackEffect;
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
@@ -112,7 +113,12 @@ final class HeapInstructions {
       GuestThread thread, InterpretedCode code, int pc, @Ref int object, int classId) {
     if (object != 0 && !isInstance(thread, object, thread.classes.get(classId))) return false;
     SiteProfile.Row row = code.noteClass(thread, pc, object);
-    if (row != null && code.cached[pc] == 0) code.cached[pc] = row.type().id();
+    // The inner loop tests no guard, and the id of a cached class may pass to another.
+    if (row != null
+        && code.cached[pc] == 0
+        && code.guardAt(pc) == null
+        && (row.type().sharing() != Sharing.CACHED || row.type() == code.method().holder()))
+      code.cached[pc] = row.type().id();
     return true;
   }
 

@@ -33,6 +33,9 @@ public interface HotCodeListener {
    */
   @Nullable Code loopIsHot(GuestThread thread, int pc);
 
+  /** Asks for an optional variant to be compiled as soon as its profile is good. */
+  void requestCompilation();
+
   /**
    * Throws away the method's compiled code if it depends on a class that a hot swap has changed.
    * Frames that still run that code deoptimise at their next swap guard.

@@ -4,13 +4,15 @@ import dev.belljar.vm.bytecode.Handler;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Progress;
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.Guard;
 import dev.belljar.vm.classes.Region;
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.LinkageFailure;
-import dev.belljar.vm.linker.Resolver;
+import dev.belljar.vm.linker.SharedLinks;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
@@ -27,6 +29,17 @@ import org.objectweb.asm.Opcodes;
 
 /** A method as the interpreter runs it: its quickened instructions and what they are linked to. */
 public final class InterpretedCode extends Code {
+  /** Why a method has this code. */
+  enum Role {
+    ORDINARY,
+
+    /** It has replaced shared code whose links no longer held; see {@link Divergence}. */
+    RELINKED,
+
+    /** It only gathers a profile for a variant; see {@link Reprofiling}. */
+    OPTIONAL
+  }
+
   public final MethodProfile profile;
 
   /** The listener hears of each call while the profile's heat is above this. */
@@ -37,6 +50,13 @@ public final class InterpretedCode extends Code {
 
   final MethodBody body;
   final @Nullable HotCodeListener listener;
+  private final HotCodeListener.@Nullable Factory compiler;
+  volatile Role role = Role.ORDINARY;
+  volatile boolean isReplaced;
+
+  /** Whether the frames of some isolate should go on under other code. */
+  boolean hasSuccessor;
+
   final long marker;
   final int frameSize;
   final int localsSize;
@@ -45,8 +65,17 @@ public final class InterpretedCode extends Code {
   /** The {@link Quick} form of each instruction. It is zero until the instruction first runs. */
   final int[] quick;
 
-  /** What field, class and constant instructions have resolved to. */
+  /**
+   * What field, class and constant instructions have resolved to, and after those the classes that
+   * the handlers catch.
+   */
   final @Nullable Object[] links;
+
+  /**
+   * For each link or site, what must hold in an isolate that uses it. Null if none can need a
+   * guard. A guard is written before its link, and read after it.
+   */
+  final @Nullable Guard @Nullable [] guards;
 
   final @Nullable InvokeSite[] sites;
 
@@ -55,8 +84,6 @@ public final class InterpretedCode extends Code {
    * passed. For a {@code getstatic} it is the slot of the holder's initialised mirror.
    */
   final int[] cached;
-
-  private final @Nullable VmClass[] caughtTypes;
 
   /**
    * @param compiler null to interpret for ever
@@ -76,11 +103,39 @@ public final class InterpretedCode extends Code {
     this.localsSize = body.maxLocals() * Frames.SLOT;
     this.hasHandlers = !body.handlers().isEmpty();
     this.quick = new int[body.length()];
-    this.links = new Object[body.length()];
+    this.links = new Object[body.length() + body.handlers().size()];
+    Sharing sharing = method.source().sharing();
+    boolean mayNeedGuards = sharing == Sharing.CACHED || sharing == Sharing.BOOTED;
+    this.guards = mayNeedGuards && !method.isVariant() ? new Guard[links.length] : null;
+    this.compiler = compiler;
     this.cached = new int[body.length()];
-    this.caughtTypes = new VmClass[body.handlers().size()];
     this.sites = new InvokeSite[body.length()];
     this.listener = compiler == null ? null : compiler.listenTo(this);
+  }
+
+  /** Code for the same bytecode, with no links and no profile yet. */
+  InterpretedCode freshFor(VmMethod owner, Role freshRole) {
+    InterpretedCode fresh = new InterpretedCode(owner, compiler);
+    fresh.role = freshRole;
+    return fresh;
+  }
+
+  public boolean isOptional() {
+    return role == Role.OPTIONAL;
+  }
+
+  /** Whether programs have differed in what this method's references mean. */
+  public boolean isRelinked() {
+    return role == Role.RELINKED;
+  }
+
+  /** Whether the method has started afresh with other code, so that only old frames run this. */
+  public boolean isReplaced() {
+    return isReplaced;
+  }
+
+  public @Nullable HotCodeListener listener() {
+    return listener;
   }
 
   /** See {@link HotCodeListener#invalidate}. */
@@ -105,7 +160,7 @@ public final class InterpretedCode extends Code {
     }
     VmClass type = thread.classOf(object);
     SiteProfile.Row row = site.rowOf(type);
-    if (row == null) row = site.addRow(type, thread.engine().mayRemember(method.holder(), type));
+    if (row == null) row = site.addRow(type, SharedLinks.mayRemember(thread, method, type));
     if (row != null) row.increment();
     return row;
   }
@@ -114,14 +169,28 @@ public final class InterpretedCode extends Code {
    * The class that a handler catches. Null until an exception has been matched against the handler.
    */
   public @Nullable VmClass caughtType(Handler handler) {
-    return caughtTypes[body.handlers().indexOf(handler)];
+    return type(placeOf(handler));
   }
 
-  /**
-   * Whether the instruction has been resolved, in a way that holds for all who share the method.
-   */
-  public boolean isLinked(int pc) {
-    return links[pc] != null || sites[pc] != null;
+  /** Where a handler's link is, beside the pcs of the instructions. */
+  public int placeOf(Handler handler) {
+    return body.length() + body.handlers().indexOf(handler);
+  }
+
+  /** The guard of a link that the caller has seen, or null if it needs none. */
+  public @Nullable Guard guardAt(int place) {
+    if (guards == null) return null;
+    Raw.UNSAFE.loadFence();
+    return guards[place];
+  }
+
+  /** Whether the instruction or handler is linked, in a way that holds in this isolate. */
+  boolean isLinkedFor(GuestThread thread, int place) {
+    return isLinked(place) && thread.guards.has(guardAt(place));
+  }
+
+  boolean isLinked(int place) {
+    return links[place] != null || (place < sites.length && sites[place] != null);
   }
 
   /** The field of a linked field access, or null. */
@@ -168,8 +237,8 @@ public final class InterpretedCode extends Code {
     try (var _ = enterVm(thread, fp, 0)) {
       thread.poll();
       if (listener == null || profile.heat() <= heatThreshold) return false;
-      if (method.code == this) listener.methodIsHot(thread);
-      return method.code != this;
+      if (method.ownCode() == this) listener.methodIsHot(thread);
+      return method.ownCode() != this;
     }
   }
 
@@ -227,10 +296,7 @@ public final class InterpretedCode extends Code {
     if (handler.catchTypeIndex() == 0) return true;
     Handle throwable = thread.handle(thread.pendingException());
     try {
-      VmClass caught = Resolver.resolveClass(thread, method.source(), handler.catchTypeIndex());
-      if (thread.engine().mayLink(method.holder(), caught)
-          && Resolver.holdsForAll(method.source(), handler.catchTypeIndex()))
-        caughtTypes[body.handlers().indexOf(handler)] = caught;
+      VmClass caught = Linking.caughtType(thread, this, handler);
       var _ = thread.raise(throwable);
       return throwable.isInstanceOf(caught);
     } catch (GuestException replacement) {

@@ -25,7 +25,10 @@ final class Interpreter {
       int opcode = InnerLoop.opcodeOf(stop);
       if (opcode == Quick.INVOKE) {
         InvokeSite site = code.sites[pc];
-        if (site == null) site = Linking.invoke(thread, code, fp, pc);
+        if (site == null || !thread.guards.has(site.guard)) {
+          site = Linking.invoke(thread, code, fp, pc);
+          code = Divergence.successorOf(thread, code);
+        }
         long calleeFp = fp + code.frameSize;
         sp -= site.argumentsSize;
         Code callee = site.begin(thread, sp, calleeFp);
@@ -45,6 +48,7 @@ final class Interpreter {
       } else if (opcode == LRETURN) {
         return Raw.getLong(sp - 2 * Frames.SLOT);
       } else if (opcode == GOTO) {
+        code = Divergence.successorOf(thread, Reprofiling.atLoop(code, pc));
         Code entry = BackEdges.attend(thread, code, fp, pc);
         if (entry == null) continue;
         sp = entry.enter(thread, fp + code.frameSize);
@@ -55,11 +59,16 @@ final class Interpreter {
         pc = BackEdges.choose(thread, code, fp, pc, Raw.getInt(sp));
       } else {
         if (opcode == Quick.UNLINKED && Linking.quickenPlain(code, pc)) continue;
+        int instruction = code.quick[pc];
         long next =
-            opcode == Quick.UNLINKED
+            opcode == Quick.UNLINKED || !thread.guards.has(code.guardAt(pc))
                 ? 0
-                : HeapInstructions.tryExecute(thread, code, code.quick[pc], pc, sp);
-        sp = next != 0 ? next : SlowPath.execute(thread, code, fp, pc, sp);
+                : HeapInstructions.tryExecute(thread, code, instruction, pc, sp);
+        if (next == 0) {
+          next = SlowPath.execute(thread, code, fp, pc, sp);
+          code = Divergence.successorOf(thread, code);
+        }
+        sp = next;
         pc++;
       }
     }

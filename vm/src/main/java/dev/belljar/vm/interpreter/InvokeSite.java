@@ -3,6 +3,8 @@ package dev.belljar.vm.interpreter;
 import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.Dispatch;
+import dev.belljar.vm.classes.Guard;
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.linker.CallTarget;
@@ -19,9 +21,17 @@ import org.objectweb.asm.Opcodes;
 
 /** A resolved invoke instruction, with its polymorphic inline cache. */
 public final class InvokeSite {
-  /** A line of the inline cache: the method that receivers of one class select. */
+  /**
+   * A line of the inline cache: the method that receivers of one class select.
+   *
+   * @param presence null if the id means that class wherever the site runs
+   */
   private record CacheLine(
-      int classId, VmMethod selected, SiteProfile.Row row, @Nullable CacheLine next) {}
+      int classId,
+      @Nullable Guard presence,
+      VmMethod selected,
+      SiteProfile.Row row,
+      @Nullable CacheLine next) {}
 
   private final InterpretedCode caller;
   private final int pc;
@@ -40,12 +50,14 @@ public final class InvokeSite {
    */
   private final @Nullable VmMethod unchecked;
 
+  final @Nullable Guard guard;
   final int argumentsSize;
   final int resultSize;
   private final SiteProfile profile;
   private @Nullable CacheLine cache;
 
-  InvokeSite(InterpretedCode caller, int pc, CallTarget target) {
+  InvokeSite(GuestThread thread, InterpretedCode caller, int pc, CallTarget target) {
+    this.guard = caller.guardAt(pc);
     this.caller = caller;
     this.pc = pc;
     this.profile = caller.profile.site(pc);
@@ -55,7 +67,7 @@ public final class InvokeSite {
     this.hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
     this.plainCallee =
         target instanceof CallTarget.Direct direct && direct.requiredInterface() == null
-            ? direct.method()
+            ? Reprofiling.calleeOf(thread, caller, direct.method())
             : null;
     this.calleeSlot = plainCallee == null ? 0 : Layout.initializedSlot(plainCallee.holder().id());
     this.unchecked =
@@ -70,18 +82,6 @@ public final class InvokeSite {
 
   public CallTarget target() {
     return target;
-  }
-
-  boolean isShareable(GuestThread thread) {
-    if (target instanceof CallTarget.Direct(VmMethod method, VmClass required))
-      return mayLink(thread, method.holder()) && mayLink(thread, required);
-    if (target instanceof CallTarget.Virtual(VmMethod method, VmClass required))
-      return mayLink(thread, method.holder()) && mayLink(thread, required);
-    return true;
-  }
-
-  private boolean mayLink(GuestThread thread, @Nullable VmClass other) {
-    return other == null || thread.engine().mayLink(caller.method().holder(), other);
   }
 
   /** Chooses the callee, moves the arguments to where its frame will be, and returns its code. */
@@ -111,7 +111,7 @@ public final class InvokeSite {
     if (callee != null) return callee;
     int classId = Raw.getInt(thread.pointer(receiver));
     for (CacheLine each = cache; each != null; each = each.next) {
-      if (each.classId == classId) {
+      if (each.classId == classId && thread.guards.has(each.presence)) {
         each.row.increment();
         return each.selected;
       }
@@ -160,7 +160,13 @@ public final class InvokeSite {
 
   private VmMethod remember(GuestThread thread, long arguments, VmMethod selected) {
     SiteProfile.Row row = caller.noteClass(thread, pc, Raw.getInt(arguments));
-    if (row != null) cache = new CacheLine(row.type().id(), selected, row, cache);
-    return selected;
+    if (row == null) return selected;
+    VmMethod callee = Reprofiling.calleeOf(thread, caller, selected);
+    boolean needsGuard =
+        row.type().sharing() == Sharing.CACHED && !thread.isolate().owns(caller.method());
+    Guard presence = needsGuard ? row.type().presence() : null;
+    if (thread.guards.has(presence))
+      cache = new CacheLine(row.type().id(), presence, callee, row, cache);
+    return callee;
   }
 }

@@ -2,9 +2,11 @@ package dev.belljar.vm.interpreter;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.bytecode.Handler;
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.bytecode.StackEffect;
+import dev.belljar.vm.classes.Guard;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
@@ -12,18 +14,20 @@ import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.linker.CallTarget;
 import dev.belljar.vm.linker.Resolver;
+import dev.belljar.vm.linker.SharedLinks;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
+import java.util.Objects;
 import java.util.Set;
 
 /**
- * Quickening: resolves instructions, and rewrites them to their quick forms. An instruction whose
- * class is not shared by all who share the method stays as it is, and is resolved each time it
- * runs.
+ * Quickening: resolves instructions, and rewrites them to their quick forms. In shared code a link
+ * may have a guard. The instruction then gets a form that only the outer loop runs, and that loop
+ * tests the guard.
  */
 public final class Linking {
   private Linking() {}
@@ -56,7 +60,7 @@ public final class Linking {
    */
   static void quietly(GuestThread thread, InterpretedCode code, int pc) {
     int opcode = code.body.opcode(pc);
-    if (code.isLinked(pc)) return;
+    if (code.isLinkedFor(thread, pc)) return;
     ConstantPool pool = code.body.pool();
     int index = code.body.poolIndex(pc);
     try (var _ = thread.scope()) {
@@ -120,14 +124,19 @@ public final class Linking {
     int index = code.body.poolIndex(pc);
     if (holder.pool().tag(index) == ConstantPool.CLASS) {
       VmClass type = Resolver.resolveClass(thread, holder, index);
-      link(thread, code, pc, type, type, Instruction.of(Quick.PUSH_MIRROR, type.id()));
-    } else {
-      boolean inSlot = StackEffect.constantKind(holder.pool(), index) == Kind.REFERENCE;
       link(
           thread,
           code,
           pc,
-          holder,
+          index,
+          type,
+          _ -> quicken(code, pc, type, Instruction.of(Quick.PUSH_MIRROR, type.id())));
+    } else {
+      // These are guest objects, and each isolate has its own in the holder's mirror.
+      boolean inSlot = StackEffect.constantKind(holder.pool(), index) == Kind.REFERENCE;
+      quicken(
+          code,
+          pc,
           holder,
           inSlot
               ? Instruction.of(Quick.PUSH_OBJECT, holder.layout().constantOffset(index))
@@ -136,34 +145,46 @@ public final class Linking {
   }
 
   static VmField field(GuestThread thread, InterpretedCode code, int pc) {
-    VmField field = code.field(pc);
-    if (field != null) return field;
-    field = Resolver.resolveField(thread, code.method(), pc);
-    if (field.isStatic() && thread.engine().mayLink(code.method().holder(), field.holder()))
-      code.cached[pc] = Layout.initializedSlot(field.source().id());
-    link(thread, code, pc, field, field.holder(), Quick.ofField(code.body.opcode(pc), field));
-    Quick.fuse(code.quick, pc);
+    if (code.isLinkedFor(thread, pc)) return Objects.requireNonNull(code.field(pc));
+    VmField field = Resolver.resolveField(thread, code.method(), pc);
+    int opcode = code.body.opcode(pc);
+    link(
+        thread,
+        code,
+        pc,
+        code.body.poolIndex(pc),
+        field,
+        isGuarded -> {
+          if (field.isStatic()) code.cached[pc] = Layout.initializedSlot(field.source().id());
+          quicken(
+              code, pc, field, isGuarded ? Quick.ofAnyField(opcode) : Quick.ofField(opcode, field));
+          Quick.fuse(code.quick, pc);
+        });
     return field;
   }
 
   /** The class that the instruction tests for or makes an object of. */
   static VmClass type(GuestThread thread, InterpretedCode code, int pc) {
-    VmClass type = code.type(pc);
-    if (type != null) return type;
+    if (code.isLinkedFor(thread, pc)) return Objects.requireNonNull(code.type(pc));
     int opcode = code.body.opcode(pc);
     int index = code.body.poolIndex(pc);
-    if (opcode == NEWARRAY)
-      type = thread.engine().image().arrayOf(Kind.of("ZCFDBSIJ".charAt(index - T_BOOLEAN)));
-    else type = Resolver.resolveClass(thread, code.method().source(), index);
-    if (opcode == ANEWARRAY) type = thread.classes.arrayOf(type);
+    VmClass named =
+        opcode == NEWARRAY
+            ? thread.engine().image().primitive(Kind.of("ZCFDBSIJ".charAt(index - T_BOOLEAN)))
+            : Resolver.resolveClass(thread, code.method().source(), index);
+    boolean makesArray = opcode == NEWARRAY || opcode == ANEWARRAY;
+    VmClass type = makesArray ? thread.classes.arrayOf(named) : named;
     boolean rare = opcode == MULTIANEWARRAY || (opcode == NEW && !Allocation.isPlain(type));
-    link(
-        thread,
-        code,
-        pc,
-        type,
-        type,
-        rare ? Quick.SLOW : Instruction.of(opcode == ANEWARRAY ? NEWARRAY : opcode, type.id()));
+    int quick = rare ? Quick.SLOW : Instruction.of(makesArray ? NEWARRAY : opcode, type.id());
+    link(thread, code, pc, index, type, _ -> quicken(code, pc, type, quick));
+    return type;
+  }
+
+  static VmClass caughtType(GuestThread thread, InterpretedCode code, Handler handler) {
+    int place = code.placeOf(handler);
+    if (code.isLinkedFor(thread, place)) return Objects.requireNonNull(code.type(place));
+    VmClass type = Resolver.resolveClass(thread, code.method().source(), handler.catchTypeIndex());
+    link(thread, code, place, handler.catchTypeIndex(), type, _ -> code.links[place] = type);
     return type;
   }
 
@@ -177,36 +198,67 @@ public final class Linking {
 
   private static InvokeSite call(GuestThread thread, InterpretedCode code, int pc) {
     CallTarget target = Resolver.resolveCall(thread, code.method(), pc);
-    InvokeSite site = new InvokeSite(code, pc, target);
-    if (site.isShareable(thread) && holdsForAll(code, pc)) {
-      code.profile.noteReached(pc);
-      code.sites[pc] = site;
-      code.quick[pc] = Quick.INVOKE;
-    }
-    return site;
+    boolean holds =
+        link(
+            thread,
+            code,
+            pc,
+            code.body.poolIndex(pc),
+            target,
+            _ -> {
+              code.profile.noteReached(pc);
+              code.sites[pc] = new InvokeSite(thread, code, pc, target);
+              code.quick[pc] = Quick.INVOKE;
+            });
+    InvokeSite site = holds ? code.sites[pc] : null;
+    return site != null
+        ? site
+        : new InvokeSite(thread, Divergence.successorOf(thread, code), pc, target);
   }
 
-  private static void link(
-      GuestThread thread, InterpretedCode code, int pc, Object link, VmClass owner, int quick) {
-    if (!thread.engine().mayLink(code.method().holder(), owner) || !holdsForAll(code, pc)) return;
+  /** Writes a link into the code. */
+  private interface Writer {
+    void write(boolean isGuarded);
+  }
+
+  /**
+   * Links an instruction or a handler to what it has resolved to in this isolate. Returns false if
+   * the code is shared and has, or would need, a link that does not hold here.
+   */
+  private static boolean link(
+      GuestThread thread,
+      InterpretedCode code,
+      int place,
+      int index,
+      Object resolved,
+      Writer writer) {
+    if (thread.isolate().owns(code.method())) {
+      writer.write(false);
+      return true;
+    }
+    Guard guard = SharedLinks.guardOf(thread, code.method().source(), index, resolved);
+    if (guard == null || !thread.guards.add(guard)) {
+      Divergence.resolve(thread, code, null);
+      return false;
+    }
+    Guard first;
+    synchronized (code) {
+      if (!code.isLinked(place)) {
+        if (guard != Guard.ALWAYS) Objects.requireNonNull(code.guards)[place] = guard;
+        Raw.UNSAFE.storeStoreFence();
+        writer.write(guard != Guard.ALWAYS);
+      }
+      first = Objects.requireNonNullElse(code.guardAt(place), Guard.ALWAYS);
+    }
+    if (first != guard) Divergence.resolve(thread, code, first);
+    return first == guard;
+  }
+
+  private static void quicken(InterpretedCode code, int pc, Object link, int quick) {
     // Once the instruction is quick, the interpreter no longer notices its first run.
     code.profile.noteReached(pc);
     code.links[pc] = link;
     Raw.UNSAFE.storeStoreFence();
     code.quick[pc] = quick;
-  }
-
-  private static boolean holdsForAll(InterpretedCode code, int pc) {
-    VmClass holder = code.method().source();
-    if (!holder.realm().isSnapshot() || code.body.opcode(pc) == NEWARRAY) return true;
-    int index = code.body.poolIndex(pc);
-    return switch (holder.pool().tag(index)) {
-      case ConstantPool.CLASS,
-          ConstantPool.FIELD_REF,
-          ConstantPool.METHOD_REF,
-          ConstantPool.INTERFACE_METHOD_REF ->
-          Resolver.holdsForAll(holder, index);
-      default -> true; // These resolve to guest objects, which each isolate has its own of.
-    };
   }
 }

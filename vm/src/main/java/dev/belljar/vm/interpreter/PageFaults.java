@@ -27,8 +27,7 @@ final class PageFaults {
     String message = String.valueOf(fault.getMessage());
     if (!message.contains("unsafe memory access")
         || thread.isolate().heap().rawMemory().mappingCount() == 0) throw fault;
-    if (!callee.holder().realm().isEngineWide()
-        || !ACCESSORS.contains(callee.holder().packageName()))
+    if (!callee.holder().isOfImage() || !ACCESSORS.contains(callee.holder().packageName()))
       throw new CorruptGuestError("it touched a mapped page that is no longer in its file");
     return thread.raise(Exceptions.INTERNAL_ERROR, message);
   }

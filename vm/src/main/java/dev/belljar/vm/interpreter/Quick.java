@@ -174,9 +174,13 @@ final class Quick {
     return value >= -MAX_OPERAND && value <= MAX_OPERAND;
   }
 
+  static int ofAnyField(int opcode) {
+    return opcode == GETFIELD || opcode == GETSTATIC ? GET_ANY : PUT_ANY;
+  }
+
   static int ofField(int opcode, VmField field) {
-    boolean reads = opcode == GETFIELD || opcode == GETSTATIC;
-    int any = reads ? GET_ANY : PUT_ANY;
+    int any = ofAnyField(opcode);
+    boolean reads = any == GET_ANY;
     if (field.isVolatile()) return any;
     if (field.isStatic())
       return reads && field.kind().size() == Frames.SLOT

@@ -91,6 +91,7 @@ final class SlowPath {
   // JVMS 6.5: null passes a cast and fails instanceof without resolving the class.
   private static long checkType(GuestThread thread, InterpretedCode code, int pc, long sp) {
     if (Raw.getInt(sp - SLOT) == 0) {
+      if (code.guardAt(pc) != null) code.profile.site(pc).noteNull();
       Linking.quietly(thread, code, pc);
       return sp;
     }

@@ -83,7 +83,7 @@ public final class NativeRegistry {
 
   public @Nullable Method find(VmMethod method) {
     VmClass holder = method.holder();
-    if (!holder.realm().isEngineWide() || !providers.containsKey(holder.name())) return null;
+    if (!holder.isOfImage() || !providers.containsKey(holder.name())) return null;
     Method best = null;
     for (Method candidate :
         indexed
@@ -138,7 +138,7 @@ public final class NativeRegistry {
    * to set up.
    */
   public static boolean initializesNativeCode(VmMethod method) {
-    return method.holder().realm().isEngineWide()
+    return method.holder().isOfImage()
         && method.isStatic()
         && (method.is("registerNatives", "()V")
             || (method.name().equals("initIDs") && method.descriptor().endsWith(")V")));
@@ -156,8 +156,7 @@ public final class NativeRegistry {
       GuestThread thread = (GuestThread) context;
       Raw.putLong(fp + Frames.NATIVE_SIZE - Frames.MARKER_SIZE, Frames.nativeMarker(method));
       try (var _ = thread.enterVm(fp + Frames.NATIVE_SIZE)) {
-        String note =
-            method.holder().realm().isEngineWide() ? " is not implemented in Belljar" : "";
+        String note = method.holder().isOfImage() ? " is not implemented in Belljar" : "";
         throw thread.raise("java/lang/UnsatisfiedLinkError", "'" + method + "'" + note);
       }
     }

@@ -87,9 +87,7 @@ public final class PrebuiltBridges {
   public @Nullable Code codeFor(VmMethod method) {
     VmClass holder = method.holder();
     int position =
-        holder.realm().isEngineWide() && jdkClasses.get(holder.name()) != 0
-            ? positions.get(keyOf(method))
-            : 0;
+        holder.isOfImage() && jdkClasses.get(holder.name()) != 0 ? positions.get(keyOf(method)) : 0;
     if (position == 0) return NativeRegistry.codeWithoutNative(method);
     ImageReader in = records.at(start + position);
     NativeCode code = (NativeCode) Code.allocate(classNamed(in.readString()), method);

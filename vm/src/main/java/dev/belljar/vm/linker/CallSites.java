@@ -2,7 +2,6 @@ package dev.belljar.vm.linker;
 
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.Kind;
-import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Layout;
@@ -31,8 +30,21 @@ final class CallSites {
       shortcut =
           Links.getPrivate(thread, caller, -offset) instanceof CallTarget known
               ? known
-              : SpunCallSites.link(thread, caller, index, offset, false);
-      if (shortcut != null) return shortcut;
+              : SpunCallSites.link(thread, caller, index, offset);
+    } catch (GuestException e) {
+      Links.putFailure(thread, caller, -offset);
+      throw e;
+    }
+    return shortcut != null ? shortcut : runBootstrapMethod(thread, from, pc);
+  }
+
+  /** Fills the site's slots in this isolate's mirror. */
+  static CallTarget runBootstrapMethod(GuestThread thread, VmMethod from, int pc) {
+    VmClass caller = from.source();
+    int offset = slotsOf(from, pc);
+    int index = from.body().poolIndex(pc);
+    try (var _ = thread.scope()) {
+      Links.getPrivate(thread, caller, -offset); // An earlier failure is thrown again.
       Bootstrap bootstrap = Bootstrap.resolve(thread, caller, index);
       Handle appendix = thread.handle(Allocation.array(thread, Kind.REFERENCE, 1));
       long invoker =
@@ -53,24 +65,6 @@ final class CallSites {
     } catch (GuestException e) {
       Links.putFailure(thread, caller, -offset);
       throw e;
-    }
-  }
-
-  static boolean linkEarly(GuestThread thread, VmMethod from, int pc) {
-    VmClass caller = from.source();
-    int index = from.body().poolIndex(pc);
-    int offset = slotsOf(from, pc);
-    if (SpunCallSites.shared(caller, index, offset) != null) return true;
-    if (isLinked(thread, caller, offset)
-        || thread.isolate().loaders().links().get(caller, -offset) != null) return false;
-    try (var _ = thread.scope()) {
-      if (!(SpunCallSites.link(thread, caller, index, offset, true)
-          instanceof CallTarget.Direct spun)) return false;
-      // A record's toString has a concatenation of its own.
-      MethodBody body = spun.method().body();
-      for (int i = 0; i < body.length(); i++)
-        if (body.opcode(i) == Opcodes.INVOKEDYNAMIC) linkEarly(thread, spun.method(), i);
-      return true;
     }
   }
 

@@ -13,6 +13,7 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Mirrors;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Finds the method that a resolved call runs, for the interpreter and compiled code alike. These
@@ -41,7 +42,10 @@ public final class Callees {
       GuestThread thread, VmMethod caller, int pc, CallTarget.Linked target) {
     long site = Layout.address(Mirrors.of(thread, caller.source())) + target.mirrorOffset();
     if (thread.memory.getIntVolatile(site) != 0) return site;
-    Resolver.resolveCall(thread, caller, pc);
+    // Shared code may expect the slots to be filled where this isolate would have spun a class.
+    if (caller.body().opcode(pc) == Opcodes.INVOKEDYNAMIC)
+      CallSites.runBootstrapMethod(thread, caller, pc);
+    else Resolver.resolveCall(thread, caller, pc);
     return Layout.address(Mirrors.of(thread, caller.source())) + target.mirrorOffset();
   }
 

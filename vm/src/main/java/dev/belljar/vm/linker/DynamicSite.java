@@ -13,9 +13,11 @@ final class DynamicSite {
   private final VmClass caller;
   private final ConstantPool pool;
   private final int index;
+  private final int mirrorOffset;
   private final BootstrapMethod entry;
 
-  DynamicSite(GuestThread thread, VmClass caller, int index) {
+  DynamicSite(GuestThread thread, VmClass caller, int index, int mirrorOffset) {
+    this.mirrorOffset = mirrorOffset;
     this.thread = thread;
     this.caller = caller;
     this.pool = caller.pool();
@@ -34,6 +36,11 @@ final class DynamicSite {
   /** The revision of the caller that has the site. */
   VmClass source() {
     return caller;
+  }
+
+  /** Tells the site from the caller's others, even from those with the same pool entry. */
+  int mirrorOffset() {
+    return mirrorOffset;
   }
 
   ConstantPool pool() {

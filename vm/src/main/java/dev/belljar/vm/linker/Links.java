@@ -1,6 +1,8 @@
 package dev.belljar.vm.linker;
 
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.clues.Clue;
 import dev.belljar.vm.clues.Clues;
 import dev.belljar.vm.loading.ClassLoading;
@@ -15,8 +17,8 @@ import dev.belljar.vm.runtime.Initialization;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers what a class's references have resolved to: in the class itself if all who share it can
- * see the target, and otherwise in the isolate. Failures always stay in the isolate.
+ * Remembers what a class's references have resolved to: in the class itself if all who have the
+ * class resolve them alike, and otherwise in the isolate. Failures always stay in the isolate.
  */
 final class Links {
   /**
@@ -49,12 +51,16 @@ final class Links {
     return link;
   }
 
-  /**
-   * @param shareable whether all who share the class would resolve the entry alike
-   */
-  static void put(GuestThread thread, VmClass from, int index, Object link, boolean shareable) {
+  /** As {@link #get}, but a failure is returned. */
+  static @Nullable Object peek(GuestThread thread, VmClass from, int index) {
+    Object shared = from.links()[index];
+    return shared != null ? shared : thread.isolate().loaders().links().get(from, index);
+  }
+
+  static void put(GuestThread thread, VmClass from, int index, Object link) {
     getPrivate(thread, from, index); // Another thread may have failed first.
-    if (shareable) from.links()[index] = link;
+    boolean isPrivate = link instanceof VmClass type && type.sharing() == Sharing.PRIVATE;
+    if (thread.isolate().owns(from) || (from.isOfImage() && !isPrivate)) from.links()[index] = link;
     else putPrivate(thread, from, index, link);
   }
 
@@ -84,6 +90,8 @@ final class Links {
           .chargeForText(thread, ClassLoading.loaderOf(thread, from), messages);
     }
     putPrivate(thread, from, key, failure);
+    if (key > 0 && from.pool().tag(key) == ConstantPool.CLASS && !thread.isolate().owns(from))
+      thread.guards.noteFailure(from.pool().className(key).replaceAll("^\\[+L|;$", ""));
   }
 
   private static GuestException repeat(GuestThread thread, VmClass from, Failure failure) {

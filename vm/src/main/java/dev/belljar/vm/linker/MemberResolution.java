@@ -83,8 +83,7 @@ public final class MemberResolution {
 
   /** JVMS 5.4.3.3, step 2: such a method answers to any descriptor. */
   public static @Nullable VmMethod polymorphicMethod(VmClass owner, String name) {
-    if (!owner.realm().isEngineWide() || !VmMethod.declaresPolymorphicMethods(owner.name()))
-      return null;
+    if (!owner.isOfImage() || !VmMethod.declaresPolymorphicMethods(owner.name())) return null;
     for (VmMethod method : owner.methods())
       if (method.name().equals(name) && method.isSignaturePolymorphic()) return method;
     return null;

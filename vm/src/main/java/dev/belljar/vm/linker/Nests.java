@@ -45,8 +45,8 @@ final class Nests {
       Links.putPrivate(thread, type, OBSTACLE, obstacle);
       return type;
     }
-    if (type.realm().sees(requireNonNull(host).realm())) type.setNestHost(host);
-    return host;
+    if (type.isOfImage() || thread.isolate().owns(type)) type.setNestHost(requireNonNull(host));
+    return requireNonNull(host);
   }
 
   private static @Nullable String membershipObstacle(

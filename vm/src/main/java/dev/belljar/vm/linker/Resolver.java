@@ -32,10 +32,10 @@ public final class Resolver {
               ? from.subject()
               : ClassLoading.resolve(thread, from, from.pool().className(index));
       Access.check(thread, from.subject(), type);
-      Links.put(thread, from, index, type, from.mayShareResolutionOf(type));
+      Links.put(thread, from, index, type);
       return type;
     } catch (GuestException e) {
-      if (from.links()[index] instanceof VmClass winner) {
+      if (Links.peek(thread, from, index) instanceof VmClass winner) {
         thread.takeException();
         return winner;
       }
@@ -102,7 +102,7 @@ public final class Resolver {
       if (field == null)
         field = MemberResolution.field(thread, checked(from), owner, name, descriptor);
       Constraints.imposeForField(thread, from, field);
-      Links.put(thread, from, index, field, mayShareMember(from, index, field.holder()));
+      Links.put(thread, from, index, field);
       return field;
     }
   }
@@ -118,7 +118,7 @@ public final class Resolver {
     int index = from.body().poolIndex(pc);
     VmClass owner = ownerOf(thread, caller, index);
     VmMethod method = method(thread, caller, index, opcode);
-    if (method.isSignaturePolymorphic() && method.holder().realm().isEngineWide())
+    if (method.isSignaturePolymorphic() && method.holder().isOfImage())
       return CallSites.linkPolymorphic(thread, caller, index, method);
     if (opcode == Opcodes.INVOKESPECIAL) {
       boolean checksReceiver = caller.isInterface() && !method.isConstructor();
@@ -130,15 +130,6 @@ public final class Resolver {
     return method.needsNoSelection()
         ? new CallTarget.Direct(method, required)
         : new CallTarget.Virtual(method, required);
-  }
-
-  /**
-   * Links an {@code invokedynamic} ahead of its first run, if that takes no bootstrap method and no
-   * initialiser. It may load classes. Returns whether {@link #resolveCall} now has its answer
-   * ready.
-   */
-  public static boolean linkEarly(GuestThread thread, VmMethod from, int pc) {
-    return CallSites.linkEarly(thread, from, pc);
   }
 
   /** Resolves a method reference for use by this opcode. */
@@ -171,23 +162,9 @@ public final class Resolver {
       if (method == null)
         method = MemberResolution.method(thread, checked(from), owner, name, descriptor);
       Constraints.imposeForMethod(thread, from, owner, method);
-      Links.put(thread, from, index, method, mayShareMember(from, index, method.holder()));
+      Links.put(thread, from, index, method);
       return method;
     }
-  }
-
-  private static boolean mayShareMember(VmClass from, int index, VmClass holder) {
-    return from.links()[from.pool().memberClassIndex(index)] != null && from.mayShareLinkTo(holder);
-  }
-
-  /**
-   * Whether code that the isolates of a snapshot share may keep what a class, field or method
-   * reference has resolved to, so that none of them resolves it again.
-   */
-  public static boolean holdsForAll(VmClass from, int index) {
-    return !from.realm().isSnapshot()
-        || ClassLoading.isTrusted(from)
-        || from.links()[index] != null;
   }
 
   private static @Nullable VmClass checked(VmClass from) {

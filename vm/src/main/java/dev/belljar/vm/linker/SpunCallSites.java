@@ -64,38 +64,35 @@ public final class SpunCallSites {
     return entries;
   }
 
-  /**
-   * Returns null if the bootstrap method has to run.
-   *
-   * @param early whether the site has yet to be reached, so that no initialiser of the guest's may
-   *     run
-   */
+  /** Returns null if the bootstrap method has to run. */
   static @Nullable CallTarget link(
-      GuestThread thread, VmClass caller, int index, int mirrorOffset, boolean early) {
-    // A spun class lives as long as its loader, so it would outlive a weak caller.
-    if (!thread.engine().options().expert().spinsCallSites() || caller.isWeak()) return null;
+      GuestThread thread, VmClass caller, int index, int mirrorOffset) {
+    // A spun class lives as long as its loader, so it would outlive a weak caller. One that is spun
+    // for the image is the engine's for ever, and so must not come from a guest's revision.
+    if (!thread.engine().options().expert().spinsCallSites()
+        || (caller.isRevision() && caller.subject().isOfImage())
+        || thread.isolate().loaders().isWeak(caller)) return null;
     VmMethod method;
     try {
       Backlog stored = thread.engine().image().table().backlog();
       long entry = stored == null ? 0 : stored.spunEntry(caller, mirrorOffset);
       method =
-          entry != 0 ? thread.classes.method(entry) : spin(new DynamicSite(thread, caller, index));
+          entry != 0
+              ? thread.classes.method(entry)
+              : spin(new DynamicSite(thread, caller, index, mirrorOffset));
     } catch (GuestException e) {
       if (!Exceptions.isPending(thread, Constraints.LINKAGE_ERROR)) throw e;
       thread.takeException();
       return null;
     }
     if (method == null) return null;
-    if (initializesInterface(method.holder())) {
-      if (early) return null;
-      // That initialiser may reach this very site, and must not find it half ready.
-      Initialization.ensure(thread, method.holder());
-    }
+    // That initialiser may reach this very site, and must not find it half ready.
+    if (initializesInterface(method.holder())) Initialization.ensure(thread, method.holder());
     CallTarget target = new CallTarget.Direct(method, null);
-    if (!caller.realm().sees(method.holder().realm())) {
-      return Links.putPrivate(thread, caller, -mirrorOffset, target) instanceof CallTarget winner
-          ? winner
-          : null;
+    if (!caller.isOfImage() && !thread.isolate().owns(caller)) {
+      Object first = Links.putPrivate(thread, caller, -mirrorOffset, target);
+      if (first == target) thread.guards.add(method.holder().presence());
+      return first instanceof CallTarget winner ? winner : null;
     }
     synchronized (caller.links()) {
       CallTarget earlier = shared(caller, index, mirrorOffset);

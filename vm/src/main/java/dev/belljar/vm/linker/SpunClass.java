@@ -55,13 +55,13 @@ final class SpunClass {
   VmMethod defineAsNestmate() {
     GuestThread thread = site.thread();
     return ClassDefinition.defineNestmate(
-            thread, site.caller(), file(), Nests.hostOf(thread, site.caller()))
+            thread, site.caller(), site.mirrorOffset(), file(), Nests.hostOf(thread, site.caller()))
         .method(ENTRY, entryDescriptor);
   }
 
   /** Defines the class with access to the JDK's internals, and returns its entry. */
   VmMethod defineAsTrusted() {
-    return ClassDefinition.defineTrusted(site.thread(), site.caller(), file())
+    return ClassDefinition.defineTrusted(site.thread(), site.caller(), site.mirrorOffset(), file())
         .method(ENTRY, entryDescriptor);
   }
 

@@ -79,12 +79,13 @@ public final class Agents {
   }
 
   /** The current file of a class, as it was before the transformers that can retransform saw it. */
-  public byte[] untransformed(VmClass type) {
-    return untransformed.getOrDefault(type, type.current().file().bytes());
+  public byte[] untransformed(GuestThread thread, VmClass type) {
+    return untransformed.getOrDefault(type, thread.overlays.current(type).file().bytes());
   }
 
-  public void setUntransformed(VmClass type, byte[] bytes) {
-    if (!Arrays.equals(bytes, type.current().file().bytes())) untransformed.put(type, bytes);
+  public void setUntransformed(GuestThread thread, VmClass type, byte[] bytes) {
+    if (!Arrays.equals(bytes, thread.overlays.current(type).file().bytes()))
+      untransformed.put(type, bytes);
     else if (!agents.isEmpty()) untransformed.remove(type);
   }
 

@@ -1,6 +1,5 @@
 package dev.belljar.vm.loading;
 
-import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.CodeAttribute;
@@ -8,6 +7,9 @@ import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.classfile.format.ClassFileParser;
 import dev.belljar.vm.guest.Whereabouts;
+import dev.belljar.vm.registry.ClassBytes;
+import dev.belljar.vm.registry.ClassLease;
+import dev.belljar.vm.registry.Definition;
 import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.registry.Loaders;
 import dev.belljar.vm.registry.Modules;
@@ -20,11 +22,22 @@ import dev.belljar.vm.runtime.Mirrors;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** Derives classes from class files (JVMS 5.3.5), and charges them to the isolate's metaspace. */
 public final class ClassDefinition {
   /** What a class costs beyond the size of its file; about what HotSpot's {@code Klass} does. */
   private static final int CLASS_OVERHEAD = 512;
+
+  /** Why a class is defined, which decides how it is found and whether it is shared. */
+  private record Role(
+      boolean hidden,
+      @Nullable String imageModule,
+      @Nullable VmClass nestHost,
+      int site,
+      boolean mayShare) {
+    static final Role NAMED = new Role(false, null, null, 0, true);
+  }
 
   private ClassDefinition() {}
 
@@ -53,9 +66,9 @@ public final class ClassDefinition {
         throw thread.raise(
             Exceptions.NO_CLASS_DEF_FOUND, name + " (wrong name: " + file.name() + ")");
       Supertypes supertypes = Supertypes.load(thread, loader, file, file.name());
-      VmClass type = derive(thread, loader, file, supertypes, false);
+      VmClass type = derive(thread, loader, file, supertypes, Role.NAMED);
       thread.handle(Mirrors.of(thread, type)).put("protectionDomain", protectionDomain);
-      if (transformed != untransformed) agents.setUntransformed(type, untransformed);
+      if (transformed != untransformed) agents.setUntransformed(thread, type, untransformed);
       VmClass existing = ClassLoading.findInitiated(thread, loader, type.name());
       if (existing == null) existing = loaders.record(loader, type);
       if (existing != type) {
@@ -64,9 +77,10 @@ public final class ClassDefinition {
             duplicate
                 ? duplicate(thread, loader, type)
                 : Constraints.violatedByLoading(thread, loader, type, existing);
-        type.setWeak(true);
+        loaders.setWeak(type, true);
         throw refusal;
       }
+      thread.guards.add(type.presence());
       announce(thread, type, source);
       return type;
     }
@@ -84,13 +98,27 @@ public final class ClassDefinition {
       ClassFile file,
       @Nullable VmClass nestHost,
       boolean weak) {
+    VmClass type =
+        defineHidden(thread, loaderObject, file, new Role(true, null, nestHost, 0, true));
+    thread.guards.add(type.presence());
+    thread.isolate().loaders().setWeak(type, weak);
+    return type;
+  }
+
+  /** Defines a hidden class that no other isolate gets, so that the caller may supply its code. */
+  public static VmClass definePrivate(GuestThread thread, Handle loaderObject, ClassFile file) {
+    return defineHidden(thread, loaderObject, file, new Role(true, null, null, 0, false));
+  }
+
+  private static VmClass defineHidden(
+      GuestThread thread, Handle loaderObject, ClassFile file, Role role) {
     Loader loader = thread.isolate().loaders().of(loaderObject);
-    VmClass type = derive(thread, loader, file, Supertypes.load(thread, loader, file, null), true);
+    VmClass type = derive(thread, loader, file, Supertypes.load(thread, loader, file, null), role);
+    VmClass nestHost = role.nestHost();
     if (nestHost != null) type.setNestHost(nestHost);
     announce(thread, type, nestHost != null ? nestHost.binaryName() : "__JVM_LookupDefineClass__");
     // The caller's handle to the mirror is all that keeps a weak class alive.
     thread.handle(Mirrors.of(thread, type));
-    type.setWeak(weak);
     return type;
   }
 
@@ -98,17 +126,16 @@ public final class ClassDefinition {
    * Defines a hidden class that the VM has spun for a caller. It has the image's rights and the
    * caller's lifetime.
    */
-  public static VmClass defineTrusted(GuestThread thread, VmClass caller, ClassFile file) {
-    if (caller.realm().isEngineWide())
-      return thread.engine().image().define(file, true, Modules.JAVA_BASE);
+  public static VmClass defineTrusted(
+      GuestThread thread, VmClass caller, int site, ClassFile file) {
+    if (caller.isOfImage()) return thread.engine().image().define(file, true, Modules.JAVA_BASE);
     VmClass type =
         create(
             thread,
+            ClassLoading.loaderOf(thread, caller),
             file,
-            true,
-            caller.loaderId(),
-            Modules.JAVA_BASE,
-            new Supertypes(thread.known().object, List.of()));
+            new Supertypes(thread.known().object, List.of()),
+            new Role(true, Modules.JAVA_BASE, null, site, true));
     type.markVerified();
     return type;
   }
@@ -118,8 +145,8 @@ public final class ClassDefinition {
    * not verified.
    */
   public static VmClass defineNestmate(
-      GuestThread thread, VmClass caller, ClassFile file, VmClass nestHost) {
-    if (caller.realm().isEngineWide()) {
+      GuestThread thread, VmClass caller, int site, ClassFile file, VmClass nestHost) {
+    if (caller.isOfImage()) {
       VmClass type =
           thread
               .engine()
@@ -133,8 +160,7 @@ public final class ClassDefinition {
             thread,
             thread.handle(thread.isolate().loaders().objectOf(caller.loaderId())),
             file,
-            nestHost,
-            false);
+            new Role(true, null, nestHost, site, true));
     Handle domain = thread.handle(Mirrors.of(thread, caller)).getObject("protectionDomain");
     thread.handle(Mirrors.of(thread, type)).put("protectionDomain", domain);
     for (VmClass each : type.interfaces()) thread.engine().linker().link(thread, each);
@@ -154,6 +180,10 @@ public final class ClassDefinition {
   }
 
   public static ClassFile parse(GuestThread thread, byte[] bytes, @Nullable String name) {
+    ClassFile parsed = thread.engine().classCache().findParsed(bytes);
+    // A minor version may stand for preview features, which this isolate may not have.
+    if (parsed != null && (parsed.minorVersion() == 0 || parsed.majorVersion() < Opcodes.V12))
+      return parsed;
     try {
       return ClassFileParser.parse(bytes, name, thread.isolate().options().enablePreview());
     } catch (LinkageFailure failure) {
@@ -162,13 +192,14 @@ public final class ClassDefinition {
   }
 
   private static VmClass derive(
-      GuestThread thread, Loader loader, ClassFile file, Supertypes supertypes, boolean hidden) {
-    VmClass type = create(thread, file, hidden, loader.id(), null, supertypes);
+      GuestThread thread, Loader loader, ClassFile file, Supertypes supertypes, Role role) {
+    VmClass type = create(thread, loader, file, supertypes, role);
     try {
       Supertypes.check(thread, type);
       return type;
     } catch (GuestException e) {
-      type.setWeak(true); // Nothing refers to it, so the next full collection reclaims it.
+      // Nothing refers to it, so the next full collection reclaims it.
+      thread.isolate().loaders().setWeak(type, true);
       throw e;
     }
   }
@@ -187,33 +218,51 @@ public final class ClassDefinition {
     return cost;
   }
 
+  /** The isolate is charged the same whether or not the class is cached, so it cannot tell. */
   private static VmClass create(
-      GuestThread thread,
-      ClassFile file,
-      boolean hidden,
-      int loaderId,
-      @Nullable String imageModule,
-      Supertypes supertypes) {
+      GuestThread thread, Loader loader, ClassFile file, Supertypes supertypes, Role role) {
     long cost = costOf(file);
     thread
         .isolate()
         .collector()
         .metaspace()
-        .reserve(thread, cost, hidden || loaderId > Origin.APP_LOADER);
+        .reserve(thread, cost, role.hidden() || !loader.isBuiltIn());
     try {
+      ClassLease lease = thread.isolate().registry().lease();
       VmClass type =
-          thread.classes.define(
-              file,
-              hidden,
-              loaderId,
-              imageModule,
-              supertypes.superclass(),
-              supertypes.interfaces());
+          role.mayShare() && lease.shares()
+              ? lease.acquire(definitionOf(thread, loader, file, supertypes, role), file, cost)
+              : null;
+      if (type != null) thread.classes.add(type);
+      else
+        type =
+            thread.classes.define(
+                file,
+                role.hidden(),
+                loader.id(),
+                role.imageModule(),
+                supertypes.superclass(),
+                supertypes.interfaces());
       thread.isolate().loaders().addDefinition(type, cost);
       return type;
     } catch (LinkageFailure failure) {
       throw thread.raise(failure);
     }
+  }
+
+  private static Definition definitionOf(
+      GuestThread thread, Loader loader, ClassFile file, Supertypes supertypes, Role role) {
+    return new Definition(
+        new ClassBytes(file.bytes()),
+        file.name(),
+        role.hidden(),
+        loader.id(),
+        role.imageModule(),
+        thread.isolate().modules().holding(loader, VmClass.packageOf(file.name())) != null,
+        supertypes.superclass(),
+        supertypes.interfaces(),
+        role.nestHost(),
+        role.site());
   }
 
   private static void announce(GuestThread thread, VmClass type, @Nullable String source) {

@@ -175,7 +175,7 @@ public final class Constraints {
 
   private static @Nullable String impose(
       GuestThread thread, VmClass first, VmClass second, VmMethod method) {
-    if (first.loaderId() == second.loaderId() || namesOnlyJdk(method.descriptor())) return null;
+    if (!mayArise(first, second, method.descriptor())) return null;
     List<String> types = Descriptors.parameters(method.descriptor());
     types.add(Descriptors.returnType(method.descriptor()));
     return impose(thread, first, second, types);
@@ -204,6 +204,11 @@ public final class Constraints {
       if (!agreed) return descriptor.startsWith("[") ? descriptor : name;
     }
     return null;
+  }
+
+  /** Whether a reference from one class to a member of the other can impose a constraint. */
+  public static boolean mayArise(VmClass from, VmClass holder, String descriptor) {
+    return from.loaderId() != holder.loaderId() && !namesOnlyJdk(descriptor);
   }
 
   /** Only the JDK's loaders may define classes under "java/", so all loaders agree on those. */

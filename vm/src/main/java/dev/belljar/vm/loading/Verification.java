@@ -1,21 +1,25 @@
 package dev.belljar.vm.loading;
 
-import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.clues.Clue;
 import dev.belljar.vm.clues.Clues;
+import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.UpperLayers;
 import dev.belljar.vm.verifier.ClassHierarchy;
 import dev.belljar.vm.verifier.Verifier;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * Even a class that the guest defines in the boot loader is verified, because the interpreter and
  * the compiler trust all code that they are given.
  *
- * <p>For a snapshot's class, the outcome may rest on classes that only one isolate has. It then
- * holds in that isolate alone, and each of its siblings verifies the class again.
+ * <p>The verdict on a cached class rests on the classes that the verifier has loaded. Each isolate
+ * loads those again, in the same order, and runs the verifier only if one of them differs.
  */
 public final class Verification implements UpperLayers.ClassLinker {
   /** The key of the private link that says that a class has been verified in this isolate. */
@@ -56,21 +60,16 @@ public final class Verification implements UpperLayers.ClassLinker {
     return null;
   }
 
-  /** A program's own loader may meet other constraints in each isolate. */
-  private static boolean holdsForAll(VmClass type, Set<VmClass> consulted) {
-    if (!type.realm().isSnapshot()) return true;
-    if (type.loaderId() > Origin.APP_LOADER) return false;
-    for (VmClass each : consulted) if (!type.mayShareLinkTo(each)) return false;
-    return findSupertype(type, each -> !each.isVerified()) == null;
-  }
-
   private static void linkAlone(GuestThread thread, VmClass type) {
     if (isLinked(thread, type)) return;
     try (var _ = thread.scope()) {
-      Set<VmClass> consulted = new HashSet<>();
-      Verifier.verify(type.file(), new Hierarchy(thread, type, consulted));
+      Hierarchy hierarchy = new Hierarchy(thread, type);
+      if (!hierarchy.repeats(type.verifiedAgainst())) {
+        Verifier.verify(type.file(), hierarchy);
+        hierarchy.keepConsulted();
+      }
       Constraints.imposeForOverrides(thread, type);
-      if (holdsForAll(type, consulted)) {
+      if (thread.isolate().owns(type)) {
         type.markVerified();
       } else {
         type.markVerifiedSomewhere();
@@ -83,18 +82,51 @@ public final class Verification implements UpperLayers.ClassLinker {
 
   /** Checks the code of a revision, which no other isolate has. */
   public static void verify(GuestThread thread, VmClass revision) {
-    Verifier.verify(revision.file(), new Hierarchy(thread, revision, new HashSet<>()));
+    Verifier.verify(revision.file(), new Hierarchy(thread, revision));
   }
 
-  private record Hierarchy(GuestThread thread, VmClass type, Set<VmClass> consulted)
-      implements ClassHierarchy {
+  private static final class Hierarchy implements ClassHierarchy {
+    private final GuestThread thread;
+    private final VmClass type;
+    private final Set<VmClass> consulted = new LinkedHashSet<>();
+
+    /** What a loader threw in {@link #repeats}. It is not asked again, since it would notice. */
+    private final Map<String, Handle> failures = new HashMap<>();
+
+    Hierarchy(GuestThread thread, VmClass type) {
+      this.thread = thread;
+      this.type = type;
+    }
+
+    /** Loads the classes that an earlier verification did, while they turn out to be the same. */
+    boolean repeats(@Nullable List<VmClass> earlier) {
+      if (earlier == null) return false;
+      for (VmClass each : earlier) {
+        try {
+          if (load(each.name()).type() != each) return false;
+        } catch (GuestException e) {
+          failures.put(each.name(), thread.handle(thread.takeException()));
+          return false;
+        }
+      }
+      return true;
+    }
+
+    void keepConsulted() {
+      if (thread.isolate().owns(type)) return;
+      for (VmClass each : consulted) if (each.sharing() == Sharing.PRIVATE) return;
+      type.setVerifiedAgainst(List.copyOf(consulted));
+    }
+
     @Override
     public LoadedClass current() {
       return new View(type.subject());
     }
 
     @Override
-    public LoadedClass load(String name) {
+    public View load(String name) {
+      Handle failure = failures.get(name);
+      if (failure != null) throw thread.raise(failure);
       try (var _ =
           ClassLoading.needing(thread, name, IsolateListener.Need.VERIFICATION, type.name())) {
         VmClass found = ClassLoading.resolve(thread, type, name);

@@ -6,12 +6,27 @@ package dev.belljar.vm.options;
  * @param mode when methods are compiled
  * @param printCompilation whether each compilation is reported on the host's standard error
  * @param singleIsolate a promise that the engine will only ever run one isolate
+ * @param classCache the most that the cached classes may cost, in bytes of a guest's metaspace
  */
 public record EngineOptions(
-    ExecutionMode mode, boolean printCompilation, boolean singleIsolate, ExpertOptions expert) {
+    ExecutionMode mode,
+    boolean printCompilation,
+    boolean singleIsolate,
+    long classCache,
+    ExpertOptions expert) {
+  private static final long MAX_CLASS_CACHE = 128 << 20;
+
+  /**
+   * A class takes about four times its charge in the host's heap, of which the cache gets a
+   * quarter.
+   */
+  public static long usualClassCache() {
+    return Math.min(MAX_CLASS_CACHE, Runtime.getRuntime().maxMemory() / 16);
+  }
+
   /** With the expert options that the host was started with. */
   public EngineOptions(ExecutionMode mode, boolean printCompilation, boolean singleIsolate) {
-    this(mode, printCompilation, singleIsolate, ExpertOptions.ofHost());
+    this(mode, printCompilation, singleIsolate, usualClassCache(), ExpertOptions.ofHost());
   }
 
   /** A quiet engine for any number of isolates. */

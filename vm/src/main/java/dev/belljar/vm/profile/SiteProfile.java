@@ -3,6 +3,7 @@ package dev.belljar.vm.profile;
 import dev.belljar.vm.classes.VmClass;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,6 +114,30 @@ public final class SiteProfile {
       all.add(at, each);
     }
     return all;
+  }
+
+  /**
+   * This profile as one compilation may use it.
+   *
+   * @param usable the classes that the code may test for
+   * @param mayCome those of the rest that the code must still expect
+   */
+  public SiteProfile restrictedTo(Predicate<VmClass> usable, Predicate<VmClass> mayCome) {
+    SiteProfile view = new SiteProfile();
+    view.count = count;
+    view.hasOtherClasses = hasOtherClasses;
+    view.hasMetNull = hasMetNull;
+    for (Row each = rows; each != null; each = each.next) {
+      if (usable.test(each.type)) {
+        view.rows = new Row(each.type, view.rows);
+        view.rows.count = each.count;
+      } else if (mayCome.test(each.type)) {
+        view.hasOtherClasses = true;
+      } else {
+        view.count = Math.max(0, view.count - each.count);
+      }
+    }
+    return view;
   }
 
   /** Whether the instruction has met a class that has no row. */

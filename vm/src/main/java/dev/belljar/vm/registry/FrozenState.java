@@ -1,10 +1,10 @@
 package dev.belljar.vm.registry;
 
 import dev.belljar.vm.classes.ClassTable;
-import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.HeapImage;
 import dev.belljar.vm.memory.ImageReader;
 import dev.belljar.vm.memory.ImageWriter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the host holds for a frozen isolate, bar its memory. Nothing in it changes any more, and
@@ -12,6 +12,10 @@ import dev.belljar.vm.memory.ImageWriter;
  */
 public final class FrozenState {
   final ClassTable classes;
+
+  /** Null for the booted JDK, which has no cached classes. */
+  final @Nullable ClassLease lease;
+
   final HeapImage heap;
   final Loaders loaders;
   final Modules modules;
@@ -20,12 +24,14 @@ public final class FrozenState {
 
   FrozenState(
       ClassTable classes,
+      @Nullable ClassLease lease,
       HeapImage heap,
       Loaders loaders,
       Modules modules,
       InternTable interned,
       int[] globals) {
     this.classes = classes;
+    this.lease = lease;
     this.heap = heap;
     this.loaders = loaders;
     this.modules = modules;
@@ -41,17 +47,13 @@ public final class FrozenState {
     return heap;
   }
 
-  /**
-   * Whether every descendant is sure to find one frozen class from another, and to have access to
-   * its module. Records are only ever added, so what held at the freeze holds in all of them.
-   */
-  public boolean isSettled(VmClass from, VmClass to) {
-    VmClass type = to.elementType();
-    if (type == from || type.isPrimitive() || from.origin().imageModule() != null) return true;
-    Loader loader = loaders.get(from.loaderId());
-    return (loader.isBuiltIn() || loader.recorded(type.name()) == type)
-        && modules.reads(from, type)
-        && modules.isExported(type, from);
+  /** Keeps the classes in the engine's cache until a matching {@link #release}. */
+  public void retain() {
+    if (lease != null) lease.retain();
+  }
+
+  public void release() {
+    if (lease != null) lease.release();
   }
 
   /** Writes all but the classes, to which the rest refers by id. Only for a freshly booted JDK. */
@@ -68,6 +70,7 @@ public final class FrozenState {
     Loaders loaders = Loaders.readFrom(in, classes);
     return new FrozenState(
         classes,
+        null,
         heap,
         loaders,
         Modules.readFrom(in, loaders),

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,9 @@ public final class Loaders {
 
   /** The metaspace that is charged for each class. */
   private final Map<VmClass, Long> definitions = new HashMap<>();
+
+  /** The classes that may be unloaded before their loader is. */
+  private final Set<VmClass> weak = ConcurrentHashMap.newKeySet();
 
   private final ClassTable classes;
   private final LoaderConstraints constraints;
@@ -93,7 +97,7 @@ public final class Loaders {
     Loader loader = registered(object);
     if (loader != null) return loader;
     int id =
-        switch (object.type().realm().isEngineWide() ? object.type().name() : "") {
+        switch (object.type().isOfImage() ? object.type().name() : "") {
           case "jdk/internal/loader/ClassLoaders$PlatformClassLoader" -> Origin.PLATFORM_LOADER;
           case "jdk/internal/loader/ClassLoaders$AppClassLoader" -> Origin.APP_LOADER;
           default -> Origin.BOOT_LOADER;
@@ -149,6 +153,21 @@ public final class Loaders {
     metaspaceUsed += metaspace;
   }
 
+  public boolean isWeak(VmClass type) {
+    return weak.contains(type);
+  }
+
+  /** The compiler makes a class strong when it inlines the class's code into another's. */
+  public void setWeak(VmClass type, boolean isWeak) {
+    if (isWeak) weak.add(type);
+    else weak.remove(type);
+  }
+
+  /** Whether a collection could ever unload the class. */
+  public synchronized boolean mayUnload(VmClass type) {
+    return definitions.containsKey(type) && (isWeak(type) || type.loaderId() > Origin.APP_LOADER);
+  }
+
   public synchronized void charge(Loader loader, long metaspace) {
     loader.charged += metaspace;
     metaspaceUsed += metaspace;
@@ -201,6 +220,10 @@ public final class Loaders {
     usedIds.andNot(dead);
     constraints.forget(dead, unloaded);
     links.forget(unloaded);
+    weak.removeAll(unloaded);
+    classes.guards().forget(unloaded, dead);
+    classes.variants().forget(unloaded);
+    classes.overlays().forget(unloaded);
   }
 
   /** Private links are left out: they can be resolved again. */

@@ -7,9 +7,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcomes of resolution that hold in one isolate only: failures, and links from a shared class
- * to one that is shared less widely. The linker chooses the keys and the values, which are
- * immutable.
+ * The outcomes of resolution that hold in one isolate only: failures, and every link of a class
+ * that other isolates may resolve in another way. The linker chooses the keys and the values, which
+ * are immutable.
  */
 public final class PrivateLinks {
   private final Map<VmClass, Map<Integer, Object>> byClass = new ConcurrentHashMap<>();

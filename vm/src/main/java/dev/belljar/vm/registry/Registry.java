@@ -1,7 +1,6 @@
 package dev.belljar.vm.registry;
 
 import dev.belljar.vm.classes.ClassTable;
-import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.gc.HeapImage;
 import dev.belljar.vm.memory.Ref;
 import java.util.function.IntUnaryOperator;
@@ -9,6 +8,7 @@ import java.util.function.IntUnaryOperator;
 /** All of one isolate's records. Those of a restored isolate lie on top of its snapshot's. */
 public final class Registry {
   private final ClassTable classes;
+  private final ClassLease lease;
   private final Loaders loaders;
   private final Modules modules;
   private final InternTable interned;
@@ -16,8 +16,13 @@ public final class Registry {
   private final HostRoots strongRoots = new HostRoots();
   private final HostRoots weakRoots = new HostRoots();
 
-  /** For an isolate in which the JDK has yet to boot. */
-  public Registry(ImageClasses image) {
+  /**
+   * For an isolate in which the JDK has yet to boot.
+   *
+   * @param ownsClasses whether the isolate keeps its classes private, so that it may change them
+   */
+  public Registry(ImageClasses image, ClassCache cache, boolean ownsClasses) {
+    lease = new ClassLease(cache, null, !ownsClasses);
     classes = new ClassTable(image.table());
     loaders = new Loaders(classes);
     modules = new Modules(loaders);
@@ -29,7 +34,8 @@ public final class Registry {
    * @param ownsClasses whether the isolate gets copies of the snapshot's classes, which it may
    *     change
    */
-  public Registry(FrozenState frozen, boolean ownsClasses) {
+  public Registry(FrozenState frozen, ClassCache cache, boolean ownsClasses) {
+    lease = new ClassLease(cache, frozen.lease, !ownsClasses);
     classes = new ClassTable(frozen.classes);
     if (ownsClasses) classes.copySnapshotClasses();
     loaders = new Loaders(frozen.loaders, classes, !ownsClasses);
@@ -40,6 +46,10 @@ public final class Registry {
 
   public ClassTable classes() {
     return classes;
+  }
+
+  public ClassLease lease() {
+    return lease;
   }
 
   public Loaders loaders() {
@@ -87,10 +97,20 @@ public final class Registry {
     weakRoots.update(update);
   }
 
-  /** The records must not change any more. */
+  /** Gives back what the isolate has of the engine's. No thread of the isolate may be left. */
+  public void close() {
+    classes.variants().close();
+    lease.release();
+  }
+
+  /**
+   * The records must not change any more. The caller {@linkplain FrozenState#release releases} the
+   * result.
+   */
   public FrozenState freeze(HeapImage heap) {
-    for (VmClass type : loaders.definedClasses()) type.setWeak(false);
+    lease.retain();
     Loaders merged = new Loaders(loaders, classes, true);
-    return new FrozenState(classes, heap, merged, new Modules(modules, merged), interned, globals);
+    return new FrozenState(
+        classes, lease, heap, merged, new Modules(modules, merged), interned, globals);
   }
 }

@@ -52,7 +52,7 @@ public final class Calls {
       @Nullable Object... arguments) {
     // Starts from the nearest JDK class, so that a guest's private or static namesake is not taken.
     VmClass type = receiver.type();
-    while (!type.realm().isEngineWide()) type = Objects.requireNonNull(type.superclass());
+    while (!type.isOfImage()) type = Objects.requireNonNull(type.superclass());
     VmMethod resolved = Members.findMethod(type, name, descriptor);
     if (resolved == null) resolved = receiver.type().method(name, descriptor);
     return exact(

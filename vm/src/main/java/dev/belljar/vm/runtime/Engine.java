@@ -1,10 +1,9 @@
 package dev.belljar.vm.runtime;
 
-import dev.belljar.vm.classes.Origin;
-import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.host.JdkImage;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.registry.ClassCache;
 import dev.belljar.vm.registry.ImageClasses;
 import dev.belljar.vm.registry.WellKnown;
 import java.util.Set;
@@ -12,16 +11,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the isolates of one host application share: the JDK's classes, their profiles and their
- * code.
+ * What the isolates of one host application share: the JDK's classes and the cached ones, with
+ * their profiles and their code.
  */
 public final class Engine implements AutoCloseable {
   private final EngineOptions options;
   private final ImageClasses image;
+  private final ClassCache classCache;
   private final WellKnown known;
   private final UpperLayers layers;
   private final Set<Isolate> isolates = ConcurrentHashMap.newKeySet();
   private boolean hasRunIsolate;
+  private volatile boolean isRedefinable;
   private @Nullable Watchdog watchdog;
   private @Nullable CollectorThreads collectorThreads;
   private volatile @Nullable Memory commonMemory;
@@ -29,6 +30,8 @@ public final class Engine implements AutoCloseable {
   public Engine(EngineOptions options, UpperLayers layers) {
     this.options = options;
     this.image = new ImageClasses(new JdkImage(), Meter::engineWork);
+    this.classCache =
+        new ClassCache(image.table(), options.singleIsolate() ? 0 : options.classCache());
     this.known = new WellKnown(image);
     this.layers = layers;
   }
@@ -39,6 +42,10 @@ public final class Engine implements AutoCloseable {
 
   public ImageClasses image() {
     return image;
+  }
+
+  public ClassCache classCache() {
+    return classCache;
   }
 
   public WellKnown known() {
@@ -69,21 +76,13 @@ public final class Engine implements AutoCloseable {
     commonMemory = snapshot;
   }
 
-  /** Whether code of one class may hold on to another that it has resolved. */
-  public boolean mayLink(VmClass from, VmClass to) {
-    return options.singleIsolate() || from.mayShareLinkTo(to);
+  /** Whether some isolate may redefine shared classes, so that shared code needs swap guards. */
+  public boolean isRedefinable() {
+    return isRedefinable;
   }
 
-  /**
-   * Whether it may hold on to one that it merely came across: that one must also stay loaded as
-   * long.
-   */
-  public boolean mayRemember(VmClass from, VmClass to) {
-    boolean outlives =
-        to == from
-            || (!to.elementType().isWeak()
-                && (to.loaderId() <= Origin.APP_LOADER || to.loaderId() == from.loaderId()));
-    return outlives && mayLink(from, to);
+  public void makeRedefinable() {
+    isRedefinable = true;
   }
 
   public synchronized Watchdog watchdog() {

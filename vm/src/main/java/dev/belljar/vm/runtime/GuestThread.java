@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,7 @@ public final class GuestThread extends ThreadContext {
 
   volatile boolean running;
   private volatile boolean owesSample;
+  private volatile @Nullable Consumer<GuestThread> errand;
   volatile @Nullable Thread hostThread;
 
   /** Null unless the embedder's threads run this one. */
@@ -155,11 +157,11 @@ public final class GuestThread extends ThreadContext {
 
   @Override
   public Code prepare(VmMethod method) {
-    try (var _ = method.holder().realm().isEngineWide() ? Meter.engineWork() : null) {
+    try (var _ = method.holder().isOfImage() ? Meter.engineWork() : null) {
       synchronized (method) {
-        if (method.code instanceof Code.Unprepared) {
+        if (method.ownCode() instanceof Code.Unprepared) {
           method.baseline = engine().layers().code().initialCode(method);
-          method.code = method.baseline;
+          method.setCode(method.baseline);
         }
         return method.code;
       }
@@ -228,6 +230,15 @@ public final class GuestThread extends ThreadContext {
     if (running) limit = 0;
   }
 
+  /**
+   * Any thread may call this. The action runs at the thread's next poll, unless another has taken
+   * its place by then. It may walk the stack, but must not collect.
+   */
+  public void runAtNextPoll(Consumer<GuestThread> action) {
+    errand = action;
+    limit = 0;
+  }
+
   private void giveSample() {
     owesSample = false;
     for (IsolateListener each : isolate.listeners()) each.sampled(this);
@@ -255,6 +266,11 @@ public final class GuestThread extends ThreadContext {
     if (limit != 0) return;
     limit = frameLimit; // Before the request is read, so that a new one is not lost.
     resume();
+    Consumer<GuestThread> action = errand;
+    if (action != null) {
+      errand = null;
+      action.accept(this);
+    }
     if (isolate.monitors().isCrowded()) isolate.collector().deflateMonitors(this);
     isolate.collector().pauseIfWanted(this);
   }

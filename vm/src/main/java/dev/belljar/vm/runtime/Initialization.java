@@ -65,7 +65,7 @@ public final class Initialization {
 
   private void initialize(GuestThread thread, VmClass type) {
     if (!type.isVerified()) thread.engine().linker().link(thread, type);
-    if (type.realm().isEngineWide())
+    if (type.isOfImage())
       for (IsolateListener each : thread.isolate().listeners()) each.firstUse(thread, type);
     Handle mirror = thread.handle(Mirrors.of(thread, type));
     claim(thread, type);

@@ -1,7 +1,9 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.ClassTable;
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.HeapImage;
 import dev.belljar.vm.gc.plan.Plan;
@@ -87,7 +89,9 @@ public final class Isolate implements AutoCloseable {
     initialization = new Initialization(frozen != null);
     block = reserve(source, Heap.blockSize(options.heap()), access.grants().all());
     registry =
-        frozen == null ? new Registry(engine.image()) : new Registry(frozen, options.swappable());
+        frozen == null
+            ? new Registry(engine.image(), engine.classCache(), options.swappable())
+            : new Registry(frozen, engine.classCache(), options.swappable());
     HeapImage image = frozen == null ? HeapImage.EMPTY : frozen.heap();
     heap = Plan.create(options.heap(), memory(), classes(), image, collector);
     embedder = engine.layers().embedder().apply(this);
@@ -142,7 +146,12 @@ public final class Isolate implements AutoCloseable {
 
   /** Whether no other isolate has the class, its links or its code. */
   public boolean owns(VmClass type) {
-    return engine.options().singleIsolate() || type.realm() == classes().realm();
+    return engine.options().singleIsolate() || type.sharing() == Sharing.PRIVATE;
+  }
+
+  /** Whether no other isolate runs the method's code. */
+  public boolean owns(VmMethod method) {
+    return method.isVariant() || owns(method.source());
   }
 
   public Memory memory() {
@@ -301,6 +310,7 @@ public final class Isolate implements AutoCloseable {
         host) {
       for (IsolateListener each : listeners) each.closed();
     } finally {
+      registry.close();
       engine.remove(this);
     }
   }

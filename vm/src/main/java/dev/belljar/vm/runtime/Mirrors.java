@@ -81,7 +81,7 @@ public final class Mirrors {
       mirror.put("module", thread.isolate().modules().objectOf(thread, type));
       int winner = memory.compareAndExchangeInt(Layout.mirrorSlot(type.id()), 0, mirror.ref());
       memory.markCard(Layout.mirrorSlot(type.id()));
-      if (winner == 0 && type.realm().isEngineWide() && type.hasFile()) noteFirstUse(thread, type);
+      if (winner == 0 && type.isOfImage() && type.hasFile()) noteFirstUse(thread, type);
       return winner == 0 ? mirror.ref() : winner;
     }
   }

@@ -50,8 +50,7 @@ final class Unloading implements ClassGraph {
   }
 
   private void classify(VmClass type) {
-    // Read once: the compiler's threads do not stop for a collection.
-    boolean weak = type.isWeak();
+    boolean weak = loaders.isWeak(type);
     if (!weak && type.loaderId() <= Origin.APP_LOADER) {
       permanent.set(type.loaderId());
       return;

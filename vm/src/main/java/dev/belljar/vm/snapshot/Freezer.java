@@ -82,8 +82,8 @@ final class Freezer {
       Consumer<GuestThread> preparation, CompletableFuture<Frozen> result) {
     try {
       try (var _ = thread.scope()) {
+        isolate.registry().lease().shareAll();
         preparation.accept(thread);
-        Preloading.jdkClassesOfOwnLoaders(thread);
         release();
       }
       freeze(result);
@@ -123,6 +123,8 @@ final class Freezer {
       stopOthersAtRest().close();
     }
     checkNoFilesAreOpen();
+    if (!thread.overlays.isEmpty())
+      throw refusal("an agent has redefined classes in it. Let each copy start the agent");
     try (var _ = stopOthersAtRest()) {
       Seeds.forget(thread);
       List<Handle> services = serviceObjects();

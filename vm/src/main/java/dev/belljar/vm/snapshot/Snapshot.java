@@ -1,6 +1,5 @@
 package dev.belljar.vm.snapshot;
 
-import dev.belljar.vm.classes.Realm;
 import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.guest.DormantClasses;
 import dev.belljar.vm.host.HostAccess;
@@ -20,6 +19,7 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateListener;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +33,7 @@ public final class Snapshot implements AutoCloseable {
   private final FrozenState state;
   private final Anchors anchors;
   private final Block.Source blocks;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
   /** The options that it was derived with; null for a boot snapshot. */
   private final @Nullable IsolateOptions origin;
@@ -56,16 +57,11 @@ public final class Snapshot implements AutoCloseable {
     try {
       file = new FrozenBlock(frozen.extents(), state.heap().end(), parent);
     } catch (PosixException e) {
+      state.release();
       throw new SnapshotException("There is no room for a snapshot: " + e.reason(), null);
     }
     blocks = file;
-    Realm realm = state.classes().realm();
-    realm.setFrozen(file.pristine());
-    realm.setSettled(state::isSettled);
-    if (origin == null) {
-      engine.image().table().realm().include(realm);
-      engine.setCommonMemory(file.pristine());
-    }
+    if (origin == null) engine.setCommonMemory(file.pristine());
   }
 
   /** Boots the JDK. See {@link #load}. */
@@ -155,7 +151,13 @@ public final class Snapshot implements AutoCloseable {
               + options.properties()
               + " "
               + options.assertions());
-    Isolate isolate = new Isolate(engine, options, access, listener, blocks, state);
+    Isolate isolate;
+    state.retain();
+    try {
+      isolate = new Isolate(engine, options, access, listener, blocks, state);
+    } finally {
+      state.release();
+    }
     Launcher.startMainThread(
         isolate,
         thread -> {
@@ -166,9 +168,8 @@ public final class Snapshot implements AutoCloseable {
   }
 
   /**
-   * Restores an isolate, lets the preparation run on its main thread, and freezes the result. The
-   * classes that are loaded by then are shared, with their profiles and compiled code, by all that
-   * descend from it; see {@link Preloading}.
+   * Restores an isolate, lets the preparation run on its main thread, and freezes the result. Its
+   * descendants start with the classes that are loaded by then; see {@link Preloading}.
    *
    * @throws SnapshotException if the preparation throws, ends the isolate, or leaves threads alive
    *     or files open
@@ -184,6 +185,8 @@ public final class Snapshot implements AutoCloseable {
   /** Isolates and snapshots that were made from this one go on working. */
   @Override
   public void close() {
+    if (closed.getAndSet(true)) return;
     if (blocks instanceof FrozenBlock file) file.close();
+    state.release();
   }
 }

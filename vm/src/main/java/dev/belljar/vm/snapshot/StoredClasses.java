@@ -81,7 +81,7 @@ final class StoredClasses implements Backlog {
       VmClass type = classes.find(id);
       if (type == null) continue;
       last = id;
-      if (type.realm().isEngineWide() && !type.isHidden()) ids.put(type.name(), id);
+      if (type.isOfImage() && !type.isHidden()) ids.put(type.name(), id);
       positions[id] = records.position();
       writeRecord(records, type);
     }
@@ -105,7 +105,7 @@ final class StoredClasses implements Backlog {
     if (type.isArray()) {
       out.writeInt(ARRAY);
       out.writeInt(type.component().id());
-    } else if (type.realm().isEngineWide() && !type.isHidden()) {
+    } else if (type.isOfImage() && !type.isHidden()) {
       out.writeInt(NAMED);
       out.writeString(type.name());
       return;
@@ -113,7 +113,7 @@ final class StoredClasses implements Backlog {
       out.writeInt(GENERATED);
       writeGenerated(out, type);
     }
-    out.writeInt(type.realm().isEngineWide() ? 0 : idOrZero(type.existingArrayClass()));
+    out.writeInt(type.isOfImage() ? 0 : idOrZero(type.existingArrayClass()));
   }
 
   private static void writeGenerated(ImageWriter out, VmClass type) {

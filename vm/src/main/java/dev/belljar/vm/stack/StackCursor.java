@@ -2,6 +2,7 @@ package dev.belljar.vm.stack;
 
 import dev.belljar.vm.bytecode.Progress;
 import dev.belljar.vm.classes.CompiledSite;
+import dev.belljar.vm.classes.CompiledSites;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
@@ -65,10 +66,23 @@ public final class StackCursor {
     }
   }
 
+  /**
+   * Moves to the next frame, and returns the method that it was compiled for. Returns null if it is
+   * not compiled, or runs a variant.
+   */
+  public @Nullable VmMethod nextCompiledRoot() {
+    return nextFrame() && site != null && !CompiledSites.isOfVariant(Frames.detail(marker))
+        ? method()
+        : null;
+  }
+
   private boolean nextFrame() {
     if (fp == thread.stackBase) return false;
     marker = Raw.getLong(fp - Frames.MARKER_SIZE);
-    site = Frames.kind(marker) == Frames.COMPILED ? method().site(Frames.detail(marker)) : null;
+    site =
+        Frames.kind(marker) == Frames.COMPILED
+            ? CompiledSites.find(thread, method(), Frames.detail(marker))
+            : null;
     if (site != null) fp -= site.frameSize();
     else if (Frames.kind(marker) == Frames.INTERPRETED)
       fp -= Frames.interpretedSize(method().body());

@@ -127,7 +127,7 @@ public final class HotSwap {
   }
 
   private ClassFile currentFileOf(VmClass type) {
-    return ClassFileParser.parseTrusted(Agents.of(thread).untransformed(type));
+    return ClassFileParser.parseTrusted(Agents.of(thread).untransformed(thread, type));
   }
 
   private Map<String, ClassFile> numberedClasses() {

@@ -32,10 +32,10 @@ public final class Instrumenting {
 
   /**
    * No loader defines the JDK's classes, so transformers see each just before it is initialised.
-   * None of its code has run by then, which is why they may add members.
+   * None of its code has run by then, so they may add members unless other isolates share the
+   * class.
    */
   public static void offerImageClasses(GuestThread thread) {
-    if (!thread.isolate().owns(thread.known().object)) return;
     thread.isolate().attachment(ImageOffers.class, ImageOffers::new);
   }
 
@@ -44,8 +44,8 @@ public final class Instrumenting {
 
     @Override
     public void firstUse(GuestThread thread, VmClass type) {
-      if (isModifiable(thread, type) && type.revisions() == null && offered.add(type))
-        offer(thread, type);
+      boolean isRevised = type.revisions() != null || thread.overlays.current(type) != type;
+      if (isModifiable(type) && !isRevised && offered.add(type)) offer(thread, type);
     }
   }
 
@@ -55,13 +55,16 @@ public final class Instrumenting {
     byte[] bytes = agents.transform(thread, type, true, untransformed, true);
     if (Arrays.equals(bytes, type.file().bytes())) return;
     ClassFile file = Redefinition.parse(thread, type.name(), bytes);
+    if (!thread.isolate().owns(type)) enable(thread);
     try (Redefinition redefinition = new Redefinition(thread)) {
       Difference difference = new Difference(type.file(), file);
       difference.checkPossible();
       // A transformer, or another thread, may have used the class meanwhile.
       boolean hasRun =
           Initialization.isDone(thread, type) || Initialization.isUnderWay(thread, type);
-      if (type.current() != type || (hasRun && difference.isStructural())) return;
+      boolean keepsMembers = hasRun || !thread.isolate().owns(type);
+      if (thread.overlays.current(type) != type || (keepsMembers && difference.isStructural()))
+        return;
       redefinition.propose(type, file, difference, untransformed);
       redefinition.verify();
       redefinition.makeRoom();
@@ -71,15 +74,17 @@ public final class Instrumenting {
     }
   }
 
-  public static boolean isModifiable(GuestThread thread, VmClass type) {
-    return type.hasFile() && !type.isHidden() && !type.isRevision() && thread.isolate().owns(type);
+  public static boolean isModifiable(VmClass type) {
+    return type.hasFile() && !type.isHidden() && !type.isRevision();
   }
 
   /**
    * @param classFiles null for a class that is to be retransformed
    */
   public static void redefine(GuestThread thread, Map<VmClass, byte @Nullable []> classFiles) {
-    for (VmClass type : classFiles.keySet()) checkModifiable(thread, type);
+    for (VmClass type : classFiles.keySet())
+      if (!isModifiable(type))
+        throw thread.raise("java/lang/instrument/UnmodifiableClassException", null);
     enable(thread);
     Agents agents = Agents.of(thread);
     try (Redefinition redefinition = new Redefinition(thread)) {
@@ -88,12 +93,13 @@ public final class Instrumenting {
         byte[] given = entry.getValue();
         byte[] untransformed =
             given == null
-                ? agents.untransformed(type)
+                ? agents.untransformed(thread, type)
                 : agents.transform(thread, type, false, given, false);
         byte[] bytes = agents.transform(thread, type, false, untransformed, true);
-        if (given == null && Arrays.equals(bytes, type.current().file().bytes())) continue;
+        ClassFile before = thread.overlays.current(type).file();
+        if (given == null && Arrays.equals(bytes, before.bytes())) continue;
         ClassFile file = Redefinition.parse(thread, type.name(), bytes);
-        Difference difference = new Difference(type.current().file(), file);
+        Difference difference = new Difference(before, file);
         String forbidden = difference.forbiddenToAgents();
         if (forbidden != null)
           throw thread.raise(UNSUPPORTED, "class redefinition failed: attempted to " + forbidden);
@@ -105,18 +111,5 @@ public final class Instrumenting {
     } catch (Refusal refusal) {
       throw thread.raise(UNSUPPORTED, "class redefinition failed: " + refusal.getMessage());
     }
-  }
-
-  private static void checkModifiable(GuestThread thread, VmClass type) {
-    if (isModifiable(thread, type)) return;
-    String reason =
-        !type.hasFile() || type.isHidden()
-            ? null
-            : type
-                + " is shared with other isolates. "
-                + (type.realm().isEngineWide()
-                    ? "The JDK's classes can change only under belljar run"
-                    : "A snapshot's classes can change only in a swappable isolate");
-    throw thread.raise("java/lang/instrument/UnmodifiableClassException", reason);
   }
 }

@@ -52,6 +52,7 @@ final class Redefinition implements AutoCloseable {
   private final GuestThread thread;
   private final ReentrantLock turn;
   private final List<Change> changes = new ArrayList<>();
+  private final List<Overlay> overlays = new ArrayList<>();
 
   /** The class that is being worked on, to name it if the guest throws. */
   private String className = "";
@@ -91,6 +92,14 @@ final class Redefinition implements AutoCloseable {
   void propose(VmClass type, ClassFile file, Difference difference, byte[] untransformed) {
     className = type.name();
     thread.engine().linker().link(thread, type);
+    if (!thread.isolate().owns(type)) {
+      try {
+        overlays.add(Overlay.of(thread, type, file, untransformed));
+        return;
+      } catch (LinkageFailure failure) {
+        throw thread.raise(failure);
+      }
+    }
     List<VmClass> interfaces = type.interfaces();
     if (difference.changesInterfaces())
       interfaces =
@@ -110,6 +119,14 @@ final class Redefinition implements AutoCloseable {
   }
 
   void verify() {
+    for (Overlay overlay : overlays) {
+      try (var _ = thread.scope()) {
+        Verification.verify(thread, overlay.revision());
+        overlay.revision().markVerified();
+      } catch (LinkageFailure failure) {
+        throw thread.raise(failure);
+      }
+    }
     for (Change change : changes) {
       VmClass revision = change.revision();
       className = revision.name();
@@ -149,6 +166,7 @@ final class Redefinition implements AutoCloseable {
 
   /** Lets the proposed code run, for initialisers only. */
   void makeRoom() {
+    if (changes.isEmpty()) return;
     List<Revisions.Proposal> proposals = changes.stream().map(Change::proposal).toList();
     try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
       Instances.makeRoom(thread, proposals);
@@ -158,7 +176,7 @@ final class Redefinition implements AutoCloseable {
 
   /** Runs the initialisers of added statics, and then changes all classes at once. */
   void commit() {
-    while (!changes.isEmpty()) {
+    while (!changes.isEmpty() || !overlays.isEmpty()) {
       for (Change change : changes) {
         className = change.subject().name();
         if (!lagsBehind(change)) continue;
@@ -193,15 +211,23 @@ final class Redefinition implements AutoCloseable {
     for (Change change : changes) {
       stale.note(change.proposal(), change.difference());
       Revisions.of(change.subject()).accept();
-      Agents.of(thread).setUntransformed(change.subject(), change.untransformed());
+      Agents.of(thread).setUntransformed(thread, change.subject(), change.untransformed());
       if (setsConstants(change))
         Initialization.setConstantValues(
             thread, change.subject().fields(), change.revision().pool());
     }
-    List<VmClass> affected = Instances.subtypesOf(thread, subjects());
-    Revisions.refresh(affected);
+    List<VmClass> changed = new ArrayList<>(subjects());
+    for (Overlay overlay : overlays) {
+      stale.note(thread, overlay);
+      thread.overlays.add(overlay.revision(), overlay.edited());
+      Agents.of(thread).setUntransformed(thread, overlay.subject(), overlay.untransformed());
+      changed.add(overlay.subject());
+    }
+    Revisions.refresh(Instances.subtypesOf(thread, subjects()));
     stale.discard(thread);
-    for (VmClass type : affected) ReflectionCaches.clear(thread, type);
+    for (VmClass type : Instances.subtypesOf(thread, changed)) ReflectionCaches.clear(thread, type);
+    for (Overlay overlay : overlays)
+      ReflectionCaches.renewAnnotations(thread, overlay.subject(), overlay.before());
     for (Change change : changes)
       ReflectionCaches.renewAnnotations(thread, change.subject(), change.before());
   }
@@ -212,7 +238,7 @@ final class Redefinition implements AutoCloseable {
    */
   private boolean setsConstants(Change change) {
     return thread.isolate().options().swappable()
-        && !change.subject().realm().isEngineWide()
+        && !change.subject().isOfImage()
         && change.difference().isStructural()
         && Initialization.isDone(thread, change.subject());
   }

@@ -32,8 +32,9 @@ final class ReflectionCaches {
     Handle mirror = thread.handle(Mirrors.existing(thread, type));
     if (mirror.isNull()) return;
     mirror.put("classRedefinedCount", mirror.getInt("classRedefinedCount") + 1);
-    if (type.current() == type) return;
-    mirror.put("modifiers", Mirrors.modifiers(type.current()));
+    VmClass current = thread.overlays.current(type);
+    if (current == type) return;
+    mirror.put("modifiers", Mirrors.modifiers(current));
     for (String cache : CACHES) mirror.put(cache, 0);
   }
 
@@ -45,14 +46,14 @@ final class ReflectionCaches {
     Handle mirror = thread.handle(Mirrors.existing(thread, type));
     if (mirror.isNull()
         || mirror.getInt("reflectionData") == 0
-        || type.current().pool().startsWith(before.pool())
+        || thread.overlays.current(type).pool().startsWith(before.pool())
         || !hasAnnotatedMembers(before)) return;
     for (String kind : List.of("Method", "Constructor", "Field")) {
       for (Handle member :
           Instances.referringTo(
               thread, type, thread.jdkClass("java/lang/reflect/" + kind).field("clazz"))) {
         MemberAttributes attributes =
-            attributesOf(type, kind.equals("Field"), member.getInt("slot"));
+            attributesOf(thread, type, kind.equals("Field"), member.getInt("slot"));
         member.put("declaredAnnotations", 0);
         put(thread, member, "annotations", attributes == null ? null : attributes.annotations());
         if (!kind.equals("Field"))
@@ -83,14 +84,15 @@ final class ReflectionCaches {
   }
 
   /** Null for a member that has been removed. */
-  private static @Nullable MemberAttributes attributesOf(VmClass type, boolean isField, int slot) {
+  private static @Nullable MemberAttributes attributesOf(
+      GuestThread thread, VmClass type, boolean isField, int slot) {
     if (isField) {
       for (VmField field : type.fields())
-        if (field.slot() == slot && field.info() instanceof FieldInfo info)
+        if (field.slot() == slot && thread.overlays.declarationOf(field) instanceof FieldInfo info)
           return info.attributes();
     } else {
       for (VmMethod method : type.methods())
-        if (method.slot() == slot) return method.info().attributes();
+        if (method.slot() == slot) return thread.overlays.declarationOf(method).info().attributes();
     }
     return null;
   }

@@ -1,11 +1,13 @@
 package dev.belljar.vm.swap;
 
 import dev.belljar.vm.classes.Revisions;
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.interpreter.Linking;
+import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.GuestThread;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * world must be stopped.
  */
 final class StaleCode {
+  private static final Object SHARED_CODE = new Object();
+
   private final Set<String> methodNames = new HashSet<>();
   private final Set<String> fieldNames = new HashSet<>();
 
@@ -30,6 +34,36 @@ final class StaleCode {
     StaleCode all = new StaleCode();
     all.changed = null;
     all.discard(thread);
+    Engine engine = thread.engine();
+    if (engine.options().singleIsolate()) return;
+    // A second isolate must wait here until the first has invalidated everything.
+    synchronized (SHARED_CODE) {
+      if (engine.isRedefinable()) return;
+      engine.makeRedefinable();
+      invalidateShared(thread, null);
+    }
+  }
+
+  /** Shared code that has inlined an edited method is compiled again, once, with a test for it. */
+  void note(GuestThread thread, Overlay overlay) {
+    if (changed != null) changed.add(overlay.subject());
+    synchronized (SHARED_CODE) {
+      if (overlay.edited().stream().allMatch(method -> method.isReplacedSomewhere)) return;
+      for (VmMethod method : overlay.edited()) method.isReplacedSomewhere = true;
+      invalidateShared(thread, Set.of(overlay.subject()));
+    }
+  }
+
+  private static void invalidateShared(GuestThread thread, @Nullable Set<VmClass> changed) {
+    for (VmClass type : thread.engine().image().table().known()) invalidate(type, changed);
+    for (VmClass type : thread.classes.known())
+      if (type.sharing() == Sharing.BOOTED) invalidate(type, changed);
+  }
+
+  private static void invalidate(VmClass type, @Nullable Set<VmClass> changed) {
+    for (VmMethod method : type.ownMethods())
+      if (method.ownBaseline() instanceof InterpretedCode code)
+        code.invalidateCompiledCode(changed);
   }
 
   /** Call it before the proposal is accepted. */
@@ -51,6 +85,8 @@ final class StaleCode {
   void discard(GuestThread thread) {
     thread.isolate().threads().forgetCallTargets();
     boolean relinks = !methodNames.isEmpty() || !fieldNames.isEmpty();
+    for (VmMethod variant : thread.variants.all())
+      if (variant.baseline instanceof InterpretedCode code) code.invalidateCompiledCode(changed);
     for (VmClass type : thread.classes.known()) {
       if (!thread.isolate().owns(type)) continue;
       // Frames in old code keep the fields that they have been using.

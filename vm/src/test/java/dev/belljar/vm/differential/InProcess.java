@@ -30,7 +30,7 @@ final class InProcess implements Subject {
     DEDICATED,
     /** All share the JDK's code, and each runs for the first time, as a new job in a batch does. */
     SHARED,
-    /** Each also shares its own classes and code between two runs, as a preloaded program does. */
+    /** Each runs three times on its own shared classes and code, the last time preloaded. */
     WARM,
     /** All share an engine, and each boots the JDK instead of starting from a snapshot. */
     BOOTED
@@ -85,10 +85,12 @@ final class InProcess implements Subject {
                     engines.computeIfAbsent(false, Started::new).engine, options, program)));
       if (sharing != Sharing.WARM)
         return List.of(await(Guest.start(booted, options, Guest.allGrants(), program)));
+      Run first = await(Guest.start(booted, options, Guest.allGrants(), program));
       try (Snapshot preloaded =
           booted.derive(options, Guest.allGrants().build(), Preloading::classPath)) {
         return List.of(
-            await(Guest.start(preloaded, options, Guest.allGrants(), program)),
+            first,
+            await(Guest.start(booted, options, Guest.allGrants(), program)),
             await(Guest.start(preloaded, options, Guest.allGrants(), program)));
       }
     } finally {

@@ -187,7 +187,7 @@ class SnapshotTest {
   }
 
   @Test
-  void aPreloadedProgramDefinesNoClassAndInitialisesItsOwn() throws Exception {
+  void aPreloadedProgramReadsNoClassAndInitialisesItsOwn() throws Exception {
     IsolateOptions options = tenants.options().build();
     try (Snapshot preloaded =
         tenants.boot.derive(options, HostAccess.builder().build(), Preloading::classPath)) {
@@ -198,7 +198,8 @@ class SnapshotTest {
           assertEquals(
               new Outcome(0, "pairs: [[Pair[first=4, second=b]]]\ninitialised\n", ""),
               guest.awaitOutcome());
-          assertEquals(List.of(), guest.isolate().loaders().definedClasses());
+          for (VmClass type : guest.isolate().loaders().definedClasses())
+            assertTrue(type.isHidden(), type::name);
         }
       }
     }
@@ -206,7 +207,8 @@ class SnapshotTest {
 
   @Test
   void pastTheCapOnCompiledCodeAGuestsMethodsStayInterpreted() throws Exception {
-    IsolateOptions options = tenants.options().maxMetaspace(16 << 20).build();
+    // A swappable isolate has its own classes, which no earlier run has compiled.
+    IsolateOptions options = tenants.options().swappable(true).maxMetaspace(16 << 20).build();
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     Consumer<GuestThread> withRoomForOneMethod =
         thread -> {
@@ -276,7 +278,7 @@ class SnapshotTest {
       remains.add(new WeakReference<>(guest.isolate()));
       remains.add(new WeakReference<>(guest.isolate().classes()));
       for (VmClass type : guest.isolate().loaders().definedClasses())
-        remains.add(new WeakReference<>(type));
+        if (guest.isolate().owns(type)) remains.add(new WeakReference<>(type));
     }
   }
 

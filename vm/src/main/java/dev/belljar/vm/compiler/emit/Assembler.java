@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
@@ -152,6 +153,11 @@ final class Assembler extends MethodVisitor {
       pushLong(bits);
       CallEmitter.fromBits(this, kind);
     }
+  }
+
+  /** Ties an object's life to that of the host class. */
+  void keepAlive(Object value) {
+    constants.add(new AtomicReference<>(value));
   }
 
   /**

@@ -8,7 +8,6 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
-import dev.belljar.vm.stack.Frames;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +50,7 @@ public record HostClass(
             name,
             farJumps);
     MethodEmitter emitter = new MethodEmitter(graph, allocation, spills, code, arguments);
-    if (emitter.frameSize() > Frames.MAX_COMPILED_SIZE) return null;
+    if (!emitter.fits()) return null;
     int codeSize = emitter.emit().getOffset();
     if (codeSize > Character.MAX_VALUE || (codeSize > HugeMethods.LIMIT && !HugeMethods.allow()))
       return null;

@@ -84,8 +84,9 @@ final class MethodEmitter {
             block -> labels[block.index]);
   }
 
-  int frameSize() {
-    return locals.frameSize();
+  /** Whether the frame is small enough, and its sites have their numbers. */
+  boolean fits() {
+    return locals.frameSize() <= Frames.MAX_COMPILED_SIZE && safepoints.hasSites;
   }
 
   /** Returns the label at the end of the code. */

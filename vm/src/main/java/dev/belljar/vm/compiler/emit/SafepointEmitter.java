@@ -3,10 +3,10 @@ package dev.belljar.vm.compiler.emit;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.binding.CallEmitter;
-import dev.belljar.vm.binding.NativeCode;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.CompiledSite;
+import dev.belljar.vm.classes.CompiledSites;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.BasicBlock;
@@ -61,6 +61,10 @@ final class SafepointEmitter {
   private final Assembler code;
   private final int firstLocal;
   private final long firstMarker;
+
+  /** False if there was no room to number the sites. */
+  final boolean hasSites;
+
   private final HostLocals locals;
   private final MemoryEmitter memory;
   private final Spills spills;
@@ -97,7 +101,10 @@ final class SafepointEmitter {
     sites.add(new CompiledSite(null, locals.frameSize(), new int[0]));
     method = graph.root.method();
     isOsr = graph.osrPc != Graph.NOT_OSR;
-    int first = method.addSites(sites);
+    CompiledSite[] all = sites.toArray(new CompiledSite[0]);
+    code.keepAlive(all);
+    int first = CompiledSites.add(method, all);
+    hasSites = first >= 0;
     firstMarker = Frames.compiledMarker(method, first);
     for (int i = 0; i < nodes.size(); i++)
       markers.put(nodes.get(i), Frames.compiledMarker(method, first + i));
@@ -315,7 +322,6 @@ final class SafepointEmitter {
   private boolean hasSettled(Callee callee) {
     return callee instanceof Callee.Known(VmMethod known)
         && ((known == method && !isOsr)
-            || known.code instanceof NativeCode
-            || (known.baseline instanceof InterpretedCode && known.code != known.baseline));
+            || !(known.code instanceof InterpretedCode || known.code instanceof Code.Unprepared));
   }
 }

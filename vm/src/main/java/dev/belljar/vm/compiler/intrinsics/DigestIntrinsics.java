@@ -102,7 +102,7 @@ public final class DigestIntrinsics {
   public static long compressAll(
       ThreadContext thread, @Ref int digest, @Ref int bytes, int from, int last) {
     for (VmClass type = thread.classOf(digest);
-        type != null && type.realm().isEngineWide();
+        type != null && type.isOfImage();
         type = type.superclass()) {
       for (Family family : FAMILIES) {
         if (!type.name().equals(family.className)) continue;

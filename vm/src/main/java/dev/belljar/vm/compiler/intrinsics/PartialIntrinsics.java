@@ -110,7 +110,7 @@ public final class PartialIntrinsics {
 
   public static @Nullable PartialIntrinsic find(VmMethod method) {
     VmClass holder = method.holder();
-    if (!holder.realm().isEngineWide() || !JDK_CLASSES.contains(holder.name())) return null;
+    if (!holder.isOfImage() || !JDK_CLASSES.contains(holder.name())) return null;
     return BY_JDK_METHOD.get(holder.name() + "." + method.name() + method.descriptor());
   }
 

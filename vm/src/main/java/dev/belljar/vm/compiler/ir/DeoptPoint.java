@@ -13,6 +13,11 @@ public record DeoptPoint(FrameState state, Reason reason) {
     SPECULATION,
     /** A mutable call site has a new target, or a {@code guardWithTest} handle a new outcome. */
     NEW_TARGET,
+    /**
+     * The isolate has yet to resolve a reference of shared code, or resolves it to something else.
+     */
+    LINK_GUARD,
+
     /** A partial intrinsic has met a case that it leaves to the JDK's own code. */
     INTRINSIC_DECLINED,
 

@@ -46,6 +46,9 @@ public final class Node {
   /** Whether a check somewhere narrows this reference's type. A use may then rely on that check. */
   public boolean wasCast;
 
+  /** Whether this tests the guard of a link, without which the code after it may be meaningless. */
+  public boolean testsLinkGuard;
+
   /**
    * The class that declares the field that a load or store names, or the class whose id a constant
    * is.

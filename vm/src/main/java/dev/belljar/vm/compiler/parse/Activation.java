@@ -146,7 +146,7 @@ final class Activation {
   }
 
   Position position() {
-    return new Position(method(), pc, callerPosition);
+    return new Position(method().original(), pc, callerPosition);
   }
 
   /** Where an exception thrown at the cursor goes, or null if it leaves the compiled code. */

@@ -50,7 +50,7 @@ final class ConstantFields {
   static boolean neverChanges(VmField field) {
     if (!field.isFinal()) return false;
     VmClass holder = field.holder();
-    boolean inJdk = holder.realm().isEngineWide();
+    boolean inJdk = holder.isOfImage();
     if (field.isStatic()) {
       // Before Java 9, any method of a class could assign its finals (JVMS 6.5, putstatic).
       return inJdk

@@ -43,7 +43,7 @@ final class GraphIntrinsics {
 
   /** Returns null if the method needs an ordinary call. */
   @Nullable Node tryCall(VmMethod method, Node[] arguments) {
-    if (!method.holder().realm().isEngineWide()) return null;
+    if (!method.holder().isOfImage()) return null;
     Node result =
         switch (method.holder().name()) {
           case "java/lang/Object" ->
@@ -289,9 +289,7 @@ final class GraphIntrinsics {
     VmClass component = parser.statics.knownClass(arguments[0]);
     if (component == null || component.kind() == Kind.VOID || component.isArray()) return null;
     VmClass type = parser.thread.classes.arrayOf(component);
-    return parser.thread.engine().mayLink(parser.request.root().method().holder(), type)
-        ? parser.accesses.newArray(type, arguments[1])
-        : null;
+    return parser.links.mayName(type) ? parser.accesses.newArray(type, arguments[1]) : null;
   }
 
   private @Nullable Node allocateInstance(Node mirror) {

@@ -50,7 +50,8 @@ final class ImplicitExceptions {
     for (Activation each = builder.activation; each != null; each = each.caller) {
       for (Handler handler : each.body.controlFlow().blockAt(each.pc).handlers) {
         VmClass caught = each.code.caughtType(handler);
-        if (caught == null) return null;
+        if (caught == null || !parser.links.needsNoTest(each, each.code.placeOf(handler)))
+          return null;
         if (!parser.thread.jdkClass(exception).isSubtypeOf(caught)) continue;
         return each.isAhead(handler.target())
                 && each.code.profile.wasReached(handler.target())

@@ -162,7 +162,7 @@ final class Instructions {
   private void constant(int index) {
     ConstantPool pool = body.pool();
     Kind kind = StackEffect.constantKind(pool, index);
-    VmClass linked = code.type(frame.pc);
+    VmClass linked = parser.links.check(frame, code.type(frame.pc));
     if (kind != Kind.REFERENCE && pool.tag(index) != ConstantPool.DYNAMIC) {
       frame.push(
           builder.graph.constant(kind, kind.isWide() ? pool.longBits(index) : pool.intBits(index)));
@@ -177,7 +177,7 @@ final class Instructions {
   }
 
   private void field(int opcode) {
-    VmField field = code.field(frame.pc);
+    VmField field = parser.links.check(frame, code.field(frame.pc));
     if (field == null) {
       frame.deoptimize();
     } else if (opcode == GETSTATIC || opcode == GETFIELD) {
@@ -210,13 +210,13 @@ final class Instructions {
     parser.accesses.checkIndex(array, index);
     if (kind == Kind.REFERENCE) parser.types.checkStore(array, value, likelyClass());
     // The JDK's own code, from javac, stores only 0 and 1 in a boolean array.
-    if (kind == Kind.BYTE && !frame.holder().realm().isEngineWide())
+    if (kind == Kind.BYTE && !frame.holder().isOfImage())
       value = parser.types.narrowForArray(array, value);
     parser.accesses.putElement(array, index, kind, value);
   }
 
   private @Nullable VmClass likelyClass() {
-    return code.profile.site(frame.pc).onlyClass();
+    return parser.links.profileAt(frame).onlyClass();
   }
 
   /** Speculates that an operand has the one class that this instruction has met. */
@@ -229,7 +229,7 @@ final class Instructions {
   }
 
   private void allocate(int opcode, int instruction) {
-    VmClass type = code.type(frame.pc);
+    VmClass type = parser.links.check(frame, code.type(frame.pc));
     if (type == null || (opcode == NEW && type.isAbstract())) {
       frame.deoptimize();
     } else if (opcode == NEW) {
@@ -244,7 +244,7 @@ final class Instructions {
   }
 
   private void checkType(int opcode) {
-    VmClass type = code.type(frame.pc);
+    VmClass type = parser.links.checkUnlessNull(frame, code.type(frame.pc));
     if (type == null) {
       // The instruction has only met null, so its class is not linked. Null passes a cast and
       // fails instanceof.
@@ -281,7 +281,7 @@ final class Instructions {
   }
 
   private void invoke() {
-    InvokeSite site = code.site(frame.pc);
+    InvokeSite site = parser.links.check(frame, code.site(frame.pc));
     if (site == null) {
       frame.deoptimize();
       return;

@@ -60,9 +60,11 @@ final class Invocations {
   Node invoke(Activation caller, InvokeSite site, Signature signature, Node[] arguments) {
     // Dividing by heat makes a loop count as some eight runs, however long it is. So a call that
     // is rare in the loop stays rare.
-    SiteProfile profile = caller.code.profile.site(caller.pc);
+    SiteProfile profile = parser.links.profileAt(caller);
     double frequency =
-        caller.frequency * profile.count() / Math.max(1, caller.code.profile.profiledHeat());
+        caller.frequency
+            * caller.code.profile.site(caller.pc).count()
+            / Math.max(1, caller.code.profile.profiledHeat());
     Call call = new Call(caller, arguments, signature.result().onStack(), frequency);
     int opcode = caller.body.opcode(caller.pc);
     boolean hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
@@ -100,21 +102,34 @@ final class Invocations {
   }
 
   private Node direct(Call call, VmMethod linked) {
-    VmMethod method = linked.latest();
+    VmMethod method = parser.links.latest(linked);
     parser.swapGuards.dependOn(method);
     if (!builder.isReachable()) return builder.graph.constant(call.result(), 0);
+    Node isReplaced = parser.links.testReplaced(method);
+    if (isReplaced == null) return inlineOrCall(call, method);
+    Merge done = new Merge(builder);
+    GraphBuilder.Cursor replaced =
+        builder.branch(isReplaced, Condition.EQUAL, builder.intConstant(0));
+    done.arrive(inlineOrCall(call, method));
+    builder.resume(replaced);
+    builder.markCold();
+    done.arrive(builder.add(Op.CALL, call.result(), new Callee.Known(method), call.arguments()));
+    return described(done.openWith(call.result()), method);
+  }
+
+  private Node inlineOrCall(Call call, VmMethod method) {
     Node result = parser.intrinsics.tryCall(method, call.arguments());
     if (result != null) return result;
     PartialIntrinsic intrinsic = PartialIntrinsics.find(method);
     if (intrinsic != null) return partialIntrinsic(call, method, intrinsic);
-    if (method.baseline instanceof InterpretedCode callee
+    if (parser.links.codeToInline(method) instanceof InterpretedCode callee
         && InliningPolicy.inlines(call.caller(), callee, call.frequency(), call.arguments())) {
 
       return new Activation(parser, callee, call.caller(), call.frequency())
           .parseInlined(call.arguments());
     }
-    return described(
-        builder.add(Op.CALL, call.result(), new Callee.Known(method), call.arguments()), method);
+    Callee callee = new Callee.Known(parser.links.calleeOf(method));
+    return described(builder.add(Op.CALL, call.result(), callee, call.arguments()), method);
   }
 
   /**
@@ -227,7 +242,7 @@ final class Invocations {
           || tested == MAX_TESTED_RECEIVERS) break;
       tested++;
       GraphBuilder.Cursor otherwise =
-          parser.types.branchOnExactClass(call.receiver(), receiver.type());
+          parser.types.branchOnProfiledClass(call.receiver(), receiver.type());
       done.arrive(direct(call.scaled(share), selected));
       builder.resume(otherwise);
       covered += share;
@@ -326,7 +341,8 @@ final class Invocations {
   private Node throughHandle(Call call, VmMethod method) {
     // The handle may drop this lambda form, but compiled code that inlines it needs its class to
     // stay loaded.
-    if (method.holder() != parser.request.root().method().holder()) method.holder().setWeak(false);
+    if (method.holder() != parser.request.root().method().holder())
+      parser.thread.isolate().loaders().setWeak(method.holder(), false);
     // The handle has cast the arguments, where the compiler did not see it.
     for (Node argument : call.arguments()) argument.wasCast = true;
     // Lambda forms are shared between handles, so their profiles say nothing of this call's
@@ -353,12 +369,6 @@ final class Invocations {
             && signature.result().onStack() == call.result();
     for (int i = 0; fits && i < signature.count(); i++)
       fits = signature.argument(i).onStack() == call.arguments()[i].kind;
-    return fits
-            && parser
-                .thread
-                .engine()
-                .mayLink(parser.request.root().method().holder(), method.holder())
-        ? method
-        : null;
+    return fits && parser.links.mayName(method.holder()) ? method : null;
   }
 }

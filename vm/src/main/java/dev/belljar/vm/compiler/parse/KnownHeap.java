@@ -3,6 +3,7 @@ package dev.belljar.vm.compiler.parse;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The guest state that a compilation may take for constant. Code that one isolate owns may rely on
- * that isolate's heap. Shared code may rely only on the snapshot from which all its isolates start.
+ * that isolate's heap. Shared code may rely only on the boot snapshot, from which all isolates
+ * start.
  */
 public final class KnownHeap {
   private final @Nullable Memory memory;
@@ -30,16 +32,15 @@ public final class KnownHeap {
     this.frozen = frozen;
   }
 
-  public static KnownHeap forCodeOf(GuestThread thread, VmClass holder) {
-    if (thread.engine().options().singleIsolate() || holder.realm() == thread.classes.realm()) {
+  public static KnownHeap forCodeOf(GuestThread thread, VmMethod root) {
+    if (thread.isolate().owns(root)) {
       IntPredicate frozen = thread.isolate().heap()::isFrozen;
       // A hot swap moves the objects that gain fields.
       if (thread.isolate().options().swappable())
-        frozen = frozen.and(object -> thread.classOf(object).realm().isEngineWide());
+        frozen = frozen.and(object -> thread.classOf(object).isOfImage());
       return new KnownHeap(thread.memory, thread.classes, frozen, true);
     }
-    Memory ofRealm = holder.realm().frozenMemory();
-    Memory snapshot = ofRealm != null ? ofRealm : thread.engine().commonMemory();
+    Memory snapshot = thread.engine().commonMemory();
     // Code does not mask a constant, so a reference that a guest has forged must not become one.
     return new KnownHeap(
         snapshot,

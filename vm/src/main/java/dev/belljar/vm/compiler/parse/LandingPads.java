@@ -84,7 +84,12 @@ final class LandingPads {
     activation.restore(pad.locals);
     activation.push(throwable);
     for (Handler handler : pad.block.handlers) {
-      VmClass caught = activation.code.caughtType(handler);
+      VmClass caught =
+          activation.parser.links.check(
+              activation,
+              activation.code.placeOf(handler),
+              activation.code.caughtType(handler),
+              () -> activation.deoptimize(pad.block.liveInHandlers, DeoptPoint.Reason.UNWINDING));
       if (handler.catchTypeIndex() == 0) {
         activation.jump(handler.target());
       } else if (caught == null) {

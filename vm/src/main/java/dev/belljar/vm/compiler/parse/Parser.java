@@ -17,6 +17,7 @@ public final class Parser {
   final HandleIntrinsics handles;
   final Invocations invocations;
   final SwapGuards swapGuards;
+  final LinkGuards links;
   final ImplicitExceptions implicitExceptions;
 
   private Parser(GuestThread thread, CompileRequest request) {
@@ -25,7 +26,8 @@ public final class Parser {
     this.builder =
         new GraphBuilder(
             new Graph(request.root(), request.osrPc(), request.target(), request.onDeopt()),
-            KnownHeap.forCodeOf(thread, request.root().method().holder()));
+            KnownHeap.forCodeOf(thread, request.root().method()));
+    this.links = new LinkGuards(this);
     this.types = new TypeChecks(this);
     this.statics = new Statics(this);
     this.accesses = new Accesses(this);
@@ -50,7 +52,7 @@ public final class Parser {
     String name =
         descriptor.charAt(0) == 'L' ? descriptor.substring(1, descriptor.length() - 1) : descriptor;
     VmClass type = ClassLoading.findLoaded(thread, holder, name);
-    return type != null && thread.engine().mayLink(holder, type)
+    return type != null && links.mayAssume(holder, type)
         ? ReferenceInfo.declared(type)
         : ReferenceInfo.UNKNOWN;
   }

@@ -17,8 +17,8 @@ import org.objectweb.asm.Opcodes;
 
 /**
  * Lets running frames notice a hot swap. Before an instruction whose meaning the compiler may have
- * fixed, the code tests whether it is still valid, and otherwise deoptimises. An isolate whose
- * classes cannot change gets no such guards.
+ * fixed, the code tests whether it is still valid, and otherwise deoptimises. Code gets no such
+ * guards while no isolate that runs it can change its classes.
  */
 final class SwapGuards {
   /** These are in a class of their own, which most runs never load. */
@@ -37,11 +37,10 @@ final class SwapGuards {
     Isolate isolate = parser.thread.isolate();
     builder = parser.builder;
     validity = parser.request.validity();
-    fieldsMayBeAdded = isolate.options().swappable();
-    needed =
-        (fieldsMayBeAdded || isolate.isRedefinable())
-            && isolate.owns(parser.request.root().method().holder());
-    jdkMayChange = isolate.isRedefinable() && isolate.owns(parser.thread.known().object);
+    boolean isShared = !isolate.owns(parser.request.root().method());
+    fieldsMayBeAdded = !isShared && isolate.options().swappable();
+    jdkMayChange = isShared ? isolate.engine().isRedefinable() : isolate.isRedefinable();
+    needed = jdkMayChange || fieldsMayBeAdded;
   }
 
   boolean jdkMayChange() {
@@ -66,7 +65,7 @@ final class SwapGuards {
 
   private boolean mayChangeMeaning(Activation frame) {
     int opcode = frame.body.opcode(frame.pc);
-    boolean inJdk = frame.holder().realm().isEngineWide();
+    boolean inJdk = frame.holder().isOfImage();
     if (opcode == Opcodes.INSTANCEOF || opcode == Opcodes.CHECKCAST || opcode == Opcodes.GETSTATIC)
       return fieldsMayBeAdded && !inJdk;
     InvokeSite site = frame.code.site(frame.pc);
@@ -75,15 +74,12 @@ final class SwapGuards {
     // a call of ordinal().
     return jdkMayChange
         || !(site.target() instanceof CallTarget.Direct(VmMethod callee, var _))
-        || !callee.holder().realm().isEngineWide()
+        || !callee.holder().isOfImage()
         || !(inJdk || callee.isConstructor());
   }
 
   boolean mayGrow(VmClass type) {
-    return fieldsMayBeAdded
-        && !type.realm().isEngineWide()
-        && !type.isHidden()
-        && Allocation.isPlain(type);
+    return fieldsMayBeAdded && !type.isOfImage() && !type.isHidden() && Allocation.isPlain(type);
   }
 
   /** Allocates an instance whose size is read at run time, since a swap may add fields. */

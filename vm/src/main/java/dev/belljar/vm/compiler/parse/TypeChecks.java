@@ -42,10 +42,21 @@ final class TypeChecks {
    * Moves the cursor to where the object has exactly this class, and returns the cursor for where
    * it has not.
    */
-  GraphBuilder.@Nullable Cursor branchOnExactClass(Node object, VmClass type) {
+  private GraphBuilder.@Nullable Cursor branchOnExactClass(Node object, VmClass type) {
+    return branchOnId(object, type, idOf(type));
+  }
+
+  /** As {@link #branchOnExactClass}, for a class that the running isolate may not have. */
+  GraphBuilder.@Nullable Cursor branchOnProfiledClass(Node object, VmClass type) {
+    boolean isKnown = builder.info(object).exact();
+    return branchOnId(
+        object, type, isKnown ? idOf(type) : parser.links.idIfPresent(type, idOf(type)));
+  }
+
+  private GraphBuilder.@Nullable Cursor branchOnId(Node object, VmClass type, Node id) {
     VmClass bound = builder.info(object).type();
     if (bound != null && !type.isSubtypeOf(bound)) return builder.suspend();
-    GraphBuilder.Cursor otherwise = builder.branch(classId(object), Condition.EQUAL, idOf(type));
+    GraphBuilder.Cursor otherwise = builder.branch(classId(object), Condition.EQUAL, id);
     builder.refine(object, ReferenceInfo.exactly(type));
     return otherwise;
   }
@@ -87,7 +98,7 @@ final class TypeChecks {
     ReferenceInfo info = builder.info(object);
     if (object.isZero() || info.exact() || (info.type() != null && !type.isSubtypeOf(info.type())))
       return;
-    GraphBuilder.Cursor otherwise = branchOnExactClass(object, type);
+    GraphBuilder.Cursor otherwise = branchOnProfiledClass(object, type);
     GraphBuilder.Cursor right = builder.suspend();
     builder.resume(otherwise);
     deopt.run();
@@ -102,7 +113,7 @@ final class TypeChecks {
     Merge is = new Merge(builder);
     Merge isNot = new Merge(builder);
     if (likely != null) {
-      GraphBuilder.Cursor otherwise = branchOnExactClass(object, likely);
+      GraphBuilder.Cursor otherwise = branchOnProfiledClass(object, likely);
       (likely.isSubtypeOf(type) ? is : isNot).arrive();
       builder.resume(otherwise);
     }
@@ -185,7 +196,7 @@ final class TypeChecks {
       builder.check(classId, Condition.EQUAL, idOf(type), fault, arguments);
     } else {
       if (likely != null && likely.isSubtypeOf(type)) {
-        GraphBuilder.Cursor otherwise = branchOnExactClass(object, likely);
+        GraphBuilder.Cursor otherwise = branchOnProfiledClass(object, likely);
         passed.arrive();
         builder.resume(otherwise);
       }
@@ -205,7 +216,7 @@ final class TypeChecks {
     VmClass expected = builder.info(array).exact() ? builder.info(array).type() : likelyArray;
     Merge passed = new Merge(builder);
     if (expected != null && expected.isArray()) {
-      GraphBuilder.Cursor otherwise = branchOnExactClass(array, expected);
+      GraphBuilder.Cursor otherwise = branchOnProfiledClass(array, expected);
       VmClass component = expected.component();
       require(value, component, component.isAbstract() ? null : component, HostMethods.ARRAY_STORE);
       passed.arrive();

@@ -5,6 +5,7 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Condition;
+import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.Dominators;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.HostMethod;
@@ -45,6 +46,9 @@ public final class LoopInvariantMotion {
 
   private boolean callsOften;
 
+  /** Whether the block at hand may rest on a link whose guard is only tested inside the loop. */
+  private boolean followsLinkGuard;
+
   private LoopInvariantMotion(Graph graph, Loop loop) {
     this.graph = graph;
     this.preheader = new Preheader(graph, loop);
@@ -62,7 +66,7 @@ public final class LoopInvariantMotion {
   private void hoist(Loop loop, List<BasicBlock> members, Dominators dominators) {
     for (BasicBlock block : members)
       if (preheader.takesGuards() && loop.alwaysPasses(block, dominators))
-        block.nodes.removeIf(this::moveClassCheck);
+        block.nodes.removeIf(node -> moveLinkGuard(block, node) || moveClassCheck(node));
     if (!mirrorSlots.isEmpty()) graph.applyReplacements();
     members.forEach(this::survey);
     if (callsOften)
@@ -72,8 +76,27 @@ public final class LoopInvariantMotion {
     for (BasicBlock block : members) {
       if (block.cold && !loop.header().cold) continue;
       boolean movesChecks = preheader.takesChecksOf(block, dominators, inside);
+      followsLinkGuard = false;
+      for (BasicBlock each = block;
+          each != null && each != preheader.block;
+          each = dominators.parentOf(each))
+        for (Node node : each.nodes) followsLinkGuard |= node.testsLinkGuard;
       block.nodes.removeIf(node -> isCheck(node) ? movesChecks && moveCheck(node) : move(node));
     }
+  }
+
+  /** A link's guard never stops holding while its code runs, so one test is enough. */
+  private boolean moveLinkGuard(BasicBlock block, Node node) {
+    if (node.op == Op.GUARD)
+      return node.inputs[0].testsLinkGuard && preheader.block.nodes.contains(node.inputs[0]);
+    if (!node.testsLinkGuard) return false;
+    for (Node guard : block.nodes) {
+      if (guard.op != Op.GUARD || guard.inputs[0] != node) continue;
+      preheader.add(node);
+      preheader.guard(node, guard.condition, guard.inputs[1], DeoptPoint.Reason.LINK_GUARD);
+      return true;
+    }
+    return false;
   }
 
   /**
@@ -131,6 +154,8 @@ public final class LoopInvariantMotion {
     if (node.op == Op.HOST_FUNCTION) return node.immutable;
     if (node.op != Op.LOAD && node.op != Op.LOAD_ELEMENT) return false;
     if (node.isHeaderLoad) return true;
+    // Under another link, the place that is read might hold a number.
+    if (followsLinkGuard && node.kind == Kind.REFERENCE) return false;
     for (Node writer : writers) {
       // Only the stores of a constructor change a final field.
       boolean counts = !node.immutable || writer.writes == Node.Writes.NOTHING;

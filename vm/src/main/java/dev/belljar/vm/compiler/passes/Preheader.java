@@ -58,6 +58,13 @@ final class Preheader extends Appender {
     return false;
   }
 
+  void guard(Node left, Condition condition, Node right, DeoptPoint.Reason reason) {
+    Node guard =
+        graph.guard(left, condition, right, Objects.requireNonNull(loop.header().entryState));
+    guard.subject = new DeoptPoint(guard.subject(DeoptPoint.class).state(), reason);
+    add(guard);
+  }
+
   /** Deoptimises in front of the loop unless the condition holds. */
   void guard(Node left, Condition condition, Node right) {
     add(graph.guard(left, condition, right, Objects.requireNonNull(loop.header().entryState)));

@@ -3,8 +3,10 @@ package dev.belljar.vm.compiler.support;
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.Guard;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
@@ -39,6 +41,18 @@ public final class LeafCalls {
   public static @Ref int referenceOrNull(ThreadContext thread, @Ref int array, int index) {
     boolean exists = index >= 0 && index < thread.memory.arrayLength(array);
     return exists ? thread.memory.getInt(Layout.element(array, index, Kind.REFERENCE.shift())) : 0;
+  }
+
+  public static boolean holds(ThreadContext thread, int slot, Guard guard) {
+    return thread.guards.has(slot, guard);
+  }
+
+  public static boolean isReplaced(ThreadContext thread, VmMethod method) {
+    return thread.overlays.replaces(method);
+  }
+
+  public static int idIfPresent(ThreadContext thread, int slot, Guard presence, int classId) {
+    return thread.guards.has(slot, presence) ? classId : -1;
   }
 
   /** JVMS 6.5, bastore. */

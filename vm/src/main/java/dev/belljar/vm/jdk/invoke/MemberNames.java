@@ -81,7 +81,7 @@ final class MemberNames {
    */
   private static boolean isFormOfAbsentSpecies(GuestThread thread, VmMethod method) {
     if (!method.holder().name().endsWith("$Holder")
-        || !method.holder().realm().isEngineWide()
+        || !method.holder().isOfImage()
         || method.info().code() == null) return false;
     MethodBody body = method.body();
     for (int pc = 0; pc < body.length(); pc++) {

@@ -115,7 +115,7 @@ final class FileStreamNatives {
   /** Looked up in the JDK's class, since a subclass may have a field of the same name. */
   private static Handle fileDescriptorOf(GuestThread thread, Handle stream) {
     VmClass type = stream.type();
-    while (!type.realm().isEngineWide()) {
+    while (!type.isOfImage()) {
       type = Objects.requireNonNull(type.superclass());
     }
     return thread.handle((int) stream.get(type.field("fd")));

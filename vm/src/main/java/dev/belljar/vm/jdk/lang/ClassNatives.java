@@ -63,18 +63,20 @@ public final class ClassNatives {
   }
 
   @Native
-  static @Nullable String getGenericSignature0(VmClass type) {
-    return type.hasFile() ? type.current().file().attributes().signature() : null;
+  static @Nullable String getGenericSignature0(GuestThread thread, VmClass type) {
+    return type.hasFile() ? thread.overlays.current(type).file().attributes().signature() : null;
   }
 
   @Native
-  static byte @Nullable [] getRawAnnotations(VmClass type) {
-    return type.hasFile() ? type.current().file().attributes().annotations() : null;
+  static byte @Nullable [] getRawAnnotations(GuestThread thread, VmClass type) {
+    return type.hasFile() ? thread.overlays.current(type).file().attributes().annotations() : null;
   }
 
   @Native
-  static byte @Nullable [] getRawTypeAnnotations(VmClass type) {
-    return type.hasFile() ? type.current().file().attributes().typeAnnotations() : null;
+  static byte @Nullable [] getRawTypeAnnotations(GuestThread thread, VmClass type) {
+    return type.hasFile()
+        ? thread.overlays.current(type).file().attributes().typeAnnotations()
+        : null;
   }
 
   @Native

@@ -71,7 +71,7 @@ final class ClassLookupNatives {
     NamedModule module = thread.isolate().modules().of(type);
     if (type.loaderId() == Origin.BOOT_LOADER
         || !type.hasFile()
-        || !type.realm().isEngineWide()
+        || !type.isOfImage()
         || module == null) {
       Initialization.ensure(thread, thread.jdkClass("java/lang/Class$Holder"));
       return thread.handle(

@@ -59,7 +59,7 @@ final class InstrumentationNatives {
 
   @Native
   static boolean isModifiableClass0(GuestThread thread, Handle self, long agent, VmClass type) {
-    return Instrumenting.isModifiable(thread, type);
+    return Instrumenting.isModifiable(type);
   }
 
   @Native

@@ -52,8 +52,7 @@ final class NativeLibrariesNatives {
   static boolean load(
       GuestThread thread, Handle library, String name, boolean builtIn, boolean throwOnFailure) {
     // A guest's library may share its name with one of the JDK's.
-    if (builtIn
-        && Mirrors.classOf(thread, library.getObject("fromClass").nonNull()).realm().isEngineWide())
+    if (builtIn && Mirrors.classOf(thread, library.getObject("fromClass").nonNull()).isOfImage())
       return true;
     if (throwOnFailure && !builtIn)
       throw thread.raise(

@@ -74,9 +74,8 @@ final class PackageNatives {
     VmMethod define = classLoader(thread).method("definePackage", DEFINE);
     Set<String> seen = new HashSet<>();
     for (VmClass type : ModuleNatives.mirroredClasses(thread)) {
-      if (type.loaderId() != record.id()
-          || !type.realm().isEngineWide()
-          || !seen.add(type.packageName())) continue;
+      if (type.loaderId() != record.id() || !type.isOfImage() || !seen.add(type.packageName()))
+        continue;
       try (var _ = thread.scope()) {
         Handle module = thread.handle(thread.isolate().modules().objectOf(thread, type));
         Calls.exact(thread, define, loader, type.packageName().replace('/', '.'), module);

@@ -32,7 +32,7 @@ final class ConstantPoolNatives {
   static @Nullable Handle getConstantPool(GuestThread thread, VmClass type) {
     if (!type.hasFile()) return null;
     Handle pool = Calls.construct(thread, POOL, "()V");
-    pool.put("constantPoolOop", Mirrors.of(thread, type.current()));
+    pool.put("constantPoolOop", Mirrors.of(thread, thread.overlays.current(type)));
     return pool;
   }
 

@@ -107,13 +107,13 @@ public final class ReflectedMembers {
   }
 
   @Native
-  static boolean isRecord0(VmClass type) {
-    return componentsOf(type) != null;
+  static boolean isRecord0(GuestThread thread, VmClass type) {
+    return componentsOf(thread, type) != null;
   }
 
   @Native
   static @Nullable Handle getRecordComponents0(GuestThread thread, VmClass type) {
-    List<RecordComponentInfo> components = componentsOf(type);
+    List<RecordComponentInfo> components = componentsOf(thread, type);
     if (components == null) return null;
     return Allocation.arrayOf(
         thread,
@@ -122,23 +122,31 @@ public final class ReflectedMembers {
         i -> reflect(thread, type, components.get(i)).ref());
   }
 
-  private static @Nullable List<RecordComponentInfo> componentsOf(VmClass type) {
+  private static @Nullable List<RecordComponentInfo> componentsOf(
+      GuestThread thread, VmClass type) {
     boolean mayBeRecord =
         type.hasFile() && type.isFinal() && "java/lang/Record".equals(type.file().superName());
-    return mayBeRecord ? type.current().file().attributes().recordComponents() : null;
+    return mayBeRecord
+        ? thread.overlays.current(type).file().attributes().recordComponents()
+        : null;
   }
 
   @Native
   static byte @Nullable [] getTypeAnnotationBytes0(GuestThread thread, Handle member) {
     if (member.type() != thread.jdkClass(FIELD))
-      return methodOf(thread, member).info().attributes().typeAnnotations();
-    FieldInfo info = fieldOf(thread, member).info();
+      return thread
+          .overlays
+          .declarationOf(methodOf(thread, member))
+          .info()
+          .attributes()
+          .typeAnnotations();
+    FieldInfo info = thread.overlays.declarationOf(fieldOf(thread, member));
     return info == null ? null : info.attributes().typeAnnotations();
   }
 
   @Native
   static @Nullable Handle getParameters0(GuestThread thread, Handle executable) {
-    VmMethod method = methodOf(thread, executable);
+    VmMethod method = thread.overlays.declarationOf(methodOf(thread, executable));
     List<MethodParameter> parameters = method.info().attributes().methodParameters();
     if (parameters == null) return null;
     ConstantPool pool = method.source().pool();
@@ -164,19 +172,20 @@ public final class ReflectedMembers {
 
   static Handle reflect(GuestThread thread, VmField field) {
     VmClass holder = field.holder();
-    Handle object =
-        member(thread, FIELD, holder, Objects.requireNonNull(field.info()).attributes());
+    FieldInfo info = Objects.requireNonNull(thread.overlays.declarationOf(field));
+    Handle object = member(thread, FIELD, holder, info.attributes());
     object.put("slot", field.slot());
     object.put("modifiers", field.accessFlags());
     object.put("name", Strings.intern(thread, field.name()));
     object.put("type", mirrorOf(thread, holder, field.descriptor()));
     object.put(
         "trustedFinal",
-        field.isFinal() && (field.isStatic() || holder.isHidden() || isRecord0(holder)));
+        field.isFinal() && (field.isStatic() || holder.isHidden() || isRecord0(thread, holder)));
     return object;
   }
 
-  static Handle reflect(GuestThread thread, VmMethod method) {
+  static Handle reflect(GuestThread thread, VmMethod declared) {
+    VmMethod method = thread.overlays.declarationOf(declared);
     VmClass holder = method.holder();
     MemberAttributes attributes = method.info().attributes();
     Handle object =
