@@ -1,6 +1,5 @@
 package dev.belljar;
 
-
 import dev.belljar.internal.engine.Origin;
 import dev.belljar.internal.engine.Setup;
 import dev.belljar.internal.engine.Streams;
@@ -115,14 +114,21 @@ public final class Settings {
     return new Settings(copy);
   }
 
-  /** These settings with the class path that all isolates from there have, if they have one. */
+  /** These settings with a snapshot's class path before their own entries. */
   Settings boundTo(Origin origin) {
     List<Path> fixed = origin.classPath();
     if (fixed == null) return this;
-    if (!fixed.containsAll(classPath()))
-      throw new IllegalArgumentException(
-          "The snapshot has the class path " + fixed + ", not " + classPath());
-    return toBuilder().classPath(fixed).build();
+    List<Path> all = new ArrayList<>(fixed);
+    for (Path entry : classPath()) {
+      if (!fixed.contains(entry)) all.add(entry);
+      else if (all.size() > fixed.size())
+        throw new IllegalArgumentException(
+            all.getLast()
+                + " cannot come before "
+                + entry
+                + ", which the snapshot has loaded from");
+    }
+    return toBuilder().classPath(all).build();
   }
 
   /** For an isolate that runs a program, or is prepared for a snapshot. */

@@ -13,8 +13,8 @@ import java.util.function.Function;
  * A frozen isolate, of which any number of copies can be made. They share its classes, and the
  * machine code made from those, but no state.
  *
- * <p>The copies have its class path, so their settings must name the same one or none. Limits,
- * grants, streams, logs and reports are each copy's own. None can have an agent.
+ * <p>A copy has the snapshot's class path, followed by any other entries that its settings name.
+ * Limits, grants, streams, logs and reports are each copy's own. None can have an agent.
  */
 public final class Snapshot implements IsolateFactory {
   private final Origin origin;

@@ -394,9 +394,21 @@ class CallsTest {
           assertEquals(4, copy.instantiate(Service.class, name).drain(statics::count, 1));
         }
       }
-      assertThrows(
-          IllegalArgumentException.class,
-          () -> snapshot.open(Settings.builder().classPath(Guests.PROGRAMS).build()));
+    }
+  }
+
+  @Test
+  void aCopyAddsEntriesAfterTheSnapshotsClassPath() {
+    try (Snapshot snapshot =
+        Guests.ENGINE.preload(settings(Limits.builder()), GuestService.class.getName())) {
+      Settings.Builder more = Settings.builder().classPath(Guests.PROGRAMS);
+      assertEquals(
+          "null 0 5050", snapshot.run(Program.mainClass("Witness"), more.build()).stdout());
+      try (Isolate copy = snapshot.open(more.build())) {
+        assertEquals(1, copy.statics(Statics.class, GuestService.class.getName()).count());
+      }
+      Settings shadowing = more.classPath(Guests.PROGRAMS, Guests.TEST_CLASSES).build();
+      assertThrows(IllegalArgumentException.class, () -> snapshot.open(shadowing));
     }
   }
 

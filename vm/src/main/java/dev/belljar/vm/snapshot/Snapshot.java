@@ -17,6 +17,7 @@ import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateListener;
+import java.io.File;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -79,8 +80,9 @@ public final class Snapshot implements AutoCloseable {
 
   /**
    * Whether an isolate that is restored with these options behaves like one that boots with them.
-   * If not, boot one in another engine. A derived snapshot also fixes the class path, the module
-   * options, the assertion switches, the number of processors and {@code --enable-preview}.
+   * If not, boot one in another engine. A derived snapshot also fixes the start of the class path,
+   * the module options, the assertion switches, the number of processors and {@code
+   * --enable-preview}.
    */
   public boolean supports(IsolateOptions options) {
     if (!image.supports(options) || !fits(state.heap().frozenBytes(), options)) return false;
@@ -88,7 +90,14 @@ public final class Snapshot implements AutoCloseable {
         || (origin.assertions().equals(options.assertions())
             && origin.enablePreview() == options.enablePreview()
             && origin.processors() == options.processors()
+            && extendsClassPath(origin, options)
             && codeSettings(origin).equals(codeSettings(options)));
+  }
+
+  private static boolean extendsClassPath(IsolateOptions origin, IsolateOptions options) {
+    String fixed = origin.properties().getOrDefault(ClassPath.PROPERTY, "");
+    String wanted = options.properties().getOrDefault(ClassPath.PROPERTY, "");
+    return fixed.isEmpty() || wanted.equals(fixed) || wanted.startsWith(fixed + File.pathSeparator);
   }
 
   public long frozenBytes() {
@@ -104,11 +113,10 @@ public final class Snapshot implements AutoCloseable {
    */
   private static Map<String, String> codeSettings(IsolateOptions options) {
     Map<String, String> settings = new HashMap<>();
-    settings.put(ClassPath.PROPERTY, "");
+
     for (Map.Entry<String, String> property : options.properties().entrySet()) {
       String name = property.getKey();
-      if (name.equals(ClassPath.PROPERTY)
-          || DormantClasses.readAgain(name)
+      if (DormantClasses.readAgain(name)
           || Restoration.startsWithAny(name, Restoration.MODULE_EDGES))
         settings.put(name, property.getValue());
     }
