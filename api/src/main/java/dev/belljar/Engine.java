@@ -28,11 +28,11 @@ public final class Engine implements IsolateFactory {
   public enum Mode {
     /** Interpret and profile first, and compile what turns out to be hot. */
     MIXED,
-    /** Never, as with {@code -Xint}. */
+    /** Never compile, as with {@code -Xint}. */
     INTERPRET,
-    /** Each at its first call, as with {@code -Xcomp}. */
+    /** Compile each method at its first call, as with {@code -Xcomp}. */
     COMPILE_ALL,
-    /** For tests: after a few calls, while the guest waits. */
+    /** For tests: compile after a few calls, while the guest waits. */
     COMPILE_EARLY
   }
 

@@ -217,7 +217,10 @@ public final class Limits {
       isolate.property("sun.nio.MaxDirectMemorySize", Long.toString(values.directMemory));
   }
 
-  /** These limits, as options of {@code java} have changed them. Those have bounds of their own. */
+  /**
+   * Returns these limits as options of {@code java} have changed them. The options have bounds of
+   * their own.
+   */
   Limits withMemoryOf(IsolateOptions isolate) {
     Builder changed = values.copy();
     changed.heap = isolate.heap().maxHeap();

@@ -30,7 +30,7 @@ public final class Program {
   }
 
   /**
-   * Likewise, for a path that the guest sees as it is, and that starts at its working directory.
+   * Runs a jar by a path that the guest sees as it is, and that starts at its working directory.
    */
   public static Program jar(String jar, String... arguments) {
     return new Program(Mode.JAR, jar, arguments);

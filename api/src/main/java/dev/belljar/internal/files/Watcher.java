@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * because notifications miss a link that is pointed elsewhere, and changes on network file systems.
  */
 public final class Watcher<T> implements AutoCloseable {
-  /** Nothing tells that a tool has written its last file, but that it pauses for this long. */
+  /** A pause of this length is the only sign that a tool has written its last file. */
   public static final Duration QUIET = Duration.ofMillis(300);
 
   private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(20);

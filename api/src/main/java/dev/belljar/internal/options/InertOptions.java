@@ -68,7 +68,7 @@ final class InertOptions {
     };
   }
 
-  /** For {@code -XX:+name} and {@code -XX:-name}. */
+  /** Whether {@code -XX:+name} or {@code -XX:-name} only steers HotSpot. */
   static boolean isSwitch(String name, boolean on) {
     return switch (name) {
       // These are inert only in the position that describes Belljar.
@@ -82,7 +82,7 @@ final class InertOptions {
   }
 
   /**
-   * For {@code -XX:name=value}.
+   * Whether {@code -XX:name=value} only steers HotSpot.
    *
    * @throws OptionException if the flag is inert, but the value is not one of its own
    */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param client null unless the guest takes another process than the host's for its own
  */
 public record OptionPaths(Path directory, @Nullable ClientProcess client) {
-  /** For a file to write, in whose name {@code %p} stands for the process's id. */
+  /** Resolves a file to write, in whose name {@code %p} stands for the process's id. */
   Path output(String name) {
     return directory.resolve(name.replace("%p", Long.toString(ClientProcess.idOf(client))));
   }

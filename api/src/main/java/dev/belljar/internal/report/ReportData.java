@@ -132,7 +132,7 @@ final class ReportData {
         texts.all());
   }
 
-  /** For a source file, the JDK's launcher is left out. */
+  /** The guest's command line. For a source file, the JDK's launcher is left out. */
   private String program() {
     Map<String, String> properties = isolate.options().properties();
     String command = properties.getOrDefault("sun.java.command", "An isolate that is called");
@@ -234,7 +234,7 @@ final class ReportData {
     return pause.cause() == Pause.Cause.CYCLE ? "" : pause.cause().label();
   }
 
-  /** Those that allocated most, and those that keep most. */
+  /** The sites that allocated most, and the sites that keep most. */
   private List<Share> topSites() {
     List<Share> all = recorder.allocation().shares(isolate.heap());
     return Stream.<ToLongFunction<Share>>of(Share::allocated, Share::kept)

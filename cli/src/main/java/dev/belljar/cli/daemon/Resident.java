@@ -71,7 +71,10 @@ final class Resident {
     return Path.of(System.getProperty("belljar.build"));
   }
 
-  /** On a signal, so that the guests' temporary folders and confined children go too. */
+  /**
+   * Kills all guests on a signal, so that the guests' temporary folders and confined children go
+   * too.
+   */
   private void abort() {
     daemon.close();
     engine.close();

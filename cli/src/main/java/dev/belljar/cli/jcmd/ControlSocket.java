@@ -71,7 +71,7 @@ public final class ControlSocket implements AutoCloseable {
         <= vmOptions.lastIndexOf("-XX:-DisableAttachMechanism");
   }
 
-  /** At a path of the user's choice, which must not exist. */
+  /** Opens a socket at a path of the user's choice, which must not exist. */
   public static ControlSocket at(Path file) {
     try {
       return new ControlSocket(file);

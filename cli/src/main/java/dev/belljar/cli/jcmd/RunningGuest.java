@@ -32,7 +32,7 @@ record RunningGuest(Path socket, String name, String program) {
   /** A process that has been suspended takes the connection, but never answers. */
   private static final int PATIENCE_SECONDS = 5;
 
-  /** Those of the user's processes that answer, by process id. */
+  /** The guests of the user's processes that answer, by process id. */
   static List<RunningGuest> all() throws IOException, InterruptedException {
     return inProcesses(_ -> true);
   }
@@ -89,7 +89,7 @@ record RunningGuest(Path socket, String name, String program) {
     return socket.getFileName() + (name.isEmpty() ? "" : "/" + name);
   }
 
-  /** By its id, its process's, or the class or file that it runs. */
+  /** Whether the word is this guest's id, its process's, or the class or file that it runs. */
   private boolean goesBy(String word) {
     String main = program.split(" ", 2)[0];
     return word.equals(id())

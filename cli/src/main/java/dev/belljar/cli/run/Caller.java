@@ -40,7 +40,7 @@ public interface Caller {
    */
   default void check(String word) {}
 
-  /** For the command's own text. */
+  /** The stream for the command's own text. */
   PrintStream out();
 
   PrintStream err();

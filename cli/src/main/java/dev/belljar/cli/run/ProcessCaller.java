@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The caller of a guest that has this process to itself. */
 public final class ProcessCaller implements Caller {
 
-  /** Made at once, so that the engine starts while the command line is read. */
+  /** The builder is made at once, so that the engine starts while the command line is read. */
   private final Engine.Builder engine = Engine.builder().dedicated(true);
 
   /** The empty path leaves others as they were typed. */

@@ -53,7 +53,7 @@ final class ReportFile implements AutoCloseable {
     }
   }
 
-  /** For a run that did not start. */
+  /** Closes the file even if the run did not start, and so wrote nothing. */
   @Override
   public void close() {
     try {

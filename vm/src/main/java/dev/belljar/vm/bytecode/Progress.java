@@ -4,11 +4,11 @@ package dev.belljar.vm.bytecode;
  * How far an interpreted instruction has got, which says how much of the operand stack is alive.
  */
 public enum Progress {
-  /** Its operands are still on the stack. */
+  /** The instruction's operands are still on the stack. */
   STARTING,
-  /** Its arguments now belong to the callee. */
+  /** The instruction's arguments now belong to the callee. */
   CALLING,
-  /** It has thrown, and only the locals matter. */
+  /** The instruction has thrown, and only the locals matter. */
   UNWINDING,
   /** Compiled code is running the activation, and nothing in this frame matters. */
   HANDED_OVER

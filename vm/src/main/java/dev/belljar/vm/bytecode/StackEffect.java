@@ -20,7 +20,7 @@ public record StackEffect(int taken, Kind result) {
     return TYPED[opcode - firstOpcode];
   }
 
-  /** Not for the instructions that {@link #shuffle} handles. */
+  /** The effect of an instruction, which must not be one that {@link #shuffle} handles. */
   public static StackEffect of(MethodBody body, int pc) {
     int opcode = body.opcode(pc);
     if (Instruction.isLoad(opcode)) return new StackEffect(0, kindInFamily(opcode, ILOAD));

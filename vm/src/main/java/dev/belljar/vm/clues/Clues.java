@@ -56,7 +56,7 @@ public final class Clues {
     entries.addLast(new Entry(clue, root, count++));
   }
 
-  /** Those noted on an error or on its message, which may be null. Oldest first. */
+  /** The clues noted on an error or on its message, which may be null. Oldest first. */
   public synchronized List<Clue> on(@Ref int throwable, @Ref int message) {
     List<Entry> found = new ArrayList<>();
     for (Deque<Entry> entries : byKind.values())

@@ -38,7 +38,7 @@ public final class Explanations {
     return isolate.attachment(Explanations.class, Explanations::new);
   }
 
-  /** Those of uncaught errors so far, and then those of a kill. */
+  /** The explanations of uncaught errors so far, and then those of a kill. */
   public static List<Explanation> all(Isolate isolate) {
     List<Explanation> all = of(isolate).copy();
     all.addAll(ofKill(isolate));
@@ -108,7 +108,7 @@ public final class Explanations {
     }
   }
 
-  /** For the error and its causes, outermost first. Objects may move meanwhile. */
+  /** Explains the error and its causes, outermost first. Objects may move meanwhile. */
   public static List<Explanation> explain(GuestThread thread, Handle throwable) {
     List<Explanation> found = new ArrayList<>();
     List<String> purposes = new ArrayList<>();

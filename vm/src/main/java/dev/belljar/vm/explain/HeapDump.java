@@ -74,6 +74,7 @@ final class HeapDump {
 
   /** All other threads must be stopped. */
   static void write(GuestThread thread, OutputStream file) throws IOException {
+    assert thread.isolate().safepoints().hasStoppedOthers();
     try {
       new HeapDump(thread, new HprofOutput(file)).write();
     } catch (UncheckedIOException e) {
@@ -180,7 +181,10 @@ final class HeapDump {
     }
   }
 
-  /** Not so the mirror of a primitive type, or one that outlives its class. */
+  /**
+   * Most mirrors are written as classes, but not a primitive type's, or one that outlives its
+   * class.
+   */
   private boolean isWrittenAsClass(@Ref int mirror) {
     VmClass type =
         thread.classes.find(

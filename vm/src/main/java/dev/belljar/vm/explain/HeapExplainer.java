@@ -37,7 +37,7 @@ final class HeapExplainer {
     this.graph = graph;
   }
 
-  /** By the objects' own classes, most bytes first. */
+  /** Tallies the objects by their own classes, most bytes first. */
   List<Tally> histogram() {
     Tally[] byId = new Tally[thread.classes.idLimit()];
     for (int number = 0; number < graph.count(); number++) {

@@ -139,7 +139,10 @@ final class HeapGraph implements AutoCloseable {
     }
   }
 
-  /** From a root to the object, one step on each line. The middle of a long path is left out. */
+  /**
+   * The path from a root to the object, one step on each line. The middle of a long path is left
+   * out.
+   */
   List<String> pathTo(int number) {
     int length = 0;
     for (int each = number; each >= 0; each = parent(each)) length++;

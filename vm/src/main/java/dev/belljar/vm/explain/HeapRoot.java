@@ -33,8 +33,9 @@ record HeapRoot(
     VM
   }
 
-  /** Those that last longest come first. All other threads must be stopped. */
+  /** Visits the roots, the longest-lived first. All other threads must be stopped. */
   static void forEach(GuestThread current, Consumer<HeapRoot> action) {
+    assert current.isolate().safepoints().hasStoppedOthers();
     Consumer<HeapRoot> unlessNull =
         root -> {
           if (root.object != 0) action.accept(root);

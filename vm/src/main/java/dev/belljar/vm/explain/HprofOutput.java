@@ -22,7 +22,7 @@ final class HprofOutput {
 
   private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
 
-  /** For the body of the next record. */
+  /** Collects the body of the next record. */
   final DataOutputStream body = new DataOutputStream(pending);
 
   private final DataOutputStream file;

@@ -50,7 +50,7 @@ public final class Inspection {
     this.asker = asker;
   }
 
-  /** For a guest that looks into itself. The work counts as its own. */
+  /** An inspection by a guest that looks into itself. The work counts as its own. */
   public static Inspection from(GuestThread asker) {
     return new Inspection(asker.isolate(), asker);
   }

@@ -43,7 +43,9 @@ public final class LastMoment {
     return isolate.attachment(LastMoment.class, LastMoment::new);
   }
 
-  /** Before any thread is woken, since those that unwind let go of what others wait for. */
+  /**
+   * Must run before any thread is woken, since those that unwind let go of what others wait for.
+   */
   private static void noteHindrances(Isolate isolate) {
     for (GuestThread thread : isolate.threads().all())
       of(isolate).hindrances.putIfAbsent(thread, Hindrance.of(thread));

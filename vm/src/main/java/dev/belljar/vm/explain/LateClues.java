@@ -17,7 +17,7 @@ import org.objectweb.asm.Opcodes;
 final class LateClues {
   private LateClues() {}
 
-  /** For a {@code ClassNotFoundException} out of a direct call to {@code loadClass}. */
+  /** The clue for a {@code ClassNotFoundException} out of a direct call to {@code loadClass}. */
   static @Nullable Clue ofLoadClass(GuestThread thread, String message) {
     String name = message.replace('.', '/');
     Loader loader = Lookups.of(thread.isolate()).askedFor(name);
@@ -25,8 +25,8 @@ final class LateClues {
   }
 
   /**
-   * For {@code type.asSubclass(Wanted.class)}, whose message names only the type. The call site
-   * names the other class. Null if either is in doubt.
+   * The clue for {@code type.asSubclass(Wanted.class)}, whose message names only the type. The call
+   * site names the other class. Null if either is in doubt.
    */
   static @Nullable Clue ofAsSubclass(GuestThread thread, List<Position> frames, String message) {
     if (frames.size() < 2

@@ -55,7 +55,7 @@ public final class LoaderView {
     return name.isEmpty() ? thread.classOf(loader).binaryName() : name;
   }
 
-  /** From the boot loader down to this one. */
+  /** The loaders from the boot loader down to this one. */
   public List<Integer> lineage(@Ref int loader) {
     List<Integer> line = new ArrayList<>();
     for (int each = loader;

@@ -46,7 +46,9 @@ public final class Words {
         Locale.ROOT, small ? "%.1f KiB" : "%.1f MiB", count / (double) (small ? 1 << 10 : 1 << 20));
   }
 
-  /** Whether it is of the part of the JDK that every program is built from, arrays included. */
+  /**
+   * Whether the class is of the part of the JDK that every program is built from, arrays included.
+   */
   public static boolean isBase(VmClass type) {
     return type.isArray()
         || type.isPrimitive()

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** The wrappers of primitive values, such as {@code Integer}. */
 public final class Boxes {
-  /** In the order of {@link Kind}. */
+  /** The box classes, in the order of {@link Kind}. */
   private static final List<String> CLASS_NAMES =
       List.of(
           "java/lang/Boolean",

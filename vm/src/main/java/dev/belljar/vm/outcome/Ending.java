@@ -7,7 +7,9 @@ public sealed interface Ending {
   /** The guest halted, or its last thread that was not a daemon returned. */
   record Exited(int status) implements Ending {}
 
-  /** Its main method threw, and then it ended as {@code java} does, with status 1. */
+  /**
+   * The guest's main method threw, and the guest then ended as {@code java} does, with status 1.
+   */
   record Threw(Thrown thrown) implements Ending {}
 
   record Exceeded(Limit limit) implements Ending {}

@@ -157,7 +157,7 @@ public enum Libc {
     }
   }
 
-  /** For a call that only a fault of ours could make fail. */
+  /** Makes a call that only a fault of ours could make fail. */
   public long callSurely(Object... arguments) {
     try {
       return call(arguments);
@@ -166,7 +166,7 @@ public enum Libc {
     }
   }
 
-  /** For a call whose failure nobody could act on. */
+  /** Makes a call whose failure nobody could act on. */
   public void callQuietly(Object... arguments) {
     try {
       callOnce(arguments);

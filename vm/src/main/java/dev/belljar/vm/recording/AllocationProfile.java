@@ -50,7 +50,7 @@ public final class AllocationProfile {
    */
   private record Mark(GuestThread thread, long position, long interval) {}
 
-  /** By the ids of threads, which are used again. */
+  /** The marks by the ids of their threads, which are used again. */
   private final Map<Integer, Mark> marks = new ConcurrentHashMap<>();
 
   private final Map<Site, long[]> allocated = new HashMap<>();
@@ -85,7 +85,7 @@ public final class AllocationProfile {
     return mark;
   }
 
-  /** Zero or at least the interval, and on average the bytes that were given. */
+  /** Returns zero or at least the interval, and on average the bytes that were given. */
   private static long thinned(long bytes, long interval) {
     if (bytes >= interval) return bytes;
     return ThreadLocalRandom.current().nextLong(interval) < bytes ? interval : 0;

@@ -20,7 +20,7 @@ public final class CallTree {
 
     private Node() {}
 
-    /** With that of its callees. */
+    /** The frame's time, with that of its callees. */
     public long nanos() {
       return nanos;
     }

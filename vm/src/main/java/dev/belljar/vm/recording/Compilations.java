@@ -28,7 +28,7 @@ public final class Compilations {
     kept.add(new Compilation(nanos, Names.of(method), line, version, codeSize));
   }
 
-  /** Those that were left out included. */
+  /** Counts all compilations, also those past the bound. */
   public synchronized long count() {
     return count;
   }

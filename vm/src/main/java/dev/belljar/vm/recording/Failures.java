@@ -102,7 +102,7 @@ public final class Failures {
     return List.copyOf(uncaught);
   }
 
-  /** Those that were left out included. */
+  /** Counts all uncaught errors, also those past the bound. */
   public synchronized long uncaughtCount() {
     return uncaughtCount;
   }

@@ -123,7 +123,7 @@ public final class LoadHistory {
     }
   }
 
-  /** Those that were left out included. */
+  /** Counts all loads, also those past the bound. */
   public synchronized long count() {
     return count;
   }
@@ -134,7 +134,7 @@ public final class LoadHistory {
     return all;
   }
 
-  /** By number. A parent comes before its children. */
+  /** The loaders, by number. A parent comes before its children. */
   public synchronized List<LoaderLife> loaders() {
     return List.copyOf(loaders);
   }

@@ -94,7 +94,7 @@ public final class TimeProfile {
     return running;
   }
 
-  /** For locks, sleep, input and output. */
+  /** The stacks of threads that waited for locks, sleep, input or output. */
   public CallTree waiting() {
     return waiting;
   }

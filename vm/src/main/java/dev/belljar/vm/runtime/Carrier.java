@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A host thread that Belljar started to run a guest thread. */
 public final class Carrier extends Thread {
-  /** For the VM's own recursion above the newest guest frame: parsing, verifying, compiling. */
+  /**
+   * Host stack for the VM's own recursion above the newest guest frame: parsing, verifying,
+   * compiling.
+   */
   private static final long STACK_RESERVE = 1 << 20;
 
   final GuestThread guest;
@@ -13,7 +16,7 @@ public final class Carrier extends Thread {
   /** Nanoseconds of this thread's CPU time that were the engine's. Guarded by the meter. */
   long exemptCpu;
 
-  /** Its CPU time when it began to work for the engine, or -1. Guarded by the meter. */
+  /** The thread's CPU time when it began to work for the engine, or -1. Guarded by the meter. */
   long exemptSince = -1;
 
   public Carrier(GuestThread guest, Runnable body) {

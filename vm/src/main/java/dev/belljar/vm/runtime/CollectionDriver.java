@@ -211,7 +211,7 @@ public final class CollectionDriver implements Roots, Crew {
     return history.full().count() + history.marking().count();
   }
 
-  /** By a difference, so that the clock goes on from where a snapshot left it. */
+  /** The clock advances by a difference, so that it goes on from where a snapshot left it. */
   private void advanceSoftClock(GuestThread thread) {
     VmClass soft = thread.engine().image().findLoaded(SOFT_REFERENCE);
     if (soft == null || !Initialization.isDone(thread, soft)) return;
@@ -222,7 +222,7 @@ public final class CollectionDriver implements Roots, Crew {
     isolate.heap().setSoftClock(clock);
   }
 
-  /** For the guest's one reference handler. */
+  /** Blocks the guest's one reference handler until there is work for it. */
   public void awaitPendingReferences(GuestThread thread) {
     referenceHandler = thread;
     while (isolate.heap().pendingReferences() == 0) thread.sleep(0);

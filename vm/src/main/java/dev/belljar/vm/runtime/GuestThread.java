@@ -249,12 +249,12 @@ public final class GuestThread extends ThreadContext {
     running = false;
   }
 
-  /** Whether it is at work, and not waiting. Any thread may ask. */
+  /** Whether the thread is at work, and not waiting. Any thread may ask. */
   public boolean isRunning() {
     return running;
   }
 
-  /** Whether it is one of those that every JVM has. */
+  /** Whether this is one of the threads that every JVM has, such as the finalizer. */
   public boolean isService() {
     return isService;
   }

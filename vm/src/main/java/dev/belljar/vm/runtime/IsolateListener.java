@@ -24,7 +24,9 @@ public interface IsolateListener {
   /** Comes before the isolate has any thread. */
   default void created(Isolate isolate) {}
 
-  /** Whether it will ask for samples, for which compiled code then has to poll more often. */
+  /**
+   * Whether the listener will ask for samples, for which compiled code then has to poll more often.
+   */
   default boolean takesSamples() {
     return false;
   }

@@ -63,7 +63,7 @@ public final class Meter {
     return callCpu + backgroundCpuTime();
   }
 
-  /** That of the threads that the guest started, and of those that help it to collect. */
+  /** The CPU time of the threads that the guest started, and of those that help it to collect. */
   public synchronized long backgroundCpuTime() {
     long total = endedCpu;
     for (Carrier carrier : carriers) total += chargedTo(carrier);

@@ -25,11 +25,15 @@ final class VirtualThreads {
   static final long FIRST_GRANT = 2 << 10;
 
   /**
-   * For a thread's host objects, and for the first page of its stack and that page's page table.
+   * What is charged for a thread's host objects, and for the first page of its stack and that
+   * page's page table.
    */
   private static final long THREAD_COST = 8 << 10;
 
-  /** For each byte of guest stack: itself, and the host frames that are saved while it waits. */
+  /**
+   * What is charged for each byte of guest stack: itself, and the host frames that are saved while
+   * it waits.
+   */
   private static final long STACK_COST = 4;
 
   private static final int STACKS_PER_MAPPING = 64;

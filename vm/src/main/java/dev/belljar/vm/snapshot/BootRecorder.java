@@ -77,7 +77,7 @@ final class BootRecorder {
     }
   }
 
-  /** Those that the JDK defined count too: it has derived others from them. */
+  /** Properties that the JDK defined count too, because it has derived others from them. */
   private void noteValues(GuestThread thread) {
     Handle saved = JdkStatics.object(thread, "jdk/internal/misc/VM", "savedProps");
     Handle defined =

@@ -33,7 +33,10 @@ final class Freezer {
 
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
 
-  /** For threads that have been told to stop, such as those of a pool that was closed. */
+  /**
+   * How long to wait for threads that have been told to stop, such as those of a pool that was
+   * closed.
+   */
   private static final long PATIENCE_WITH_GUESTS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private static final long PAUSE = TimeUnit.MICROSECONDS.toNanos(100);

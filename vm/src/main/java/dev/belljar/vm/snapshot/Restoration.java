@@ -34,7 +34,7 @@ final class Restoration {
 
   static final String ADDED_MODULES = "jdk.module.addmods.";
 
-  /** It only silences a warning about an option that needs a fresh boot anyway. */
+  /** This property only silences a warning about an option that needs a fresh boot anyway. */
   private static final String LAUNCHER_MODE = "sun.java.launcher.mode";
 
   static final List<String> MODULE_EDGES =
@@ -71,7 +71,8 @@ final class Restoration {
           "USER_NAME");
 
   /**
-   * Those that the boot reads or sets, and that are dealt with below or that nothing depends on.
+   * The properties that the boot reads or sets, and that are dealt with below or that nothing
+   * depends on.
    */
   private static final Set<String> OTHERS =
       Set.of(

@@ -104,7 +104,10 @@ final class WarmUp implements AutoCloseable {
     DormantClasses.putToSleep(thread);
   }
 
-  /** It holds a copy of the JDK image's index, which is larger than all the rest of the heap. */
+  /**
+   * The JDK's image reader holds a copy of the JDK image's index, which is larger than all the rest
+   * of the heap.
+   */
   private static void forgetImageReader(GuestThread thread) {
     String holder = "jdk/internal/module/SystemModuleFinders$SystemImage";
     JdkStatics.clear(thread, holder, "READER");

@@ -2,7 +2,6 @@ package dev.belljar.vm.compiler.emit;
 
 import dev.belljar.vm.memory.Raw;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +19,6 @@ final class HugeMethods {
   /** HotSpot's {@code HugeMethodLimit}. */
   static final int LIMIT = 8000;
 
-  /** The launcher sets the flag itself and says so, which spares each run the search. */
-  private static final String ALREADY_OFF = "belljar.compilesHugeMethods";
-
   private static final String FLAG = "DontCompileHugeMethods";
 
   private final SymbolLookup jvm;
@@ -34,7 +30,7 @@ final class HugeMethods {
 
   /** Holds the outcome, so that the host's class initialisation does the work once. */
   private static final class Once {
-    static final boolean ALLOWED = Boolean.getBoolean(ALREADY_OFF) || turnOffFlag();
+    static final boolean ALLOWED = turnOffFlag();
   }
 
   /** Returns false if the host refuses native access to Belljar, or is no HotSpot. */
@@ -84,10 +80,11 @@ final class HugeMethods {
   }
 
   /** Whether the word at the pointer leads to a C string with this text. */
-  @SuppressWarnings("restricted")
   private static boolean isText(long pointer, String text) {
     long start = Raw.getLong(pointer);
-    return start != 0
-        && MemorySegment.ofAddress(start).reinterpret(Long.MAX_VALUE).getString(0).equals(text);
+    if (start == 0) return false;
+    for (int i = 0; i < text.length(); i++)
+      if (Raw.UNSAFE.getByte(start + i) != text.charAt(i)) return false;
+    return Raw.UNSAFE.getByte(start + text.length()) == 0;
   }
 }

@@ -83,7 +83,7 @@ public final class Listener implements AutoCloseable {
         .count();
   }
 
-  /** Those who wait to be accepted are dropped, and start another daemon. */
+  /** Clients that wait to be accepted are dropped, and start another daemon. */
   @Override
   public synchronized void close() {
     if (isClosed) return;

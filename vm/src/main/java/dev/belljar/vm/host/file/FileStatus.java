@@ -55,7 +55,7 @@ public final class FileStatus {
     return status;
   }
 
-  /** For a path of the embedder's. No grant is checked. */
+  /** The status of a path of the embedder's. No grant is checked. */
   public static FileStatus of(Path file, boolean followsLinks) throws PosixException {
     return of(
         GuestPath.WORKING_DIRECTORY,
@@ -136,7 +136,7 @@ public final class FileStatus {
     return (mode() & TYPE_MASK) == BLOCK_DEVICE;
   }
 
-  /** Whether it is a device, a pipe or a socket. */
+  /** Whether the file is a device, a pipe or a socket. */
   public boolean isOther() {
     return !isRegular() && !isDirectory() && !isLink();
   }

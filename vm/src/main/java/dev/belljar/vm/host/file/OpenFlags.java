@@ -23,7 +23,7 @@ public final class OpenFlags {
   public static final int DIRECTORY = LIKE_ARM ? 040000 : 0200000;
   public static final int NO_FOLLOW = LIKE_ARM ? 0100000 : 0400000;
 
-  /** Those that a guest may give. Going past the system's cache is not among them. */
+  /** The flags that a guest may give. Going past the system's cache is not among them. */
   static final int ALLOWED =
       WRITE_ONLY
           | READ_WRITE

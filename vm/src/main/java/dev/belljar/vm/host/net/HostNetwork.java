@@ -28,7 +28,10 @@ public final class HostNetwork {
   /** Linux's own limit, unless it is configured otherwise. */
   static final int MAX_BACKLOG = 4096;
 
-  /** For a guest with a limit on descriptors. The kernel doubles it, for its own records. */
+  /**
+   * The largest socket buffer of a guest with a limit on descriptors. The kernel doubles it, for
+   * its own records.
+   */
   private static final int LIMITED_BUFFER = 256 << 10;
 
   private static final int SOCK_STREAM = 1;

@@ -39,7 +39,7 @@ public final class SocketAddresses {
 
   private SocketAddresses() {}
 
-  /** For a socket of the given family. One for IPv6 also serves IPv4. */
+  /** Encodes an address for a socket of the given family. A socket for IPv6 also serves IPv4. */
   static byte[] encode(InetSocketAddress address, short family) throws PosixException {
     InetAddress host = address.getAddress();
     ByteBuffer struct = Libc.struct(family == IPV6 ? IPV6_SIZE : IPV4_SIZE).putShort(0, family);

@@ -12,7 +12,7 @@ public sealed class StreamSocket extends HostSocket permits HeldListener, UnixSo
   private static final int MSG_OOB = 1;
   private static final int POLL_HANG_UP = 16;
 
-  /** Whether it was made to listen, and so needs a grant for its own address. */
+  /** Whether the socket was made to listen, and so needs a grant for its own address. */
   private final boolean isServer;
 
   private volatile @Nullable InetSocketAddress listeningAt;
@@ -23,7 +23,7 @@ public sealed class StreamSocket extends HostSocket permits HeldListener, UnixSo
     this.isServer = isServer;
   }
 
-  /** Null unless it listens for TCP. */
+  /** Null unless the socket listens for TCP. */
   final @Nullable InetSocketAddress listeningAt() {
     return listeningAt;
   }

@@ -13,7 +13,7 @@ public sealed interface Child {
   /** Waits for its end, and returns the exit status. */
   int await() throws PosixException;
 
-  /** For a child that has ended. */
+  /** Lets the system forget a child that has ended. */
   void reap();
 
   /** Returns at once, and has it reaped when it ends. */

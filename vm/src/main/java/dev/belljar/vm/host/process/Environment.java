@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 public final class Environment {
   private Environment() {}
 
-  /** Those of the outside that are granted, byte for byte, and then those set outright. */
+  /** The outside's variables that are granted, byte for byte, and then those set outright. */
   public static Map<CString, CString> of(
       GrantSet grants, Supplier<Map<CString, CString>> outside, Map<String, String> variables) {
     Map<CString, CString> environment = new LinkedHashMap<>();

@@ -34,7 +34,10 @@ public class SystemDescriptor extends Descriptor {
   protected final BlockingCalls calls;
   private final int fd;
 
-  /** How the guest wants it. Another process may change the mode of a stream that it shares. */
+  /**
+   * Whether the guest wants calls to block. Another process may change the mode of a stream that it
+   * shares.
+   */
   private volatile boolean blocking = true;
 
   /** Set by the guest just before it closes a channel on which other threads are blocked. */
@@ -153,7 +156,7 @@ public class SystemDescriptor extends Descriptor {
     blocking = wanted || isStandardStream();
   }
 
-  /** Whether it was inherited as one of the three streams of a process. */
+  /** Whether the descriptor was inherited as one of the three streams of a process. */
   protected boolean isStandardStream() {
     return fd <= STANDARD_ERROR;
   }

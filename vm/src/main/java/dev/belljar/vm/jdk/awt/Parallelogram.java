@@ -110,7 +110,7 @@ record Parallelogram(double x, double y, double dx1, double dy1, double dx2, dou
     return dx1 * dy2 > dx2 * dy1 ? new Parallelogram(x, y, dx2, dy2, dx1, dy1) : this;
   }
 
-  /** Of an upright one: its upper and lower left sides, and then those on the right. */
+  /** An upright parallelogram's upper and lower left sides, and then those on the right. */
   List<Edge> edges() {
     double slope1 = dy1 == 0 ? 0 : dx1 / dy1;
     double slope2 = dy2 == 0 ? 0 : dx2 / dy2;
@@ -122,7 +122,7 @@ record Parallelogram(double x, double y, double dx1, double dy1, double dx2, dou
         new Edge(x + dx2, y + dy2, bottom, slope1));
   }
 
-  /** Of an upright one: the pixels that it touches. */
+  /** The pixels that an upright parallelogram touches. */
   Box bounds() {
     return Box.of(
         (long) Math.floor(left()),
@@ -131,7 +131,7 @@ record Parallelogram(double x, double y, double dx1, double dy1, double dx2, dou
         (long) Math.ceil(y + dy1 + dy2));
   }
 
-  /** Of an upright one: the pixels whose centres are within its bounds. */
+  /** The pixels whose centres are within an upright parallelogram's bounds. */
   Box centres() {
     return Box.of(
         Math.round(left()), Math.round(y), Math.round(right()), Math.round(y + dy1 + dy2));

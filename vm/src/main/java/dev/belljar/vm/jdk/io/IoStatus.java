@@ -16,7 +16,7 @@ public final class IoStatus {
         || failure.errno() == Errno.EAGAIN;
   }
 
-  /** For a failure that {@link #isRetry}. */
+  /** The status for a failure that {@link #isRetry}. */
   public static int of(PosixException failure) {
     return failure.errno() == Errno.EINTR ? INTERRUPTED : UNAVAILABLE;
   }

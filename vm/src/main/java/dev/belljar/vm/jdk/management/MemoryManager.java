@@ -20,7 +20,7 @@ enum MemoryManager {
   FULL,
   METASPACE;
 
-  /** In HotSpot's order. */
+  /** The isolate's memory managers, in HotSpot's order. */
   static List<MemoryManager> allOf(Isolate isolate) {
     return switch (collectorOf(isolate)) {
       case G1 -> List.of(values());

@@ -50,7 +50,7 @@ final class AbsentFeatures {
     return "";
   }
 
-  /** This one class declares it with a result, which it ignores. */
+  /** One JDK class declares this native with a result, which it ignores. */
   @Native
   static int registerNatives() {
     return 0;

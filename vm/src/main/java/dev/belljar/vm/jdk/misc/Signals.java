@@ -21,14 +21,14 @@ import java.util.concurrent.atomic.AtomicLongArray;
 public final class Signals {
   static final String SIGNAL = "jdk/internal/misc/Signal";
 
-  /** By number, as on Linux. */
+  /** The names of the signals, by their numbers on Linux. */
   private static final List<String> NAMES =
       List.of(
           "", "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV",
           "USR2", "PIPE", "ALRM", "TERM", "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU",
           "URG", "XCPU", "XFSZ", "VTALRM", "PROF", "WINCH", "IO", "PWR", "SYS");
 
-  /** Those that HotSpot keeps for itself, or that nobody may handle. */
+  /** The signals that HotSpot keeps for itself, or that nobody may handle. */
   private static final Set<String> RESERVED = Set.of("QUIT", "ILL", "FPE", "KILL", "SEGV", "STOP");
 
   // The dispositions that the JDK passes to handle0.

@@ -30,7 +30,9 @@ final class DispatcherNatives {
 
   private DispatcherNatives() {}
 
-  /** These set up signals and look up functions in C. There is nothing to prepare here. */
+  /**
+   * The JDK's versions set up signals and look up functions in C. There is nothing to prepare here.
+   */
   @Native(name = {"init", "init0"})
   static void init() {}
 

@@ -104,7 +104,7 @@ final class MappingNatives {
     onPages(thread, address, length, Pages::release);
   }
 
-  /** In pieces, since no signal ends these calls. */
+  /** Works on the pages in pieces, since no signal ends these calls. */
   private static void onPages(GuestThread thread, long address, long length, Action action) {
     try (var _ = thread.blocking()) {
       long pointer = thread.isolate().heap().rawMemory().pointerToMapped(address, length);

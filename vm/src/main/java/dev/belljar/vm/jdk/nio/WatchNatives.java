@@ -27,7 +27,7 @@ final class WatchNatives {
     return HEADER_SIZE;
   }
 
-  /** Of the four words of the header, and of the name after them. */
+  /** The offsets of the four words of an event's header, and of the name after them. */
   @Native
   static Handle eventOffsets(GuestThread thread) {
     int count = HEADER_SIZE / Integer.BYTES + 1;

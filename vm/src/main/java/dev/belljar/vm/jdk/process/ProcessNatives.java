@@ -36,7 +36,10 @@ public final class ProcessNatives {
     return List.of(ProcessNatives.class);
   }
 
-  /** These set up signals and read system constants in C. There is nothing to prepare here. */
+  /**
+   * The JDK's versions set up signals and read system constants in C. There is nothing to prepare
+   * here.
+   */
   @Native(name = {"init", "initNative"})
   static void init() {}
 
