@@ -3,7 +3,6 @@ package dev.belljar;
 import dev.belljar.files.Sources;
 import dev.belljar.internal.engine.BootImages;
 import dev.belljar.internal.engine.Origin;
-import dev.belljar.internal.files.Inputs;
 import dev.belljar.internal.options.VmOptions;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
@@ -11,10 +10,8 @@ import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.posix.Libc;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,15 +126,9 @@ public final class Engine implements IsolateFactory {
     return compileInto(sources, null, settings);
   }
 
-  private Compilation compileInto(List<Path> given, @Nullable Path classes, Settings settings) {
-    List<Path> sources = given.stream().map(Path::toAbsolutePath).toList();
-    Inputs inputs =
-        new Inputs(Stream.concat(sources.stream(), settings.classPath().stream()).toList());
+  private Compilation compileInto(List<Path> sources, @Nullable Path classes, Settings settings) {
     try (Javac javac = javac(settings)) {
-      Compilation compilation =
-          javac.compile(() -> Sources.read(sources, Sources::isJava), Map.of(), inputs, classes);
-      inputs.addSources(sources, file -> Sources.isJava(file.toString()));
-      return compilation;
+      return javac.compileInto(sources, classes);
     }
   }
 

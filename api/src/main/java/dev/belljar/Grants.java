@@ -1,6 +1,7 @@
 package dev.belljar;
 
 import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.host.grant.GrantSet;
 import dev.belljar.vm.host.grant.NetGrant;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -70,6 +71,24 @@ public final class Grants {
   public Grants allowRun(String program) {
     Objects.requireNonNull(program);
     return and(access -> access.allowRun(program));
+  }
+
+  /** {@return whether a guest could change anything outside its isolate, or talk to anyone} */
+  public boolean allowEffects() {
+    GrantSet set = toSet();
+    return set.all() || !set.write().isEmpty() || !set.net().isEmpty() || !set.run().isEmpty();
+  }
+
+  boolean reachesFiles() {
+    if (steps.isEmpty()) return false;
+    GrantSet set = toSet();
+    return set.all() || !set.read().isEmpty() || !set.write().isEmpty() || !set.run().isEmpty();
+  }
+
+  private GrantSet toSet() {
+    HostAccess.Builder access = HostAccess.builder();
+    applyTo(access);
+    return access.build().grants();
   }
 
   private Grants and(Consumer<HostAccess.Builder> step) {

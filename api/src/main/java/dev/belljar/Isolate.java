@@ -12,6 +12,7 @@ import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.launch.Swaps;
 import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.FirstUncaught;
 import dev.belljar.vm.outcome.IsolateEndedError;
 import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.runtime.Meter;
@@ -272,7 +273,7 @@ public final class Isolate implements AutoCloseable {
         Footprints.outsideHostHeap(
             isolate.heap().peakUsed(),
             isolate.heap().rawMemory().used(),
-            isolate.threads().all().size() * limits.stack()));
+            isolate.threads().reservedStack()));
   }
 
   /**
@@ -318,7 +319,13 @@ public final class Isolate implements AutoCloseable {
   private Result resultOf(Ending ending) {
     List<Explanation> explanations = new ArrayList<>();
     for (var each : Explanations.all(isolate)) explanations.add(new Explanation(each));
-    return new Result(outcomeOf(ending), guest, usage(), List.copyOf(explanations));
+    Thrown uncaught = isolate.attachment(FirstUncaught.class, FirstUncaught::new).get();
+    return new Result(
+        outcomeOf(ending),
+        guest,
+        usage(),
+        List.copyOf(explanations),
+        uncaught == null ? null : outcomeOf(new Ending.Threw(uncaught)));
   }
 
   static Outcome outcomeOf(Ending ending) {

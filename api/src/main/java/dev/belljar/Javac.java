@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,17 +58,36 @@ public final class Javac implements AutoCloseable {
     return compile(() -> sources, classFiles, new Inputs(classPath), null);
   }
 
-  interface Reading {
+  /**
+   * As {@link #compile(Sources)}, for the {@code .java} files of folders and zips, and for single
+   * files of any name. {@link Compilation#isCurrent} notices when they change.
+   *
+   * @throws IllegalArgumentException if {@link Sources#read} refuses the files
+   */
+  public Compilation compile(List<Path> sources) {
+    return compileInto(sources, null);
+  }
+
+  Compilation compileInto(List<Path> given, @Nullable Path classes) {
+    List<Path> sources = given.stream().map(Path::toAbsolutePath).toList();
+    Inputs inputs = new Inputs(Stream.concat(sources.stream(), classPath.stream()).toList());
+    inputs.watchSources(
+        sources.stream().filter(Files::isDirectory).toList(),
+        file -> Sources.isJava(file.toString()));
+    return compile(() -> Sources.read(sources, Sources::isJava), Map.of(), inputs, classes);
+  }
+
+  private interface Reading {
     Sources read() throws IOException;
   }
 
-  Compilation compile(
+  private Compilation compile(
       Reading sources, Map<String, byte[]> classFiles, Inputs inputs, @Nullable Path classes) {
     Compilation.Output output = Compilation.Output.at(classes);
     try {
       return compile(sources.read(), classFiles, inputs, output);
     } catch (IOException e) {
-      Result fault = Result.of(new Outcome.Exited(Compilation.FAULT), "error: " + e, Usage.NONE);
+      Result fault = new Result(new Outcome.Exited(Compilation.FAULT), "error: " + e, Usage.NONE);
       return new Compilation(output, inputs, "", fault);
     } catch (RuntimeException | Error e) {
       output.close();
@@ -81,7 +101,7 @@ public final class Javac implements AutoCloseable {
     Outcome outcome = new Outcome.Exited(Compilation.ERRORS);
     if (sources.files().isEmpty())
       return new Compilation(
-          output, inputs, "", Result.of(outcome, "error: there is no .java file\n", Usage.NONE));
+          output, inputs, "", new Result(outcome, "error: there is no .java file\n", Usage.NONE));
     Worker worker = null;
     try {
       worker = take();
@@ -99,7 +119,7 @@ public final class Javac implements AutoCloseable {
       String messages = answer.messages();
       messages = messages.substring(0, (int) Math.min(messages.length(), limits.output()));
       return new Compilation(
-          output, inputs, answer.mainClass(), Result.of(outcome, messages, usage));
+          output, inputs, answer.mainClass(), new Result(outcome, messages, usage));
     } catch (IsolateEndedException ended) {
       outcome = ended.outcome();
     } catch (CancellationException interrupted) {
@@ -111,7 +131,7 @@ public final class Javac implements AutoCloseable {
     } finally {
       if (worker != null) worker.isolate.close();
     }
-    return new Compilation(output, inputs, "", Result.of(outcome, "", Usage.NONE));
+    return new Compilation(output, inputs, "", new Result(outcome, "", Usage.NONE));
   }
 
   private static boolean isOutOfMemory(GuestException thrown) {

@@ -62,12 +62,13 @@ public final class Limits {
   }
 
   /**
-   * {@return the bytes in a size such as {@code 4096}, {@code 512k} or {@code 64m}}
+   * {@return the bytes in a size such as {@code 4096}, {@code 512k}, {@code 64m} or {@code 64 MB}}
+   * A kilobyte has 1,024.
    *
    * @throws IllegalArgumentException if the text is no size
    */
   public static long parseSize(String text) {
-    return Quantities.size("", text);
+    return Quantities.size("", text.replaceFirst("(?i)^(\\d+) ?(?:([kmgt])i?)?b$", "$1$2"));
   }
 
   /**

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What is left of an isolate that has ended. */
@@ -19,33 +20,56 @@ public final class Result {
   private final List<Explanation> explanations;
   private final @Nullable Recorder recorder;
 
-  Result(Outcome outcome, Guest guest, Usage usage, List<Explanation> explanations) {
-    this(outcome, guest.captures(), usage, explanations, guest.recorder());
-  }
+  private final @Nullable Outcome threadFailure;
+  private final long peakStackBytes;
 
-  private Result(
+  Result(
       Outcome outcome,
-      Captures output,
+      Guest guest,
       Usage usage,
       List<Explanation> explanations,
-      @Nullable Recorder recorder) {
+      @Nullable Outcome threadFailure) {
     this.outcome = outcome;
-    this.output = output;
     this.usage = usage;
     this.explanations = explanations;
-    this.recorder = recorder;
+    this.threadFailure = threadFailure;
+    output = guest.captures();
+    recorder = guest.recorder();
+    peakStackBytes = guest.isolate().threads().peakStack();
   }
 
   /** For work that was one call, and that ends as a program would have. */
-  static Result of(Outcome outcome, String stderr, Usage usage) {
-    Captures output = new Captures();
+  Result(Outcome outcome, String stderr, Usage usage) {
+    this.outcome = outcome;
+    this.usage = usage;
+    explanations = List.of();
+    threadFailure = null;
+    output = new Captures();
+    recorder = null;
+    peakStackBytes = 0;
     output.stderr().writeBytes(stderr.getBytes(StandardCharsets.UTF_8));
-    return new Result(outcome, output, usage, List.of(), null);
   }
 
   /** {@return how it ended} */
   public Outcome outcome() {
     return outcome;
+  }
+
+  /**
+   * {@return the first error that ended a thread other than the main one or a daemon} It is an
+   * {@link Outcome.Threw} or an {@link Outcome.OutOfMemory}. As with {@code java}, such an error
+   * does not change the {@linkplain #outcome exit status}.
+   */
+  public Optional<Outcome> threadFailure() {
+    return Optional.ofNullable(threadFailure);
+  }
+
+  /**
+   * {@return the most stack that its threads needed together, as {@link Limits#stack} counts it} It
+   * is rounded up by 32 KiB or a sixteenth. A dedicated engine does not measure it.
+   */
+  public long peakStackBytes() {
+    return peakStackBytes;
   }
 
   /** {@return whether the program exited with status 0} */

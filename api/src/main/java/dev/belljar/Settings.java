@@ -186,6 +186,7 @@ public final class Settings {
     HostAccess.Builder access =
         HostAccess.builder()
             .workingDirectory(workingDirectory())
+            .worksInTemporaryFolder(values.worksInTemporaryFolder && !values.grants.reachesFiles())
             .environment(values.environment)
             .tenancy(values.tenancy)
             .client(values.client)
@@ -217,6 +218,7 @@ public final class Settings {
     private @Nullable Path workingDirectory;
     private @Nullable GarbageCollector collector;
     private int pauseGoalMillis;
+    private boolean worksInTemporaryFolder;
     private boolean assertions;
     private boolean preview;
     private boolean swappable;
@@ -337,6 +339,15 @@ public final class Settings {
      */
     public Builder workingDirectory(Path directory) {
       workingDirectory = directory.toAbsolutePath();
+      return this;
+    }
+
+    /**
+     * Makes the guest's private temporary folder its working directory, so that it can write to
+     * relative paths. A guest with a grant on files or programs keeps the other working directory.
+     */
+    public Builder workInTemporaryFolder(boolean enabled) {
+      worksInTemporaryFolder = enabled;
       return this;
     }
 
@@ -473,6 +484,7 @@ public final class Settings {
       copy.properties.putAll(properties);
       copy.variables.putAll(variables);
       copy.workingDirectory = workingDirectory;
+      copy.worksInTemporaryFolder = worksInTemporaryFolder;
       copy.collector = collector;
       copy.pauseGoalMillis = pauseGoalMillis;
       copy.assertions = assertions;

@@ -105,7 +105,6 @@ class BatchCommandTest {
         "{'id':'x','source':'submission 1.java','args':" + arguments + "}", "{'id':'x'", expected);
   }
 
-  /** The third run of a program makes a snapshot, which fixes its options. */
   @Test
   void optionsAreEachJobsOwn() throws IOException {
     Files.writeString(

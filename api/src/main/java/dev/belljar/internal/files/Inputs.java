@@ -32,15 +32,19 @@ public final class Inputs {
   /** Make it before anything is read. The entries are files, jars and folders of classes. */
   public Inputs(List<Path> entries) {
     entries.forEach(this::addEntry);
-    Stamps stamps = Stamps.of(this.entries);
+    addUnread(() -> Stamps.of(this.entries));
+    start = Instant.now();
+  }
+
+  private void addUnread(Supplier<Stamps> look) {
+    Stamps stamps = look.get();
     try {
       stamps.settle();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       unsure = true;
     }
-    watches.add(new Watch(() -> Stamps.of(this.entries), stamps));
-    start = Instant.now();
+    watches.add(new Watch(look, stamps));
   }
 
   private void addEntry(Path entry) {
@@ -74,9 +78,9 @@ public final class Inputs {
     watches.add(new Watch(() -> Stamps.ofTree(folder), Stamps.ofTree(folder)));
   }
 
-  /** Adds the wanted files in some folders, once they have been read. */
-  public void addSources(List<Path> roots, Predicate<Path> wanted) {
-    addRead(() -> Stamps.ofTrees(roots, wanted));
+  /** Adds the wanted files in some folders, before they are read. */
+  public void watchSources(List<Path> roots, Predicate<Path> wanted) {
+    if (!roots.isEmpty()) addUnread(() -> Stamps.ofTrees(roots, wanted));
   }
 
   private void addRead(Supplier<Stamps> look) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes jobs from their lines in order, and gives each line a result. */
 final class Batch {
-  private final Lines lines;
+  private final JobTexts lines;
   private final JobRunner runner;
   private final ResultWriter results;
 
@@ -24,7 +24,7 @@ final class Batch {
   private record Admitted(@Nullable Object id, long line, Job job, Allotment.Share share) {}
 
   Batch(Lines lines, JobRunner runner, ResultWriter results) {
-    this.lines = lines;
+    this.lines = new JobTexts(lines);
     this.runner = runner;
     this.results = results;
   }
@@ -71,10 +71,7 @@ final class Batch {
         Job job = parser.parse();
         long input = (long) line.text().length() * Lines.BYTES_PER_CHARACTER;
         return new Admitted(
-            parser.id(),
-            line.number(),
-            job,
-            hostHeap.take(input + job.limits().footprint().hostHeapBytes()));
+            parser.id(), line.number(), job, hostHeap.take(input + job.reportBytes()));
       } catch (UsageException e) {
         results.write(parser.id(), line.number(), Report.invalid(line.number(), e));
       }

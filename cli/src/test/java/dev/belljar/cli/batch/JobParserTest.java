@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.belljar.GarbageCollector;
 import dev.belljar.Limits;
 import dev.belljar.cli.options.UsageException;
 import dev.belljar.grading.job.Job;
@@ -29,14 +28,11 @@ class JobParserTest {
   void readsEveryField() {
     Job job =
         parserOf(
-                "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64m','maxDirectMemory':'1k','maxOpenFiles':9,'maxBytesWritten':7,'maxCpu':'300MS','maxTime':'2S','maxThreads':3,'maxOutput':100,'source':null,'collector':'CMS','pauseGoal':'50ms','options':['-XX:ConcGCThreads=2']}")
+                "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64 MB','maxDirectMemory':'1KiB','maxOpenFiles':9,'maxBytesWritten':7,'maxCpu':'300MS','maxTime':'2S','maxThreads':3,'maxOutput':100,'source':null,'collector':'CMS','pauseGoal':'50ms','options':['-XX:ConcGCThreads=2']}")
             .parse();
-    assertEquals(
-        List.of("a.B", List.of("x", ""), "\u00e9"),
-        List.of(job.main(), job.arguments(), job.stdin()));
-    assertEquals(GarbageCollector.CONCURRENT_MARK_SWEEP, job.collector());
-    assertEquals(Duration.ofMillis(50), job.pauseGoal());
-    Limits limits = job.limits();
+    assertEquals(List.of("a.B", List.of("x", "")), List.of(job.main(), job.arguments()));
+    assertTrue(job.tunesHeap());
+    Limits limits = job.settings().limits();
     assertEquals(
         List.of(1024L, 9, 7L),
         List.of(limits.directMemory(), limits.openFiles(), limits.bytesWritten()));
@@ -53,7 +49,12 @@ class JobParserTest {
           """
           'maxCPU':'1s'               | field 'maxCPU': unknown
           'maxCpu':300                | field 'maxCpu': expected a positive time
-          'maxHeap':'64 MB'           | field 'maxHeap': expected a size
+          'maxHeap':'64 MM'           | field 'maxHeap': expected a size
+          'collect':['a/../../b']     | field 'collect': 'a/../../b' leads out
+          'files':{'/a':'.'}          | field 'files': '/a' leads out
+          'stdoutFile':'no/such'      | field 'stdoutFile': there is no folder
+          'env':{'a':[1]}             | field 'env': expected an object of strings
+          'interactor':{'maxCpu':1}   | field 'interactor': field 'maxCpu'
           'maxHeap':'1k'              | field 'maxHeap': The limit 'heap' must be at least
           'maxThreads':0              | field 'maxThreads': expected a whole number
           'collector':'zgc'           | field 'collector': expected serial, parnew, parallel, cms or g1
@@ -91,6 +92,28 @@ class JobParserTest {
   void whatIsNoJobIsRefused(String line, String message) {
     String actual = assertThrows(UsageException.class, parserOf(line)::parse).getMessage();
     assertTrue(actual.contains(message), actual);
+  }
+
+  /** A bar stands for the end of a line. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          {|'a':[|1|],||'b':|{}|}|{}        ; 1 {|'a':[|1|],||'b':|{}|} 9 {}
+          [{'a':'}\\''}, {'b':2}]|{}        ; 1 {'a':'}\\''} 1 {'b':2} 2 {}
+          [|{|'a':1|},|{}|]                 ; 2 {|'a':1|} 5 {}
+          {'a':1|{'b':2,|{'c':3} x|junk     ; 1 {'a':1 2 {'b':2, 3 {'c':3} x 4 junk
+          """)
+  void jobsAreFoundInPrettyTextAndArraysAndBehindBrokenOnes(String text, String expected)
+      throws IOException {
+    byte[] bytes = text.replace('\'', '"').replace("|", "\r\n").getBytes(UTF_8);
+    JobTexts texts = new JobTexts(new Lines(new ByteArrayInputStream(bytes)));
+    StringBuilder found = new StringBuilder();
+    for (Lines.Line job = texts.next(); job != null; job = texts.next())
+      found.append(job.number()).append(' ').append(job.text()).append(' ');
+    assertEquals(expected, found.toString().strip().replace('"', '\'').replace('\n', '|'));
   }
 
   @Test

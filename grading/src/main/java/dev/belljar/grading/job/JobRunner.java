@@ -3,131 +3,175 @@ package dev.belljar.grading.job;
 import dev.belljar.Compilation;
 import dev.belljar.Engine;
 import dev.belljar.Grants;
-import dev.belljar.Isolate;
-import dev.belljar.IsolateEndedException;
+import dev.belljar.Javac;
 import dev.belljar.Limits;
-import dev.belljar.Outcome;
-import dev.belljar.Program;
-import dev.belljar.Result;
 import dev.belljar.Settings;
-import dev.belljar.Snapshot;
-import dev.belljar.grading.room.MemoryGuard;
 import dev.belljar.grading.room.Room;
+import dev.belljar.grading.room.Warmth;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs the jobs of a batch, as many at once as memory allows, and keeps what later ones can use:
- * compiled sources and loaded classes.
- */
+/** Runs jobs, as many at once as memory allows, and keeps their compiled sources for later ones. */
 public final class JobRunner implements AutoCloseable {
-  private static final int MAX_PROGRAMS = 256;
   private static final int MAX_SOURCES = 4096;
-
-  /** Making a snapshot costs about as much as this many runs save by it. */
-  private static final int RUNS_BEFORE_SNAPSHOT = 2;
-
+  private static final int MAX_COMPILERS = 2;
   private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(5);
 
-  private record ProgramKey(List<Path> classPath, String main, List<String> options) {}
+  private record SourceKey(List<Path> classPath, List<Path> sources) {}
 
-  private record SourceKey(List<Path> classPath, Path source) {}
+  private record ProgramKey(List<Path> classPath, String main) {}
 
   private final Grants grants;
+  private final boolean allowsEffects;
   private final Engine engine = Engine.create();
-  private final Shelf<ProgramKey, Loaded> programs;
-  private final Shelf<SourceKey, Compiled> sources;
-  private final Room room;
-  private final Limits compilerLimits;
+  private final Shelf<List<Path>, OpenCompiler> compilers = new Shelf<>(MAX_COMPILERS, 0);
+  private final Shelf<SourceKey, Compiled> sources =
+      new Shelf<>(MAX_SOURCES, Runtime.getRuntime().maxMemory() / 16);
+  private final Room room = new Room(compilers::clear);
+  private final Warmth warmth = new Warmth();
 
   /** Each job holds it for reading, so that closing can wait until they have cleaned up. */
   private final ReadWriteLock running = new ReentrantReadWriteLock();
 
   private volatile boolean closed;
 
+  /**
+   * @param grants hold for all jobs
+   */
   public JobRunner(Grants grants) {
     this.grants = grants;
-    // Half of the host's heap is for the jobs' input and output.
-    long hostHeap = Runtime.getRuntime().maxMemory();
-    programs = new Shelf<>(MAX_PROGRAMS, hostHeap / 3);
-    sources = new Shelf<>(MAX_SOURCES, hostHeap / 16);
-    room = new Room(programs::clear);
-    compilerLimits = room.compilerLimits();
+    allowsEffects = grants.allowEffects();
   }
 
   /** Whatever goes wrong on the host's side is this job's result, and no later job's. */
   public Report run(Job job, long line) throws InterruptedException {
     running.readLock().lock();
     try {
-      Path source = job.source();
-      return source == null
-          ? run(job, job.classPath(), Objects.requireNonNull(job.main()))
-          : compileAndRun(job, source);
+      return compileAndRun(job);
     } catch (IllegalArgumentException e) {
       return Report.invalid(line, e);
     } catch (UncheckedIOException | IllegalStateException e) {
       return Report.notRun(
           closed ? Verdict.KILLED : Verdict.CRASHED, String.valueOf(e.getMessage()));
-    } catch (RuntimeException | Error fault) {
+    } catch (IOException | RuntimeException | Error fault) {
       return Report.notRun(Verdict.CRASHED, fault.toString());
     } finally {
       running.readLock().unlock();
     }
   }
 
-  private Report compileAndRun(Job job, Path source) throws InterruptedException {
-    try (var loan =
-        sources.borrow(
-            new SourceKey(job.classPath(), source), () -> compile(source, job.classPath()))) {
-      Compilation compilation = loan.value().compilation;
-      if (compilation.mainClass().isEmpty()) return Report.notCompiled(compilation);
-      List<Path> classPath = new ArrayList<>(job.classPath());
+  private Report compileAndRun(Job job) throws IOException, InterruptedException {
+    Job other = job.interactor();
+    try (var own = borrowClasses(job);
+        var others = other == null ? null : borrowClasses(other)) {
+      if (own != null && own.value().failed()) return Report.notCompiled(own.value().compilation);
+      if (others != null && others.value().failed())
+        return Report.notRun(Verdict.INVALID, "the interactor does not compile")
+            .with(Report.notCompiled(others.value().compilation), 1);
+      return runUntilWarm(ready(job, own), other == null ? null : ready(other, others));
+    }
+  }
+
+  /** Null if the job has no sources. */
+  private Shelf<SourceKey, Compiled>.@Nullable Loan borrowClasses(Job job)
+      throws InterruptedException {
+    if (job.sources().isEmpty()) return null;
+    SourceKey key = new SourceKey(job.settings().classPath(), job.sources());
+    return sources.borrow(key, () -> compile(key));
+  }
+
+  private Compiled compile(SourceKey key) throws InterruptedException {
+    Limits limits = room.compilerLimits();
+    Settings settings = Settings.builder().classPath(key.classPath).limits(limits).build();
+    try (var _ = room.take(limits);
+        var loan =
+            compilers.borrow(key.classPath, () -> new OpenCompiler(engine.javac(settings)))) {
+      return new Compiled(loan.value().javac.compile(key.sources));
+    }
+  }
+
+  private static Launch.Ready ready(Job job, Shelf<SourceKey, Compiled>.@Nullable Loan classes) {
+    List<Path> classPath = new ArrayList<>(job.settings().classPath());
+    String main = job.main();
+    if (classes != null) {
+      Compilation compilation = classes.value().compilation;
       classPath.addFirst(compilation.classes());
-      return run(job, classPath, compilation.mainClass().get());
+      if (main == null) main = compilation.mainClass().orElseThrow();
+    }
+    return new Launch.Ready(job, classPath, Objects.requireNonNull(main));
+  }
+
+  private Report runUntilWarm(Launch.Ready program, Launch.@Nullable Ready interactor)
+      throws IOException, InterruptedException {
+    Limits limits = program.job().settings().limits();
+    try (var _ =
+        interactor == null
+            ? room.take(limits)
+            : room.take(limits, interactor.job().settings().limits())) {
+      Warmth.Attempts attempts =
+          warmth.begin(new ProgramKey(program.classPath(), program.main()), limits.cpu());
+      while (true) {
+        Report report = interactor == null ? runAlone(program) : runJoined(program, interactor);
+        Report partner = report.interactor();
+        boolean passedLimit =
+            report.verdict() == Verdict.CPU_LIMIT
+                || (partner != null && partner.verdict() == Verdict.CPU_LIMIT);
+        if (!passedLimit || !isRepeatable(program.job()) || !attempts.allowAnother())
+          return report.with(partner, attempts.count());
+      }
     }
   }
 
-  private Compiled compile(Path source, List<Path> classPath) throws InterruptedException {
-    try (var _ = room.take(compilerLimits)) {
-      return new Compiled(
-          engine.compile(
-              source, Settings.builder().classPath(classPath).limits(compilerLimits).build()));
+  /** A pipe or a device cannot be read or written a second time. */
+  private boolean isRepeatable(Job job) {
+    return !allowsEffects
+        && (job.stdinFile() == null || Files.isRegularFile(job.stdinFile()))
+        && (job.stdoutFile() == null
+            || Files.isRegularFile(job.stdoutFile())
+            || job.stdoutFile().equals(Path.of("/dev/null")));
+  }
+
+  private Report runAlone(Launch.Ready program) throws IOException, InterruptedException {
+    try (Launch launch = new Launch(program)) {
+      launch.start(engine, room, grants);
+      return launch.finish();
     }
   }
 
-  private Report run(Job job, List<Path> classPath, String main) throws InterruptedException {
-    Settings.Builder builder =
-        Settings.builder()
-            .classPath(classPath)
-            .grants(grants)
-            .limits(job.limits())
-            .options(job.options().toArray(String[]::new))
-            .stdin(job.stdin());
-    if (job.collector() != null) builder.collector(job.collector());
-    if (job.pauseGoal() != null) builder.pauseGoal(job.pauseGoal());
-    Settings settings = builder.build();
-    Program program = Program.mainClass(main, job.arguments().toArray(String[]::new));
-    try (var _ = room.take(job.limits());
-        var loan = programs.borrow(new ProgramKey(classPath, main, job.options()), Loaded::new);
-        Isolate isolate = loan.value().start(main, program, settings);
-        MemoryGuard.Ward ward = room.watch(isolate, job.limits())) {
-      isolate.await();
-      isolate.close();
-      // The times are final once the threads have left.
-      Result result = isolate.await();
-      String shortage = ward.shortage();
-      return shortage != null && result.outcome() instanceof Outcome.Killed
-          ? Report.crashed(result, shortage)
-          : Report.of(result);
+  private Report runJoined(Launch.Ready program, Launch.Ready interactor)
+      throws IOException, InterruptedException {
+    try (Launch first = new Launch(program);
+        Launch second = new Launch(interactor)) {
+      join(first, second);
+      join(second, first);
+      second.start(engine, room, grants);
+      first.start(engine, room, grants);
+      FutureTask<Report> other = new FutureTask<>(second::finish);
+      Thread.ofPlatform().name("belljar-interactor").daemon().start(other);
+      return first.finish().with(other.get(), 1);
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("the interactor failed: " + e.getCause(), e);
     }
+  }
+
+  private static void join(Launch writer, Launch reader) throws IOException {
+    Pipe pipe = Pipe.open();
+    writer.writeTo(Channels.newOutputStream(pipe.sink()));
+    reader.readFrom(Channels.newInputStream(pipe.source()));
   }
 
   /** Kills the jobs that are running, and deletes what was kept. */
@@ -142,58 +186,25 @@ public final class JobRunner implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      programs.clear();
       sources.clear();
     }
   }
 
-  /** A program that has been run, with a snapshot of its classes once it has been run often. */
-  private final class Loaded implements Shelf.Item {
-    private int runs;
-    private volatile @Nullable Snapshot snapshot;
-
-    Isolate start(String main, Program program, Settings settings) {
-      Snapshot loaded = countRun(main, settings);
-      try {
-        if (loaded != null) return loaded.start(program, settings);
-      } catch (IllegalArgumentException heapTooSmallForIt) {
-        // The engine's own snapshot is smaller.
-      }
-      return engine.start(program, settings);
-    }
-
-    private synchronized @Nullable Snapshot countRun(String main, Settings settings) {
-      if (runs++ != RUNS_BEFORE_SNAPSHOT) return snapshot;
-      try {
-        snapshot = engine.preload(settings.toBuilder().limits(Limits.defaults()).build(), main);
-      } catch (IsolateEndedException
-          | IllegalStateException
-          | IllegalArgumentException cannotBePreloaded) {
-        // It runs without a snapshot.
-      } catch (UncheckedIOException hostFault) {
-        runs = 0;
-      }
-      return snapshot;
-    }
-
+  /** A compiler notices changed jars by itself, and holds little of the host's heap. */
+  private record OpenCompiler(Javac javac) implements Shelf.Item {
     @Override
     public boolean isCurrent() {
-      Snapshot loaded = snapshot;
-      return loaded == null || loaded.isCurrent();
+      return true;
     }
 
     @Override
     public long weight() {
-      Snapshot loaded = snapshot;
-      return loaded == null
-          ? 0
-          : loaded.footprint().hostHeapBytes() + loaded.footprint().nativeBytes();
+      return 0;
     }
 
     @Override
     public void close() {
-      Snapshot loaded = snapshot;
-      if (loaded != null) loaded.close();
+      javac.close();
     }
   }
 
@@ -207,6 +218,10 @@ public final class JobRunner implements AutoCloseable {
     Compiled(Compilation compilation) {
       this.compilation = compilation;
       weight = STAMPS + compilation.result().stderr().length();
+    }
+
+    boolean failed() {
+      return compilation.mainClass().isEmpty();
     }
 
     @Override

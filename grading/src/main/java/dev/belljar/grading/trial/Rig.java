@@ -13,7 +13,9 @@ import dev.belljar.files.ScratchFolder;
 import dev.belljar.grading.guest.Node;
 import dev.belljar.grading.guest.Runner;
 import dev.belljar.grading.job.Copies;
+import dev.belljar.grading.job.Excerpt;
 import dev.belljar.grading.room.Room;
+import dev.belljar.grading.room.Warmth;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +29,9 @@ public final class Rig {
   /** The rehearsal runs only the libraries' code, and does so on a cold engine. */
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
+  private static final int KEPT_OUTPUT = 64 << 10;
+
+  private final Warmth warmth = new Warmth();
   private final Room room;
   private final Settings base;
   private final IsolateFactory factory;
@@ -106,8 +111,8 @@ public final class Rig {
    */
   <T> T inIsolate(Subject subject, int tests, Function<Session, T> work)
       throws IOException, InterruptedException {
-    Excerpt stdout = new Excerpt();
-    Excerpt stderr = new Excerpt();
+    Excerpt stdout = new Excerpt(KEPT_OUTPUT);
+    Excerpt stderr = new Excerpt(KEPT_OUTPUT);
     try (var _ = room.take(limits);
         ScratchFolder folder = ScratchFolder.create()) {
       if (files != null) Copies.into(folder, "", files);
@@ -135,6 +140,15 @@ public final class Rig {
         .output(Long.MAX_VALUE)
         .totalTime(limits.time().multipliedBy(4L * tests))
         .build();
+  }
+
+  /** All submissions share the attempts at one test, since mostly the libraries were cold. */
+  Warmth.Attempts attemptsAt(String id) {
+    return warmth.begin(id, limits.cpu());
+  }
+
+  boolean allowsEffects() {
+    return grants.allowEffects();
   }
 
   Limits limits() {

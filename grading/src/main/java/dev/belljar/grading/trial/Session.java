@@ -2,6 +2,7 @@ package dev.belljar.grading.trial;
 
 import dev.belljar.Isolate;
 import dev.belljar.grading.guest.Runner;
+import dev.belljar.grading.job.Excerpt;
 import dev.belljar.grading.room.MemoryGuard;
 
 /** An isolate in which the tests and a submission are mounted. */

@@ -1,5 +1,7 @@
 package dev.belljar.grading.trial;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.belljar.GuestException;
 import dev.belljar.IsolateEndedException;
 import dev.belljar.Usage;
@@ -103,8 +105,8 @@ final class Trial {
   private void end(String id, @Nullable Node node, Ending ending) {
     List<Node> affected = node != null && node.isTest() ? List.of() : ledger.waitingWithin(id);
     if (affected.isEmpty() && node != null) affected = List.of(node);
-    String stdout = session == null ? "" : session.stdout().take();
-    String stderr = session == null ? "" : session.stderr().take();
+    String stdout = session == null ? "" : new String(session.stdout().take(), UTF_8);
+    String stderr = session == null ? "" : new String(session.stderr().take(), UTF_8);
     for (Node each : affected) ledger.record(each, ending, stdout, stderr, usage().since(atStart));
     hasResult = true;
   }

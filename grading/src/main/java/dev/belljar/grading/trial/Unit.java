@@ -1,6 +1,8 @@
 package dev.belljar.grading.trial;
 
 import dev.belljar.grading.guest.Node;
+import dev.belljar.grading.job.Verdict;
+import dev.belljar.grading.room.Warmth;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,13 +23,15 @@ public final class Unit {
   private final Rig rig;
   private final Subject subject;
   private final Node root;
-  private final Ledger ledger;
+  private final List<Node> planned;
+  private Ledger ledger;
 
   private Unit(Rig rig, Subject subject, List<Node> nodes) {
     this.rig = rig;
     this.subject = subject;
     root = nodes.getFirst();
-    ledger = new Ledger(nodes);
+    planned = nodes;
+    ledger = new Ledger(planned);
   }
 
   /**
@@ -48,10 +52,18 @@ public final class Unit {
 
   /** Returns the results by JUnit's ids. A class that fails after its tests has one too. */
   public Map<String, TestResult> run() throws IOException, InterruptedException {
-    if (Ids.isTemplate(root.id()))
-      runNumbered(root.id(), List.of(Ids.INVOCATION), 1, LONE_INVOCATIONS);
-    else runWaiting(root.id());
-    return ledger.results();
+    Warmth.Attempts attempts = rig.attemptsAt(root.id());
+    while (true) {
+      if (Ids.isTemplate(root.id()))
+        runNumbered(root.id(), List.of(Ids.INVOCATION), 1, LONE_INVOCATIONS);
+      else runWaiting(root.id());
+      Map<String, TestResult> results = ledger.results();
+      if (results.values().stream().noneMatch(each -> each.verdict() == Verdict.CPU_LIMIT)
+          || rig.allowsEffects()
+          || !attempts.areCheap()
+          || !attempts.allowAnother()) return results;
+      ledger = new Ledger(planned);
+    }
   }
 
   private void runWaiting(String within) throws IOException, InterruptedException {

@@ -60,7 +60,7 @@ public final class Host implements AutoCloseable {
     files =
         new HostFiles(
             access.grants(),
-            access.workingDirectory(),
+            workingDirectory(),
             access.client(),
             temporaryFolder,
             descriptors,
@@ -124,7 +124,7 @@ public final class Host implements AutoCloseable {
           new HostProcesses(
               access.grants(),
               this::environment,
-              access.workingDirectory(),
+              workingDirectory(),
               access.client(),
               access.maxOpenFiles(),
               descriptors,
@@ -168,7 +168,7 @@ public final class Host implements AutoCloseable {
   }
 
   public Path workingDirectory() {
-    return access.workingDirectory();
+    return access.worksInTemporaryFolder() ? temporaryFolder.path() : access.workingDirectory();
   }
 
   /**

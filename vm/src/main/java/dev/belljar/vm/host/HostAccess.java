@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownsStreams whether the guest has those to itself, and may seek in them and close them
  * @param environment what the grants on variables choose from; null for the host's own
  * @param variables environment variables that are set whatever the host's environment holds
+ * @param worksInTemporaryFolder whether the private temporary folder replaces the working directory
  * @param maxOutput bytes of standard output and error together
  * @param maxOpenFiles descriptors of all kinds that are open at once
  * @param maxBytesWritten bytes written to files over the isolate's life
@@ -42,6 +43,7 @@ public record HostAccess(
     @Nullable Map<String, String> environment,
     Map<String, String> variables,
     Path workingDirectory,
+    boolean worksInTemporaryFolder,
     GrantSet grants,
     long maxOutput,
     int maxOpenFiles,
@@ -78,6 +80,7 @@ public record HostAccess(
     private @Nullable Map<String, String> environment;
     private final Map<String, String> variables = new HashMap<>();
     private Path workingDirectory = Path.of("").toAbsolutePath();
+    private boolean worksInTemporaryFolder;
     private boolean all;
     private final List<Path> read = new ArrayList<>();
     private final List<Path> write = new ArrayList<>();
@@ -101,6 +104,7 @@ public record HostAccess(
       environment = access.environment;
       variables.putAll(access.variables);
       workingDirectory = access.workingDirectory;
+      worksInTemporaryFolder = access.worksInTemporaryFolder;
       all = access.grants.all();
       read.addAll(access.grants.read());
       write.addAll(access.grants.write());
@@ -158,6 +162,11 @@ public record HostAccess(
     /** Sets where the guest's relative paths start. This grants nothing. */
     public Builder workingDirectory(Path directory) {
       workingDirectory = directory.toAbsolutePath();
+      return this;
+    }
+
+    public Builder worksInTemporaryFolder(boolean enabled) {
+      worksInTemporaryFolder = enabled;
       return this;
     }
 
@@ -248,6 +257,7 @@ public record HostAccess(
           environment,
           variables,
           workingDirectory,
+          worksInTemporaryFolder,
           new GrantSet(all, read, write, net, env, run),
           maxOutput,
           maxOpenFiles,

@@ -16,6 +16,7 @@ import dev.belljar.vm.posix.Entropy;
 import dev.belljar.vm.registry.WellKnown;
 import dev.belljar.vm.stack.Frames;
 import dev.belljar.vm.stack.StackCursor;
+import dev.belljar.vm.stack.StackUse;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -56,6 +57,9 @@ public final class GuestThread extends ThreadContext {
    * Where frames must end: before the stack does, while it runs on a host thread of the embedder's.
    */
   private long frameLimit;
+
+  /** No frame has ended beyond this. The check on entry fails here too, so that it is moved on. */
+  private long watermark;
 
   /** The guest's {@code Thread}. */
   public @Ref int threadObject;
@@ -121,7 +125,10 @@ public final class GuestThread extends ThreadContext {
     this.booleanArrayId = isolate.engine().known().booleanArray.id();
     this.stackLimit = stackBase + stackSize;
     this.frameLimit = stackLimit;
-    this.limit = stackLimit;
+    // A virtual thread's stack counts against the heap, and nobody asks a dedicated engine.
+    boolean isWatched = virtualThreads == null && !isolate.engine().options().singleIsolate();
+    this.watermark = isWatched ? stackBase + StackUse.FIRST_MARK : Long.MAX_VALUE;
+    this.limit = Math.min(stackLimit, watermark);
   }
 
   public Isolate isolate() {
@@ -264,7 +271,8 @@ public final class GuestThread extends ThreadContext {
    */
   public void poll() {
     if (limit != 0) return;
-    limit = frameLimit; // Before the request is read, so that a new one is not lost.
+    // The limit is set before the request is read, so that a new one is not lost.
+    limit = Math.min(frameLimit, watermark);
     resume();
     Consumer<GuestThread> action = errand;
     if (action != null) {
@@ -285,7 +293,15 @@ public final class GuestThread extends ThreadContext {
       stackLimit = stackBase + virtualThreads.extendGrant(stackSize(), frameEnd - stackBase);
       limitStack(stackSize());
     }
+    if (frameEnd > watermark && watermark < stackLimit) raiseWatermark(frameEnd);
     return frameEnd <= stackLimit;
+  }
+
+  private void raiseWatermark(long frameEnd) {
+    long raised = Math.min(stackLimit, stackBase + StackUse.markAbove(frameEnd - stackBase));
+    isolate.threads().stackUse().add(raised - watermark);
+    watermark = raised;
+    limit = 0;
   }
 
   /** Whether a frame that ends here must be run by {@link #onLargerHostStack}. */
@@ -394,6 +410,8 @@ public final class GuestThread extends ThreadContext {
   }
 
   void releaseStack() {
+    if (watermark != Long.MAX_VALUE)
+      isolate.threads().stackUse().add(stackBase + StackUse.FIRST_MARK - watermark);
     if (virtualThreads == null) Raw.UNSAFE.freeMemory(stackBase);
     else virtualThreads.releaseStack(stackBase, stackSize());
     Raw.UNSAFE.freeMemory(transferBuffer);

@@ -4,6 +4,7 @@ import dev.belljar.vm.classes.SubtypeCache;
 import dev.belljar.vm.memory.Status;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.stack.StackUse;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class Threads {
   private final Isolate isolate;
   private final Map<Integer, GuestThread> live = new ConcurrentHashMap<>();
   private final BitSet usedIds = new BitSet();
+  private final StackUse stackUse = new StackUse();
 
   private final AtomicReference<@Nullable Consumer<GuestThread>> serviceStarter =
       new AtomicReference<>();
@@ -56,6 +58,22 @@ public final class Threads {
 
   int count() {
     return live.size();
+  }
+
+  StackUse stackUse() {
+    return stackUse;
+  }
+
+  /** The most stack that the threads have needed together, as {@code -Xss} counts it. */
+  public long peakStack() {
+    return stackUse.peak() / STACK_SCALE;
+  }
+
+  /** The stack that the living threads may fill, counted likewise. */
+  public long reservedStack() {
+    long bytes = 0;
+    for (GuestThread thread : live.values()) bytes += thread.stackSize();
+    return bytes / STACK_SCALE;
   }
 
   /** What all threads, living and ended, have allocated in the heap. */
