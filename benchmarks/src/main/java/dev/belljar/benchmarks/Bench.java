@@ -26,6 +26,7 @@ import picocli.CommandLine.Parameters;
       Programs.class,
       Endurance.class,
       Batches.class,
+      Grading.class,
       Contest.class,
       GarbageCollectors.class,
       Kills.class,

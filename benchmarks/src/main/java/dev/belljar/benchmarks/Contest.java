@@ -109,7 +109,7 @@ final class Contest implements Callable<Integer> {
    * The milliseconds of the processes that this one has waited for. Linux counts them in hundredths
    * of a second.
    */
-  private static double cpuOfChildren() throws IOException {
+  static double cpuOfChildren() throws IOException {
     String[] fields =
         Files.readString(Path.of("/proc/self/stat")).replaceFirst(".*\\) ", "").split(" ", -1);
     return 10.0 * (Long.parseLong(fields[13]) + Long.parseLong(fields[14]));

@@ -1,6 +1,5 @@
 package dev.belljar.cli.batch;
 
-import dev.belljar.cli.options.UsageException;
 import dev.belljar.grading.job.Job;
 import dev.belljar.grading.job.JobRunner;
 import dev.belljar.grading.job.Report;
@@ -72,7 +71,7 @@ final class Batch {
         long input = (long) line.text().length() * Lines.BYTES_PER_CHARACTER;
         return new Admitted(
             parser.id(), line.number(), job, hostHeap.take(input + job.reportBytes()));
-      } catch (UsageException e) {
+      } catch (IllegalArgumentException e) {
         results.write(parser.id(), line.number(), Report.invalid(line.number(), e));
       }
     }

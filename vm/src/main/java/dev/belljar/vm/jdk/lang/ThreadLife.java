@@ -5,9 +5,11 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.guest.Console;
+import dev.belljar.vm.guest.Throwables;
 import dev.belljar.vm.jdk.lang.ThreadCensus.Role;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.outcome.FirstUncaught;
 import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
@@ -220,9 +222,19 @@ public final class ThreadLife {
     try {
       body.accept(thread);
     } catch (GuestException e) {
+      if (role == Role.USER) keepCopyOfException(thread);
       reportUncaught(thread);
     }
     exit(thread, role);
+  }
+
+  /** The exception stays pending. */
+  private static void keepCopyOfException(GuestThread thread) {
+    FirstUncaught first = thread.isolate().attachment(FirstUncaught.class, FirstUncaught::new);
+    if (first.get() != null) return;
+    Handle thrown = thread.handle(thread.takeException());
+    first.offer(Throwables.copy(thread, thrown, /* runsGuestCode= */ false));
+    var _ = thread.raise(thrown);
   }
 
   private static void exit(GuestThread thread, Role role) {
