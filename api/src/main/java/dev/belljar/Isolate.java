@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 
 /**
@@ -260,6 +261,23 @@ public final class Isolate implements AutoCloseable {
         Duration.ofNanos(meter.cpuTime()),
         Duration.ofNanos(meter.wallTime()),
         isolate.heap().peakUsed());
+  }
+
+  /** {@return the fuel that the guest has spent so far, if its settings have that counted} */
+  public OptionalLong fuel() {
+    return Result.fuelOf(guest);
+  }
+
+  /**
+   * Makes a task, which runs only while it is given fuel. The isolate must be {@linkplain
+   * Settings.Builder#deterministic deterministic}, and can have one unfinished task at a time.
+   *
+   * @param calls calls into this isolate. It runs on a thread of its own.
+   */
+  public Task task(Runnable calls) {
+    if (!isolate.isDeterministic())
+      throw new IllegalStateException("A task needs an isolate whose settings are deterministic");
+    return new Task(isolate, calls);
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Meter;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 
@@ -15,8 +16,8 @@ import java.util.List;
  * What an isolate may use. Immutable. Every limit has a default that is safe for code you do not
  * trust, and sizes are in bytes.
  *
- * <p>Passing a limit on time or output ends the isolate with {@link Outcome.Exceeded}. Passing any
- * other throws the usual exception in the guest, such as {@code OutOfMemoryError}.
+ * <p>Passing a limit on time, fuel or output ends the isolate with {@link Outcome.Exceeded}.
+ * Passing any other throws the usual exception in the guest, such as {@code OutOfMemoryError}.
  */
 public final class Limits {
   /** A time that never runs out. */
@@ -80,6 +81,21 @@ public final class Limits {
     return Quantities.duration("", text);
   }
 
+  /**
+   * {@return an amount of fuel such as {@code 5000000}, {@code 5_000_000} or {@code 5e6}}
+   *
+   * @throws IllegalArgumentException if the text is no such amount
+   */
+  public static long parseFuel(String text) {
+    try {
+      long units = new BigDecimal(text.replace("_", "")).longValueExact();
+      if (units > 0) return units;
+    } catch (NumberFormatException | ArithmeticException e) {
+      // Reported below, like an amount that is not positive.
+    }
+    throw new IllegalArgumentException("expected a positive whole number, such as 5000000 or 5e6");
+  }
+
   /** {@return a builder with the default limits} */
   public static Builder builder() {
     return new Builder();
@@ -127,6 +143,14 @@ public final class Limits {
   /** {@return the CPU time of an isolate's whole life, over all calls} */
   public Duration totalCpu() {
     return values.totalCpu;
+  }
+
+  /**
+   * {@return the work of an isolate's whole life, at one unit for each bytecode} Unlike time, the
+   * count is the same in every run. {@link Long#MAX_VALUE} stands for no limit.
+   */
+  public long fuel() {
+    return values.fuel;
   }
 
   /** {@return the wall time of an isolate's whole life, idle or not} */
@@ -251,6 +275,7 @@ public final class Limits {
         classMetadata(),
         totalCpu(),
         totalTime(),
+        fuel(),
         threads(),
         stack(),
         extraStack(),
@@ -268,6 +293,7 @@ public final class Limits {
     private Duration time = Duration.ofSeconds(30);
     private Duration totalCpu = FOREVER;
     private Duration totalTime = FOREVER;
+    private long fuel = Long.MAX_VALUE;
     private int threads = 64;
     private long stack = MEBIBYTE;
     private long extraStack = 32 * MEBIBYTE;
@@ -320,6 +346,12 @@ public final class Limits {
     /** Sets {@link Limits#totalTime}. The default is {@link Limits#FOREVER}. */
     public Builder totalTime(Duration limit) {
       totalTime = positive("totalTime", limit);
+      return this;
+    }
+
+    /** Sets {@link Limits#fuel}. By default there is no limit, and nothing is counted. */
+    public Builder fuel(long units) {
+      fuel = inRange("fuel", units, 1, Long.MAX_VALUE);
       return this;
     }
 
@@ -400,6 +432,7 @@ public final class Limits {
       copy.time = time;
       copy.totalCpu = totalCpu;
       copy.totalTime = totalTime;
+      copy.fuel = fuel;
       copy.threads = threads;
       copy.stack = stack;
       copy.extraStack = extraStack;

@@ -55,6 +55,8 @@ public sealed interface Outcome {
     /** {@link Limits#time} or {@link Limits#totalTime}. */
     TIME,
     /** {@link Limits#output} or {@link Limits#callOutput}. */
-    OUTPUT
+    OUTPUT,
+    /** {@link Limits#fuel}. */
+    FUEL
   }
 }

@@ -3,6 +3,7 @@ package dev.belljar;
 import dev.belljar.internal.engine.Captures;
 import dev.belljar.internal.engine.Guest;
 import dev.belljar.internal.report.ReportPage;
+import dev.belljar.vm.fuel.Fuel;
 import dev.belljar.vm.recording.Recorder;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What is left of an isolate that has ended. */
@@ -17,6 +19,7 @@ public final class Result {
   private final Outcome outcome;
   private final Captures output;
   private final Usage usage;
+  private final OptionalLong fuel;
   private final List<Explanation> explanations;
   private final @Nullable Recorder recorder;
 
@@ -34,6 +37,7 @@ public final class Result {
     this.explanations = explanations;
     this.threadFailure = threadFailure;
     output = guest.captures();
+    fuel = fuelOf(guest);
     recorder = guest.recorder();
     peakStackBytes = guest.isolate().threads().peakStack();
   }
@@ -47,7 +51,18 @@ public final class Result {
     output = new Captures();
     recorder = null;
     peakStackBytes = 0;
+    fuel = OptionalLong.empty();
     output.stderr().writeBytes(stderr.getBytes(StandardCharsets.UTF_8));
+  }
+
+  static OptionalLong fuelOf(Guest guest) {
+    Fuel count = guest.isolate().fuel();
+    return count == null ? OptionalLong.empty() : OptionalLong.of(count.used());
+  }
+
+  /** {@return the fuel that the guest has spent, up to its limit, if that was counted} */
+  public OptionalLong fuel() {
+    return fuel;
   }
 
   /** {@return how it ended} */

@@ -9,9 +9,11 @@ import dev.belljar.internal.options.VmOptions;
 import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
+import dev.belljar.vm.host.grant.GrantSet;
 import dev.belljar.vm.host.net.Tenancy;
 import dev.belljar.vm.host.process.ClientProcess;
 import dev.belljar.vm.options.AssertionSwitch;
+import dev.belljar.vm.options.FuelOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -45,6 +47,7 @@ public final class Settings {
 
   private Settings(Builder values) {
     this.values = values;
+    if (fuelOptions() != null) checkCountable();
     if (values.options.isEmpty()) {
       limits = values.limits;
       classPath = values.classPath;
@@ -55,6 +58,29 @@ public final class Settings {
     limits = values.limits.withMemoryOf(isolate.build());
     classPath =
         named != null && values.classPath.isEmpty() ? ClassPaths.entries(named) : values.classPath;
+  }
+
+  private @Nullable FuelOptions fuelOptions() {
+    Long seed = values.seed;
+    if (seed == null && values.limits.fuel() == Long.MAX_VALUE) return null;
+    return new FuelOptions(values.limits.fuel(), seed != null, seed == null ? 0 : seed);
+  }
+
+  private void checkCountable() {
+    if (values.swappable || values.watch != null)
+      throw new IllegalArgumentException("A guest that counts fuel cannot be swapped or watched");
+    if (values.seed == null) return;
+    HostAccess.Builder access = HostAccess.builder();
+    values.grants.applyTo(access);
+    GrantSet grants = access.build().grants();
+    if (grants.all() || !grants.net().isEmpty() || !grants.run().isEmpty())
+      throw new IllegalArgumentException(
+          "A deterministic guest cannot be granted the network or processes: grant it files and variables only");
+  }
+
+  /** {@return whether the guest is deterministic or has a limit on fuel} */
+  public boolean countsFuel() {
+    return fuelOptions() != null;
   }
 
   /** {@return the default limits, no grants, an empty input and captured output} */
@@ -160,6 +186,7 @@ public final class Settings {
         classPath(),
         limits.perCall(),
         values.recorded,
+        countsFuel(),
         values.watch == null ? null : new Isolate.SwapRelay(values.watch));
   }
 
@@ -170,6 +197,7 @@ public final class Settings {
     if (values.collector != null) heap.collector(Collector.valueOf(values.collector.name()));
     heap.maxPauseMillis(values.pauseGoalMillis);
     isolate
+        .fuel(fuelOptions())
         .enablePreview(values.preview)
         .swappable(values.swappable || values.watch != null)
         .explanations(values.explanations);
@@ -219,6 +247,7 @@ public final class Settings {
     private @Nullable GarbageCollector collector;
     private int pauseGoalMillis;
     private boolean worksInTemporaryFolder;
+    private @Nullable Long seed;
     private boolean assertions;
     private boolean preview;
     private boolean swappable;
@@ -310,6 +339,16 @@ public final class Settings {
       long millis = TimeUnit.MILLISECONDS.convert(goal);
       if (millis < 1) throw new IllegalArgumentException("a goal for pauses must be at least 1 ms");
       pauseGoalMillis = (int) Math.min(millis, Integer.MAX_VALUE);
+      return this;
+    }
+
+    /**
+     * Makes each run with this seed the same: its threads take turns in an order that the seed
+     * decides, its clocks are virtual, and its random numbers are seeded. It counts {@linkplain
+     * Limits#fuel fuel}, and can be granted neither the network nor processes.
+     */
+    public Builder deterministic(long seed) {
+      this.seed = seed;
       return this;
     }
 
@@ -487,6 +526,7 @@ public final class Settings {
       copy.worksInTemporaryFolder = worksInTemporaryFolder;
       copy.collector = collector;
       copy.pauseGoalMillis = pauseGoalMillis;
+      copy.seed = seed;
       copy.assertions = assertions;
       copy.preview = preview;
       copy.swappable = swappable;

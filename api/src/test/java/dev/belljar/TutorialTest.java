@@ -32,7 +32,8 @@ class TutorialTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"docs/library.md", "docs/deployment.md", "docs/hot-swap.md"})
+  @ValueSource(
+      strings = {"docs/library.md", "docs/deployment.md", "docs/hot-swap.md", "docs/fuel.md"})
   void theExamplesPrintWhatThePageShows(String page) throws IOException {
     List<Object> guest = new ArrayList<>(List.of("-cp", System.getProperty("java.class.path")));
     StringBuilder host = new StringBuilder();

@@ -148,6 +148,17 @@ class JudgeTest {
   }
 
   @Test
+  void aSeededJobRepeatsAndFuelLimitsIt() throws IOException {
+    write("Dice.java", "void main() { IO.print(Math.random() + \" \" + System.nanoTime()); }");
+    Map<String, Object> first = run("'source':'Dice.java','seed':5");
+    long fuel = ((Number) first.get("fuel")).longValue();
+    Map<String, Object> again = run("'source':'Dice.java','seed':5,'maxFuel':" + fuel);
+    for (String field : List.of("outcome", "stdout", "fuel"))
+      assertEquals(first.get(field), again.get(field));
+    assertHas("outcome=fuel-limit", run("'source':'Dice.java','seed':5,'maxFuel':" + (fuel - 1)));
+  }
+
+  @Test
   void propertiesVariablesAndAssertionsReachTheJob() throws IOException {
     assertHas(
         "message=1x", trick("['settings'],'properties':{'p':1},'env':{'V':'x'},'assertions':true"));

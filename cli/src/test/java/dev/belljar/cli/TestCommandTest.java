@@ -267,6 +267,36 @@ class TestCommandTest {
   }
 
   @Test
+  void seedsCatchARaceAndFuelEndsALoop() throws IOException {
+    write(
+        "racing/tests/TallyTest.java",
+        """
+        import org.junit.jupiter.api.*;
+        class TallyTest {
+          @Test void ends() { Tally.finish(); }
+          @Test void counts() throws Exception {
+            Runnable add = () -> { for (int i = 0; i < 1000; i++) Tally.add(); };
+            Thread other = Thread.ofPlatform().start(add);
+            add.run();
+            other.join();
+            Assertions.assertEquals(2000, Tally.count);
+          }
+        }
+        """);
+    String tally =
+        "class Tally { static int count; static %s void add() { count++; } static void finish() { %s } }";
+    write("racing/bad/Tally.java", tally.formatted("", "while (true);"));
+    write("racing/good/Tally.java", tally.formatted("synchronized", ""));
+    String table =
+        test("--tests", "racing/tests", "--seeds=6", "--max-fuel=5e7", "racing/bad", "racing/good")
+            .run()
+            .stdout();
+    assertTrue(table.matches("(?s).*TallyTest.counts: failed: under seed \\d: expected.*"), table);
+    assertTrue(table.contains("ends: fuel-limit: under seed 1: used more than 50000000"), table);
+    assertTrue(table.matches("(?s).*good +2 +0 +0.*"), table);
+  }
+
+  @Test
   void badUsageIsExplained() {
     assertEquals(
         new Outcome(1, "", "belljar: there is no submission at nobody\n"),

@@ -53,7 +53,7 @@ class LayersTest {
           List.of("classes", "verifier"),
           List.of("gc", "host", "profile", "stack", "outcome"),
           List.of("options"),
-          List.of("registry", "logging"),
+          List.of("registry", "logging", "fuel"),
           List.of("runtime"),
           List.of("guest", "embedding"),
           List.of("clues"),

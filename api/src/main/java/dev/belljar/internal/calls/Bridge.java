@@ -187,7 +187,7 @@ public final class Bridge {
   private <T extends @Nullable Object> T guarded(
       GuestThread thread, Function<GuestThread, T> body) {
     long top = thread.top;
-    try {
+    try (var _ = thread.counting()) {
       try {
         if (thread.threadObject == 0) adopt(thread);
         return body.apply(thread);

@@ -46,13 +46,15 @@ public final class BootImages {
   }
 
   /** The stored image, which is made first if need be. Null if none can be stored. */
-  @Nullable BootImage stored() {
+  @Nullable BootImage stored(boolean metered) {
     if (folder == null) return null;
-    return isOfOneBuild ? new BootCache(folder, folder.toString()).get() : ofOwnJar(folder);
+    return isOfOneBuild
+        ? new BootCache(folder, folder.toString(), metered).get()
+        : ofOwnJar(folder, metered);
   }
 
   /** A build is known by the checksum of its jar. Classes in a folder get no cache. */
-  private static @Nullable BootImage ofOwnJar(Path root) {
+  private static @Nullable BootImage ofOwnJar(Path root, boolean metered) {
     CodeSource source = BootImage.class.getProtectionDomain().getCodeSource();
     if (source == null || source.getLocation() == null) return null;
     try {
@@ -60,7 +62,7 @@ public final class BootImages {
       try (var bytes = new CheckedInputStream(Files.newInputStream(jar), new CRC32C())) {
         long size = bytes.transferTo(OutputStream.nullOutputStream());
         Path own = root.resolve("library-" + Integer.toHexString(jar.toString().hashCode()));
-        return new BootCache(own, size + " " + bytes.getChecksum().getValue()).get();
+        return new BootCache(own, size + " " + bytes.getChecksum().getValue(), metered).get();
       }
     } catch (IOException
         | URISyntaxException

@@ -21,6 +21,7 @@ final class Machinery {
   final Set<Snapshot> snapshots = ConcurrentHashMap.newKeySet();
 
   private @Nullable Engine booting;
+  private @Nullable Origin metered;
   private volatile boolean closed;
 
   Machinery(EngineOptions options, Bridge.Failures failures) {
@@ -39,6 +40,13 @@ final class Machinery {
     return booting;
   }
 
+  /** Code that counts fuel is slower, so isolates that ask for it have an engine of their own. */
+  synchronized Origin meteredOrigin(BootImages images) {
+    if (metered == null) metered = Origin.boot(options.withMetering(), images, failures);
+    if (closed) metered.closeEngine();
+    return metered;
+  }
+
   boolean isClosed() {
     return closed;
   }
@@ -47,9 +55,12 @@ final class Machinery {
     closed = true;
     engine.close();
     Engine other;
+    Origin counting;
     synchronized (this) {
       other = booting;
+      counting = metered;
     }
+    if (counting != null) counting.closeEngine();
     if (other != null) other.close();
     snapshots.forEach(Snapshot::close);
     snapshots.clear();

@@ -9,6 +9,7 @@ import dev.belljar.vm.launch.Launcher;
 import dev.belljar.vm.launch.MainThread;
 import dev.belljar.vm.launch.Program;
 import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.FuelOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.recording.Recorder;
@@ -70,11 +71,12 @@ public final class Origin {
   public static Origin boot(EngineOptions options, BootImages images, Bridge.Failures failures) {
     Machinery machinery = new Machinery(options, failures);
     if (options.singleIsolate()) return new Origin(machinery, images, null, null);
-    BootImage stored = images.stored();
+    BootImage stored = images.stored(options.metered());
     return new Origin(
         machinery,
         images,
-        Snapshot.load(machinery.engine, stored != null ? stored : BootImage.create()),
+        Snapshot.load(
+            machinery.engine, stored != null ? stored : BootImage.create(options.metered())),
         null);
   }
 
@@ -135,6 +137,8 @@ public final class Origin {
 
   private Guest launch(Setup setup, Program program, boolean isCalled, Consumer<GuestThread> main) {
     checkOpen();
+    if (needsMeteredOrigin(setup))
+      return machinery.meteredOrigin(images).launch(setup, program, isCalled, main);
     setup.words().checkAgainst(machinery.options);
     // An agent would never see the classes that the snapshot has loaded.
     if (classPath != null && setup.words().hasAgents()) throw unsupported();
@@ -166,6 +170,20 @@ public final class Origin {
     return guest;
   }
 
+  /**
+   * A snapshot stays on the engine that made it, so its copies count fuel if and only if it did.
+   */
+  private boolean needsMeteredOrigin(Setup setup) {
+    if (machinery.options.metered()) {
+      if (!setup.countsFuel()) setup.options().fuel(FuelOptions.COUNTING);
+      return false;
+    }
+    if (setup.countsFuel() && classPath != null)
+      throw new IllegalArgumentException(
+          "The copies of a snapshot can count fuel only if its own settings did");
+    return setup.countsFuel();
+  }
+
   private Isolate restoreOrBoot(
       IsolateOptions options,
       HostAccess access,
@@ -181,7 +199,9 @@ public final class Origin {
   private @Nullable Snapshot loadFor(IsolateOptions options) {
     if (hasServed.getAndSet(true))
       throw new IllegalStateException("A dedicated engine has only one isolate");
-    BootImage image = images.stored();
+    BootImage image = images.stored(machinery.options.metered());
+    // A plain boot would give another count.
+    if (image == null && machinery.options.metered()) image = BootImage.create(true);
     return image != null && image.supports(options) ? Snapshot.load(machinery.engine, image) : null;
   }
 
@@ -233,6 +253,8 @@ public final class Origin {
   private Derived derive(Setup setup, Consumer<GuestThread> preparation) {
     checkOpen();
     if (snapshot == null) throw new IllegalStateException("A dedicated engine makes no snapshots");
+    if (needsMeteredOrigin(setup))
+      return machinery.meteredOrigin(images).derive(setup, preparation);
     IsolateOptions options = setup.options().swappable(false).build();
     if (!snapshot.supports(options) || setup.words().hasAgents()) throw unsupported();
     Inputs inputs = new Inputs(setup.classPath());

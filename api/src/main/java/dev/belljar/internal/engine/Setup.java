@@ -22,4 +22,5 @@ public record Setup(
     List<Path> classPath,
     CallLimits calls,
     boolean recorded,
+    boolean countsFuel,
     ClassPathWatcher.@Nullable Listener watch) {}

@@ -71,6 +71,7 @@ final class Troubles {
    */
   private String valueOf(Limit limit) {
     return switch (limit) {
+      case FUEL -> "on fuel";
       case CPU -> "on CPU time" + seconds(isolate.options().maxCpu());
       case TIME -> "on wall time" + seconds(isolate.options().maxTime());
       case OUTPUT -> "on output, " + Words.bytes(isolate.host().access().maxOutput());

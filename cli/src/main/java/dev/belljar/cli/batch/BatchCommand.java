@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
       "Fields of a job, with their defaults:",
       "  id, source (a file, folder, zip or list), main, classpath, args, options,",
       "  properties, env, assertions, stdin or stdinFile, stdoutFile, files, collect,",
-      "  interactor (a job), collector, pauseGoal,",
+      "  interactor (a job), collector, pauseGoal, deterministic, seed, maxFuel,",
       "  maxHeap (256m), maxStack (1m), maxCpu (10s), maxTime (30s), maxThreads (64),",
       "  maxOutput (16m), maxDirectMemory (64m), maxOpenFiles (256),",
       "  maxBytesWritten (256m)",

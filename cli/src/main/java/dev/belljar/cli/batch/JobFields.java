@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks the fields of one job, and makes the job from them. The first complaint stands. */
 final class JobFields {
   private static final String FIELDS =
-      "id, classpath, main, source, options, args, properties, env, assertions, stdin, stdinFile, stdoutFile, files, collect, interactor, collector, pauseGoal, "
+      "id, classpath, main, source, options, args, properties, env, assertions, stdin, stdinFile, stdoutFile, files, collect, interactor, collector, pauseGoal, deterministic, seed, "
           + Stream.of(LimitOption.values())
               .map(LimitOption::field)
               .collect(Collectors.joining(", "));
@@ -59,6 +59,8 @@ final class JobFields {
   private @Nullable Path stdinFile;
   private @Nullable Path stdoutFile;
   private @Nullable Job interactor;
+  private @Nullable Boolean isDeterministic;
+  private @Nullable Long seed;
   private boolean hasStdin;
   private boolean limitsOutput;
   private boolean tunesHeap;
@@ -100,7 +102,11 @@ final class JobFields {
       complain("'stdoutFile' would overwrite 'stdinFile'");
     if (isJoined && (hasStdin || stdinFile != null || stdoutFile != null))
       complain("a job and its interactor use each other's streams: give input in 'files'");
+    if (seed != null && Boolean.FALSE.equals(isDeterministic))
+      complain("a 'seed' makes a job deterministic: leave out one of the two fields");
     if (complaint != null) throw new UsageException(complaint);
+    if (seed != null || Boolean.TRUE.equals(isDeterministic))
+      settings.deterministic(seed == null ? 0 : seed);
     if (!isJoined && stdoutFile == null)
       limits.output(Math.min(limits.build().output(), MAX_CAPTURED));
     else if (!limitsOutput) limits.output(STREAMED_OUTPUT);
@@ -133,9 +139,12 @@ final class JobFields {
       case "args" -> arguments = strings(json);
       case "properties" -> pairs(json).forEach(settings::property);
       case "env" -> pairs(json).forEach(this::addVariable);
-      case "assertions" -> {
-        if (!token.isBoolean()) throw new UsageException("expected true or false");
-        settings.assertions(json.getBooleanValue());
+      case "assertions" -> settings.assertions(flag(json));
+      case "deterministic" -> isDeterministic = flag(json);
+      case "seed" -> {
+        if (token != JsonToken.VALUE_NUMBER_INT)
+          throw new UsageException("expected a whole number");
+        seed = json.getLongValue();
       }
       case "stdin" -> {
         settings.stdin(string(json, "a string"));
@@ -161,6 +170,11 @@ final class JobFields {
         limitsOutput |= limit == LimitOption.OUTPUT;
       }
     }
+  }
+
+  private static boolean flag(JsonParser json) throws IOException {
+    if (!json.currentToken().isBoolean()) throw new UsageException("expected true or false");
+    return json.getBooleanValue();
   }
 
   private void readFiles(JsonParser json) throws IOException {

@@ -56,6 +56,7 @@ final class ResultWriter {
     writeText(json, "stderr", report.stderr(), notUtf8);
     json.writeNumberField("cpuMillis", report.usage().cpuTime().toMillis());
     json.writeNumberField("wallMillis", report.usage().wallTime().toMillis());
+    if (report.fuel().isPresent()) json.writeNumberField("fuel", report.fuel().getAsLong());
     json.writeNumberField("peakHeapBytes", report.usage().peakHeapBytes());
     json.writeNumberField("peakStackBytes", report.peakStackBytes());
     if (report.attempts() > 1) json.writeNumberField("attempts", report.attempts());

@@ -16,6 +16,7 @@ public final class Endings {
       case Outcome.Exceeded(Outcome.Limit limit) ->
           switch (limit) {
             case CPU -> "killed: used more CPU time than --max-cpu";
+            case FUEL -> "killed: used more fuel than --max-fuel";
             case TIME -> "killed: ran for longer than --max-time";
             case OUTPUT -> "killed: wrote more than --max-output";
           };

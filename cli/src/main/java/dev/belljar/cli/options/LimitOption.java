@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public enum LimitOption {
   CPU("--max-cpu", "maxCpu"),
   TIME("--max-time", "maxTime"),
+  FUEL("--max-fuel", "maxFuel"),
   OUTPUT("--max-output", "maxOutput"),
   THREADS("--max-threads", "maxThreads"),
   OPEN_FILES("--max-open-files", "maxOpenFiles"),
@@ -50,6 +51,7 @@ public enum LimitOption {
     return switch (this) {
       case CPU -> limits.cpu(Limits.parseTime(value));
       case TIME -> limits.time(Limits.parseTime(value));
+      case FUEL -> limits.fuel(Limits.parseFuel(value));
       case OUTPUT -> limits.output(Limits.parseSize(value));
       case THREADS -> limits.threads(count(value));
       case OPEN_FILES -> limits.openFiles(count(value));

@@ -145,7 +145,16 @@ final class RunParser {
       }
       case "--control" -> control = caller.directory().resolve(arguments.nonEmptyValueOf(option));
       case "--report" -> report = caller.directory().resolve(arguments.nonEmptyValueOf(option));
+      case "--deterministic" -> settings.deterministic(name.equals(option) ? 0 : seedOf(option));
       default -> acceptSingleWord(option);
+    }
+  }
+
+  private long seedOf(String option) {
+    try {
+      return Long.parseLong(arguments.valueOf(option));
+    } catch (NumberFormatException e) {
+      throw UsageException.invalid(option, "a seed is a whole number");
     }
   }
 

@@ -47,6 +47,7 @@ import picocli.CommandLine.Parameters;
     })
 public final class TestCommand implements Callable<Integer> {
   private final Limits.Builder limits = Limits.builder();
+  private int seeds;
 
   @Option(
       names = "--tests",
@@ -105,6 +106,23 @@ public final class TestCommand implements Callable<Integer> {
     LimitOption.TIME.setOption(limits, value);
   }
 
+  @Option(
+      names = "--max-fuel",
+      paramLabel = "N",
+      description = "Work, in bytecodes. Default: none.")
+  void fuel(String value) {
+    LimitOption.FUEL.setOption(limits, value);
+  }
+
+  @Option(
+      names = "--seeds",
+      paramLabel = "N",
+      description = "Run each test under N thread schedules, to catch races.")
+  void seeds(int count) {
+    if (count < 1) throw UsageException.invalid("--seeds=" + count, "expected at least 1");
+    seeds = count;
+  }
+
   @Option(names = "--max-heap", paramLabel = "SIZE", description = "Or -Xmx. Default: 256m.")
   void heap(String value) {
     LimitOption.HEAP.setOption(limits, "--max-heap", value);
@@ -148,7 +166,7 @@ public final class TestCommand implements Callable<Integer> {
       throw UsageException.invalid("--files " + files, "it is not a folder");
     List<Submission> submissions = Submission.at(paths, Set.of(GradeBook.SUMMARY));
     Course course =
-        new Course(tests, libraries(), files, limits.build(), granted.grants(), coverage);
+        new Course(tests, libraries(), files, limits.build(), granted.grants(), seeds, coverage);
     try (Grader grader = new Grader(course, parallel.count())) {
       // A signal must not leave temporary folders behind.
       Runtime.getRuntime().addShutdownHook(new Thread(grader::close));

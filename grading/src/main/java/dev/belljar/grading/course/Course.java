@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param tests a folder, zip or jar of sources or classes
  * @param files a folder whose contents each test gets in its working folder
  * @param limits those of each test
+ * @param seeds how many deterministic schedules each test must pass under; zero for one real run
  */
 public record Course(
     Path tests,
@@ -19,4 +20,5 @@ public record Course(
     @Nullable Path files,
     Limits limits,
     Grants grants,
+    int seeds,
     boolean measuresCoverage) {}

@@ -73,7 +73,14 @@ public final class Grader implements AutoCloseable {
     rig =
         workers.submit(
             () ->
-                new Rig(engine, room, libraries, course.limits(), course.grants(), course.files()));
+                new Rig(
+                    engine,
+                    room,
+                    libraries,
+                    course.limits(),
+                    course.grants(),
+                    course.seeds(),
+                    course.files()));
   }
 
   private static ExecutorService pool(String name, int size) {

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public record Report(
     Supplier<InputStream> stdout,
     Supplier<InputStream> stderr,
     Usage usage,
+    OptionalLong fuel,
     long peakStackBytes,
     @Nullable GuestException exception,
     @Nullable String error,
@@ -66,6 +68,7 @@ public record Report(
         result::stdoutBytes,
         stderr,
         result.usage(),
+        result.fuel(),
         result.peakStackBytes(),
         switch (outcome) {
           case Outcome.Threw(GuestException thrown) -> thrown;
@@ -90,6 +93,7 @@ public record Report(
         stdout,
         stderr,
         usage,
+        fuel,
         peakStackBytes,
         exception,
         error,
@@ -130,6 +134,7 @@ public record Report(
         InputStream::nullInputStream,
         stderr,
         Usage.NONE,
+        OptionalLong.empty(),
         0,
         null,
         error,

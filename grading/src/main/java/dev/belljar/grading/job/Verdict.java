@@ -14,6 +14,7 @@ public enum Verdict {
   CPU_LIMIT,
   TIME_LIMIT,
   OUTPUT_LIMIT,
+  FUEL_LIMIT,
   KILLED,
   CRASHED,
   COMPILE_ERROR,

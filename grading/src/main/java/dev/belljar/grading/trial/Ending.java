@@ -46,6 +46,7 @@ record Ending(Verdict verdict, String message, String trace) {
           switch (limit) {
             case CPU -> "used more than " + seconds(limits.cpu()) + " of CPU time";
             case TIME -> "ran for more than " + seconds(limits.time());
+            case FUEL -> "used more than " + limits.fuel() + " units of fuel";
             case OUTPUT -> "printed more than " + limits.output() + " bytes";
           };
       case Outcome.Killed(String reason) -> reason;

@@ -37,6 +37,7 @@ public final class Rig {
   private final IsolateFactory factory;
   private final Limits limits;
   private final Grants grants;
+  private final int seeds;
   private final @Nullable Path files;
 
   /**
@@ -49,6 +50,7 @@ public final class Rig {
 
   /**
    * @param limits those of each test
+   * @param seeds how many deterministic runs each test gets, or zero
    * @param files a folder whose contents each test gets in its working folder
    */
   public Rig(
@@ -57,18 +59,24 @@ public final class Rig {
       Libraries libraries,
       Limits limits,
       Grants grants,
+      int seeds,
       @Nullable Path files) {
+    this.seeds = seeds;
     this.room = room;
     this.limits = limits;
     this.grants = grants;
     this.files = files;
-    base =
+    Settings.Builder common =
         Settings.builder()
             .classPath(libraries.forRunning())
             .assertions(true)
-            .options("--add-opens=java.base/jdk.internal.loader=ALL-UNNAMED")
-            .build();
-    Limits patient = Limits.builder().cpu(PATIENCE).time(PATIENCE).build();
+            .options("--add-opens=java.base/jdk.internal.loader=ALL-UNNAMED");
+    base = (seeds > 0 ? common.deterministic(0) : common).build();
+    // Grants that a deterministic guest cannot have are refused here, and not for each test.
+    var _ = common.grants(grants).build();
+    // The copies of a snapshot count fuel only if it did.
+    long fuel = limits.fuel() == Long.MAX_VALUE ? Long.MAX_VALUE : Long.MAX_VALUE - 1;
+    Limits patient = Limits.builder().cpu(PATIENCE).time(PATIENCE).fuel(fuel).build();
     try {
       factory =
           engine.snapshot(
@@ -86,7 +94,12 @@ public final class Rig {
       throws IOException, InterruptedException {
     try {
       return new Plan(
-          inIsolate(subject, 1, session -> session.runner().discover(classNames)), List.of());
+          inIsolate(
+              subject,
+              perCall(1).toBuilder().fuel(Long.MAX_VALUE).build(),
+              0,
+              session -> session.runner().discover(classNames)),
+          List.of());
     } catch (GuestException | IsolateEndedException | ValueException e) {
       if (classNames.size() == 1) {
         Ending ending = Ending.of(e, limits);
@@ -107,9 +120,9 @@ public final class Rig {
   }
 
   /**
-   * @param tests how many tests' worth of time the isolate's whole life may take
+   * @param seed zero for the rig's own way to run
    */
-  <T> T inIsolate(Subject subject, int tests, Function<Session, T> work)
+  <T> T inIsolate(Subject subject, Limits allowed, int seed, Function<Session, T> work)
       throws IOException, InterruptedException {
     Excerpt stdout = new Excerpt(KEPT_OUTPUT);
     Excerpt stderr = new Excerpt(KEPT_OUTPUT);
@@ -117,8 +130,8 @@ public final class Rig {
         ScratchFolder folder = ScratchFolder.create()) {
       if (files != null) Copies.into(folder, "", files);
       Settings settings =
-          base.toBuilder()
-              .limits(perCall(tests))
+          (seed > 0 ? base.toBuilder().deterministic(seed) : base.toBuilder())
+              .limits(allowed)
               .grants(grants.allowRead(subject.classes()).allowWrite(folder.path()))
               .workingDirectory(folder.path())
               .stdout(stdout)
@@ -133,9 +146,14 @@ public final class Rig {
     }
   }
 
-  /** A test, its set-up and its tear-down are separate calls, each with the limits. */
-  private Limits perCall(int tests) {
+  /**
+   * A test, its set-up and its tear-down are separate calls, each with the limits.
+   *
+   * @param tests how many tests' worth of time and fuel the isolate's whole life may take
+   */
+  Limits perCall(int tests) {
     return limits.toBuilder()
+        .fuel(limits.fuel() > Long.MAX_VALUE / tests ? limits.fuel() : limits.fuel() * tests)
         .callOutput(limits.output())
         .output(Long.MAX_VALUE)
         .totalTime(limits.time().multipliedBy(4L * tests))
@@ -145,6 +163,10 @@ public final class Rig {
   /** All submissions share the attempts at one test, since mostly the libraries were cold. */
   Warmth.Attempts attemptsAt(String id) {
     return warmth.begin(id, limits.cpu());
+  }
+
+  int seeds() {
+    return seeds;
   }
 
   boolean allowsEffects() {

@@ -24,6 +24,12 @@ public record TestResult(
     return new TestResult(className, "", className, verdict, message, "", "", "", Usage.NONE);
   }
 
+  TestResult underSeed(int seed) {
+    String told = "under seed " + seed + ": " + message;
+    return new TestResult(
+        className, name, displayName, verdict, told, trace, stdout, stderr, usage);
+  }
+
   /** Such as {@code shop.CartTest.adds(int)[2]}. */
   public String fullName() {
     return name.isEmpty() ? className : className + "." + name;

@@ -39,9 +39,9 @@ final class Trial {
   }
 
   /** Returns the id of the node in which the isolate stopped, or null if JUnit came to its end. */
-  @Nullable String run() throws IOException, InterruptedException {
+  @Nullable String run(int seed) throws IOException, InterruptedException {
     try {
-      rig.inIsolate(subject, isOneTest ? 1 : MANY_TESTS, this::follow);
+      rig.inIsolate(subject, rig.perCall(isOneTest ? 1 : MANY_TESTS), seed, this::follow);
     } catch (GuestException | IsolateEndedException | ValueException e) {
       stop(Ending.of(e, rig.limits()));
     }

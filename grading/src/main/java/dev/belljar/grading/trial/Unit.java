@@ -25,6 +25,7 @@ public final class Unit {
   private final Node root;
   private final List<Node> planned;
   private Ledger ledger;
+  private int seed;
 
   private Unit(Rig rig, Subject subject, List<Node> nodes) {
     this.rig = rig;
@@ -52,6 +53,22 @@ public final class Unit {
 
   /** Returns the results by JUnit's ids. A class that fails after its tests has one too. */
   public Map<String, TestResult> run() throws IOException, InterruptedException {
+    if (rig.seeds() == 0) return runUntilWarm();
+    for (seed = 1; ; seed++) {
+      Map<String, TestResult> results = runUntilWarm();
+      if (seed == rig.seeds() || !results.values().stream().allMatch(Unit::isClean)) {
+        results.replaceAll((_, result) -> isClean(result) ? result : result.underSeed(seed));
+        return results;
+      }
+      ledger = new Ledger(planned);
+    }
+  }
+
+  private static boolean isClean(TestResult result) {
+    return result.verdict() == Verdict.PASSED || result.verdict() == Verdict.SKIPPED;
+  }
+
+  private Map<String, TestResult> runUntilWarm() throws IOException, InterruptedException {
     Warmth.Attempts attempts = rig.attemptsAt(root.id());
     while (true) {
       if (Ids.isTemplate(root.id()))
@@ -110,6 +127,6 @@ public final class Unit {
 
   private @Nullable String trial(List<String> ids, boolean isOneTest)
       throws IOException, InterruptedException {
-    return new Trial(rig, subject, ledger, ids, isOneTest).run();
+    return new Trial(rig, subject, ledger, ids, isOneTest).run(seed);
   }
 }

@@ -57,6 +57,11 @@ public final class MethodBody {
         pool, signature, maxLocals, maxStack, instructions, bcis, handlers, switches, dynamicCalls);
   }
 
+  MethodBody withLocals(int count) {
+    return new MethodBody(
+        pool, signature, count, maxStack, instructions, bcis, handlers, switches, dynamicCalls);
+  }
+
   /** The same method with one instruction in place of each. The caller answers for their types. */
   public MethodBody edited(IntUnaryOperator instructionAt, UnaryOperator<Switch> editSwitch) {
     int[] changed = new int[instructions.length];

@@ -48,7 +48,7 @@ public record StackEffect(int taken, Kind result) {
     }
     return switch (opcode) {
       case ACONST_NULL, NEW -> new StackEffect(0, Kind.REFERENCE);
-      case SIPUSH -> new StackEffect(0, Kind.INT);
+      case SIPUSH, Metering.PUSH_ROOM -> new StackEffect(0, Kind.INT);
       case LCONST_0, LCONST_1 -> new StackEffect(0, Kind.LONG);
       case FCONST_0, FCONST_1, FCONST_2 -> new StackEffect(0, Kind.FLOAT);
       case DCONST_0, DCONST_1 -> new StackEffect(0, Kind.DOUBLE);
@@ -58,6 +58,12 @@ public record StackEffect(int taken, Kind result) {
       case MULTIANEWARRAY ->
           new StackEffect(Instruction.dimensions(body.instruction(pc)), Kind.REFERENCE);
       case NOP, IINC, GOTO, RETURN -> new StackEffect(0, Kind.VOID);
+      case Metering.SPEND,
+          Metering.CHECKPOINT,
+          Metering.SPEND_ON_ARRAY,
+          Metering.DESCEND,
+          Metering.ASCEND ->
+          new StackEffect(0, Kind.VOID);
       case POP2,
           LRETURN,
           DRETURN,
@@ -86,7 +92,8 @@ public record StackEffect(int taken, Kind result) {
           LOOKUPSWITCH,
           ATHROW,
           MONITORENTER,
-          MONITOREXIT ->
+          MONITOREXIT,
+          Metering.POP_ROOM ->
           new StackEffect(1, Kind.VOID);
       default -> throw new IllegalArgumentException("opcode " + opcode);
     };

@@ -49,6 +49,12 @@ public abstract class ThreadContext extends Mutator {
   /** The end of the newest frame, set whenever guest code calls into the VM. */
   public long top;
 
+  /** What is left of the thread's slice of fuel. It means nothing unless the engine is metered. */
+  public long fuel;
+
+  /** What is left of the stack as metered code counts it, which is the same in both tiers. */
+  public int stackRoom;
+
   /** Where a vectorised loop collects its stores. It is made when the first such loop needs it. */
   public byte @Nullable [] stagingBuffer;
 

@@ -83,6 +83,9 @@ public interface Heap extends AutoCloseable {
    */
   void setSoftClock(long millis);
 
+  /** While this is on, only a last attempt to find room clears references. */
+  void holdReferents(boolean holds);
+
   /** Whether the object is part of a snapshot, and so will never move or die. */
   boolean isFrozen(@Ref int object);
 

@@ -3,6 +3,7 @@ package dev.belljar.vm.interpreter;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Instruction;
+import dev.belljar.vm.bytecode.Metering;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.GuestThread;
@@ -54,6 +55,8 @@ final class Interpreter {
         sp = entry.enter(thread, fp + code.frameSize);
         pc = BackEdges.resumePoint(code, fp);
         if (pc < 0) return sp;
+      } else if (Metering.handles(opcode)) {
+        sp = MeteringInstructions.execute(thread, code, fp, pc++, sp);
       } else if (Instruction.isSwitch(opcode)) {
         sp -= Frames.SLOT;
         pc = BackEdges.choose(thread, code, fp, pc, Raw.getInt(sp));

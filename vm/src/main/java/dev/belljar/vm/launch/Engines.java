@@ -1,5 +1,6 @@
 package dev.belljar.vm.launch;
 
+import dev.belljar.vm.bytecode.Metering;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.Tiering;
@@ -44,6 +45,8 @@ public final class Engines {
     UpperLayers.CodeProvider provider =
         method -> {
           Code code = natives.apply(method);
+          if (code == null && options.metered() && !method.isAbstract() && method.source().mayRun())
+            method.setBody(Metering.addTo(method.body(), !method.holder().isOfImage()));
           return decorator.apply(
               method, code != null ? code : new InterpretedCode(method, tiering));
         };

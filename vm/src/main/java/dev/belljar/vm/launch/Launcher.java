@@ -48,8 +48,12 @@ public final class Launcher {
     startMainThread(
         isolate,
         thread -> {
-          if (Boot.run(thread)) main.accept(thread);
-          else isolate.end(new Ending.Exited(MainThread.FAILURE));
+          if (!Boot.run(thread)) {
+            isolate.end(new Ending.Exited(MainThread.FAILURE));
+            return;
+          }
+          thread.beginCounting(thread.nanoTime());
+          main.accept(thread);
         });
     return isolate;
   }

@@ -6,6 +6,7 @@ import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.classfile.format.ClassFileParser;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.guest.Whereabouts;
 import dev.belljar.vm.registry.ClassBytes;
 import dev.belljar.vm.registry.ClassLease;
@@ -180,6 +181,7 @@ public final class ClassDefinition {
   }
 
   public static ClassFile parse(GuestThread thread, byte[] bytes, @Nullable String name) {
+    Prices.spendOnBytes(thread, bytes.length);
     ClassFile parsed = thread.engine().classCache().findParsed(bytes);
     // A minor version may stand for preview features, which this isolate may not have.
     if (parsed != null && (parsed.minorVersion() == 0 || parsed.majorVersion() < Opcodes.V12))

@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxTraceDepth {@code -XX:MaxJavaStackTraceDepth}: the most frames in a stack trace
  * @param finalization {@code --finalization}: whether {@code finalize} methods are ever called
  * @param showSettings the whole {@code -XshowSettings} option, or null
+ * @param fuel null unless the isolate needs a metered engine
  * @param explanations takes the text of each explanation of an uncaught error at once, or is null
  */
 public record IsolateOptions(
@@ -61,6 +62,7 @@ public record IsolateOptions(
     int maxTraceDepth,
     boolean finalization,
     @Nullable String showSettings,
+    @Nullable FuelOptions fuel,
     @Nullable Consumer<String> explanations) {
   /** HotSpot's default. */
   public static final int DEFAULT_TRACE_DEPTH = 1024;
@@ -82,7 +84,8 @@ public record IsolateOptions(
 
   /** What {@code Runtime.availableProcessors} answers in the guest. */
   public int availableProcessors() {
-    return processors > 0 ? processors : Runtime.getRuntime().availableProcessors();
+    if (processors > 0) return processors;
+    return fuel != null ? FuelOptions.PROCESSORS : Runtime.getRuntime().availableProcessors();
   }
 
   /** The settings of a {@code java} command without options. */
@@ -117,6 +120,7 @@ public record IsolateOptions(
     private int maxTraceDepth = DEFAULT_TRACE_DEPTH;
     private boolean finalization = true;
     private @Nullable String showSettings;
+    private @Nullable FuelOptions fuel;
     private @Nullable Consumer<String> explanations;
 
     private Builder() {}
@@ -222,6 +226,11 @@ public record IsolateOptions(
       return this;
     }
 
+    public Builder fuel(@Nullable FuelOptions options) {
+      fuel = options;
+      return this;
+    }
+
     public Builder explanations(@Nullable Consumer<String> texts) {
       explanations = texts;
       return this;
@@ -249,6 +258,7 @@ public record IsolateOptions(
           maxTraceDepth,
           finalization,
           showSettings,
+          fuel,
           explanations);
     }
   }

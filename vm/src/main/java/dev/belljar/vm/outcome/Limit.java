@@ -4,5 +4,6 @@ package dev.belljar.vm.outcome;
 public enum Limit {
   CPU,
   TIME,
-  OUTPUT
+  OUTPUT,
+  FUEL
 }

@@ -3,6 +3,7 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Shape;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import java.util.function.IntUnaryOperator;
@@ -58,6 +59,7 @@ public final class Allocation {
 
   private static @Ref int dimension(
       GuestThread thread, VmClass arrayClass, int[] lengths, int depth) {
+    Prices.spendOnElements(thread, lengths[depth] + (long) Byte.SIZE);
     if (depth == lengths.length - 1) return array(thread, arrayClass, lengths[depth]);
     try (var _ = thread.scope()) {
       Handle array = thread.handle(array(thread, arrayClass, lengths[depth]));

@@ -5,6 +5,7 @@ import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.Position;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.CodeAttribute;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.VmSwitch;
@@ -50,6 +51,7 @@ public final class Backtrace {
         unloadable.add(position.method().holder());
     }
 
+    Prices.spendOnFrames(thread, frames.size());
     Handle backtrace =
         thread.handle(Allocation.array(thread, thread.known().objectArray, 1 + unloadable.size()));
     int entries = Allocation.array(thread, Kind.LONG, frames.size());

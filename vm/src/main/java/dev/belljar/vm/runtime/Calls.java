@@ -77,6 +77,7 @@ public final class Calls {
     long fp = callerTop + Frames.ENTRY_SIZE;
     thread.checkStack(fp);
     int handleMark = thread.handleMark();
+    int stackRoom = thread.stackRoom;
     try {
       @Nullable Object[] values = arguments.clone();
       for (int i = 0; i < values.length; i++) {
@@ -95,6 +96,7 @@ public final class Calls {
       return method.code.enter(thread, fp);
     } finally {
       thread.top = callerTop;
+      thread.stackRoom = stackRoom;
       thread.releaseHandles(handleMark);
     }
   }

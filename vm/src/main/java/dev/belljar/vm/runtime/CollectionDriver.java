@@ -38,6 +38,7 @@ public final class CollectionDriver implements Roots, Crew {
   private volatile @Nullable GuestThread referenceHandler;
   private long uptimeOfSoftClock;
   private volatile boolean isPauseWanted;
+  private volatile long usedWhenAsked;
 
   CollectionDriver(Isolate isolate) {
     this.isolate = isolate;
@@ -112,7 +113,16 @@ public final class CollectionDriver implements Roots, Crew {
   }
 
   public void collectFull(GuestThread thread) {
-    collectFull(thread, Cause.REQUESTED);
+    try (var _ = stopTheWorld(thread)) {
+      isolate.heap().holdReferents(false);
+      collectFull(thread, Cause.REQUESTED);
+      usedWhenAsked = isolate.heap().usage().used();
+    }
+  }
+
+  /** What the heap held after the last full collection that was asked for, and not forced. */
+  public long usedWhenAsked() {
+    return usedWhenAsked;
   }
 
   public void collectFull(GuestThread thread, Cause cause) {
@@ -129,6 +139,7 @@ public final class CollectionDriver implements Roots, Crew {
   /** {@code System.gc()}. */
   public void collectOnRequest(GuestThread thread) {
     if (!isolate.options().isOn(VmSwitch.EXPLICIT_GC_INVOKES_CONCURRENT)
+        || isolate.fuel() != null
         || isolate.safepoints().hasStoppedOthers()) {
       collectFull(thread);
       return;
@@ -193,7 +204,8 @@ public final class CollectionDriver implements Roots, Crew {
       isolate.monitors().deflateIdle(isolate);
       long markings = markings();
       int object = collection.getAsInt();
-      advanceSoftClock(thread);
+      if (isolate.fuel() == null) advanceSoftClock(thread);
+      else if (markings() != markings) holdReferentsIfRoomy();
       if (markings() != markings) metaspace.afterMarking();
       if (isolate.heap().pendingReferences() != 0) isolate.threads().startServices(thread);
       GuestThread handler = referenceHandler;
@@ -204,6 +216,15 @@ public final class CollectionDriver implements Roots, Crew {
       isolate.crash(fault);
       throw new IsolateEndedError();
     }
+  }
+
+  /**
+   * When the heap fills depends on how code is run, so a guest that counts fuel must not notice
+   * such a collection. Only a heap that stays more than half full has to let go of what it can.
+   */
+  private void holdReferentsIfRoomy() {
+    Heap heap = isolate.heap();
+    heap.holdReferents(heap.usage().used() < heap.max() / 2);
   }
 
   private long markings() {

@@ -6,21 +6,26 @@ import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.fuel.Fuel;
+import dev.belljar.vm.fuel.Runner;
 import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
 import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.outcome.Limit;
 import dev.belljar.vm.posix.Entropy;
 import dev.belljar.vm.registry.WellKnown;
 import dev.belljar.vm.stack.Frames;
 import dev.belljar.vm.stack.StackCursor;
 import dev.belljar.vm.stack.StackUse;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -103,6 +108,9 @@ public final class GuestThread extends ThreadContext {
 
   public final WaitStatistics waits = new WaitStatistics();
 
+  /** Null unless the isolate counts fuel. */
+  private final @Nullable Metered metered;
+
   GuestThread(Isolate isolate, int id, long stackSize) {
     this(isolate, id, Raw.UNSAFE.allocateMemory(stackSize + STACK_SLACK), stackSize, null);
   }
@@ -129,6 +137,10 @@ public final class GuestThread extends ThreadContext {
     boolean isWatched = virtualThreads == null && !isolate.engine().options().singleIsolate();
     this.watermark = isWatched ? stackBase + StackUse.FIRST_MARK : Long.MAX_VALUE;
     this.limit = Math.min(stackLimit, watermark);
+    Fuel count = isolate.fuel();
+    this.metered = count == null ? null : new Metered(count);
+    long room = virtualThreads == null ? stackSize : isolate.options().stackSize();
+    this.stackRoom = (int) (room / Threads.METERED_STACK_SCALE);
   }
 
   public Isolate isolate() {
@@ -336,6 +348,12 @@ public final class GuestThread extends ThreadContext {
 
   /** Blocks until {@link #wake}, for so many nanoseconds if positive, or spuriously. */
   public void sleep(long nanos) {
+    Metered scheduled = scheduled();
+    if (scheduled != null) scheduled.count.sleep(scheduled, nanos);
+    else park(nanos);
+  }
+
+  private void park(long nanos) {
     try (var _ = blocking()) {
       if (isolate.hasEnded()) return;
       if (Thread.interrupted()) noteInterrupt(); // A flag left set would turn this into a spin.
@@ -347,7 +365,127 @@ public final class GuestThread extends ThreadContext {
 
   /** Any thread may call this. */
   public void wake() {
-    LockSupport.unpark(hostThread());
+    Metered scheduled = scheduled();
+    if (scheduled != null) scheduled.count.wake(scheduled);
+    else LockSupport.unpark(hostThread());
+  }
+
+  /** Lets other threads run. */
+  public void yieldTurn() {
+    Metered scheduled = scheduled();
+    if (scheduled != null) {
+      scheduled.count.yieldTurn(scheduled);
+      return;
+    }
+    try (var _ = blocking()) {
+      Thread.yield();
+    }
+  }
+
+  /**
+   * Whether the thread takes turns. It must then wait for other threads by {@link #sleep} alone.
+   */
+  public boolean isScheduled() {
+    return scheduled() != null;
+  }
+
+  private @Nullable Metered scheduled() {
+    return metered != null && metered.isCounted() && metered.count.isDeterministic()
+        ? metered
+        : null;
+  }
+
+  /** The guest's {@code System.nanoTime}. */
+  public long nanoTime() {
+    Metered scheduled = scheduled();
+    return scheduled == null ? System.nanoTime() : scheduled.count.clock(scheduled);
+  }
+
+  /** The guest's time of day. */
+  public Instant now() {
+    return isScheduled() ? Fuel.EPOCH.plusNanos(nanoTime()) : Instant.now();
+  }
+
+  public long currentTimeMillis() {
+    return isScheduled() ? now().toEpochMilli() : System.currentTimeMillis();
+  }
+
+  /** At a checkpoint whose slice is empty. Other threads may run meanwhile, and objects move. */
+  public void refuel() {
+    Objects.requireNonNull(metered).count.refuel(metered);
+  }
+
+  /** Starts the isolate's count; see {@link Fuel#begin}. */
+  public void beginCounting(long clock) {
+    if (metered != null) metered.count.begin(metered, clock);
+  }
+
+  /** Whoever starts the thread calls this, so that the order of threads is the guest's doing. */
+  void admit() {
+    if (metered != null) metered.count.admit(metered, false);
+  }
+
+  void awaitTurn() {
+    if (metered != null) metered.count.awaitTurn(metered);
+  }
+
+  void dismiss() {
+    if (metered != null) metered.count.dismiss(metered);
+  }
+
+  /** Has an embedder's call counted and scheduled, until the region is closed. */
+  public Region counting() {
+    if (metered == null || metered.isCounted()) return Region.NONE;
+    metered.count.admit(metered, true);
+    awaitTurn();
+    return this::dismiss;
+  }
+
+  private final class Metered extends Runner {
+    final Fuel count;
+
+    Metered(Fuel count) {
+      super(GuestThread.this);
+      this.count = count;
+    }
+
+    @Override
+    protected void parkUntil(BooleanSupplier condition) {
+      while (!condition.getAsBoolean()) park(0);
+    }
+
+    @Override
+    protected void unpark() {
+      LockSupport.unpark(hostThread());
+    }
+
+    @Override
+    protected boolean isCurrentThread() {
+      return hostThread() == Thread.currentThread();
+    }
+
+    @Override
+    protected boolean mayYield() {
+      return !isolate.safepoints().hasStoppedOthers();
+    }
+
+    @Override
+    protected void collect() {
+      isolate.collector().collectFull(GuestThread.this);
+    }
+
+    @Override
+    protected void runOut() {
+      isolate.end(new Ending.Exceeded(Limit.FUEL));
+      resume();
+    }
+
+    @Override
+    protected void block(Runnable wait) {
+      try (var _ = blocking()) {
+        wait.run();
+      }
+    }
   }
 
   /** Makes the throwable pending. Use as {@code throw thread.raise(...)}. */
@@ -382,7 +520,9 @@ public final class GuestThread extends ThreadContext {
   }
 
   int nextHash() {
-    if (hashSeed == 0) hashSeed = (int) Entropy.nextLong() | 1;
+    // Hashes steer the JDK's maps, so a count that is to be repeatable needs them seeded.
+    if (hashSeed == 0)
+      hashSeed = (int) (metered == null ? Entropy.nextLong() : metered.count.nextRandom()) | 1;
     hashSeed ^= hashSeed << 13;
     hashSeed ^= hashSeed >>> 17;
     hashSeed ^= hashSeed << 5;

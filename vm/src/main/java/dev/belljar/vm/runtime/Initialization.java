@@ -87,6 +87,9 @@ public final class Initialization {
       synchronized (this) {
         notifyAll();
       }
+      if (thread.isScheduled())
+        for (GuestThread other : thread.isolate().threads().all())
+          if (other.awaitedClass == type) other.wake();
     }
   }
 
@@ -94,15 +97,20 @@ public final class Initialization {
   private void claim(GuestThread thread, VmClass type) {
     while (underWay.putIfAbsent(type, thread) != null) {
       thread.awaitedClass = type;
-      try (var _ = thread.blocking()) {
-        synchronized (this) {
-          while (underWay.containsKey(type)) wait();
-        }
-      } catch (InterruptedException e) {
-        thread.noteInterrupt();
-        thread.poll();
-      }
+      if (thread.isScheduled()) thread.sleep(0);
+      else awaitRelease(thread, type);
       thread.awaitedClass = null;
+    }
+  }
+
+  private void awaitRelease(GuestThread thread, VmClass type) {
+    try (var _ = thread.blocking()) {
+      synchronized (this) {
+        while (underWay.containsKey(type)) wait();
+      }
+    } catch (InterruptedException e) {
+      thread.noteInterrupt();
+      thread.poll();
     }
   }
 

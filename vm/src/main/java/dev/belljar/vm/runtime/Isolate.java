@@ -4,6 +4,7 @@ import dev.belljar.vm.classes.ClassTable;
 import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.fuel.Fuel;
 import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.HeapImage;
 import dev.belljar.vm.gc.plan.Plan;
@@ -14,8 +15,11 @@ import dev.belljar.vm.logging.PauseLog;
 import dev.belljar.vm.memory.Block;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Memory;
+import dev.belljar.vm.options.FuelOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.outcome.Ending;
+import dev.belljar.vm.outcome.Limit;
+import dev.belljar.vm.posix.Entropy;
 import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.registry.FrozenState;
 import dev.belljar.vm.registry.Loaders;
@@ -45,6 +49,7 @@ public final class Isolate implements AutoCloseable {
   private final Host host;
   private final Log log;
   private final Meter meter;
+  private final @Nullable Fuel fuel;
   private final Embedder embedder;
   private final Initialization initialization;
   private final Threads threads = new Threads(this);
@@ -84,6 +89,11 @@ public final class Isolate implements AutoCloseable {
       @Nullable FrozenState frozen) {
     this.engine = engine;
     this.options = options;
+    FuelOptions counting = options.fuel();
+    if (engine.options().metered() != (counting != null))
+      throw new IllegalArgumentException(
+          "A metered engine runs the isolates that count fuel, and no others");
+    fuel = counting == null ? null : new Fuel(counting, Heap.maxSize(options.heap()));
     listeners = new CopyOnWriteArrayList<>(engine.layers().listeners());
     if (listener != null) listeners.addFirst(listener);
     initialization = new Initialization(frozen != null);
@@ -94,6 +104,7 @@ public final class Isolate implements AutoCloseable {
             : new Registry(frozen, engine.classCache(), options.swappable());
     HeapImage image = frozen == null ? HeapImage.EMPTY : frozen.heap();
     heap = Plan.create(options.heap(), memory(), classes(), image, collector);
+    heap.holdReferents(fuel != null);
     embedder = engine.layers().embedder().apply(this);
     host = new Host(access, embedder);
     meter = new Meter(this, options);
@@ -194,6 +205,20 @@ public final class Isolate implements AutoCloseable {
     return meter;
   }
 
+  /** Null unless the engine is metered. */
+  public @Nullable Fuel fuel() {
+    return fuel;
+  }
+
+  public boolean isDeterministic() {
+    return fuel != null && fuel.isDeterministic();
+  }
+
+  /** A seed for what the guest takes to be random. */
+  public long entropy() {
+    return fuel != null && fuel.isDeterministic() ? fuel.nextRandom() : Entropy.nextLong();
+  }
+
   public Threads threads() {
     return threads;
   }
@@ -262,6 +287,11 @@ public final class Isolate implements AutoCloseable {
    */
   public void end(Ending how) {
     if (hasEnded()) return;
+    // The guest may have passed its limit since its last checkpoint.
+    if (fuel != null
+        && fuel.finish()
+        && (how instanceof Ending.Exited || how instanceof Ending.Threw))
+      how = new Ending.Exceeded(Limit.FUEL);
     GuestThread current = Carrier.runningGuestOf(this);
     for (IsolateListener each : listeners) each.ending(this, how, current);
     if (!ending.compareAndSet(null, how)) return;

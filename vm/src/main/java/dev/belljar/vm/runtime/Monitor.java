@@ -2,9 +2,12 @@ package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.memory.Ref;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An inflated lock. The synchronizer's state is the owner's id, not a host thread, so that a
@@ -22,6 +25,9 @@ public final class Monitor extends AbstractQueuedSynchronizer {
   // Only the owner uses these two.
   private int extraHolds;
   private final Deque<Waiter> waiters = new ArrayDeque<>();
+
+  /** The scheduled threads that wait to enter. Only the thread that has the turn uses this. */
+  private @Nullable List<GuestThread> contenders;
 
   private static final class Waiter {
     final GuestThread thread;
@@ -61,6 +67,11 @@ public final class Monitor extends AbstractQueuedSynchronizer {
     }
     thread.awaitedMonitor = this;
     ThreadStatus.BLOCKED.applyTo(thread);
+    while (thread.isScheduled() && !tryAcquire(thread.id())) {
+      if (contenders == null) contenders = new ArrayList<>();
+      contenders.add(thread);
+      thread.sleep(0);
+    }
     while (getState() != thread.id()) {
       try (var _ = thread.blocking()) {
         acquireInterruptibly(thread.id());
@@ -120,6 +131,10 @@ public final class Monitor extends AbstractQueuedSynchronizer {
   @Override
   protected boolean tryRelease(int unused) {
     setState(0);
+    if (contenders != null) {
+      contenders.forEach(GuestThread::wake);
+      contenders = null;
+    }
     return true;
   }
 }

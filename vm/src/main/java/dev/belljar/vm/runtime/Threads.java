@@ -23,6 +23,9 @@ public final class Threads {
    */
   private static final int STACK_SCALE = 2;
 
+  /** Metered code counts its depth, and must reach that limit before the stack's real end. */
+  static final int METERED_STACK_SCALE = 4;
+
   private static final long MIN_STACK = 128 << 10;
   private static final long MODEST_STACK = 32 << 20;
   private static final long MAX_STACK = 768 << 20;
@@ -159,8 +162,9 @@ public final class Threads {
     return hasRoom() ? register(new GuestThread(isolate, nextId(), scaled(stackSize))) : null;
   }
 
-  private static long scaled(long stackSize) {
-    return Math.clamp(stackSize * STACK_SCALE, MIN_STACK, MAX_STACK);
+  private long scaled(long stackSize) {
+    int scale = isolate.fuel() == null ? STACK_SCALE : METERED_STACK_SCALE;
+    return Math.clamp(stackSize * scale, MIN_STACK, MAX_STACK);
   }
 
   private boolean hasRoom() {
@@ -183,6 +187,11 @@ public final class Threads {
    * to give.
    */
   public boolean start(GuestThread thread, Consumer<GuestThread> body) {
+    thread.admit();
+    return startCarrier(thread, body);
+  }
+
+  private boolean startCarrier(GuestThread thread, Consumer<GuestThread> body) {
     Thread host = new Carrier(thread, () -> run(thread, body));
     thread.hostThread = host;
     try {
@@ -193,9 +202,10 @@ public final class Threads {
       // reserve.
       if (thread.stackSize() > MODEST_STACK) {
         thread.halveStack();
-        return start(thread, body);
+        return startCarrier(thread, body);
       }
       remove(thread);
+      thread.dismiss();
       return false;
     }
   }
@@ -205,6 +215,7 @@ public final class Threads {
     Thread host =
         Objects.requireNonNull(thread.virtualThreads).newHostThread(() -> run(thread, body));
     thread.hostThread = host;
+    thread.admit();
     host.start();
     return true;
   }
@@ -214,6 +225,7 @@ public final class Threads {
     try {
       if (carrier != null) isolate.meter().add(carrier);
       thread.resume();
+      thread.awaitTurn();
       body.accept(thread);
       thread.flushLog();
     } catch (IsolateEndedError ended) {
@@ -227,6 +239,7 @@ public final class Threads {
       isolate.safepoints().resume(thread);
       remove(thread);
       thread.running = false;
+      thread.dismiss();
     }
   }
 

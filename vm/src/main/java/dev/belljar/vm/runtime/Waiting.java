@@ -20,11 +20,11 @@ public final class Waiting {
    */
   public static void until(
       GuestThread thread, BooleanSupplier condition, long nanos, ThreadStatus status) {
-    long start = System.nanoTime();
+    long start = thread.nanoTime();
     status.applyTo(thread);
     for (long left = nanos;
         left > 0 && !condition.getAsBoolean() && !isInterrupted(thread);
-        left = nanos - (System.nanoTime() - start)) {
+        left = nanos - (thread.nanoTime() - start)) {
       thread.sleep(nanos == FOREVER ? 0 : left);
     }
     ThreadStatus.RUNNABLE.applyTo(thread);

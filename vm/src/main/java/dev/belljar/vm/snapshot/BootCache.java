@@ -37,18 +37,20 @@ public final class BootCache {
   private final String key;
   private final Path file;
   private final int user;
+  private final boolean metered;
 
   /**
    * @param build differs between any two builds of Belljar
    */
-  public BootCache(Path folder, String build) {
-    this(folder, build, (int) VM.geteuid());
+  public BootCache(Path folder, String build, boolean metered) {
+    this(folder, build, metered, (int) VM.geteuid());
   }
 
-  BootCache(Path folder, String build, int user) {
+  BootCache(Path folder, String build, boolean metered, int user) {
+    this.metered = metered;
     this.user = user;
     this.folder = folder;
-    String platform = BootImage.platform();
+    String platform = BootImage.platform() + (metered ? "\nmetered" : "");
     this.key = build + "\n" + platform;
     this.file = folder.resolve("boot-" + Integer.toHexString(platform.hashCode()));
   }
@@ -58,7 +60,7 @@ public final class BootCache {
    * stored, since making one takes longer than a plain boot.
    */
   public @Nullable BootImage get() {
-    return get(BootImage::create);
+    return get(() -> BootImage.create(metered));
   }
 
   @Nullable BootImage get(Supplier<BootImage> boot) {

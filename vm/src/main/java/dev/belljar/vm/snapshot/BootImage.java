@@ -44,7 +44,11 @@ public final class BootImage {
 
   /** Boots the JDK, which takes seconds. */
   public static BootImage create() {
-    return new BootImage(new BootRecorder().record(), 0);
+    return create(false);
+  }
+
+  public static BootImage create(boolean metered) {
+    return new BootImage(new BootRecorder().record(metered), 0);
   }
 
   /** Differs between two hosts that cannot share an image. */

@@ -12,6 +12,7 @@ import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
+import dev.belljar.vm.options.FuelOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.GuestThread;
@@ -46,12 +47,18 @@ final class BootRecorder {
   /** The properties that the warm-up asked for and the boot did not. */
   final Set<String> askedLate = new HashSet<>();
 
-  /** The bytes of a {@link BootImage}. */
-  byte[] record() {
+  /**
+   * The bytes of a {@link BootImage}. One for metered engines boots deterministically, so that its
+   * hashes and its salt for {@code Set.of} are the same whenever it is made.
+   */
+  byte[] record(boolean metered) {
     IsolateOptions options =
-        IsolateOptions.builder().heap(HeapOptions.builder().maxHeap(MAX_HEAP).build()).build();
-    try (Engine engine =
-            Engines.create(new EngineOptions(ExecutionMode.INTERPRET, false, true), this::watch);
+        IsolateOptions.builder()
+            .heap(HeapOptions.builder().maxHeap(MAX_HEAP).build())
+            .fuel(metered ? new FuelOptions(Long.MAX_VALUE, true, 0) : null)
+            .build();
+    EngineOptions plain = new EngineOptions(ExecutionMode.INTERPRET, false, true);
+    try (Engine engine = Engines.create(metered ? plain.withMetering() : plain, this::watch);
         WarmUp warmUp = new WarmUp()) {
       Frozen frozen =
           Freezer.run(

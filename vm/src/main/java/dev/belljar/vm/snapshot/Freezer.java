@@ -3,6 +3,7 @@ package dev.belljar.vm.snapshot;
 import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.guest.Throwables;
+import dev.belljar.vm.host.file.OpenFile;
 import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.jdk.lang.SystemPropsNatives;
 import dev.belljar.vm.memory.Extent;
@@ -202,7 +203,7 @@ final class Freezer {
 
   private void checkNoFilesAreOpen() {
     Map<Integer, Descriptor> open = isolate.host().descriptors().open();
-    open.values().removeIf(RandomDevices::includes);
+    open.values().removeIf(OpenFile::isRandomDevice);
     long files = open.keySet().stream().filter(number -> number >= STANDARD_STREAMS).count();
     if (files > 0)
       throw refusal(

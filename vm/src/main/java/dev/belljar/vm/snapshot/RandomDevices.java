@@ -4,10 +4,8 @@ import dev.belljar.vm.host.Host;
 import dev.belljar.vm.host.file.GuestPath;
 import dev.belljar.vm.host.file.OpenFile;
 import dev.belljar.vm.host.file.OpenFlags;
-import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
-import java.util.Set;
 
 /**
  * The system's sources of random bytes. The JDK keeps them open for good once it has made a {@code
@@ -15,23 +13,16 @@ import java.util.Set;
  */
 final class RandomDevices {
   private static final String SOURCE = "/dev/urandom";
-  private static final Set<String> ALL = Set.of(SOURCE, "/dev/random");
 
   /** The JDK also offers the system its seeds, which a descendant may not be granted. */
   private static final String SINK = "/dev/null";
 
   private RandomDevices() {}
 
-  static boolean includes(Descriptor descriptor) {
-    return descriptor instanceof OpenFile file
-        && file.realPath() != null
-        && ALL.contains(file.realPath());
-  }
-
   /** The numbers of those that are open, in ascending order; negated for one that is written to. */
   static int[] find(Host host) {
     return host.descriptors().open().entrySet().stream()
-        .filter(entry -> includes(entry.getValue()))
+        .filter(entry -> OpenFile.isRandomDevice(entry.getValue()))
         .mapToInt(
             entry ->
                 OpenFlags.writes(((OpenFile) entry.getValue()).flags())

@@ -3,11 +3,10 @@ package dev.belljar.vm.snapshot;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.memory.Ref;
-import dev.belljar.vm.posix.Entropy;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
-import java.security.SecureRandom;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -70,10 +69,11 @@ final class Seeds {
   }
 
   static void renew(GuestThread thread, Anchors anchors) {
-    for (int seed : anchors.seeds()) thread.handle(seed).put("value", Entropy.nextLong());
+    for (int seed : anchors.seeds()) thread.handle(seed).put("value", thread.isolate().entropy());
     for (int random : anchors.secureRandoms()) {
-      byte[] seed = new byte[SECURE_SEED_LENGTH];
-      new SecureRandom().nextBytes(seed);
+      ByteBuffer drawn = ByteBuffer.allocate(SECURE_SEED_LENGTH);
+      while (drawn.hasRemaining()) drawn.putLong(thread.isolate().entropy());
+      byte[] seed = drawn.array();
       thread.handle(random).call("setSeed", "([B)V", thread.handle(Allocation.bytes(thread, seed)));
     }
   }

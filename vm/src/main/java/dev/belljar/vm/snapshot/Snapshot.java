@@ -20,7 +20,9 @@ import dev.belljar.vm.runtime.IsolateListener;
 import java.io.File;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot implements AutoCloseable {
   /** A heap must have this much room beside the frozen objects, which are never collected. */
   private static final long LEAST_ROOM = 2 << 20;
+
+  /** Later than any time that the JDK has seen while it booted. */
+  private static final long BOOTED_CLOCK = TimeUnit.MINUTES.toNanos(1);
 
   private final Engine engine;
   private final BootImage image;
@@ -39,12 +44,17 @@ public final class Snapshot implements AutoCloseable {
   /** The options that it was derived with; null for a boot snapshot. */
   private final @Nullable IsolateOptions origin;
 
+  /** Where the virtual clock of a deterministic copy starts, so that it never runs backwards. */
+  private final long clock;
+
   private Snapshot(
       Engine engine,
       BootImage image,
       Frozen frozen,
       @Nullable IsolateOptions origin,
-      @Nullable FrozenBlock parent) {
+      @Nullable FrozenBlock parent,
+      long clock) {
+    this.clock = clock;
     this.engine = engine;
     this.image = image;
     this.state = frozen.state();
@@ -67,7 +77,7 @@ public final class Snapshot implements AutoCloseable {
 
   /** Boots the JDK. See {@link #load}. */
   public static Snapshot boot(Engine engine) {
-    return load(engine, BootImage.create());
+    return load(engine, BootImage.create(engine.options().metered()));
   }
 
   /**
@@ -75,7 +85,7 @@ public final class Snapshot implements AutoCloseable {
    * it, so from then on every isolate of the engine must descend from it.
    */
   public static Snapshot load(Engine engine, BootImage image) {
-    return new Snapshot(engine, image, image.loadInto(engine), null, null);
+    return new Snapshot(engine, image, image.loadInto(engine), null, null, BOOTED_CLOCK);
   }
 
   /**
@@ -169,8 +179,12 @@ public final class Snapshot implements AutoCloseable {
     Launcher.startMainThread(
         isolate,
         thread -> {
-          if (Restoration.run(thread, anchors)) main.accept(thread);
-          else isolate.end(new Ending.Exited(MainThread.FAILURE));
+          if (!Restoration.run(thread, anchors)) {
+            isolate.end(new Ending.Exited(MainThread.FAILURE));
+            return;
+          }
+          thread.beginCounting(clock);
+          main.accept(thread);
         });
     return isolate;
   }
@@ -184,10 +198,22 @@ public final class Snapshot implements AutoCloseable {
    */
   public Snapshot derive(
       IsolateOptions options, HostAccess access, Consumer<GuestThread> preparation) {
+    AtomicLong lastTime = new AtomicLong(clock);
     Frozen frozen =
-        Freezer.run(main -> restore(options, access, main), anchors.services(), preparation);
+        Freezer.run(
+            main -> restore(options, access, main),
+            anchors.services(),
+            preparation.andThen(
+                thread -> {
+                  if (thread.isScheduled()) lastTime.set(thread.nanoTime());
+                }));
     return new Snapshot(
-        engine, image, frozen, options, blocks instanceof FrozenBlock own ? own : null);
+        engine,
+        image,
+        frozen,
+        options,
+        blocks instanceof FrozenBlock own ? own : null,
+        lastTime.get());
   }
 
   /** Isolates and snapshots that were made from this one go on working. */

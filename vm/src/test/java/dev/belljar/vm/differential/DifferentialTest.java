@@ -81,6 +81,17 @@ class DifferentialTest {
     return suite(new InProcess(Sharing.WARM, COMPILE_EARLY), programs);
   }
 
+  /** The other groups use the network or processes, or fill the heap. */
+  @TestFactory
+  @Tag("long")
+  Stream<DynamicTest> metered() {
+    return suite(
+        new Metered(),
+        programs.stream()
+            .filter(program -> program.name().matches("(compiler|core|linking)/.*"))
+            .toList());
+  }
+
   @TestFactory
   Stream<DynamicTest> untunedHost() throws IOException {
     return suite(new UntunedHost(MIXED), programs);

@@ -30,6 +30,7 @@ class GeneratedProgramsTest {
     subjects.add(new InProcess(InProcess.Sharing.DEDICATED, ExecutionMode.COMPILE_EARLY));
     subjects.add(new InProcess(InProcess.Sharing.WARM, ExecutionMode.COMPILE_EARLY));
     subjects.add(new UntunedHost(ExecutionMode.COMPILE_EARLY));
+    subjects.add(new Metered());
   }
 
   @AfterEach

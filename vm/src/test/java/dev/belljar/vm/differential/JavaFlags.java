@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.options.AssertionSwitch;
+import dev.belljar.vm.options.FuelOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.options.VmSwitch;
 import java.util.regex.Matcher;
@@ -55,6 +56,7 @@ final class JavaFlags {
       case "--finalization" -> isolate.finalization(value.equals("enabled"));
       case "-XX:InitiatingHeapOccupancyPercent" ->
           heap.initiatingOccupancy(Integer.parseInt(value));
+      case "--max-fuel" -> isolate.fuel(new FuelOptions(Long.parseLong(value), true, 0));
       case "-XX:CollectEvery" -> heap.collectEvery(Integer.parseInt(value));
       case "-XX:+VerifyAfterGC" -> heap.verifyAfterCollection(true);
       case "-XX:MaxDirectMemorySize" -> {

@@ -27,7 +27,7 @@ class BootCacheTest {
   }
 
   private BootImage get(String build) {
-    return new BootCache(folder, build)
+    return new BootCache(folder, build, false)
         .get(
             () -> {
               boots++;
@@ -77,8 +77,8 @@ class BootCacheTest {
   void ignoresAFolderOfAnotherUser() throws IOException {
     assertNotNull(get("build"));
     int owner = (Integer) Files.getAttribute(folder, "unix:uid");
-    assertNotNull(new BootCache(folder, "build", owner).get());
-    assertNull(new BootCache(folder, "build", owner + 1).get());
+    assertNotNull(new BootCache(folder, "build", false, owner).get());
+    assertNull(new BootCache(folder, "build", false, owner + 1).get());
   }
 
   @Test

@@ -12,7 +12,7 @@ class BootRecorderTest {
   @Test
   void mainCanSetWhateverTheWarmUpHasRead() {
     BootRecorder recorder = new BootRecorder();
-    recorder.record();
+    recorder.record(false);
     Set<String> others = new TreeSet<>(recorder.askedLate);
     others.removeIf(DormantClasses::readAgain);
     assertEquals(

@@ -86,7 +86,7 @@ class ClassSharingTest {
 
   private static Engine engine(ExecutionMode mode, long classCache) {
     return Engines.create(
-        new EngineOptions(mode, false, false, classCache, ExpertOptions.ofHost()));
+        new EngineOptions(mode, false, false, false, classCache, ExpertOptions.ofHost()));
   }
 
   private static Guest start(Snapshot boot, Version version) {

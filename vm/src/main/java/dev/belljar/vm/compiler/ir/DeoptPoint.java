@@ -18,6 +18,9 @@ public record DeoptPoint(FrameState state, Reason reason) {
      */
     LINK_GUARD,
 
+    /** A slice of fuel is spent, or the counted stack is full. The code is none the worse. */
+    CHECKPOINT,
+
     /** A partial intrinsic has met a case that it leaves to the JDK's own code. */
     INTRINSIC_DECLINED,
 

@@ -12,7 +12,6 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.compiler.intrinsics.PartialIntrinsic;
-import dev.belljar.vm.compiler.intrinsics.PartialIntrinsics;
 import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.Graph;
@@ -181,7 +180,7 @@ final class Activation {
     }
     setArguments(arguments);
     builder.add(Op.ENTER, Kind.VOID, null);
-    PartialIntrinsic intrinsic = PartialIntrinsics.find(method());
+    PartialIntrinsic intrinsic = parser.intrinsics.findPartial(method());
     if (intrinsic != null) parser.intrinsics.callPartial(intrinsic, method(), arguments, returns);
   }
 

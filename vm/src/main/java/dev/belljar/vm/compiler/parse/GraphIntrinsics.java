@@ -44,6 +44,12 @@ final class GraphIntrinsics {
   /** Returns null if the method needs an ordinary call. */
   @Nullable Node tryCall(VmMethod method, Node[] arguments) {
     if (!method.holder().isOfImage()) return null;
+    if (isMetered() && method.name().equals("reachabilityFence"))
+      builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.KEEP_ALIVE, arguments);
+    // Metered code must run all the bytecode that the interpreter would, and pay for each array.
+    if (isMetered()
+        && (!(method.baseline instanceof NativeCode) || method.name().equals("newArray")))
+      return null;
     Node result =
         switch (method.holder().name()) {
           case "java/lang/Object" ->
@@ -77,6 +83,17 @@ final class GraphIntrinsics {
     return result == null && method.baseline instanceof NativeCode code && code.isLeaf()
         ? leaf(method, code, arguments)
         : result;
+  }
+
+  private boolean isMetered() {
+    return parser.thread.engine().options().metered();
+  }
+
+  /** Null if the method has none, or if metered code would then count otherwise. */
+  @Nullable PartialIntrinsic findPartial(VmMethod method) {
+    boolean countsAlike =
+        method.name().equals("arraycopy") || method.name().equals("isAssignableFrom");
+    return isMetered() && !countsAlike ? null : PartialIntrinsics.find(method);
   }
 
   /** Makes one node of {@code valueOf}, which can be dropped if the value is only unboxed again. */
@@ -177,6 +194,8 @@ final class GraphIntrinsics {
     GraphBuilder.Cursor otherwise =
         builder.branch(declined, Condition.NOT_EQUAL, builder.intConstant(0));
     Kind kind = method.signature().result().onStack();
+    if (isMetered() && method.name().equals("arraycopy"))
+      FuelCounting.spendOnElements(builder, arguments[4]);
     if (kind == Kind.VOID) {
       done.arrive();
     } else {

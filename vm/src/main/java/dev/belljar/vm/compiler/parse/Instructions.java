@@ -5,6 +5,7 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.belljar.vm.bytecode.Arithmetic;
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.bytecode.Metering;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.bytecode.StackEffect;
@@ -59,6 +60,7 @@ final class Instructions {
       loadElement(StackEffect.kindInFamily(opcode, IALOAD));
     else if (opcode >= IASTORE && opcode <= SASTORE)
       storeElement(StackEffect.kindInFamily(opcode, IASTORE));
+    else if (Metering.handles(opcode)) FuelCounting.parse(frame, instruction);
     else other(opcode, instruction);
   }
 

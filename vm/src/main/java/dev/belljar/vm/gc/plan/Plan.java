@@ -416,6 +416,11 @@ public abstract class Plan implements Heap {
   }
 
   @Override
+  public final void holdReferents(boolean holds) {
+    heap.holdsReferents = holds;
+  }
+
+  @Override
   public final void setSoftClock(long millis) {
     long free = Math.max(0, max() - used()) / Geometry.MEBIBYTE;
     softCutoff = millis - free * options.softMillisPerMebibyte();

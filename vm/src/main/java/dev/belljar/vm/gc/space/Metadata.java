@@ -27,6 +27,9 @@ public final class Metadata {
   /** References that the guest has yet to enqueue, linked through {@code discovered}. A root. */
   public volatile @Ref int pendingReferences;
 
+  /** Whether referents count as strongly reachable. */
+  public boolean holdsReferents;
+
   /** Frozen space never moves and is never collected. Only its marked cards can point out of it. */
   private long frozenEnd;
 

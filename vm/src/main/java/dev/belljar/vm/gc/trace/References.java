@@ -34,6 +34,7 @@ public final class References {
 
   /** Returns false if the referent is to be kept. */
   boolean discover(long referenceObject) {
+    if (heap.holdsReferents && softCutoff != CLEAR_SOFT) return false;
     IntStack waiting =
         switch (objects.classOf(referenceObject).shape()) {
           case SOFT_REFERENCE -> hasExpired(referenceObject) ? weak : null;

@@ -1,12 +1,16 @@
 package dev.belljar.vm.host.file;
 
 import dev.belljar.vm.host.stream.BlockingCalls;
+import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.host.stream.SystemDescriptor;
 import dev.belljar.vm.posix.CString;
 import dev.belljar.vm.posix.Errno;
 import dev.belljar.vm.posix.Libc;
 import dev.belljar.vm.posix.PosixException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,7 @@ public sealed class OpenFile extends SystemDescriptor permits StandardStream {
   private final FileLimits limits;
   private final Set<Range> locks = new HashSet<>();
   private @Nullable FolderReader entries;
+  private @Nullable Deque<CString> sortedEntries;
 
   /** Whether the position has been set, and so may lie far past the end. */
   private volatile boolean hasSought;
@@ -128,6 +133,21 @@ public sealed class OpenFile extends SystemDescriptor permits StandardStream {
   public synchronized @Nullable CString nextEntry() throws PosixException {
     if (entries == null) entries = new FolderReader(this);
     return entries.next();
+  }
+
+  /** As {@link #nextEntry}, in an order that is the same on every file system. */
+  public synchronized @Nullable CString nextEntryByName(BlockingCalls calls) throws PosixException {
+    if (sortedEntries == null) {
+      var names = new FolderReader(this).rest(calls);
+      names.sort(Comparator.comparing(CString::raw));
+      sortedEntries = new ArrayDeque<>(names);
+    }
+    return sortedEntries.poll();
+  }
+
+  public static boolean isRandomDevice(Descriptor descriptor) {
+    String path = descriptor instanceof OpenFile file ? file.realPath() : null;
+    return "/dev/urandom".equals(path) || "/dev/random".equals(path);
   }
 
   /** Returns false if another holds a lock in the way, and the caller does not wait. */

@@ -15,6 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.Set;
 
 /** A private folder, of an isolate's or of Belljar's own. Closing it deletes all that it holds. */
@@ -42,7 +43,7 @@ public final class TemporaryFolder implements AutoCloseable {
   }
 
   private TemporaryFolder(String prefix) {
-    String name = prefix + Long.toHexString(Entropy.nextLong());
+    String name = prefix + HexFormat.of().toHexDigits(Entropy.nextLong());
     path = Path.of(System.getProperty("java.io.tmpdir"), name).toAbsolutePath();
   }
 

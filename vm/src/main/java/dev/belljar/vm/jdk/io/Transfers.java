@@ -1,5 +1,6 @@
 package dev.belljar.vm.jdk.io;
 
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.host.file.OpenFile;
 import dev.belljar.vm.host.stream.Descriptor;
 import dev.belljar.vm.memory.Raw;
@@ -93,6 +94,7 @@ public final class Transfers {
     int done = 0;
     while (true) {
       int count = readOnce(thread, source, target, done, advance(position, done));
+      Prices.spendOnElements(thread, count);
       done += count;
       if (count < LONGEST_CALL || done == target.length() || !isRegularFile(source)) return done;
       thread.poll();
@@ -103,6 +105,11 @@ public final class Transfers {
       GuestThread thread, Descriptor source, GuestBytes target, int done, long position)
       throws PosixException {
     int wanted = Math.min(target.length() - done, LONGEST_CALL);
+    if (thread.isolate().isDeterministic() && OpenFile.isRandomDevice(source)) {
+      for (int i = 0; i < wanted; i++)
+        Raw.UNSAFE.putByte(target.pointer(done + i, 1), (byte) thread.isolate().entropy());
+      return wanted;
+    }
     if (!source.mayBlock()) return source.read(target.pointer(done, wanted), wanted, position);
     boolean isDirect = target.areFixed(thread);
     long pointer = isDirect ? target.pointer(done, wanted) : thread.transferBuffer();
@@ -117,6 +124,7 @@ public final class Transfers {
   /** Writes all that the target takes without failing. It fails only if that is nothing. */
   public static int write(GuestThread thread, Descriptor target, GuestBytes source, long position)
       throws PosixException {
+    Prices.spendOnElements(thread, source.length());
     int done = writeOnce(thread, target, source, 0, position);
     try {
       while (done < source.length()) {
@@ -132,6 +140,7 @@ public final class Transfers {
   /** For a stream, which has no way to report a short write. */
   static void writeFully(GuestThread thread, Descriptor target, GuestBytes source)
       throws PosixException {
+    Prices.spendOnElements(thread, source.length());
     for (int done = 0; done < source.length(); thread.poll())
       done += writeOnce(thread, target, source, done, Descriptor.CURRENT);
   }
@@ -177,6 +186,7 @@ public final class Transfers {
     } catch (PosixException e) {
       if (done == 0 || fromPosition == Descriptor.CURRENT) throw e;
     }
+    Prices.spendOnElements(thread, done);
     return done;
   }
 

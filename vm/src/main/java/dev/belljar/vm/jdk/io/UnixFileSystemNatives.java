@@ -14,6 +14,7 @@ import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import java.time.Instant;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The natives behind {@code java.io.File}. Most report any failure, a denial too, as false. */
@@ -171,9 +172,12 @@ final class UnixFileSystemNatives {
   static String @Nullable [] list0(GuestThread thread, Handle self, Handle file) {
     GuestPath path = pathOf(thread, file);
     try (var _ = thread.blocking()) {
-      return thread.isolate().host().files().list(path).stream()
-          .map(CString::toString)
-          .toArray(String[]::new);
+      String[] names =
+          thread.isolate().host().files().list(path).stream()
+              .map(CString::toString)
+              .toArray(String[]::new);
+      if (thread.isolate().isDeterministic()) Arrays.sort(names);
+      return names;
     } catch (PosixException e) {
       return null;
     }

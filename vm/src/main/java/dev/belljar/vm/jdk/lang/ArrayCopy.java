@@ -4,6 +4,7 @@ import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.guest.BulkMemory;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
@@ -36,6 +37,7 @@ final class ArrayCopy {
           "java/lang/ArrayIndexOutOfBoundsException",
           "arraycopy: " + boundsProblem(kind, sourceLength, from, targetLength, to, count));
     }
+    Prices.spendOnElements(thread, count);
     if (sourceType.isSubtypeOf(targetType)) {
       int shift = kind.shift();
       BulkMemory.copy(

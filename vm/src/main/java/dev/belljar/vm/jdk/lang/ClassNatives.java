@@ -6,12 +6,14 @@ import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.fuel.Fuel;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@code Class} tells of its name, supertypes and attributes. */
@@ -39,7 +41,14 @@ public final class ClassNatives {
   static @Ref int initClassName(GuestThread thread, Handle mirror) {
     int name = mirror.getInt("name");
     if (name != 0) return name;
-    name = Strings.intern(thread, Mirrors.classOf(thread, mirror.ref()).binaryName());
+    String text = Mirrors.classOf(thread, mirror.ref()).binaryName();
+    // The suffix of a hidden class is its id, which depends on what else the engine has run.
+    Fuel fuel = thread.isolate().fuel();
+    if (fuel != null && text.contains("/0x"))
+      text =
+          text.replaceFirst(
+              "/0x\\p{XDigit}+", "/0x" + HexFormat.of().toHexDigits(fuel.nextRandom()));
+    name = Strings.intern(thread, text);
     mirror.put("name", name);
     return name;
   }

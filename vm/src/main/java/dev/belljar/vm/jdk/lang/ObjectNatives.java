@@ -5,6 +5,7 @@ import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.guest.BulkMemory;
 import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Layout;
@@ -71,6 +72,7 @@ public final class ObjectNatives {
   private static @Ref int copyArray(GuestThread thread, Handle array, VmClass type) {
     Kind kind = type.component().kind();
     int length = array.length();
+    Prices.spendOnElements(thread, length);
     Handle copy = thread.handle(Allocation.array(thread, type, length));
     BulkMemory.copy(
         thread,

@@ -36,13 +36,13 @@ public final class SystemNatives {
   }
 
   @Native(leaf = true)
-  public static long currentTimeMillis() {
-    return System.currentTimeMillis();
+  public static long currentTimeMillis(ThreadContext thread) {
+    return ((GuestThread) thread).currentTimeMillis();
   }
 
   @Native(leaf = true)
-  public static long nanoTime() {
-    return System.nanoTime();
+  public static long nanoTime(ThreadContext thread) {
+    return ((GuestThread) thread).nanoTime();
   }
 
   @Native(leaf = true)

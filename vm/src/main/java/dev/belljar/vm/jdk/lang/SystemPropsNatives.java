@@ -73,12 +73,12 @@ public final class SystemPropsNatives {
     properties.put("jdk.attach.allowAttachSelf", "true");
     properties.put(
         "java.vm.info",
-        switch (thread.engine().options().mode()) {
+        switch (shownMode(thread)) {
           case MIXED, COMPILE_EARLY -> "mixed mode";
           case INTERPRET -> "interpreted mode";
           case COMPILE_ALL -> "compiled mode";
         });
-    if (thread.engine().options().mode() != ExecutionMode.INTERPRET)
+    if (shownMode(thread) != ExecutionMode.INTERPRET)
       properties.put("sun.management.compiler", "Belljar bytecode compiler");
     properties.put("java.library.path", LIBRARY_PATH);
     properties.put("java.class.path", "");
@@ -148,5 +148,10 @@ public final class SystemPropsNatives {
           System.getProperty(key);
       default -> null;
     };
+  }
+
+  /** A guest that counts fuel must do the same work in every mode, so it is not told which. */
+  private static ExecutionMode shownMode(GuestThread thread) {
+    return thread.isolate().fuel() != null ? ExecutionMode.MIXED : thread.engine().options().mode();
   }
 }

@@ -70,9 +70,7 @@ public final class ThreadNatives {
 
   @Native
   static void yield0(GuestThread thread) {
-    try (var _ = thread.blocking()) {
-      Thread.yield();
-    }
+    thread.yieldTurn();
   }
 
   @Native

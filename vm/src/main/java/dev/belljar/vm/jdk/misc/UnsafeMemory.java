@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.misc;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.guest.BulkMemory;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Memory;
@@ -33,6 +34,7 @@ final class UnsafeMemory {
   @Native
   static void setMemory0(
       GuestThread thread, @Ref int unsafe, Handle object, long offset, long length, byte value) {
+    Prices.spendOnElements(thread, length);
     BulkMemory.fill(thread, object, offset, length, value);
   }
 
@@ -45,6 +47,7 @@ final class UnsafeMemory {
       @Ref int to,
       long toOffset,
       long length) {
+    Prices.spendOnElements(thread, length);
     BulkMemory.copy(thread, from, fromOffset, to, toOffset, length, false);
   }
 
@@ -60,6 +63,7 @@ final class UnsafeMemory {
       long elementSize) {
     if (elementSize != Short.BYTES && elementSize != Integer.BYTES && elementSize != Long.BYTES)
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, null);
+    Prices.spendOnElements(thread, length);
     BulkMemory.copy(thread, from.ref(), fromOffset, to.ref(), toOffset, length, false);
     Memory memory = thread.memory;
     for (long done = 0; done < length; done += elementSize) {

@@ -106,7 +106,7 @@ public final class UnsafeNatives {
       Waiting.until(thread, thread.permit::get, Waiting.FOREVER, ThreadStatus.PARKED);
     } else if (time > 0) {
       long nanos =
-          absolute ? TimeUnit.MILLISECONDS.toNanos(time - System.currentTimeMillis()) : time;
+          absolute ? TimeUnit.MILLISECONDS.toNanos(time - thread.currentTimeMillis()) : time;
       Waiting.until(thread, thread.permit::get, nanos, ThreadStatus.TIMED_PARKED);
     }
     thread.permit.set(false);

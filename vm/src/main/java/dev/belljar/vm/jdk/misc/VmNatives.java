@@ -44,8 +44,8 @@ final class VmNatives {
   }
 
   @Native
-  static long getNanoTimeAdjustment(long offsetSeconds) {
-    Instant now = Instant.now();
+  static long getNanoTimeAdjustment(GuestThread thread, long offsetSeconds) {
+    Instant now = thread.now();
     long seconds = now.getEpochSecond() - offsetSeconds;
     return seconds >= MAX_ADJUSTMENT || seconds <= -MAX_ADJUSTMENT
         ? -1
@@ -80,8 +80,8 @@ final class VmNatives {
   }
 
   @Native
-  static long highResCounter() {
-    return System.nanoTime();
+  static long highResCounter(GuestThread thread) {
+    return thread.nanoTime();
   }
 
   @Native

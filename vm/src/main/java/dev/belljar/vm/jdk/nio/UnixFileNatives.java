@@ -104,7 +104,13 @@ final class UnixFileNatives {
   @Native
   static byte @Nullable [] readdir0(GuestThread thread, long stream) {
     return UnixCalls.onFile(
-            thread, (int) stream, (_, folder) -> Optional.ofNullable(folder.nextEntry()))
+            thread,
+            (int) stream,
+            (_, folder) ->
+                Optional.ofNullable(
+                    thread.isolate().isDeterministic()
+                        ? folder.nextEntryByName(thread.isolate().host().calls())
+                        : folder.nextEntry()))
         .map(CString::bytes)
         .orElse(null);
   }

@@ -4,6 +4,7 @@ import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.guest.Boxes;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.memory.Layout;
@@ -129,6 +130,7 @@ final class ArrayNatives {
   @Native
   static @Ref int newArray(GuestThread thread, VmClass component, int length) {
     if (length < 0) throw Allocation.negativeSize(thread, length);
+    Prices.spendOnElements(thread, length);
     return Allocation.array(thread, arrayClass(thread, component, 1), length);
   }
 

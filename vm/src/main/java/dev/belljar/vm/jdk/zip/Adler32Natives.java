@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.zip;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.runtime.GuestThread;
@@ -30,6 +31,7 @@ final class Adler32Natives {
   }
 
   private static int sum(GuestThread thread, int start, GuestBytes data) {
+    Prices.spendOnElements(thread, data.length());
     int adler = start;
     for (int done = 0; done < data.length(); thread.poll()) {
       int count = Math.min(data.length() - done, Transfers.CHUNK);

@@ -1,5 +1,6 @@
 package dev.belljar.vm.jdk.zip;
 
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
@@ -81,7 +82,8 @@ final class Codecs implements IsolateListener {
   }
 
   /** The result of a step, as the JDK unpacks it. */
-  static long counts(int read, int written) {
+  static long counts(GuestThread thread, int read, int written) {
+    Prices.spendOnBytes(thread, (long) read + written);
     return read | (long) written << 31;
   }
 

@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.zip;
 
 import dev.belljar.vm.binding.Native;
 import dev.belljar.vm.binding.NativesOf;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.jdk.io.GuestBytes;
 import dev.belljar.vm.jdk.io.Transfers;
 import dev.belljar.vm.runtime.GuestThread;
@@ -34,6 +35,7 @@ final class Crc32Natives {
   }
 
   private static int sum(GuestThread thread, int start, GuestBytes data) {
+    Prices.spendOnElements(thread, data.length());
     int crc = start;
     for (int done = 0; done < data.length(); thread.poll()) {
       byte[] chunk = data.copy(done, Math.min(data.length() - done, Transfers.CHUNK));

@@ -158,7 +158,7 @@ final class DeflaterNatives {
               && (produced == room || (!last && offered.position() > 0));
       thread.poll();
     } while (more && !changing);
-    return Codecs.counts(read, written)
+    return Codecs.counts(thread, read, written)
         | (changing && written == chunk.length ? SETTINGS_PENDING : 0)
         | (deflater.finished() ? Codecs.FINISHED : 0);
   }

@@ -123,7 +123,7 @@ final class InflaterNatives {
               || (consumed == slice && read < input.length());
       thread.poll();
     } while (progress && !inflater.finished() && !inflater.needsDictionary());
-    return Codecs.counts(read, written)
+    return Codecs.counts(thread, read, written)
         | (inflater.finished() ? Codecs.FINISHED : 0)
         | (inflater.needsDictionary() ? NEEDS_DICTIONARY : 0);
   }
