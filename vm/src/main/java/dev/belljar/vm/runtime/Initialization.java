@@ -80,8 +80,8 @@ public final class Initialization {
       }
       if (!restored || !thread.engine().layers().dormancy().isStillValid(thread, type))
         runInitializers(thread, type, mirror);
+      // The slot needs no barrier: its neighbour on the same card has the same mirror already.
       thread.memory.putIntVolatile(Layout.initializedSlot(type.id()), mirror.ref());
-      thread.memory.markCard(Layout.initializedSlot(type.id()));
     } finally {
       underWay.remove(type);
       synchronized (this) {

@@ -15,6 +15,7 @@ import dev.belljar.vm.options.VmSwitch;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.snapshot.Snapshot;
+import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,10 +31,14 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class BarriersTest {
   @TempDir static Path classes;
+  @TempDir static Path jars;
+  private static Program.Agent agent;
 
   @BeforeAll
-  static void compile() throws URISyntaxException {
+  static void compile() throws URISyntaxException, IOException {
     Jdk.compile(classes, List.of(Path.of(BarriersTest.class.getResource("Shuffler.java").toURI())));
+    Path jar = Jdk.jar(jars.resolve("agent.jar"), classes, "Premain-Class: Shuffler");
+    agent = new Program.Agent(jar.toString(), null);
   }
 
   @ParameterizedTest
@@ -61,6 +66,7 @@ class BarriersTest {
             .collector(collector)
             .maxHeap(64 << 20)
             .youngSize(2 << 20)
+            .pretenureSizeThreshold(128)
             .maxTenuringThreshold(0)
             .initiatingOccupancy(0)
             .verifyAfterCollection(true)
@@ -71,8 +77,8 @@ class BarriersTest {
             .set(VmSwitch.EXPLICIT_GC_INVOKES_CONCURRENT, true)
             .property("java.class.path", classes.toString())
             .build();
-    try (Guest guest =
-        Guest.start(booted, options, Guest.allGrants(), Program.ofClass("Shuffler", part))) {
+    Program program = Program.ofClass("Shuffler", part).withAgents(List.of(agent));
+    try (Guest guest = Guest.start(booted, options, Guest.allGrants(), program)) {
       Outcome outcome = guest.awaitOutcome();
       assertEquals("nothing was lost\n", outcome.stdout(), outcome.stderr());
       return guest.isolate();

@@ -9,8 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -131,6 +133,43 @@ class HeapTest {
     harness.collect(full);
     assertEquals(roots[3], heap.takePendingReferences());
     assertEquals(0, harness.weakRoots[0]);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Collector.class)
+  void aPromotedReferenceKeepsTheYoungOneThatIsPendingBehindIt(Collector collector) {
+    start(Harness.checkedHeap(8).collector(collector).parallelThreads(1).maxTenuringThreshold(1));
+    newReference(1, CLASSES.weak, 3);
+    harness.collect(false);
+    roots[3] = actor.newInstance(CLASSES.pair);
+    actor.set(roots[1], "referent", roots[3]);
+    newReference(0, CLASSES.weak, 3);
+    newReference(2, CLASSES.weak, 3);
+    roots[3] = 0;
+    harness.collect(false);
+    harness.collect(false);
+    int pending = 0;
+    for (int each = heap.takePendingReferences(); each != 0; each = actor.get(each, "discovered"))
+      pending++;
+    assertEquals(3, pending);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Collector.class)
+  void aFrozenObjectKeepsAnotherThatHasLeftFrozenSpaceToGrow(Collector collector) {
+    VmClass growing = CLASSES.generate("Growing", CLASSES.object, 1, 0);
+    VmField[] added = CLASSES.generate("Added", CLASSES.object, 0, 2).fields();
+    start(Harness.checkedHeap(8).collector(collector));
+    roots[0] = actor.newInstance(CLASSES.pair);
+    int instance = actor.newInstance(growing);
+    actor.set(roots[0], "f0", instance);
+    heap.freeze(harness);
+    assertTrue(
+        heap.enlarge(
+            harness, Map.of(growing, growing.layout().with(added, growing.layout().fieldsEnd()))));
+    harness.collect(true);
+    assertFalse(heap.isFrozen(actor.get(roots[0], "f0")));
+    assertEquals(growing.id(), harness.memory.classId(actor.get(roots[0], "f0")));
   }
 
   @ParameterizedTest

@@ -42,7 +42,7 @@ final class TestClasses {
     }
   }
 
-  private VmClass generate(String name, VmClass superclass, int references, int longs) {
+  VmClass generate(String name, VmClass superclass, int references, int longs) {
     ClassWriter writer = new ClassWriter(0);
     writer.visit(Opcodes.V17, Opcodes.ACC_PUBLIC, name, null, superclass.name(), null);
     for (int i = 0; i < references + longs; i++) {

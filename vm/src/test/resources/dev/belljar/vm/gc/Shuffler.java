@@ -1,3 +1,6 @@
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
@@ -6,7 +9,9 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import sun.misc.Unsafe;
@@ -16,6 +21,7 @@ public class Shuffler {
   static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(Object[].class);
   static final int WARM_UP = 1500;
 
+  static Instrumentation instrumentation;
   static Object inStatic;
   static Holder holder;
   static Object[] hidingPlace;
@@ -31,6 +37,24 @@ public class Shuffler {
     final List<Object> list = new ArrayList<>(List.of(""));
     Object field;
     volatile Object volatileField;
+  }
+
+  /** Past the threshold from which objects start out old. */
+  static final class Large implements Cloneable {
+    final Object field;
+    long a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p;
+
+    Large(Object field) {
+      this.field = field;
+    }
+
+    Large copy() {
+      try {
+        return (Large) clone();
+      } catch (CloneNotSupportedException e) {
+        throw new AssertionError(e);
+      }
+    }
   }
 
   record Way(String name, Function<Holder, Object> get, BiConsumer<Holder, Object> set) {
@@ -58,6 +82,13 @@ public class Shuffler {
           Way.ofElement("getAndSet", (a, x) -> ELEMENT.getAndSet(a, 0, x)),
           Way.ofElement("compareAndSet", (a, x) -> ELEMENT.compareAndSet(a, 0, a[0], x)),
           Way.ofElement("exchange", (a, x) -> ELEMENT.compareAndExchange(a, 0, a[0], x)));
+
+  static final Map<String, Function<Reference<Object>, Object>> FINDERS =
+      Map.of(
+          "get", Reference::get,
+          "referent", weak -> Backdoor.UNSAFE.getObject(weak, Backdoor.REFERENT),
+          "interned", _ -> fresh("interned").intern(),
+          "frame", _ -> Framed.madeFor_frame());
 
   static void setOrClear(Holder into, Object value) {
     if (value == null) into.field = null;
@@ -89,7 +120,13 @@ public class Shuffler {
     }
   }
 
-  public static void main(String[] args) {
+  static final class Passing {}
+
+  public static void premain(String options, Instrumentation given) {
+    instrumentation = given;
+  }
+
+  public static void main(String[] args) throws Exception {
     holder = new Holder();
     for (Way way : WAYS) {
       int rounds = way.name.startsWith("long") ? 2 : WARM_UP;
@@ -97,16 +134,44 @@ public class Shuffler {
       if (args[0].equals("cards")) storeYoungInOld(way);
       else takeFromUnderTheMarker(way);
     }
-    if (args[0].equals("snapshot")) {
-      findWeakly("get", Reference::get);
-      findWeakly("referent", weak -> Backdoor.UNSAFE.getObject(weak, Backdoor.REFERENT));
-      findWeakly("interned", _ -> fresh("interned").intern());
+    if (args[0].equals("cards")) {
+      makeOldAroundYoung(large -> new Large(large.field));
+      makeOldAroundYoung(Large::copy);
+    } else {
+      // In turn, so that each is compiled by itself and not only into this loop.
+      Reference<Object> weak = new WeakReference<>(holder);
+      for (int i = 0; i < WARM_UP; i++) for (var find : FINDERS.values()) find.apply(weak);
+      FINDERS.forEach(Shuffler::findWeakly);
+      findAClassThatNothingRefersTo();
+      takeAndThen("thread", Shuffler::onAnotherThread);
+      takeAndThen("overflow", Shuffler::beforeManyStores);
     }
     System.out.println("nothing was lost");
   }
 
+  /**
+   * Nothing reflects on this class, so only the table of interned strings has its method's name.
+   */
+  static final class Framed {
+    static String madeFor_frame() {
+      return new Throwable().getStackTrace()[0].getMethodName();
+    }
+  }
+
+  /** That thread's part of the log must outlive it. */
+  static void onAnotherThread(Runnable take) {
+    Thread thread = new Thread(take);
+    thread.start();
+    while (thread.isAlive()) Thread.yield();
+  }
+
+  static void beforeManyStores(Runnable take) {
+    take.run();
+    for (int i = 0; i < 1000; i++) inStatic = holder;
+  }
+
   static String fresh(String name) {
-    return new StringBuilder("made for ").append(name).toString();
+    return new StringBuilder("madeFor_").append(name).toString();
   }
 
   static void check(String name, Object found) {
@@ -119,6 +184,33 @@ public class Shuffler {
     way.set.accept(holder, value);
     collectYoung();
     check(way.name, way.get.apply(holder));
+  }
+
+  /** An instance starts out old only once the thread's buffer is used up, so this makes many. */
+  static void makeOldAroundYoung(Function<Large, Large> make) {
+    Large[] made = new Large[WARM_UP];
+    for (int round = 0; round < 2; round++) {
+      collectYoung();
+      Large first = new Large(fresh("large"));
+      for (int i = 0; i < made.length; i++) made[i] = make.apply(first);
+    }
+    collectYoung();
+    for (Large each : made) check("large", each.field);
+  }
+
+  static void takeAndThen(String name, Consumer<Runnable> manner) {
+    holder.field = fresh(name);
+    whileMarking(
+        name,
+        () -> {
+          Object[] taken = new Object[1];
+          manner.accept(
+              () -> {
+                taken[0] = holder.field;
+                holder.field = null;
+              });
+          return taken[0];
+        });
   }
 
   static void takeFromUnderTheMarker(Way way) {
@@ -135,10 +227,21 @@ public class Shuffler {
   static void findWeakly(String name, Function<Reference<Object>, Object> find) {
     holder.field = fresh(name).intern();
     Reference<Object> weak = new WeakReference<>(holder.field);
-    for (int i = 0; i < WARM_UP; i++) find.apply(weak);
     System.gc();
     holder.field = null;
     hide(name, () -> find.apply(weak));
+  }
+
+  static void findAClassThatNothingRefersTo() throws IOException, IllegalAccessException {
+    try (InputStream file = Shuffler.class.getResourceAsStream("Shuffler$Passing.class")) {
+      inStatic = MethodHandles.lookup().defineHiddenClass(file.readAllBytes(), false).lookupClass();
+    }
+    System.gc();
+    inStatic = null;
+    collectYoung();
+    hidingPlace = instrumentation.getAllLoadedClasses();
+    System.gc();
+    for (Object each : hidingPlace) ((Class<?>) each).getName();
   }
 
   static void whileMarking(String name, Supplier<Object> take) {
@@ -154,8 +257,14 @@ public class Shuffler {
     check(name, hidingPlace[0]);
   }
 
+  /** A canary that is promoted onto a dirty card keeps its referent, so there may be several. */
   static void collectYoung() {
-    Reference<Object> canary = new WeakReference<>(new Object());
-    while (!canary.refersTo(null)) garbage = new byte[2000];
+    while (true) {
+      Reference<Object> canary = new WeakReference<>(new Object());
+      for (int i = 0; i < 20_000; i++) {
+        garbage = new byte[100];
+        if (canary.refersTo(null)) return;
+      }
+    }
   }
 }
