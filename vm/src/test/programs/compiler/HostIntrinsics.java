@@ -54,6 +54,35 @@ public class HostIntrinsics {
     return bytes;
   }
 
+  /** A few are longer than the host sorts at once. */
+  static Object sorted() {
+    int length = RANDOM.nextInt(300) == 0 ? 40_000 : upTo(120);
+    int[] ints = RANDOM.ints(length, -5000, 5000).toArray();
+    long[] longs = RANDOM.longs(length).toArray();
+    Arrays.sort(ints, place(length), length - place(length));
+    Arrays.sort(longs, place(length), length - place(length));
+    return new Object[] {ints, longs};
+  }
+
+  static Object arithmetic() {
+    long a = RANDOM.nextLong(), b = RANDOM.nextLong();
+    float[] floats = {0f, -0f, Float.NaN, Float.NEGATIVE_INFINITY, a, b};
+    float x = floats[upTo(5)], y = floats[upTo(5)];
+    return new Object[] {
+      Long.reverse(a),
+      Long.compress(a, b),
+      Long.expand(a, b),
+      Math.abs(a),
+      Integer.reverse((int) a),
+      Integer.compress((int) a, (int) b),
+      Integer.expand((int) a, (int) b),
+      Math.min(x, y),
+      Math.max(x, y),
+      Math.abs(x),
+      StrictMath.sqrt(x)
+    };
+  }
+
   static BigInteger number() {
     BigInteger ones = BigInteger.ONE.shiftLeft(32 * upTo(30)).subtract(BigInteger.ONE);
     return RANDOM.nextInt(4) == 0 ? ones : new BigInteger(upTo(1200), RANDOM);
@@ -66,6 +95,8 @@ public class HostIntrinsics {
   }
 
   public static void main(String[] args) throws Exception {
+    digest("sort", 1500, HostIntrinsics::sorted);
+    digest("arithmetic", 3000, HostIntrinsics::arithmetic);
     arrays();
     strings();
     for (String algorithm : "MD5 SHA-1 SHA-224 SHA-256 SHA-384 SHA-512 SHA3-256".split(" ")) {

@@ -187,6 +187,31 @@ public class Examples {
     return (Integer) LEAF.invoke(null, x, 1);
   }
 
+  static int shortLoop(int x) {
+    int[] values = {x, 1, 2};
+    int sum = 0;
+    for (int value : values) sum += value;
+    return sum;
+  }
+
+  static int inHandler(int x) {
+    Point point = new Point(x, 1);
+    try {
+      return 100 / x;
+    } catch (ArithmeticException e) {
+      sink = e;
+      return point.x() + point.y();
+    }
+  }
+
+  static int cloned(int x) {
+    return new int[] {x, 1}.clone()[0];
+  }
+
+  static int[][] matrix(int size) {
+    return new int[size][size];
+  }
+
   public static void main(String[] args) throws ReflectiveOperationException {
     Link link = new Link();
     int[] values = new int[100];
@@ -194,6 +219,10 @@ public class Examples {
       unchangedLocal(20, i);
       leaf(i, i);
       accumulate(20);
+      shortLoop(i);
+      inHandler(i % 2);
+      cloned(i);
+      matrix(2);
       product(new double[1], 0, new double[20], new double[20][1]);
       knapsack(values, 1);
       pairs(new short[200], new short[200], values, new int[100]);

@@ -111,6 +111,26 @@ class GraphTest {
             graph ->
                 count(graph, Op.CALL) + count(graph, Op.NEW_ARRAY) + count(graph, Op.BOX) == 0),
         new Claim(
+            Pass.SCALAR_REPLACEMENT,
+            "shortLoop",
+            "the loop is unrolled, and its array is not allocated",
+            graph -> Loop.findAll(graph).isEmpty() && count(graph, Op.NEW_ARRAY) == 0),
+        new Claim(
+            Pass.SCALAR_REPLACEMENT,
+            "inHandler",
+            "the record that a handler reads is not allocated",
+            graph -> count(graph, Op.CAUGHT) == 1 && count(graph, Op.NEW) == 0),
+        new Claim(
+            Pass.SCALAR_REPLACEMENT,
+            "cloned",
+            "neither the array nor its clone is allocated",
+            graph -> count(graph, Op.NEW_ARRAY) + count(graph, Op.HOST_CALL) == 0),
+        new Claim(
+            null,
+            "matrix",
+            "a small matrix needs no call into the VM",
+            graph -> calls(graph, "tryMatrix") == 1 && count(graph, Op.VM_CALL) == 0),
+        new Claim(
             Pass.LOOP_CARRIED_LOADS,
             "product",
             "the sum is not loaded again",

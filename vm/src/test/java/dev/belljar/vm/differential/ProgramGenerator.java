@@ -259,7 +259,13 @@ final class ProgramGenerator {
         statement(depth - 1);
       }
       String head =
-          expressions.pick("", "", "if ((i2 & 1) == 0) ", "if (i > 30) ", "for (int k : sArray) ");
+          expressions.pick(
+              "",
+              "",
+              "if ((i2 & 1) == 0) ",
+              "for (int k = 0; k < 3; k++) ",
+              "if (i > 30) ",
+              "for (int k : sArray) ");
       String action =
           expressions.pick(
               "a# = new Node(a#.i + a#.b, a#.next);",

@@ -41,6 +41,14 @@ public final class PartialIntrinsics {
               "vectorizedHashCode"),
           writing("java/util/Arrays.fill([II)V", ArrayIntrinsics.class, "fillInts"),
           writing("java/util/Arrays.fill([BB)V", ArrayIntrinsics.class, "fillBytes"),
+          writing(
+              "java/util/DualPivotQuicksort.sort(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V",
+              SortIntrinsics.class,
+              "ints"),
+          writing(
+              "java/util/DualPivotQuicksort.sort(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V",
+              SortIntrinsics.class,
+              "longs"),
           allocating(
               "java/lang/reflect/Array.newArray(Ljava/lang/Class;I)Ljava/lang/Object;",
               ArrayIntrinsics.class,

@@ -127,11 +127,11 @@ public final class Node {
 
   /** Whether the node allocates an object of a small, fixed size, and has no other effect. */
   public boolean onlyAllocates() {
-    return op == Op.NEW
-        || (op == Op.NEW_ARRAY
-            && inputs[0].isConstant()
-            && inputs[0].number >= 0
-            && inputs[0].number <= MAX_SMALL_LENGTH);
+    return op == Op.NEW || (op == Op.NEW_ARRAY && isSmallLength(inputs[0]));
+  }
+
+  public static boolean isSmallLength(Node length) {
+    return length.isConstant() && length.number >= 0 && length.number <= MAX_SMALL_LENGTH;
   }
 
   /** How many inputs the node computes with. Any others are the values of its frame state. */

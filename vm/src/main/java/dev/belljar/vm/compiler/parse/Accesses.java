@@ -9,6 +9,7 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.Allocation;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /**
@@ -103,10 +104,16 @@ final class Accesses {
   }
 
   Node length(Node array) {
+    Node known = knownLength(array);
+    return known != null ? known : header(array, Layout.ARRAY_LENGTH);
+  }
+
+  /** The length of an array, if that takes no load. */
+  @Nullable Node knownLength(Node array) {
     int known = builder.info(array).object();
     if (known != 0)
       return builder.intConstant((int) builder.heap.read(Kind.INT, known, Layout.ARRAY_LENGTH));
-    return array.op == Op.NEW_ARRAY ? array.inputs[0] : header(array, Layout.ARRAY_LENGTH);
+    return array.op == Op.NEW_ARRAY ? array.inputs[0] : null;
   }
 
   /** Checks an index. That also checks for null, which reads as an empty array. */
@@ -161,6 +168,21 @@ final class Accesses {
     return load;
   }
 
+  /** Copies a short array of a known class and length, or returns null. */
+  @Nullable Node cloneShort(Node array) {
+    VmClass type = builder.info(array).exactType();
+    Node length = knownLength(array);
+    if (type == null || !type.isArray() || length == null || !Node.isSmallLength(length))
+      return null;
+    Node copy = newArray(type, length);
+    Kind kind = type.component().kind() == Kind.BOOLEAN ? Kind.BYTE : type.component().kind();
+    for (int i = 0; i < length.number; i++) {
+      Node index = builder.intConstant(i);
+      putElement(copy, index, kind, getElement(array, index, kind));
+    }
+    return copy;
+  }
+
   Node newInstance(VmClass type) {
     if (parser.swapGuards.mayGrow(type)) return parser.swapGuards.newInstance(type);
     Node object =
@@ -176,14 +198,24 @@ final class Accesses {
     if (lengths.length == 1) {
       array = builder.add(Op.NEW_ARRAY, Kind.REFERENCE, type, lengths);
     } else if (lengths.length == 2) {
-      array =
+      Node constant = builder.hostConstant(type);
+      Node small =
           builder.add(
-              Op.VM_CALL,
+              Op.HOST_CALL,
               Kind.REFERENCE,
-              HostMethods.MATRIX,
+              HostMethods.TRY_MATRIX,
               lengths[0],
               lengths[1],
-              builder.hostConstant(type));
+              constant);
+      array =
+          builder.add(
+              Op.OR_ELSE,
+              Kind.REFERENCE,
+              HostMethods.MATRIX,
+              small,
+              lengths[0],
+              lengths[1],
+              constant);
     } else {
       Node count = builder.intConstant(lengths.length);
       Node all = newArray(parser.thread.engine().image().arrayOf(Kind.INT), count);

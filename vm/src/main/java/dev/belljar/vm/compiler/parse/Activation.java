@@ -221,24 +221,60 @@ final class Activation {
     jump(pc);
     for (BytecodeBlock block : order.blocks()) {
       if (block.isHandler) landingPads.dispatchAll(onEntry);
-      passed.set(block.index);
-      Merge merge = merges[block.start];
-      if (merge == null || !merge.isReached()) continue;
-      restore(merge.open());
-      pc = block.start;
+      if (!enter(block)) continue;
       if (order.loops().containsKey(block)) {
-        openLoop(merge, order, onEntry);
-        if (isOsr() && pc == parser.request.osrPc()) {
+        boolean startsOsr = isOsr() && pc == parser.request.osrPc();
+        Unrolling unrolling = startsOsr ? null : Unrolling.of(this, block, order);
+        if (unrolling != null && !unroll(unrolling, instructions)) continue;
+        openLoop(Objects.requireNonNull(merges[block.start]), order, onEntry);
+        if (startsOsr) {
           osrLoop = new Merge(builder);
           openLoop(osrLoop, order, onEntry);
         }
       }
-      if (!compilesUnreached) applyProfile(block);
-      for (; pc < block.end && builder.isReachable(); pc++) instructions.parse();
-      if (builder.isReachable()) jump(block.end);
+      parse(block, instructions);
     }
     landingPads.dispatchAll(onEntry);
     return returns.openWith(method().signature().result());
+  }
+
+  /** Moves the cursor to the start of a block. Returns false if no path leads there. */
+  private boolean enter(BytecodeBlock block) {
+    passed.set(block.index);
+    Merge merge = merges[block.start];
+    if (merge == null || !merge.isReached()) return false;
+    restore(merge.open());
+    pc = block.start;
+    return true;
+  }
+
+  private void parse(BytecodeBlock block, Instructions instructions) {
+    if (!compilesUnreached) applyProfile(block);
+    for (; pc < block.end && builder.isReachable(); pc++) instructions.parse();
+    if (builder.isReachable()) jump(block.end);
+  }
+
+  /**
+   * Parses the iterations of the loop at the cursor, each with a forward jump to the next. Returns
+   * whether the loop may go on. The cursor is then at its header again.
+   */
+  private boolean unroll(Unrolling unrolling, Instructions instructions) {
+    BytecodeBlock header = unrolling.blocks().getFirst();
+    List<BytecodeBlock> rest = unrolling.blocks().subList(1, unrolling.blocks().size());
+    // The last round has only the test that ends the loop.
+    for (int round = 0; round <= unrolling.iterations(); round++) {
+      forget(header);
+      parse(header, instructions);
+      for (BytecodeBlock block : rest) if (enter(block)) parse(block, instructions);
+      rest.forEach(this::forget);
+      if (!enter(header)) return false;
+    }
+    return true;
+  }
+
+  private void forget(BytecodeBlock block) {
+    merges[block.start] = null;
+    passed.clear(block.index);
   }
 
   /** Leaves out a block that has not run since start-up, and marks one that seldom does as cold. */

@@ -28,6 +28,7 @@ final class GraphIntrinsics {
   private static final Set<String> SAME_ON_THE_HOST =
       Set.of(
           "java/lang/Math",
+          "java/lang/StrictMath",
           "java/lang/Integer",
           "java/lang/Long",
           "java/lang/Float",
@@ -55,7 +56,7 @@ final class GraphIntrinsics {
           case "java/lang/Object" ->
               method.name().equals("getClass")
                   ? parser.statics.mirrorOfClassOf(arguments[0])
-                  : null;
+                  : method.name().equals("clone") ? parser.accesses.cloneShort(arguments[0]) : null;
           case "java/lang/Class" -> method.isStatic() ? null : ofClass(method, arguments);
           case "java/lang/ref/Reference" ->
               method.name().equals("reachabilityFence")

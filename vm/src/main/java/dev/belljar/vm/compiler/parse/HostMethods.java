@@ -18,6 +18,7 @@ final class HostMethods {
   static final HostMethod NOT_IMPLEMENTED = HostMethod.of(RuntimeCalls.class, "notImplemented");
   static final HostMethod NOT_OWNER = HostMethod.of(RuntimeCalls.class, "notOwner");
   static final HostMethod INSTANCE = HostMethod.of(RuntimeCalls.class, "instance");
+  static final HostMethod TRY_MATRIX = HostMethod.of(LeafCalls.class, "tryMatrix");
   static final HostMethod MATRIX = HostMethod.of(RuntimeCalls.class, "matrix");
   static final HostMethod MULTI_ARRAY = HostMethod.of(RuntimeCalls.class, "multiArray");
   static final HostMethod INITIALIZE = HostMethod.of(RuntimeCalls.class, "initialize");

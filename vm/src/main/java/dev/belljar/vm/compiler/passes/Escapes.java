@@ -41,7 +41,9 @@ record Escapes(Node object, List<BasicBlock> users, Map<BasicBlock, BasicBlock> 
   /** Returns null if the object is better allocated where it stands. */
   static @Nullable Escapes analyze(
       Node object, List<BasicBlock> users, Liveness liveness, Dominators dominators) {
-    if (liveness.reachesHandler(object) || !storesFit(object, users)) return null;
+    if (!storesFit(object, users)
+        || (liveness.reachesHandler(object) && !isFinishedAtOnce(object, users, liveness)))
+      return null;
     Escapes escapes = new Escapes(object, users, new HashMap<>());
     Set<BasicBlock> places = new HashSet<>();
     for (BasicBlock block : users) {
@@ -56,6 +58,24 @@ record Escapes(Node object, List<BasicBlock> users, Map<BasicBlock, BasicBlock> 
     }
     boolean pays = places.isEmpty() || escapes.diesVirtual(users.getFirst(), places, liveness);
     return pays && places.size() <= MAX_PLACES ? escapes : null;
+  }
+
+  /**
+   * Whether the object never escapes, and has its last values before anything throws to a handler
+   * that needs it. A landing pad has no phis, so it could not tell one thrower's values from
+   * another's.
+   */
+  private static boolean isFinishedAtOnce(Node object, List<BasicBlock> users, Liveness liveness) {
+    boolean isFinished = false;
+    for (BasicBlock block : users) {
+      if (firstIn(block, object) >= 0) return false;
+      for (Node node : block.nodes) {
+        if (isFinished && stores(node, object)) return false;
+        isFinished |= node.landingPad != null && liveness.atStart(node.landingPad).get(object.id);
+      }
+      isFinished = true;
+    }
+    return true;
   }
 
   /** A path that a type check rules out may store as if the object were of another class. */

@@ -137,7 +137,7 @@ public final class ScalarReplacement {
       fields.put(store.offset(), store.stored);
       stored.put(store.offset(), storedBy(store));
     }
-    storedLast.put(block, stored);
+    if (block == home || !stored.isEmpty()) storedLast.put(block, stored);
   }
 
   private void rewrite(BasicBlock block) {
@@ -239,6 +239,8 @@ public final class ScalarReplacement {
   /** A field's value in a block, given what the block has stored so far. */
   private Node valueOf(BasicBlock block, Map<Long, Node> stored, long offset, Kind kind) {
     Node value = stored.get(offset);
+    if (value == null && block != home && storedLast.size() == 1)
+      return valueOf(home, storedLast.getOrDefault(home, Map.of()), offset, kind);
     while (value == null && block != home && block.predecessors.size() == 1) {
       block = block.predecessors.getFirst();
       value = storedLast.getOrDefault(block, Map.of()).get(offset);

@@ -34,6 +34,21 @@ public final class LeafCalls {
     return thread.tryAllocate(type.id(), type.instanceSize());
   }
 
+  /** Returns null unless the thread's allocation buffer has room for all rows. */
+  public static @Ref int tryMatrix(ThreadContext thread, int rows, int columns, VmClass type) {
+    VmClass rowType = type.component();
+    long room = thread.bufferEnd - thread.bufferTop - Layout.arraySize(rows, type.elementShift());
+    long rowSize = Layout.arraySize(columns, rowType.elementShift());
+    if ((rows | columns) < 0 || rows > room || rowSize > room || rows * rowSize > room) return 0;
+    int matrix = thread.tryAllocateArray(type.id(), rows, type.elementShift());
+    // All of them are young, so the stores need no barrier.
+    for (int i = 0; i < rows; i++)
+      thread.memory.putInt(
+          Layout.element(matrix, i, type.elementShift()),
+          thread.tryAllocateArray(rowType.id(), columns, rowType.elementShift()));
+    return matrix;
+  }
+
   /**
    * Loads an element that was hoisted above its range check, or gives null if there is no such
    * element.

@@ -27,4 +27,19 @@ public final class IntegerIntrinsics {
   public static int reverseBytes(int x) {
     return Integer.reverseBytes(x);
   }
+
+  @Native(leaf = true, pure = true)
+  public static int reverse(int x) {
+    return Integer.reverse(x);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static int compress(int x, int mask) {
+    return Integer.compress(x, mask);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static int expand(int x, int mask) {
+    return Integer.expand(x, mask);
+  }
 }

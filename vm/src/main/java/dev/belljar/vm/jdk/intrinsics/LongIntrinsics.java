@@ -27,4 +27,19 @@ public final class LongIntrinsics {
   public static long reverseBytes(long x) {
     return Long.reverseBytes(x);
   }
+
+  @Native(leaf = true, pure = true)
+  public static long reverse(long x) {
+    return Long.reverse(x);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static long compress(long x, long mask) {
+    return Long.compress(x, mask);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static long expand(long x, long mask) {
+    return Long.expand(x, mask);
+  }
 }

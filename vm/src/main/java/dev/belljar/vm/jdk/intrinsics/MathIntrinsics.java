@@ -101,6 +101,16 @@ public final class MathIntrinsics {
   }
 
   @Native(leaf = true, pure = true)
+  public static long abs(long x) {
+    return Math.abs(x);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static float abs(float x) {
+    return Math.abs(x);
+  }
+
+  @Native(leaf = true, pure = true)
   public static double abs(double x) {
     return Math.abs(x);
   }
@@ -122,6 +132,16 @@ public final class MathIntrinsics {
 
   @Native(leaf = true, pure = true)
   public static long max(long a, long b) {
+    return Math.max(a, b);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static float min(float a, float b) {
+    return Math.min(a, b);
+  }
+
+  @Native(leaf = true, pure = true)
+  public static float max(float a, float b) {
     return Math.max(a, b);
   }
 
