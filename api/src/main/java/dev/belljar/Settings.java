@@ -48,6 +48,7 @@ public final class Settings {
   private Settings(Builder values) {
     this.values = values;
     if (fuelOptions() != null) checkCountable();
+    if (values.collector != null) checkRepeatable(Collector.valueOf(values.collector.name()));
     if (values.options.isEmpty()) {
       limits = values.limits;
       classPath = values.classPath;
@@ -55,7 +56,9 @@ public final class Settings {
     }
     IsolateOptions.Builder isolate = IsolateOptions.builder();
     String named = translate(isolate).classPath();
-    limits = values.limits.withMemoryOf(isolate.build());
+    IsolateOptions translated = isolate.build();
+    checkRepeatable(translated.heap().collector());
+    limits = values.limits.withMemoryOf(translated);
     classPath =
         named != null && values.classPath.isEmpty() ? ClassPaths.entries(named) : values.classPath;
   }
@@ -64,6 +67,13 @@ public final class Settings {
     Long seed = values.seed;
     if (seed == null && values.limits.fuel() == Long.MAX_VALUE) return null;
     return new FuelOptions(values.limits.fuel(), seed != null, seed == null ? 0 : seed);
+  }
+
+  /** With more than one thread, what a collection leaves depends on how they race. */
+  private void checkRepeatable(Collector collector) {
+    if (values.seed != null && collector != Collector.SERIAL)
+      throw new IllegalArgumentException(
+          "A deterministic guest needs the Serial collector, not " + collector.label());
   }
 
   private void checkCountable() {

@@ -65,6 +65,18 @@ class CollectorsTest {
   }
 
   @Test
+  void aDeterministicGuestNeedsSerial() {
+    Settings.builder().deterministic(1).collector(GarbageCollector.SERIAL).build();
+    for (Settings.Builder g1 :
+        List.of(
+            Settings.builder().collector(GarbageCollector.G1),
+            Settings.builder().options("-XX:+UseG1GC")))
+      assertEquals(
+          "A deterministic guest needs the Serial collector, not G1",
+          assertThrows(IllegalArgumentException.class, g1.deterministic(1)::build).getMessage());
+  }
+
+  @Test
   void twoCollectorsAreRefusedButForTheHalvesOfCms() {
     Settings.builder().options("-XX:+UseParNewGC", "-XX:+UseConcMarkSweepGC").build();
     Settings.Builder both = Settings.builder().options("-XX:+UseG1GC", "-XX:+UseSerialGC");
