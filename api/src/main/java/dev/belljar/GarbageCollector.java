@@ -8,7 +8,7 @@ public enum GarbageCollector {
   /** Several threads copy the young generation, and one compacts the old. */
   PAR_NEW,
 
-  /** Several threads do all the work, in pauses. It gets a job with a large heap done soonest. */
+  /** Several threads do all the work, in pauses. It gains only if processors are idle. */
   PARALLEL,
 
   /** Marks and sweeps the old generation while the guest runs, and compacts it only if it must. */
