@@ -199,8 +199,17 @@ public final class GuestThread extends ThreadContext {
 
   /** Releases, when it is closed, the handles that were made meanwhile. */
   public Region scope() {
-    int mark = handleCount;
-    return () -> releaseHandles(mark);
+    return new Scope(this, handleCount);
+  }
+
+  /**
+   * Not a lambda, which the host allocates through a native call until it has optimised the code.
+   */
+  private record Scope(GuestThread thread, int mark) implements Region {
+    @Override
+    public void close() {
+      thread.releaseHandles(mark);
+    }
   }
 
   /** Lets the VM work for guest code whose newest frame ends here and has its marker written. */

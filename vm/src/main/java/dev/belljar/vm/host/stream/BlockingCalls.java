@@ -4,10 +4,7 @@ import dev.belljar.vm.posix.Errno;
 import dev.belljar.vm.posix.Libc;
 import dev.belljar.vm.posix.PosixException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import jdk.internal.misc.Blocker;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +32,14 @@ public final class BlockingCalls {
   private static final class Call {
     final Thread thread = Thread.currentThread();
     long pthread;
+
+    /** The call's place among those under way, or -1. The lock guards it. */
+    int index = -1;
+
     volatile boolean interrupted;
   }
 
-  private final Set<Call> underWay = Collections.newSetFromMap(new IdentityHashMap<>(4));
+  private final List<Call> underWay = new ArrayList<>();
   private volatile boolean cancelled;
 
   /**
@@ -97,7 +98,7 @@ public final class BlockingCalls {
   private synchronized boolean signal(List<Call> calls) {
     boolean any = false;
     for (Call call : calls) {
-      if (!underWay.contains(call)) continue;
+      if (call.index < 0) continue;
       Libc.PTHREAD_KILL.callSurely(call.pthread, Handler.INSTALLED);
       any = true;
     }
@@ -109,10 +110,17 @@ public final class BlockingCalls {
     call.pthread =
         call.thread.isVirtual() ? Libc.PTHREAD_SELF.callDirectly(0, 0, 0, 0) : OWN_PTHREAD.get();
     underWay.add(call);
+    call.index = underWay.size() - 1;
   }
 
   private synchronized void leave(Call call) {
-    underWay.remove(call);
+    if (call.index < 0) return;
+    Call last = underWay.removeLast();
+    if (last != call) {
+      underWay.set(call.index, last);
+      last.index = call.index;
+    }
+    call.index = -1;
   }
 
   private synchronized List<Call> all() {
