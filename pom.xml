@@ -14,6 +14,7 @@
     <module>vm</module>
     <module>api</module>
     <module>grading</module>
+    <module>junit</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

@@ -14,6 +14,10 @@ class Shop {
     till.ring(price(item));
   }
 
+  static URL find(String name) {
+    return Shop.class.getResource(name);
+  }
+
   static String read(URL url) throws IOException {
     return new String(url.openStream().readAllBytes());
   }

@@ -47,6 +47,20 @@ class JupiterTest {
   }
 
   @Test
+  void showsGivenFilesToTheSubmission() throws Exception {
+    assertEquals("shown", Shop.read(Shop.find("/shown.txt")));
+  }
+
+  @Test
+  void mocksInline() {
+    try (var ids = mockStatic(UUID.class)) {
+      assertNull(UUID.randomUUID());
+    }
+    record Price(int cents) {}
+    assertEquals(0, mock(Price.class).cents());
+  }
+
+  @Test
   void runsOnMain() {
     assertEquals("main", Thread.currentThread().getName());
     assertTimeoutPreemptively(Duration.ofMinutes(1), () -> shop.price(""));

@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
       Batches.class,
       Grading.class,
       Contest.class,
+      Verdicts.class,
       GarbageCollectors.class,
       Kills.class,
       Reports.class,

@@ -33,12 +33,16 @@ final class Worker implements AutoCloseable {
   Jvm.Output run(Source.Variant program) throws IOException, Jvm.Failure {
     String job = job(program, "\"maxHeap\":\"1g\",\"maxCpu\":\"2m\",\"maxTime\":\"2m\"");
     long start = System.nanoTime();
-    process.outputWriter().append(job).append('\n').flush();
-    String result = String.valueOf(process.inputReader().readLine());
+    String result = ask(job);
     Duration time = Duration.ofNanos(System.nanoTime() - start);
     Matcher printed = PRINTED.matcher(result);
     if (!printed.find()) throw new Jvm.Failure(result);
     return new Jvm.Output(printed.group(1), time);
+  }
+
+  String ask(String job) throws IOException {
+    process.outputWriter().append(job).append('\n').flush();
+    return String.valueOf(process.inputReader().readLine());
   }
 
   @Override

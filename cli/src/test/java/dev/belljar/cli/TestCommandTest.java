@@ -237,11 +237,21 @@ class TestCommandTest {
     Path source = write("shop/Shop.java", Files.readString(COURSE.resolve("Shop.java")));
     write("shop/own.txt", "own");
     write("files/data/given.txt", "given");
+    write("files/shown.txt", "shown");
     var lines =
         linesOf(
-            test("--tests", tests, "-cp", libraries, "--files=files", "--json", "--coverage")
+            test(
+                    "--tests",
+                    tests,
+                    "-cp",
+                    libraries,
+                    "--files=files",
+                    "--json",
+                    "--max-cpu=1m",
+                    "--max-time=3m",
+                    "--coverage")
                 .with(List.of("--out=ours", "shop")));
-    assertEquals(Map.of("submission", "shop", "linesCovered", 5, "linesTotal", 5), lines.getLast());
+    assertEquals(Map.of("submission", "shop", "linesCovered", 6, "linesTotal", 6), lines.getLast());
 
     Path junit = folder.resolve("junit.jar");
     Files.copy(Libraries.class.getResourceAsStream("junit.jar"), junit);
@@ -255,7 +265,7 @@ class TestCommandTest {
             source,
             tests.resolve("JupiterTest.java"),
             tests.resolve("VintageTest.java")));
-    Jdk.java("-ea", "-cp", path + ":" + classes, "org.junit.platform.console.ConsoleLauncher")
+    Jdk.java("-ea", "-cp", path + ":.:" + classes, "org.junit.platform.console.ConsoleLauncher")
         .with(List.of("execute", "-n.*", "--scan-class-path=" + classes, "--reports-dir=../theirs"))
         .in(folder.resolve("files"))
         .run();

@@ -38,11 +38,14 @@ public final class Grader implements AutoCloseable {
     void graded(Grade grade) throws IOException;
   }
 
-  /** A submission's own tests, and the files through which it could configure the libraries. */
+  /**
+   * A submission's own tests and archives, and the files through which it could configure the
+   * libraries.
+   */
   private static final Pattern LEFT_OUT =
       Pattern.compile(
           "(^|/)(src/test/|junit-platform\\.properties|mockito-extensions/"
-              + "|META-INF/services/org\\.(junit|assertj))");
+              + "|META-INF/services/org\\.(junit|assertj))|\\.(jar|zip)$");
 
   private static final long CLOSING_SECONDS = 5;
 

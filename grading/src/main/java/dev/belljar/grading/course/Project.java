@@ -27,8 +27,7 @@ record Project(Sources sources, Map<String, byte[]> classFiles, Map<String, byte
   private static final Pattern RESOURCE_ROOT = Pattern.compile("(^|/)resources/");
 
   static Project read(Path path, Predicate<String> wanted) throws IOException {
-    Sources all =
-        Sources.read(List.of(path), wanted.and(name -> !Sources.isArchive(Path.of(name))));
+    Sources all = Sources.read(List.of(path), wanted);
     Sources sources = all.filter(Sources::isJava);
     Set<String> roots = new HashSet<>();
     sources.files().forEach((name, bytes) -> roots.add(rootOf(name, pathOf(name, bytes))));

@@ -1,7 +1,15 @@
 package dev.belljar.grading.guest;
 
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +50,23 @@ final class Rehearsal {
       Assertions.assertThat(words).containsExactly("a");
       Assertions.assertThat(words.size()).isEqualTo(1);
       Assertions.assertThat(words.getFirst()).isEqualTo("b");
+    }
+
+    @Test
+    void asserts() {
+      assertTrue(words.contains("a"));
+      assertFalse(words.isEmpty());
+      assertNotNull(words);
+      assertNotEquals(0, words.size());
+      assertSame(words, words);
+      assertArrayEquals(new int[] {1}, new int[] {words.size()});
+      assertAll(() -> assertNull(words, "message"));
+    }
+
+    @ParameterizedTest
+    @CsvSource("1, 1")
+    void takesTwo(int size, int same) {
+      assertEquals(size, same);
     }
 
     @ParameterizedTest

@@ -8,11 +8,15 @@ public interface Runner {
   String GUEST = "dev.belljar.grading.guest.TestRun";
   String PROBES = "dev/belljar/grading/guest/Probes";
 
-  /** Initialises the libraries, for a snapshot. */
-  void rehearse(boolean mocks);
+  /**
+   * Initialises the libraries, for a snapshot.
+   *
+   * @param hasPlugins whether the tests or a library may add engines or listeners to JUnit
+   */
+  void rehearse(boolean mocks, boolean hasPlugins);
 
-  /** Adds the tests and then a folder of the submission's classes to the class path. */
-  void mount(Material tests, String submission);
+  /** Adds the tests and then some folders to the class path. The first is the submission's. */
+  void mount(Material tests, List<String> folders);
 
   /** Lists the tests and containers of some classes, parents first. */
   List<Node> discover(List<String> classNames);

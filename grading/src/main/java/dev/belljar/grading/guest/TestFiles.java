@@ -6,7 +6,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.StackWalker.StackFrame;
-import java.lang.reflect.Field;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLConnection;
@@ -16,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.security.CodeSource;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -42,15 +42,19 @@ final class TestFiles extends URLStreamHandler {
     submission = new File(submissionFolder).toURI().toURL();
   }
 
-  static void mount(Material material, String submissionFolder)
+  static void mount(ClassPath path, Material material, List<String> folders)
       throws IOException, ReflectiveOperationException {
-    TestFiles files = new TestFiles(material, submissionFolder);
-    ClassLoader loader = ClassLoader.getSystemClassLoader();
-    Field field = loader.getClass().getSuperclass().getDeclaredField("ucp");
-    field.setAccessible(true);
-    var add = field.getType().getMethod("addURL", URL.class);
-    add.invoke(field.get(loader), files.tests);
-    add.invoke(field.get(loader), files.submission);
+    TestFiles files = new TestFiles(material, folders.getFirst());
+    URL[] urls = new URL[1 + folders.size()];
+    urls[0] = files.tests;
+    for (int i = 1; i < urls.length; i++) urls[i] = new File(folders.get(i - 1)).toURI().toURL();
+    path.restore(urls);
+  }
+
+  /** Loads and links what {@link #mount} and a test's classes need. */
+  static void rehearse() throws IOException {
+    TestFiles files = new TestFiles(_ -> new byte[0], "/");
+    files.openConnection(files.tests).getInputStream().close();
   }
 
   @Override

@@ -6,11 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.TestEngine;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.core.LauncherConfig;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
@@ -18,9 +22,19 @@ import org.junit.platform.launcher.core.LauncherFactory;
 public final class TestRun {
   private static final AtomicReference<@Nullable Relay> CURRENT = new AtomicReference<>();
 
+  private static final AtomicReference<@Nullable ClassPath> PATH = new AtomicReference<>();
+
+  /** Empty if each launcher must search the class path for its parts. */
+  private static final List<TestEngine> ENGINES = new ArrayList<>();
+
   private TestRun() {}
 
-  public static void rehearse(boolean mocks) throws ClassNotFoundException, InterruptedException {
+  public static void rehearse(boolean mocks, boolean hasPlugins)
+      throws IOException, InterruptedException, ReflectiveOperationException {
+    if (!hasPlugins)
+      ServiceLoader.load(TestEngine.class, ClassLoader.getSystemClassLoader())
+          .forEach(ENGINES::add);
+
     for (Class<?> sample : Rehearsal.samples(mocks)) {
       List<String> ids = new ArrayList<>();
       for (Node node : discover(List.of(sample.getName()))) ids.add(node.id());
@@ -31,11 +45,15 @@ public final class TestRun {
       thread.join();
     }
     CURRENT.set(null);
+    TestFiles.rehearse();
+    ClassPath path = new ClassPath();
+    PATH.set(path);
+    path.putAside();
   }
 
-  public static void mount(Material tests, String submission)
+  public static void mount(Material tests, List<String> folders)
       throws IOException, ReflectiveOperationException {
-    TestFiles.mount(tests, submission);
+    TestFiles.mount(Objects.requireNonNull(PATH.get()), tests, folders);
   }
 
   public static List<Node> discover(List<String> classNames) throws ClassNotFoundException {
@@ -51,7 +69,7 @@ public final class TestRun {
               || (type.isMemberClass() && Modifier.isStatic(modifiers))))
         selectors.add(DiscoverySelectors.selectClass(type));
     }
-    return Nodes.in(LauncherFactory.create().discover(request(selectors)));
+    return Nodes.in(launcherFor("").discover(request(selectors)));
   }
 
   public static void select(List<String> ids) {
@@ -71,7 +89,20 @@ public final class TestRun {
   private static void execute(List<String> ids, Relay events) {
     List<DiscoverySelector> selectors = new ArrayList<>();
     for (String id : ids) selectors.add(DiscoverySelectors.selectUniqueId(id));
-    LauncherFactory.create().execute(request(selectors), events);
+    launcherFor(ids.isEmpty() ? "" : ids.getFirst()).execute(request(selectors), events);
+  }
+
+  /** All ids of one run have the same engine. The empty id stands for all engines. */
+  private static Launcher launcherFor(String id) {
+    if (ENGINES.isEmpty()) return LauncherFactory.create();
+    var parts =
+        LauncherConfig.builder()
+            .enableTestEngineAutoRegistration(false)
+            .enableTestExecutionListenerAutoRegistration(false);
+    for (TestEngine engine : ENGINES)
+      if (id.isEmpty() || id.startsWith("[engine:" + engine.getId() + "]"))
+        parts.addTestEngines(engine);
+    return LauncherFactory.create(parts.build());
   }
 
   private static LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {

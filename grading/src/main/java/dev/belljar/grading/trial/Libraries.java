@@ -28,7 +28,8 @@ public final class Libraries implements AutoCloseable {
     VINTAGE_ENGINE("org/junit/vintage/engine/VintageTestEngine.class"),
     JUNIT_4("org/junit/Test.class"),
     MOCKITO_5("org/mockito/MockMakers.class"),
-    MOCK_MAKER(MAKER);
+    MOCK_MAKER(MAKER),
+    LISTENER(SERVICES + "launcher.TestExecutionListener");
 
     private final String file;
 
@@ -44,6 +45,7 @@ public final class Libraries implements AutoCloseable {
 
   private static final String EXTENSIONS = "mockito-extensions/org.mockito.plugins.";
   private static final String MAKER = EXTENSIONS + "MockMaker";
+  private static final String SERVICES = "META-INF/services/org.junit.platform.";
   private static final String GUEST = "dev.belljar.grading.guest.";
 
   private final ScratchFolder folder;
@@ -51,6 +53,7 @@ public final class Libraries implements AutoCloseable {
   private final List<Path> hidden = new ArrayList<>();
   private final List<Path> replaced = new ArrayList<>();
   private final boolean rehearsesMocks;
+  private final boolean hasPlugins;
 
   /**
    * @param testFiles the paths of the tests' resources, which may configure Mockito
@@ -73,6 +76,10 @@ public final class Libraries implements AutoCloseable {
         all.contains(Part.MOCKITO_5)
             && !all.contains(Part.MOCK_MAKER)
             && testFiles.stream().noneMatch(name -> name.startsWith(EXTENSIONS));
+    hasPlugins =
+        testFiles.stream().anyMatch(name -> name.startsWith(SERVICES))
+            || parts.values().stream()
+                .anyMatch(found -> found.contains(Part.LISTENER) && !found.contains(Part.LAUNCHER));
     folder = ScratchFolder.create();
     try {
       if (!isWhole) visible.add(extract("junit.jar"));
@@ -127,6 +134,10 @@ public final class Libraries implements AutoCloseable {
    */
   public List<Path> replaced() {
     return List.copyOf(replaced);
+  }
+
+  boolean hasPlugins() {
+    return hasPlugins;
   }
 
   boolean rehearsesMocks() {

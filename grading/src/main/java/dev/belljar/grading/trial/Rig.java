@@ -26,12 +26,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the isolates that tests run in, from a snapshot in which JUnit has run once. */
 public final class Rig {
+  /** A system property that is {@code true} in the isolates of tests. */
+  public static final String PROPERTY = "belljar.test";
+
   /** The rehearsal runs only the libraries' code, and does so on a cold engine. */
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private static final int KEPT_OUTPUT = 64 << 10;
 
-  private final Warmth warmth = new Warmth();
+  private final Warmth warmth;
   private final Room room;
   private final Settings base;
   private final IsolateFactory factory;
@@ -66,11 +69,15 @@ public final class Rig {
     this.limits = limits;
     this.grants = grants;
     this.files = files;
+    warmth = new Warmth();
     Settings.Builder common =
         Settings.builder()
+            .property(PROPERTY, "true")
             .classPath(libraries.forRunning())
             .assertions(true)
-            .options("--add-opens=java.base/jdk.internal.loader=ALL-UNNAMED");
+            .options(
+                "--add-opens=java.base/jdk.internal.loader=ALL-UNNAMED",
+                "--add-opens=java.base/java.util.zip=ALL-UNNAMED");
     base = (seeds > 0 ? common.deterministic(0) : common).build();
     // Grants that a deterministic guest cannot have are refused here, and not for each test.
     var _ = common.grants(grants).build();
@@ -82,11 +89,29 @@ public final class Rig {
           engine.snapshot(
               base.toBuilder().limits(patient).build(),
               isolate ->
-                  isolate.statics(Runner.class, Runner.GUEST).rehearse(libraries.rehearsesMocks()));
+                  isolate
+                      .statics(Runner.class, Runner.GUEST)
+                      .rehearse(libraries.rehearsesMocks(), libraries.hasPlugins()));
     } catch (GuestException | IsolateEndedException e) {
       throw new IllegalArgumentException(
           "JUnit does not start with these libraries: " + Ending.of(e, patient).message(), e);
     }
+  }
+
+  private Rig(Rig other, Limits limits, Grants grants, @Nullable Path files) {
+    room = other.room;
+    base = other.base;
+    factory = other.factory;
+    warmth = other.warmth;
+    seeds = other.seeds;
+    this.limits = limits;
+    this.grants = grants;
+    this.files = files;
+  }
+
+  /** Returns a rig with the same snapshot, for tests that need something else. */
+  public Rig with(Limits otherLimits, Grants otherGrants, @Nullable Path otherFiles) {
+    return new Rig(this, otherLimits, otherGrants, otherFiles);
   }
 
   /** A class that JUnit cannot read costs only that class. */
@@ -129,10 +154,17 @@ public final class Rig {
     try (var _ = room.take(limits);
         ScratchFolder folder = ScratchFolder.create()) {
       if (files != null) Copies.into(folder, "", files);
+      // The original files are on the class path, since the guest could change its copies.
+      List<Path> readable =
+          files == null
+              ? List.of(subject.classes())
+              : List.of(subject.classes(), files.toAbsolutePath());
+      Grants own = grants.allowWrite(folder.path());
+      for (Path each : readable) own = own.allowRead(each);
       Settings settings =
           (seed > 0 ? base.toBuilder().deterministic(seed) : base.toBuilder())
               .limits(allowed)
-              .grants(grants.allowRead(subject.classes()).allowWrite(folder.path()))
+              .grants(own)
               .workingDirectory(folder.path())
               .stdout(stdout)
               .stderr(stderr)
@@ -140,7 +172,7 @@ public final class Rig {
       try (Isolate isolate = factory.open(settings);
           var ward = room.watch(isolate, limits)) {
         Runner runner = isolate.statics(Runner.class, Runner.GUEST);
-        runner.mount(subject.tests(), subject.classes().toString());
+        runner.mount(subject.tests(), readable.stream().map(Path::toString).toList());
         return work.apply(new Session(isolate, runner, stdout, stderr, ward));
       }
     }
