@@ -28,6 +28,10 @@ final class CompilerThreads {
     pool.allowCoreThreadTimeOut(true);
   }
 
+  boolean areIdle() {
+    return unfinished.get() == 0;
+  }
+
   boolean haveRoomForMethod() {
     return unfinished.get() < COUNT;
   }

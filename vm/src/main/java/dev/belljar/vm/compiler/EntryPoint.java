@@ -128,7 +128,9 @@ final class EntryPoint {
         new CompileRequest(
             root,
             osrPc,
-            thread.engine().options().singleIsolate() ? target.onlyFor(thread.memory) : target,
+            thread.isolate().owns(root.method())
+                ? target.onlyFor(thread.memory, !thread.engine().options().singleIsolate())
+                : target,
             nodeBudget,
             compilesUnreached,
             speculates && version < CHANGING_TARGETS_VERSION,

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * the isolate's own profile. Compiled code counts nothing, so the methods are found by sampling.
  */
 final class Specializer implements IsolateListener {
-  /** A shorter program could not win back the time that compiling takes. */
-  private static final long FIRST_DELAY = TimeUnit.MILLISECONDS.toNanos(300);
+  /** A program that needs less CPU time could not win back what compiling takes. */
+  private static final long LEAST_WORK = TimeUnit.MILLISECONDS.toNanos(1500);
 
   private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long IDLE_PERIOD = TimeUnit.SECONDS.toNanos(2);
@@ -32,13 +32,15 @@ final class Specializer implements IsolateListener {
   private static final int FRAMES_PER_SAMPLE = 2;
 
   private final Isolate isolate;
+  private final CompilerThreads compilers;
   private final Map<VmMethod, Integer> samples = new WeakHashMap<>();
   private long period = PERIOD;
   private volatile @Nullable Future<?> nextTick;
 
-  Specializer(Isolate isolate) {
+  Specializer(Isolate isolate, CompilerThreads compilers) {
+    this.compilers = compilers;
     this.isolate = isolate;
-    schedule(FIRST_DELAY);
+    schedule(LEAST_WORK);
   }
 
   private void schedule(long delay) {
@@ -46,6 +48,12 @@ final class Specializer implements IsolateListener {
   }
 
   private void tick() {
+    // On a busy machine, or in a guest that waits, much time passes with little work.
+    long missing = isolate.options().maxCpu() == null ? 0 : LEAST_WORK - isolate.meter().cpuTime();
+    if (missing > 0) {
+      if (!isolate.hasEnded()) schedule(Math.max(missing, LEAST_WORK / 8));
+      return;
+    }
     boolean isIdle = true;
     for (GuestThread thread : isolate.threads().all()) {
       if (!thread.isRunning()) continue;
@@ -57,6 +65,8 @@ final class Specializer implements IsolateListener {
   }
 
   private void sample(GuestThread thread) {
+    // Shared code comes first, since later isolates gain by it too.
+    if (!compilers.areIdle()) return;
     StackCursor frames = new StackCursor(thread);
     for (int i = 0; i < FRAMES_PER_SAMPLE; i++) {
       VmMethod method = frames.nextCompiledRoot();

@@ -56,7 +56,7 @@ public final class Tiering implements HotCodeListener.Factory, IsolateListener {
   public void created(Isolate isolate) {
     widenTarget(isolate);
     if (!isolate.engine().options().singleIsolate())
-      isolate.attachment(Specializer.class, () -> new Specializer(isolate));
+      isolate.attachment(Specializer.class, () -> new Specializer(isolate, threads));
   }
 
   /**

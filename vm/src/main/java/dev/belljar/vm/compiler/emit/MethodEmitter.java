@@ -60,7 +60,7 @@ final class MethodEmitter {
     this.graph = graph;
     this.code = code;
     this.arguments = arguments;
-    this.embeddable = graph.target.only() == null;
+    this.embeddable = graph.target.isEmbeddable();
 
     int firstFree = CallEmitter.firstFreeLocal(arguments);
     this.locals =
