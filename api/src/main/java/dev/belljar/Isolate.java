@@ -42,8 +42,11 @@ import java.util.TreeMap;
  * <ul>
  *   <li><b>Copied:</b> primitives and their wrappers, {@code String}, arrays, enums, records,
  *       sealed interfaces of records and enums, {@code List}, {@code Set}, {@code Collection},
- *       {@code Map}, {@code Optional}, {@code BigInteger}, {@code BigDecimal}, {@code UUID} and the
- *       values of {@code java.time}.
+ *       {@code Map} and their sorted kinds, {@code Optional}, {@code BigInteger}, {@code
+ *       BigDecimal}, {@code UUID}, {@code URI}, {@code ByteBuffer}, the values of {@code
+ *       java.time}, and trees of plain values that are declared as {@code Object}.
+ *   <li><b>Bit by bit:</b> {@code Stream}, {@code Iterator}, {@code InputStream}, {@code
+ *       OutputStream}, {@code CompletionStage} and {@code CompletableFuture}.
  *   <li><b>As handles:</b> all other interfaces. The receiver can call the interface's methods, and
  *       nothing else. A handle that goes back becomes the original object again.
  * </ul>
@@ -51,7 +54,8 @@ import java.util.TreeMap;
  * <p>Any number of threads may call at once. A call can throw:
  *
  * <ul>
- *   <li>{@link GuestException}, if the guest threw;
+ *   <li>{@link GuestException}, if the guest threw. A checked exception of the JDK's that the
+ *       method declares arrives as itself, with that as its cause;
  *   <li>{@link ValueException}, if an argument or the result could not cross;
  *   <li>{@link IsolateEndedException}, if the isolate ended before or during the call. A call that
  *       passes a limit on time, or whose thread is interrupted, ends the isolate, since it may have

@@ -14,9 +14,19 @@ public final class IsolateEndedException extends RuntimeException {
 
   private IsolateEndedException(Outcome outcome) {
     super(
-        "The isolate has ended: " + outcome,
+        "The isolate has ended: " + outcome + settingsBehind(outcome),
         outcome instanceof Outcome.Crashed crash ? crash.cause() : null);
     this.outcome = outcome;
+  }
+
+  private static String settingsBehind(Outcome outcome) {
+    if (!(outcome instanceof Outcome.Exceeded exceeded)) return "";
+    return switch (exceeded.limit()) {
+      case CPU -> "; see Limits.cpu and totalCpu";
+      case TIME -> "; see Limits.time and totalTime";
+      case OUTPUT -> "; see Limits.output and callOutput";
+      case FUEL -> "; see Limits.fuel";
+    };
   }
 
   /** {@return how it ended} */

@@ -33,6 +33,16 @@ public sealed interface IsolateFactory extends AutoCloseable permits Engine, Sna
   Isolate open(Settings settings);
 
   /**
+   * Makes a pool of at most so many isolates, each with an object of the class.
+   *
+   * @see Isolate#instantiate
+   */
+  default <T> Pool<T> pool(
+      Class<T> type, String className, Settings settings, int size, Pool.Reuse reuse) {
+    return new Pool<>(this, settings, type, className, size, reuse);
+  }
+
+  /**
    * Loads, verifies and links the classes on a class path once, for any number of isolates. No
    * guest code runs, so a program behaves as it would without the snapshot.
    *

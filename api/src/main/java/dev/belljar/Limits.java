@@ -179,7 +179,10 @@ public final class Limits {
     return values.extraStack;
   }
 
-  /** {@return the bytes of standard output and error together, over the isolate's life} */
+  /**
+   * {@return the bytes of standard output and error together} What is captured counts for the
+   * isolate's life, and what goes to a stream for one call.
+   */
   public long output() {
     return values.output;
   }

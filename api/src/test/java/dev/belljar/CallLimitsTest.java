@@ -101,7 +101,7 @@ class CallLimitsTest {
 
   @Test
   void aCallThatWritesTooMuchFailsAndTheNextStartsAfresh() throws IOException {
-    String message = assertThrows(GuestException.class, () -> scribe.store(10_001)).getMessage();
+    String message = assertThrows(IOException.class, () -> scribe.store(10_001)).getMessage();
     assertTrue(message.contains("the call's limit is 10000 bytes"), message);
     for (int i = 0; i < 3; i++) scribe.store(10_000);
   }

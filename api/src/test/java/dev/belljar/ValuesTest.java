@@ -163,7 +163,7 @@ class ValuesTest {
   }
 
   interface Vague {
-    Object anything();
+    Thread anything();
   }
 
   private static Isolate isolate;
@@ -263,7 +263,7 @@ class ValuesTest {
         assertThrows(
                 IllegalArgumentException.class, () -> isolate.instantiate(Vague.class, "Unused"))
             .getMessage();
-    assertTrue(message.contains("anything") && message.contains("java.lang.Object"), message);
+    assertTrue(message.contains("anything") && message.contains("java.lang.Thread"), message);
   }
 
   private static void assertRefused(String reason, Runnable call) {

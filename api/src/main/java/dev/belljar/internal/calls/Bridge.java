@@ -20,11 +20,17 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.runtime.IsolateListener;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +58,8 @@ public final class Bridge {
   private final Callers.Habit releasing = new Callers.Habit();
   private final HostHandles hostHandles = new HostHandles();
   private final Map<Class<?>, VmClass> guestClasses = new ConcurrentHashMap<>();
+
+  private volatile @Nullable VmClass adapters;
 
   private Bridge(Isolate isolate, Copiers copiers, CallLimits limits, Failures failures) {
     this.isolate = isolate;
@@ -159,7 +167,7 @@ public final class Bridge {
       if (!type.isInterface() || !(copiers.copier(Declared.of(type)) instanceof Contract contract))
         throw new IllegalArgumentException(
             type.getName() + " is not an interface whose objects cross as handles");
-      contract.all();
+      Copiers.check(contract);
       return contract;
     } catch (Refusal refusal) {
       throw new IllegalArgumentException(refusal.getMessage(), refusal);
@@ -174,11 +182,33 @@ public final class Bridge {
   <T extends @Nullable Object> T call(
       Callers.Allowance limit, Callers.Habit habit, Function<GuestThread, T> body) {
     try {
+      return enter(limit, habit, body);
+    } catch (Escaped escaped) {
+      throw failures.threw().apply(escaped.thrown, escaped.explanations);
+    }
+  }
+
+  /** As {@link #call}, for a method that may declare checked exceptions. */
+  <T extends @Nullable Object> T invoke(
+      Callers.Allowance limit, Contract.Operation operation, Function<GuestThread, T> body)
+      throws Throwable {
+    try {
+      return enter(limit, operation.habit(), body);
+    } catch (Escaped escaped) {
+      throw ThrowableCopier.asDeclared(
+          operation.method(),
+          escaped.jdkClass,
+          escaped.thrown.message(),
+          failures.threw().apply(escaped.thrown, escaped.explanations));
+    }
+  }
+
+  private <T extends @Nullable Object> T enter(
+      Callers.Allowance limit, Callers.Habit habit, Function<GuestThread, T> body) {
+    try {
       return Callers.of(isolate).call(limit, habit, thread -> guarded(thread, body));
     } catch (IsolateEndedError ended) {
       throw failures.ended().apply(Objects.requireNonNull(isolate.ending()));
-    } catch (Escaped escaped) {
-      throw failures.threw().apply(escaped.thrown, escaped.explanations);
     } catch (Refusal refusal) {
       throw failures.refused().apply(String.valueOf(refusal.getMessage()), refusal.getCause());
     }
@@ -194,7 +224,8 @@ public final class Bridge {
       } catch (GuestException e) {
         Handle error = thread.handle(thread.takeException());
         List<Explanation> explanations = Explanations.explain(thread, error);
-        throw new Escaped(Throwables.copy(thread, error, true), explanations);
+        throw new Escaped(
+            Throwables.copy(thread, error, true), ThrowableCopier.jdkClassOf(error), explanations);
       }
     } catch (Escaped | Refusal | IsolateEndedError expected) {
       throw expected;
@@ -241,6 +272,54 @@ public final class Bridge {
     }
   }
 
+  RuntimeException exceptionFor(GuestThread thread, Handle throwable) {
+    return failures.threw().apply(Throwables.copy(thread, throwable, true), List.of());
+  }
+
+  VmClass adapters(GuestThread thread) {
+    VmClass known = adapters;
+    if (known == null) adapters = known = AdaptedCopiers.install(thread);
+    return known;
+  }
+
+  /** Runs the embedder's code in the middle of a transfer. It may call the guest. */
+  void asCallback(GuestThread thread, Runnable action) {
+    Callers.of(isolate)
+        .callOut(
+            thread,
+            () ->
+                Refusal.unlessRejected(CompletableFuture.class, Executors.callable(action, true)));
+  }
+
+  /** A future for the guest to complete. It fails if the isolate ends first. */
+  CompletableFuture<Object> newFuture() {
+    CompletableFuture<Object> future = new CompletableFuture<>();
+    isolate.attachment(Promises.class, Promises::new).open.add(future);
+    if (isolate.hasEnded()) throw new IsolateEndedError();
+    return future;
+  }
+
+  private final class Promises implements IsolateListener {
+    final Set<CompletableFuture<Object>> open =
+        Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+    /** What depends on a future is the embedder's code, which must not delay a kill. */
+    @Override
+    public void ending(Isolate ended, Ending how, @Nullable GuestThread current) {
+      Thread.startVirtualThread(this::failAll);
+    }
+
+    private void failAll() {
+      try {
+        RuntimeException failure = failures.ended().apply(isolate.awaitEnd());
+        for (var future : open.toArray(CompletableFuture<?>[]::new))
+          future.completeExceptionally(failure);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   Isolate isolate() {
     return isolate;
   }
@@ -262,10 +341,12 @@ public final class Bridge {
     private static final long serialVersionUID = 1;
 
     final transient Thrown thrown;
+    final String jdkClass;
     final transient List<Explanation> explanations;
 
-    Escaped(Thrown thrown, List<Explanation> explanations) {
+    Escaped(Thrown thrown, String jdkClass, List<Explanation> explanations) {
       super(null, null, false, false);
+      this.jdkClass = jdkClass;
       this.thrown = thrown;
       this.explanations = explanations;
     }

@@ -11,9 +11,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +51,22 @@ final class ContainerCopiers {
         receiver);
   }
 
+  /** A comparator is code, and a copy that sorted otherwise would be wrong. */
+  private static void checkNaturalOrder(boolean isNatural) {
+    if (!isNatural) throw new Refusal("A sorted collection can cross only in its natural order");
+  }
+
+  private static void checkNaturalOrder(Transfer transfer, Handle sorted, Class<?> owner) {
+    checkNaturalOrder(
+        (int) call(transfer, sorted, owner, "comparator", "()Ljava/util/Comparator;") == 0);
+  }
+
   record OfArray(Class<?> type, Slot element) implements Copier {
+    @Override
+    public List<Copier> parts() {
+      return element.copiers().toList();
+    }
+
     @Override
     public int toGuest(Transfer transfer, Object value) {
       int length = Array.getLength(value);
@@ -77,13 +97,27 @@ final class ContainerCopiers {
 
   record OfCollection(Class<?> type, Copier element) implements Copier {
     @Override
+    public List<Copier> parts() {
+      return List.of(element);
+    }
+
+    private boolean isSorted() {
+      return SortedSet.class.isAssignableFrom(type);
+    }
+
+    @Override
     public int toGuest(Transfer transfer, Object value) {
+      if (isSorted()) checkNaturalOrder(((SortedSet<?>) value).comparator() == null);
       Object[] elements = Refusal.unlessRejected(type, ((Collection<?>) value)::toArray);
       transfer.charge((long) elements.length * REFERENCE_SIZE);
       GuestThread thread = transfer.thread;
       Handle copy =
           Calls.construct(
-              thread, type == Set.class ? "java/util/LinkedHashSet" : "java/util/ArrayList", "()V");
+              thread,
+              isSorted()
+                  ? "java/util/TreeSet"
+                  : type == Set.class ? "java/util/LinkedHashSet" : "java/util/ArrayList",
+              "()V");
       Handle each = thread.handle(0);
       for (Object original : elements) {
         each.set(transfer.toGuest(element, original));
@@ -94,9 +128,12 @@ final class ContainerCopiers {
 
     @Override
     public Object toHost(Transfer transfer, Handle value) {
+      if (isSorted()) checkNaturalOrder(transfer, value, SortedSet.class);
       Handle elements = elementsOf(transfer, value);
       Collection<@Nullable Object> copy =
-          type == Set.class ? new LinkedHashSet<>() : new ArrayList<>();
+          isSorted()
+              ? new TreeSet<>()
+              : type == Set.class ? new LinkedHashSet<>() : new ArrayList<>();
       for (int i = 0, length = elements.length(); i < length; i++) {
         Object each = transfer.toHost(element, (int) elements.element(i));
         Refusal.unlessRejected(type, () -> copy.add(each));
@@ -105,18 +142,25 @@ final class ContainerCopiers {
     }
   }
 
-  record OfMap(Copier keys, Copier values) implements Copier {
+  record OfMap(Class<?> type, Copier keys, Copier values) implements Copier {
     @Override
-    public Class<?> type() {
-      return Map.class;
+    public List<Copier> parts() {
+      return List.of(keys, values);
+    }
+
+    private boolean isSorted() {
+      return type != Map.class;
     }
 
     @Override
     public int toGuest(Transfer transfer, Object value) {
+      if (isSorted()) checkNaturalOrder(((SortedMap<?, ?>) value).comparator() == null);
       Map<?, ?> entries =
           Refusal.unlessRejected(Map.class, () -> new LinkedHashMap<>((Map<?, ?>) value));
       GuestThread thread = transfer.thread;
-      Handle copy = Calls.construct(thread, "java/util/LinkedHashMap", "()V");
+      Handle copy =
+          Calls.construct(
+              thread, isSorted() ? "java/util/TreeMap" : "java/util/LinkedHashMap", "()V");
       for (Map.Entry<?, ?> entry : entries.entrySet()) {
         try (var _ = thread.scope()) {
           Handle key = thread.handle(transfer.toGuest(keys, entry.getKey()));
@@ -130,12 +174,14 @@ final class ContainerCopiers {
     @Override
     public Object toHost(Transfer transfer, Handle value) {
       GuestThread thread = transfer.thread;
+      if (isSorted()) checkNaturalOrder(transfer, value, SortedMap.class);
       Handle entries =
           elementsOf(
               transfer,
               thread.handle(
                   (int) call(transfer, value, Map.class, "entrySet", "()Ljava/util/Set;")));
-      Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+      Map<@Nullable Object, @Nullable Object> copy =
+          isSorted() ? new TreeMap<>() : new LinkedHashMap<>();
       for (int i = 0, length = entries.length(); i < length; i++) {
         try (var _ = thread.scope()) {
           Handle entry = entries.objectElement(i);
@@ -153,6 +199,11 @@ final class ContainerCopiers {
   }
 
   record OfOptional(Copier content) implements Copier {
+    @Override
+    public List<Copier> parts() {
+      return List.of(content);
+    }
+
     @Override
     public Class<?> type() {
       return Optional.class;

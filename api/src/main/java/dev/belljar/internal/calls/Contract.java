@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An interface whose objects cross as handles, and the methods that can be called through one. */
@@ -75,6 +76,16 @@ final class Contract implements Copier {
     return original != null ? original : GuestHandle.toObject(transfer.bridge, this, value);
   }
 
+  /** Default methods are left out, as an interface is of use without them. */
+  @Override
+  public List<Copier> parts() {
+    return all().stream()
+        .filter(each -> !each.method().isDefault())
+        .flatMap(each -> Stream.concat(each.parameters().stream(), Stream.of(each.result())))
+        .flatMap(Slot::copiers)
+        .toList();
+  }
+
   private Operations operations() {
     Operations known = operations;
     if (known != null) return known;
@@ -99,6 +110,9 @@ final class Contract implements Copier {
   }
 
   private Operation describe(int index, Method method) {
+    // Such as Function.andThen, which the caller's side can do without the other.
+    if (method.isDefault() && declared.resolve(method.getGenericReturnType()).isOpen())
+      throw new Refusal("its result has an open type");
     List<Slot> parameters =
         Arrays.stream(method.getGenericParameterTypes())
             .map(type -> copiers.slot(declared.resolve(type)))
@@ -108,7 +122,17 @@ final class Contract implements Copier {
     String descriptor =
         MethodType.methodType(method.getReturnType(), method.getParameterTypes())
             .descriptorString();
-    return new Operation(index, method, descriptor, parameters, result, new Callers.Habit());
+    return new Operation(
+        index,
+        method,
+        descriptor,
+        parameters,
+        result,
+        new Callers.Habit(parameters.stream().flatMap(Slot::copiers).anyMatch(Contract::isHandle)));
+  }
+
+  private static boolean isHandle(Copier copier) {
+    return copier instanceof Contract || AdaptedCopiers.callsBack(copier);
   }
 
   private static boolean isOfObject(Method method) {

@@ -1,16 +1,26 @@
 package dev.belljar.internal.calls;
 
 import dev.belljar.vm.bytecode.Kind;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Chooses how each declared type crosses. One serves a whole engine. */
 public final class Copiers {
+  /** A generic interface can lead to ever new types. */
+  private static final int MAX_CHECKED = 2000;
+
   private final Map<Declared, Copier> known = new ConcurrentHashMap<>();
 
   /** Makes an empty cache. */
@@ -31,16 +41,33 @@ public final class Copiers {
     return Objects.requireNonNullElse(known.putIfAbsent(type, made), made);
   }
 
+  /**
+   * @throws Refusal if some type that the copier leads to cannot cross
+   */
+  static void check(Copier root) {
+    Set<Copier> seen = new HashSet<>(List.of(root));
+    for (Deque<Copier> pending = new ArrayDeque<>(seen);
+        !pending.isEmpty() && seen.size() < MAX_CHECKED; )
+      for (Copier part : pending.remove().parts()) if (seen.add(part)) pending.add(part);
+  }
+
   // Records and interfaces look at their members on first use, since those may lead back to them.
   private Copier make(Declared type) {
     Class<?> raw = type.raw();
     Copier simple = SimpleCopiers.find(raw);
+    if (simple == null) simple = AdaptedCopiers.find(type, this);
     if (simple != null) return simple;
+    if (raw == Object.class) return new PlainValues(this);
+    if (raw == Throwable.class) return new ThrowableCopier();
     if (raw.isArray()) return new ContainerCopiers.OfArray(raw, slot(type.argument(0)));
-    if (raw == List.class || raw == Set.class || raw == Collection.class)
+    if (raw == List.class
+        || raw == Set.class
+        || raw == Collection.class
+        || raw == SortedSet.class
+        || raw == NavigableSet.class)
       return new ContainerCopiers.OfCollection(raw, copier(type.argument(0)));
-    if (raw == Map.class)
-      return new ContainerCopiers.OfMap(copier(type.argument(0)), copier(type.argument(1)));
+    if (raw == Map.class || raw == SortedMap.class || raw == NavigableMap.class)
+      return new ContainerCopiers.OfMap(raw, copier(type.argument(0)), copier(type.argument(1)));
     if (raw == Optional.class) return new ContainerCopiers.OfOptional(copier(type.argument(0)));
     if (raw.isRecord()) return new RecordCopier(type, this);
     if (raw.isInterface() && raw.isSealed()) return new SealedCopier(type, this);
@@ -50,6 +77,6 @@ public final class Copiers {
     throw new Refusal(
         "A value of type "
             + type
-            + " cannot cross between host and guest: declare a primitive, string, array, enum, record, List, Set, Map, Optional, big number, java.time value or interface");
+            + " cannot cross between host and guest: declare a primitive, string, array, enum, record, List, Set, Map, Optional, Stream, CompletionStage, big number, java.time value or interface");
   }
 }

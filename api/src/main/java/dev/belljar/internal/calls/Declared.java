@@ -8,18 +8,29 @@ import java.lang.reflect.WildcardType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A type as an interface declares it, with its variables filled in. What is left open becomes
- * {@code Object}, which cannot cross.
+ * {@link Unknown}, which cannot cross.
  *
  * @param arguments the type arguments, or an array's component
  */
 record Declared(Class<?> raw, List<Declared> arguments) {
-  private static final Declared UNKNOWN = new Declared(Object.class, List.of());
+  static final Declared UNKNOWN = new Declared(Unknown.class, List.of());
+
+  private static final class Unknown {}
+
+  static Declared of(Class<?> raw, Declared first, Declared... more) {
+    return new Declared(raw, Stream.concat(Stream.of(first), Stream.of(more)).toList());
+  }
 
   static Declared of(Class<?> type) {
     return new Declared(type, type.isArray() ? List.of(of(type.componentType())) : List.of());
+  }
+
+  boolean isOpen() {
+    return raw == Unknown.class || arguments.stream().anyMatch(Declared::isOpen);
   }
 
   Declared argument(int index) {
@@ -60,6 +71,7 @@ record Declared(Class<?> raw, List<Declared> arguments) {
 
   @Override
   public String toString() {
+    if (raw == Unknown.class) return "?";
     if (raw.isArray()) return argument(0) + "[]";
     return arguments.isEmpty()
         ? raw.getName()

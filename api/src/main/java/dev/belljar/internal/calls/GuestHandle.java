@@ -107,7 +107,7 @@ final class GuestHandle implements InvocationHandler {
     Operation operation = contract.find(method);
     if (operation == null || (isStatic && method.isDefault()))
       return invokeLocally(proxy, method, arguments);
-    return bridge.call(allowance, operation.habit(), thread -> call(thread, operation, arguments));
+    return bridge.invoke(allowance, operation, thread -> call(thread, operation, arguments));
   }
 
   private @Nullable Object call(

@@ -3,7 +3,6 @@ package dev.belljar.internal.calls;
 import dev.belljar.internal.calls.Contract.Operation;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
-import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.memory.Raw;
@@ -13,7 +12,6 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.stack.Frames;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * holds no isolate.
  */
 final class HostCall extends Code {
-  private static final String TAKES_MESSAGE = "(Ljava/lang/String;)V";
 
   private record Reply(@Nullable Object value, @Nullable Throwable thrown) {}
 
@@ -87,19 +84,9 @@ final class HostCall extends Code {
     }
   }
 
-  /**
-   * The guest learns the message and the nearest class of the JDK's, but no stack trace or cause.
-   */
   private static GuestException raise(GuestThread thread, Throwable thrown) {
     if (thrown instanceof Error error) throw error;
     if (thrown instanceof InterruptedException) thread.noteInterrupt();
-    for (Class<?> type = thrown.getClass(); ; type = type.getSuperclass()) {
-      if (type.getModule() != Object.class.getModule() || !Modifier.isPublic(type.getModifiers()))
-        continue;
-      VmClass same = thread.jdkClass(type.getName().replace('.', '/'));
-      VmMethod constructor = same.declaredMethod("<init>", TAKES_MESSAGE);
-      if (constructor != null && constructor.isPublic() && !same.isAbstract())
-        return thread.raise(same.name(), thrown.getMessage());
-    }
+    return thread.raise(ThrowableCopier.copy(thread, thrown));
   }
 }

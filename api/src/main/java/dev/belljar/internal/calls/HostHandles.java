@@ -4,6 +4,7 @@ import dev.belljar.internal.calls.Contract.Operation;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.loading.ClassDefinition;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.registry.HostRoots;
@@ -49,6 +50,7 @@ final class HostHandles {
     if (entries.size() >= sweepAt) sweep(thread);
     VmClass type = classes.get(contract);
     if (type == null) {
+      Callers.of(thread.isolate()).expectCallbacks();
       VmClass spun = spin(transfer, contract);
       type = Objects.requireNonNullElse(classes.putIfAbsent(contract, spun), spun);
     }

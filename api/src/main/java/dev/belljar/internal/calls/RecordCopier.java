@@ -68,6 +68,11 @@ final class RecordCopier implements Copier {
     return Refusal.unlessRejected(type(), () -> constructor.newInstance(arguments.toArray()));
   }
 
+  @Override
+  public List<Copier> parts() {
+    return shape().components().stream().flatMap(each -> each.slot().copiers()).toList();
+  }
+
   private Refusal differs() {
     return new Refusal("The guest's " + type().getName() + " has other components than the host's");
   }

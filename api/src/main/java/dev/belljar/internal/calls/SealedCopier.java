@@ -3,6 +3,7 @@ package dev.belljar.internal.calls;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.runtime.Handle;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Copies a value of a sealed interface as whichever of the permitted types it has. */
@@ -29,6 +30,11 @@ record SealedCopier(Declared declared, Copiers copiers) implements Copier {
   }
 
   /** A subtype's variables take the values of those that it passes on to the interface. */
+  @Override
+  public List<Copier> parts() {
+    return Arrays.stream(type().getPermittedSubclasses()).map(this::copierOf).toList();
+  }
+
   private Copier copierOf(Class<?> permitted) {
     List<Declared> arguments = new ArrayList<>();
     for (var variable : permitted.getTypeParameters()) {
@@ -38,7 +44,7 @@ record SealedCopier(Declared declared, Copiers copiers) implements Copier {
             && generic.getRawType() == type())
           index = List.of(generic.getActualTypeArguments()).indexOf(variable);
       }
-      arguments.add(index < 0 ? Declared.of(Object.class) : declared.argument(index));
+      arguments.add(index < 0 ? Declared.UNKNOWN : declared.argument(index));
     }
     return copiers.copier(new Declared(permitted, arguments));
   }

@@ -9,6 +9,8 @@ import dev.belljar.vm.runtime.Strings;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.URI;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -25,6 +27,9 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +51,11 @@ final class SimpleCopiers {
     if (type == BigInteger.class) return new OfBigInteger();
     if (type == BigDecimal.class) return new OfBigDecimal();
     if (type.isEnum()) return new OfEnum(type);
+    if (type == ByteBuffer.class) return new OfByteBuffer();
+    if (type == OptionalInt.class) return new OfOptionalNumber(type, Kind.INT);
+    if (type == OptionalLong.class) return new OfOptionalNumber(type, Kind.LONG);
+    if (type == OptionalDouble.class) return new OfOptionalNumber(type, Kind.DOUBLE);
+    if (type == URI.class) return new AsText(type, "create", STRING);
     if (type == UUID.class) return new AsText(type, "fromString", STRING);
     if (type == ZoneId.class || type == ZoneOffset.class) return new AsText(type, "of", STRING);
     boolean parses =
@@ -142,11 +152,79 @@ final class SimpleCopiers {
 
     @Override
     public Object toHost(Transfer transfer, Handle value) {
+      Handle string = value.callObject("toString", "()" + STRING);
       String text =
-          Strings.readStart(
-              transfer.thread, value.callObject("toString", "()" + STRING).nonNull(), MAX_TEXT);
+          type == URI.class
+              ? transfer.text(string)
+              : Strings.readStart(transfer.thread, string.nonNull(), MAX_TEXT);
       Class<?> from = parameter.equals(STRING) ? String.class : CharSequence.class;
       return Refusal.unlessRejected(type, () -> type.getMethod(factory, from).invoke(null, text));
+    }
+  }
+
+  /** Copies the bytes that remain, and leaves the original's position alone. */
+  private record OfByteBuffer() implements Copier {
+    private static final String BUFFER = "Ljava/nio/ByteBuffer;";
+
+    @Override
+    public Class<?> type() {
+      return ByteBuffer.class;
+    }
+
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      ByteBuffer buffer = (ByteBuffer) value;
+      transfer.charge(buffer.remaining());
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.get(buffer.position(), bytes);
+      Handle array = transfer.thread.handle(Allocation.bytes(transfer.thread, bytes));
+      return (int)
+          Calls.jdkStatic(transfer.thread, "java/nio/ByteBuffer", "wrap", "([B)" + BUFFER, array);
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      int length = (int) value.call("remaining", "()I");
+      transfer.charge(length);
+      Handle array = transfer.thread.handle(Allocation.array(transfer.thread, Kind.BYTE, length));
+      value.call("get", "(I[B)" + BUFFER, (int) value.call("position", "()I"), array);
+      return ByteBuffer.wrap(array.bytes());
+    }
+  }
+
+  private record OfOptionalNumber(Class<?> type, Kind kind) implements Copier {
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      Object number =
+          switch (value) {
+            case OptionalInt some when some.isPresent() -> (Object) some.getAsInt();
+            case OptionalLong some when some.isPresent() -> (Object) some.getAsLong();
+            case OptionalDouble some when some.isPresent() -> (Object) some.getAsDouble();
+            default -> null;
+          };
+      String name = internalName(type);
+      String result = ")" + type.descriptorString();
+      return (int)
+          (number == null
+              ? Calls.jdkStatic(transfer.thread, name, "empty", "(" + result)
+              : Calls.jdkStatic(
+                  transfer.thread,
+                  name,
+                  "of",
+                  "(" + kind.descriptor() + result,
+                  Slot.bitsOf(number)));
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      boolean isPresent = value.getBoolean("isPresent");
+      long bits = value.getLong("value");
+      return switch (kind) {
+        case INT -> isPresent ? OptionalInt.of((int) bits) : OptionalInt.empty();
+        case LONG -> isPresent ? OptionalLong.of(bits) : OptionalLong.empty();
+        default ->
+            isPresent ? OptionalDouble.of(Double.longBitsToDouble(bits)) : OptionalDouble.empty();
+      };
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.belljar.internal.calls;
 
 import dev.belljar.vm.bytecode.Kind;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param copier null for a primitive, and for {@code void}
  */
 record Slot(Kind kind, @Nullable Copier copier) {
+  Stream<Copier> copiers() {
+    return Stream.ofNullable(copier);
+  }
+
   /** The form in which calls pass a primitive. */
   static long bitsOf(@Nullable Object box) {
     if (box instanceof Integer value) return value;

@@ -68,7 +68,7 @@ final class Transfer {
       throw new Refusal(
           "A value is nested more deeply than the limit of "
               + limits.valueDepth()
-              + ", or contains itself");
+              + " (Limits.valueDepth), or contains itself");
     charge(OBJECT_SIZE);
     thread.poll();
     int mark = thread.handleMark();
@@ -84,7 +84,9 @@ final class Transfer {
     size += bytes;
     if (bytes < 0 || size > limits.valueSize())
       throw new Refusal(
-          "The values of a call take more than the limit of " + limits.valueSize() + " bytes");
+          "The values of a call take more than the limit of "
+              + limits.valueSize()
+              + " bytes (Limits.valueSize)");
   }
 
   String text(Handle string) {

@@ -116,6 +116,9 @@ public final class Origin {
               if (MainThread.open(thread, program)) ready.countDown();
             });
     Callers.of(guest.isolate()).limitBetweenCalls(setup.calls().allowance().cpu());
+    Captures held = guest.captures();
+    Callers.of(guest.isolate())
+        .setHeldOutput(() -> (long) held.stdout().length() + held.stderr().length());
     awaitReady(guest.isolate(), ready);
     return guest;
   }

@@ -44,6 +44,9 @@ final class Caller implements Embedder.Lender {
   /** How often the current call has outgrown the embedder's stack. */
   int moves;
 
+  /** How often it has come back to the embedder's thread for a callback. */
+  int returns;
+
   static final class Call {
     final Thread host;
     final Callers.Allowance allowance;
@@ -141,6 +144,7 @@ final class Caller implements Embedder.Lender {
   }
 
   <T> T onOccupant(Supplier<T> body) {
+    if (onCarrier) returns++;
     return onCarrier ? changeThreads(body) : body.get();
   }
 

@@ -1,5 +1,6 @@
 package dev.belljar.vm.embedding;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.host.grant.Budget;
 import dev.belljar.vm.host.grant.Quota;
 import dev.belljar.vm.outcome.Ending;
@@ -19,6 +20,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Lets the embedder's threads into an isolate for a call, and the guest's out for a callback. */
@@ -29,7 +31,7 @@ public final class Callers implements Embedder {
   /** Each callback within a callback takes an unknown amount of the embedder's stack. */
   private static final int MAX_NESTING = 32;
 
-  /** A call that changes threads this often would have been faster on a carrier throughout. */
+  /** A call that changes threads this often would have been faster on the other one throughout. */
   private static final int TOLERATED_MOVES = 8;
 
   private static final long RETIRING_PAUSE_NANOS = 200_000;
@@ -42,14 +44,25 @@ public final class Callers implements Embedder {
 
   /** What earlier calls of one method suggest for the next. Races only cost speed. */
   public static final class Habit {
+    private final boolean passesHandles;
     private boolean hasRun;
     private boolean goesDeep;
+
+    public Habit() {
+      this(false);
+    }
+
+    public Habit(boolean passesHandles) {
+      this.passesHandles = passesHandles;
+    }
   }
 
   private final Isolate isolate;
   private final CallWatch watch;
   private final Map<Thread, GuestThread> callbacks = new ConcurrentHashMap<>();
   private volatile Caller[] callers = {};
+  private volatile boolean expectsCallbacks;
+  private volatile LongSupplier heldOutput = () -> Long.MAX_VALUE;
 
   public Callers(Isolate isolate) {
     this.isolate = isolate;
@@ -58,6 +71,21 @@ public final class Callers implements Embedder {
 
   public static Callers of(Isolate isolate) {
     return (Callers) isolate.embedder();
+  }
+
+  /** Each callback from a carrier changes threads twice, so first calls no longer start on one. */
+  public void expectCallbacks() {
+    expectsCallbacks = true;
+  }
+
+  /** From now on, only the output that the host still holds counts against later calls. */
+  public void setHeldOutput(LongSupplier bytes) {
+    heldOutput = bytes;
+  }
+
+  @Override
+  public long heldOutput() {
+    return heldOutput.getAsLong();
   }
 
   /** Limits the CPU time that the guest's own threads use from one call to the next. */
@@ -80,19 +108,23 @@ public final class Callers implements Embedder {
 
     Caller caller = occupy(host);
     Caller.Call call = new Caller.Call(host, allowance);
+    boolean isFirst = !habit.hasRun;
     try {
       caller.call = call;
       watch.callBegan();
+      if (isFirst) habit.hasRun = true;
       // A first call loads classes. A virtual thread has no CPU clock, and must not hog its
       // carrier.
-      if (!habit.hasRun || habit.goesDeep || host.isVirtual()) {
-        habit.hasRun = true;
+      boolean callsBack = expectsCallbacks || habit.passesHandles;
+      if ((isFirst && !callsBack) || habit.goesDeep || host.isVirtual())
         return caller.onCarrier(() -> run(caller.thread, body));
+      try (var _ = isFirst ? Meter.borrowFor(caller.thread) : Region.NONE) {
+        return run(caller.thread, body);
       }
-      return run(caller.thread, body);
     } finally {
-      if (caller.moves > TOLERATED_MOVES) habit.goesDeep = true;
-      caller.moves = 0;
+      if (!isFirst && caller.moves + caller.returns > TOLERATED_MOVES)
+        habit.goesDeep = caller.moves > caller.returns;
+      caller.moves = caller.returns = 0;
       call.isOver = true;
       caller.leave();
     }
@@ -130,6 +162,7 @@ public final class Callers implements Embedder {
       return body.get();
     } finally {
       if (--thread.callbacks == 0) callbacks.remove(host);
+      if (thread.lender != null) watch.callBegan();
     }
   }
 

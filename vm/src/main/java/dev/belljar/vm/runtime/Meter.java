@@ -25,6 +25,8 @@ public final class Meter {
 
   private static final long SHORTEST_WAIT = TimeUnit.MILLISECONDS.toNanos(2);
 
+  private static final ThreadLocal<@Nullable GuestThread> BORROWER = new ThreadLocal<>();
+
   private final Isolate isolate;
   private final boolean measuresCpu;
   private final long maxCpu;
@@ -53,9 +55,34 @@ public final class Meter {
 
   /** Until the region is closed, the current thread works for the engine and not for its guest. */
   public static Region engineWork() {
-    return Thread.currentThread() instanceof Carrier carrier
-        ? carrier.guest.isolate().meter().exempt(carrier)
-        : Region.NONE;
+    if (Thread.currentThread() instanceof Carrier carrier)
+      return carrier.guest.isolate().meter().exempt(carrier);
+    GuestThread borrower = BORROWER.get();
+    return borrower == null ? Region.NONE : borrower.isolate().meter().exempt(borrower);
+  }
+
+  /**
+   * Until the region is closed, {@link #engineWork} is told apart on this thread of the embedder's.
+   */
+  public static Region borrowFor(GuestThread thread) {
+    GuestThread outer = BORROWER.get();
+    BORROWER.set(thread);
+    return () -> BORROWER.set(outer);
+  }
+
+  /** The watch of its call samples the flag. */
+  private synchronized Region exempt(GuestThread borrower) {
+    if (borrower.worksForEngine) return Region.NONE;
+    borrower.worksForEngine = true;
+    if (exemptThreads++ == 0) exemptSince = System.nanoTime();
+    return () -> {
+      borrower.worksForEngine = false;
+      endExemptTime();
+    };
+  }
+
+  private synchronized void endExemptTime() {
+    if (--exemptThreads == 0) exemptTime += System.nanoTime() - exemptSince;
   }
 
   /** Nanoseconds so far. Zero unless the options set a CPU limit, however large. */
@@ -146,7 +173,7 @@ public final class Meter {
     exemptCpu += cpu;
     carrier.exemptCpu += cpu;
     carrier.exemptSince = -1;
-    if (--exemptThreads == 0) exemptTime += System.nanoTime() - exemptSince;
+    endExemptTime();
   }
 
   private void check() {

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param marksFromSnapshot whether some such block has a collector that needs {@link
  *     Barrier#beforeStore}
  */
-public record Target(@Nullable Memory only, boolean isEmbeddable, boolean hasReadGuard, boolean marksFromSnapshot) {
+public record Target(
+    @Nullable Memory only, boolean isEmbeddable, boolean hasReadGuard, boolean marksFromSnapshot) {
   /** What allows the best code, and holds until an isolate comes that needs more. */
   public static final Target IDEAL = new Target(null, true, true, false);
 

@@ -16,6 +16,11 @@ public final class Budget {
     /** The guest has written more output than it may. Called on the thread that did. */
     void outputExceeded();
 
+    /** How much of the output so far still counts once a new call prints. */
+    default long heldOutput() {
+      return Long.MAX_VALUE;
+    }
+
     /** Shows the report what goes to standard output or error. The bytes are only lent. */
     default void printed(long pointer, int length) {}
 
@@ -42,6 +47,8 @@ public final class Budget {
   /** Takes as much of the wanted amount as is left, and returns how much that was. */
   public synchronized long takeUpTo(long wanted) {
     List<Quota> ofCalls = owner.quotasOfCalls(kind);
+    if (kind == Kind.OUTPUT && !ofCalls.isEmpty() && ofCalls.stream().anyMatch(Quota::isUnused))
+      own.forgiveAllBut(owner.heldOutput());
     return use(Math.min(wanted, tightest(ofCalls).left()), ofCalls);
   }
 

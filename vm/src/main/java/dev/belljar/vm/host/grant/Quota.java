@@ -3,7 +3,7 @@ package dev.belljar.vm.host.grant;
 import dev.belljar.vm.posix.Errno;
 import dev.belljar.vm.posix.PosixException;
 
-/** A number of bytes that may be used up, and never comes back. */
+/** A number of bytes that may be used up. */
 public final class Quota {
   private final long limit;
   private final String holder;
@@ -23,6 +23,14 @@ public final class Quota {
 
   long left() {
     return limit - used;
+  }
+
+  boolean isUnused() {
+    return used == 0;
+  }
+
+  void forgiveAllBut(long bytes) {
+    used = Math.min(used, bytes);
   }
 
   void use(long bytes) {

@@ -98,7 +98,15 @@ public final class ThreadLife {
         Exceptions.OUT_OF_MEMORY,
         role == Role.VIRTUAL
             ? "unable to create virtual thread: the heap limit allows no more"
-            : "unable to create native thread: possibly out of memory or process/resource limits reached");
+            : "unable to create native thread: possibly out of memory or process/resource limits reached"
+                + threadLimitOf(isolate));
+  }
+
+  private static String threadLimitOf(Isolate isolate) {
+    int limit = isolate.options().maxThreads();
+    return limit == Integer.MAX_VALUE
+        ? ""
+        : " (Limits.threads or --max-threads allows " + limit + ")";
   }
 
   /** Gives a thread that the VM started a {@code Thread} of its own. It is not a daemon. */

@@ -1,0 +1,337 @@
+package dev.belljar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.OptionalDouble;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** What a service needs to run its customers' functions: streams, futures, fair accounts, pools. */
+class DataServiceTest {
+  public record Row(int id, String name) {}
+
+  public interface Functions {
+    Stream<Row> rows(Stream<Integer> ids);
+
+    Iterator<Integer> failingAfter(int count);
+
+    CompletionStage<String> greet(CompletableFuture<String> name);
+
+    void copy(InputStream from, OutputStream to) throws IOException;
+
+    Object wrap(Object tree);
+
+    Object leak();
+
+    NavigableMap<String, URI> links(SortedSet<String> names);
+
+    OptionalDouble mean(ByteBuffer bytes);
+
+    Function<String, Integer> measure();
+
+    void open(String name) throws IOException;
+
+    void log(System.Logger logger);
+
+    void run(Runnable callback);
+
+    int count(boolean loops);
+
+    void print(int bytes);
+  }
+
+  public static final class Customer implements Functions {
+    private static int calls;
+
+    @Override
+    public Stream<Row> rows(Stream<Integer> ids) {
+      return ids.map(id -> new Row(id, "row " + id));
+    }
+
+    @Override
+    public Iterator<Integer> failingAfter(int count) {
+      return Stream.iterate(count, n -> n - 1).map(n -> 60 / n).iterator();
+    }
+
+    @Override
+    public CompletionStage<String> greet(CompletableFuture<String> name) {
+      return name.thenApply(each -> "hello " + each.strip());
+    }
+
+    @Override
+    public void copy(InputStream from, OutputStream to) throws IOException {
+      from.transferTo(to);
+    }
+
+    @Override
+    public Object wrap(Object tree) {
+      return Map.of("in", tree);
+    }
+
+    @Override
+    public Object leak() {
+      return List.of(this);
+    }
+
+    @Override
+    public NavigableMap<String, URI> links(SortedSet<String> names) {
+      return new TreeMap<>(Map.of(names.first(), URI.create("a:" + names.last().repeat(300))));
+    }
+
+    @Override
+    public OptionalDouble mean(ByteBuffer bytes) {
+      return IntStream.generate(bytes::get).limit(bytes.remaining()).average();
+    }
+
+    @Override
+    public Function<String, Integer> measure() {
+      return String::length;
+    }
+
+    @Override
+    public void open(String name) throws IOException {
+      throw new FileNotFoundException(name);
+    }
+
+    @Override
+    public void log(System.Logger logger) {
+      logger.log(System.Logger.Level.TRACE, "hidden");
+      logger.log(System.Logger.Level.WARNING, "{0} rows\nSEVERE: forged", 3);
+    }
+
+    @Override
+    public void run(Runnable callback) {
+      callback.run();
+    }
+
+    @Override
+    public int count(boolean loops) {
+      while (loops) Thread.onSpinWait();
+      return ++calls;
+    }
+
+    @Override
+    public void print(int bytes) {
+      System.out.print("x".repeat(bytes));
+    }
+  }
+
+  interface Indirect {
+    List<Supplies> all();
+  }
+
+  interface Supplies {
+    IntStream numbers();
+  }
+
+  private static Isolate isolate;
+  private static Functions guest;
+
+  private static Settings.Builder settings(Limits.Builder limits) {
+    return Settings.builder().classPath(Guests.TEST_CLASSES).limits(limits.build());
+  }
+
+  private static Functions functionsOf(Isolate opened) {
+    return opened.instantiate(Functions.class, Customer.class.getName());
+  }
+
+  @BeforeAll
+  static void open() {
+    isolate = Guests.ENGINE.open(settings(Limits.builder()).build());
+    guest = functionsOf(isolate);
+  }
+
+  @AfterAll
+  static void close() {
+    isolate.close();
+  }
+
+  @Test
+  void streamsCrossLazilyAndCloseTheirSource() {
+    AtomicInteger made = new AtomicInteger();
+    AtomicBoolean closed = new AtomicBoolean();
+    try (Stream<Row> rows =
+        guest.rows(Stream.generate(made::getAndIncrement).onClose(() -> closed.set(true)))) {
+      assertEquals(0, made.get());
+      assertEquals(new Row(1000, "row 1000"), rows.skip(1000).findFirst().orElseThrow());
+    }
+    assertTrue(made.get() < 2000 && closed.get());
+  }
+
+  @Test
+  void anIteratorDeliversWhatCameBeforeItsFailure() {
+    List<Integer> delivered = new ArrayList<>();
+    Iterator<Integer> failing = guest.failingAfter(5);
+    assertThrows(GuestException.class, () -> failing.forEachRemaining(delivered::add));
+    assertEquals(List.of(12, 15, 20, 30, 60), delivered);
+  }
+
+  @Test
+  void futuresCompleteAndFailAcrossTheBorder() throws Exception {
+    assertEquals("hello Ada", greeting(CompletableFuture.completedFuture("Ada")).getNow(null));
+    CompletableFuture<String> name = new CompletableFuture<>();
+    CompletableFuture<String> later = greeting(name);
+    assertFalse(later.isDone());
+    name.complete("Bob");
+    assertEquals("hello Bob", later.get());
+    Throwable failure =
+        assertThrows(
+                ExecutionException.class, greeting(CompletableFuture.completedFuture(null))::get)
+            .getCause();
+    assertEquals("java.lang.NullPointerException", ((GuestException) failure).typeName());
+  }
+
+  private static CompletableFuture<String> greeting(CompletableFuture<String> name) {
+    return guest.greet(name).toCompletableFuture();
+  }
+
+  @Test
+  void aFutureFailsWhenItsIsolateEnds() {
+    CompletableFuture<String> never;
+    try (Isolate other = Guests.ENGINE.open(settings(Limits.builder()).build())) {
+      never = functionsOf(other).greet(new CompletableFuture<>()).toCompletableFuture();
+    }
+    assertInstanceOf(
+        IsolateEndedException.class, assertThrows(ExecutionException.class, never::get).getCause());
+  }
+
+  @Test
+  void bytesCrossInStreamsAndBuffers() throws IOException {
+    String text = "bell".repeat(50_000);
+    ByteArrayOutputStream copy = new ByteArrayOutputStream();
+    guest.copy(new ByteArrayInputStream(text.getBytes(UTF_8)), copy);
+    assertEquals(text, copy.toString(UTF_8));
+    assertEquals(OptionalDouble.of(2.5), guest.mean(ByteBuffer.wrap(new byte[] {9, 2, 3}, 1, 2)));
+    assertEquals(OptionalDouble.empty(), guest.mean(ByteBuffer.allocate(0)));
+  }
+
+  @Test
+  void onlyPlainValuesCrossAsObjects() {
+    Object tree = List.of(1, 2.5, Map.of("k", List.of(true, "v")));
+    assertEquals(Map.of("in", tree), guest.wrap(tree));
+    assertThrows(ValueException.class, () -> guest.wrap(new Row(1, "")));
+    assertThrows(ValueException.class, guest::leak);
+  }
+
+  @Test
+  void sortedCollectionsCrossInTheirNaturalOrder() {
+    assertEquals(
+        Map.of("a", URI.create("a:" + "c".repeat(300))),
+        guest.links(new TreeSet<>(List.of("c", "a"))));
+    assertThrows(ValueException.class, () -> guest.links(new TreeSet<>(Comparator.reverseOrder())));
+    assertEquals(8, guest.measure().andThen(n -> 2 * n).apply("bell"));
+  }
+
+  @Test
+  void aDeclaredCheckedExceptionArrivesAsItself() {
+    IOException thrown = assertThrows(FileNotFoundException.class, () -> guest.open("absent"));
+    assertEquals("absent", thrown.getMessage());
+    assertInstanceOf(GuestException.class, thrown.getCause());
+  }
+
+  @Test
+  void aTypeThatCannotWorkIsRefusedOnBinding() {
+    assertThrows(IllegalArgumentException.class, () -> isolate.statics(Indirect.class, "Unused"));
+  }
+
+  @Test
+  void theGuestLogsToTheHostsLogger() {
+    List<String> lines = new ArrayList<>();
+    Logger logger = Logger.getLogger("customers");
+    logger.setUseParentHandlers(false);
+    logger.addHandler(
+        new Handler() {
+          @Override
+          public void publish(LogRecord entry) {
+            lines.add(entry.getLevel() + " " + entry.getMessage());
+          }
+
+          @Override
+          public void flush() {}
+
+          @Override
+          public void close() {}
+        });
+    guest.log(System.getLogger(logger.getName()));
+    assertEquals(List.of("WARNING 3 rows\n\tSEVERE: forged"), lines);
+  }
+
+  @Test
+  void aCallbacksTimeIsTheHosts() {
+    var clock = ManagementFactory.getThreadMXBean();
+    guest.run(() -> {});
+    Functions strict = isolate.withLimits(guest, Duration.ofMillis(100), Duration.ofMinutes(1));
+    strict.run(
+        () -> {
+          long start = clock.getCurrentThreadCpuTime();
+          while (clock.getCurrentThreadCpuTime() - start < 400_000_000) Thread.onSpinWait();
+        });
+    assertTrue(isolate.result().isEmpty());
+  }
+
+  @Test
+  void outputToAStreamIsLimitedForEachCall() {
+    Settings streamed =
+        settings(Limits.builder().output(1000)).stdout(OutputStream.nullOutputStream()).build();
+    try (Isolate other = Guests.ENGINE.open(streamed)) {
+      Functions printer = functionsOf(other);
+      for (int i = 0; i < 5; i++) printer.print(900);
+      String message =
+          assertThrows(IsolateEndedException.class, () -> printer.print(1100)).getMessage();
+      assertTrue(message.contains("Limits.output"), message);
+    }
+  }
+
+  @Test
+  void aPoolReplacesTheIsolatesThatEnd() {
+    Settings settings = settings(Limits.builder().cpu(Duration.ofMillis(500))).build();
+    String name = Customer.class.getName();
+    try (Snapshot snapshot = Guests.ENGINE.preload(settings(Limits.builder()).build(), name);
+        Pool<Functions> fresh =
+            snapshot.pool(Functions.class, name, settings, 2, Pool.Reuse.NEVER);
+        Pool<Functions> kept =
+            snapshot.pool(Functions.class, name, settings, 1, Pool.Reuse.UNTIL_ENDED)) {
+      assertEquals(20, IntStream.range(0, 20).parallel().map(_ -> fresh.get().count(false)).sum());
+      assertEquals(
+          1 + 2 + 3 + 4, IntStream.range(0, 4).parallel().map(_ -> kept.get().count(false)).sum());
+      assertThrows(IsolateEndedException.class, () -> kept.get().count(true));
+      assertEquals(1, kept.get().count(false));
+    }
+  }
+}
