@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +26,6 @@ public final class Revisions {
     private final VmClass revision;
     private final List<VmField> fields = new ArrayList<>();
     private final List<VmField> added = new ArrayList<>();
-
-    /** Initialises the added statics, in a subject that was initialised without them. */
-    public Consumer<ThreadContext> catchUp = _ -> {};
 
     private Proposal(VmClass revision) {
       this.revision = revision;
@@ -120,10 +116,10 @@ public final class Revisions {
     proposal = null;
   }
 
-  /** Initialises the statics that a revision adds, unless the subject's own initialiser is to. */
-  public void catchUp(VmClass revision, ThreadContext thread) {
+  /** Null unless this revision is proposed and not yet in force. */
+  public @Nullable Proposal proposalOf(VmClass revision) {
     Proposal pending = proposal;
-    if (pending != null && pending.revision == revision) pending.catchUp.accept(thread);
+    return pending != null && pending.revision == revision ? pending : null;
   }
 
   /** Puts the proposal in force. The world must be stopped, and {@link #refresh} must follow. */

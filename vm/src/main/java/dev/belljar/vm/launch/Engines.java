@@ -19,6 +19,7 @@ import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.UpperLayers;
+import dev.belljar.vm.swap.NewStatics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -61,6 +62,11 @@ public final class Engines {
     return new Engine(
         options,
         new UpperLayers(
-            provider, new Verification(), DormantClasses::isStillValid, listeners, Callers::new));
+            provider,
+            new Verification(),
+            DormantClasses::isStillValid,
+            NewStatics::initialize,
+            listeners,
+            Callers::new));
   }
 }

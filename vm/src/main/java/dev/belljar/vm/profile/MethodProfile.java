@@ -1,5 +1,6 @@
 package dev.belljar.vm.profile;
 
+import dev.belljar.vm.bytecode.Metering;
 import dev.belljar.vm.bytecode.MethodBody;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public final class MethodProfile {
   /** Whether installed code has ever included the method, as its root or inlined. */
   public volatile boolean wasCompiled;
 
+  private final MethodBody body;
   private final boolean[] reached;
   private final @Nullable SiteProfile[] sites;
   private volatile boolean deoptimizesOften;
@@ -38,6 +40,7 @@ public final class MethodProfile {
   private boolean hasForgottenStartUp;
 
   public MethodProfile(MethodBody body) {
+    this.body = body;
     this.loopCounts = new int[body.length()];
     this.reached = new boolean[body.length()];
     this.sites = new SiteProfile[body.length()];
@@ -84,7 +87,8 @@ public final class MethodProfile {
   /** The size of the method for the compiler, which leaves out what was never reached. */
   public int instructionsReached() {
     int count = 0;
-    for (boolean each : reached) if (each) count++;
+    for (int pc = 0; pc < reached.length; pc++)
+      if (reached[pc] && !Metering.handles(body.opcode(pc))) count++;
     return count;
   }
 

@@ -2,6 +2,7 @@ package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Region;
+import dev.belljar.vm.classes.Revisions;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
@@ -124,7 +125,10 @@ public final class Initialization {
     boolean inOwnCode = false;
     try {
       if (type.isRevision()) {
-        Objects.requireNonNull(type.subject().revisions()).catchUp(type, thread);
+        // Once the revision is in force, the subject's own initialiser sets its statics.
+        Revisions.Proposal proposal =
+            Objects.requireNonNull(type.subject().revisions()).proposalOf(type);
+        if (proposal != null) thread.engine().layers().addedStatics().initialize(thread, proposal);
         return;
       }
       if (type.hasFile()) setConstantValues(thread, type.fields(), type.current().pool());

@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.Code;
+import dev.belljar.vm.classes.Revisions;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import java.util.List;
@@ -17,6 +18,7 @@ public record UpperLayers(
     CodeProvider code,
     ClassLinker linker,
     Dormancy dormancy,
+    AddedStatics addedStatics,
     List<IsolateListener> listeners,
     Function<Isolate, Embedder> embedder) {
   /** Chooses how a method runs. */
@@ -29,6 +31,11 @@ public record UpperLayers(
   public interface ClassLinker {
     /** Verifies the class and its supertypes and marks them so, or throws the guest's error. */
     void link(GuestThread thread, VmClass type);
+  }
+
+  /** Initialises the statics that a hot swap adds to a class that was initialised without them. */
+  public interface AddedStatics {
+    void initialize(GuestThread thread, Revisions.Proposal proposal);
   }
 
   /** Knows the classes whose statics a snapshot keeps, though they count as not initialised. */

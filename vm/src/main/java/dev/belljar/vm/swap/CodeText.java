@@ -3,6 +3,7 @@ package dev.belljar.vm.swap;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Decoder;
+import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Signature;
 import dev.belljar.vm.classfile.ClassFile;
@@ -65,25 +66,34 @@ final class CodeText {
 
   /** Empty for code that verification is going to reject. */
   static String of(ClassFile file, MethodInfo method) {
-    StringBuilder code = new StringBuilder();
     try {
       MethodBody body = decode(file, method);
-      for (int pc = 0; pc < body.length(); pc++) {
-        int opcode = body.opcode(pc);
-        boolean usesPool =
-            opcode == LDC
-                || (opcode >= GETSTATIC && opcode <= NEW)
-                || opcode == ANEWARRAY
-                || opcode == CHECKCAST
-                || opcode == INSTANCEOF;
-        code.append(usesPool ? opcode + ofConstant(file, body.poolIndex(pc)) : body.instruction(pc))
-            .append(' ');
-        if (opcode == INVOKEDYNAMIC)
-          for (int argument : argumentsOf(file, body.poolIndex(pc)))
-            code.append(ofConstant(file, argument));
-      }
+      return of(file, body, 0, body.length());
     } catch (RuntimeException malformed) {
       return "";
+    }
+  }
+
+  /** The same wherever in its method the range lies. */
+  static String of(ClassFile file, MethodBody body, int start, int end) {
+    StringBuilder code = new StringBuilder();
+    for (int pc = start; pc < end; pc++) {
+      int opcode = body.opcode(pc);
+      boolean usesPool =
+          opcode == LDC
+              || (opcode >= GETSTATIC && opcode <= NEW)
+              || opcode == ANEWARRAY
+              || opcode == CHECKCAST
+              || opcode == INSTANCEOF;
+      code.append(
+              usesPool
+                  ? opcode + ofConstant(file, body.poolIndex(pc))
+                  : body.instruction(pc)
+                      - (Instruction.isBranch(opcode) ? Instruction.of(0, start) : 0))
+          .append(' ');
+      if (opcode == INVOKEDYNAMIC)
+        for (int argument : argumentsOf(file, body.poolIndex(pc)))
+          code.append(ofConstant(file, argument));
     }
     return unnumbered(code.toString());
   }

@@ -52,7 +52,7 @@ final class Enums {
 
   private Enums() {}
 
-  private static List<String> constantsOf(ClassFile file) {
+  static List<String> constantsOf(ClassFile file) {
     return file.fields().stream()
         .filter(field -> (field.accessFlags() & ACC_ENUM) != 0)
         .map(FieldInfo::name)

@@ -179,6 +179,7 @@ public final class HotSwap {
             thread, type.name(), agents.transform(thread, type, false, untransformed, true));
     Difference difference = new Difference(type.current().file(), file);
     difference.checkPossible();
+    LostEdits.check(thread, type, file);
     redefinition.propose(type, file, difference, untransformed);
   }
 

@@ -35,7 +35,20 @@ final class Instances {
     return found;
   }
 
-  /** The loaded classes and interfaces that are, or inherit from, one of these. */
+  /** Whether an object of the class is reachable. This one stops the world by itself. */
+  static boolean exist(GuestThread thread, VmClass type) {
+    boolean[] found = {false};
+    try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
+      thread.isolate().collector().collectFull(thread);
+      thread
+          .isolate()
+          .heap()
+          .forEachObject(object -> found[0] |= thread.classOf(object).isSubtypeOf(type));
+    }
+    return found[0];
+  }
+
+  /** The classes and interfaces of this isolate's own that are, or inherit from, one of these. */
   static List<VmClass> subtypesOf(GuestThread thread, Collection<VmClass> types) {
     List<VmClass> found = thread.classes.known();
     found.removeIf(

@@ -28,7 +28,7 @@ import java.util.Set;
  * So the block that fills a new map runs, and no old static is reset. Any other statement is jumped
  * over, which leaves the types as they were verified.
  */
-final class NewStatics {
+public final class NewStatics {
   private static final int MAX_FOLLOWED = 64;
 
   private final VmClass revision;
@@ -49,7 +49,7 @@ final class NewStatics {
   }
 
   /** Runs in place of the revision's whole initialiser, which is then never needed. */
-  static void initialize(GuestThread thread, Revisions.Proposal proposal) {
+  public static void initialize(GuestThread thread, Revisions.Proposal proposal) {
     VmClass revision = proposal.revision();
     Initialization.setConstantValues(thread, revision.fields(), revision.pool());
     VmMethod initializer = revision.declaredMethod("<clinit>", "()V");

@@ -110,8 +110,7 @@ final class Redefinition implements AutoCloseable {
     try {
       VmClass revision = ClassDefinition.defineRevision(thread, type, file, interfaces);
       Revisions.Proposal proposal = Revisions.of(type).propose(revision, renewed);
-      proposal.catchUp =
-          initializing -> NewStatics.initialize((GuestThread) initializing, proposal);
+
       changes.add(new Change(proposal, difference, type.current().file(), untransformed));
     } catch (LinkageFailure failure) {
       throw thread.raise(failure);
@@ -225,7 +224,10 @@ final class Redefinition implements AutoCloseable {
     }
     Revisions.refresh(Instances.subtypesOf(thread, subjects()));
     stale.discard(thread);
-    for (VmClass type : Instances.subtypesOf(thread, changed)) ReflectionCaches.clear(thread, type);
+    for (VmClass type : thread.classes.known())
+      if (type.hasFile() && !type.isRevision() && changed.stream().anyMatch(type::isSubtypeOf))
+        ReflectionCaches.clear(thread, type);
+    for (VmClass type : subjects()) ReflectionCaches.disableRemoved(thread, type);
     for (Overlay overlay : overlays)
       ReflectionCaches.renewAnnotations(thread, overlay.subject(), overlay.before());
     for (Change change : changes)

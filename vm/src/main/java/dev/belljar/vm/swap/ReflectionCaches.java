@@ -72,6 +72,17 @@ final class ReflectionCaches {
     }
   }
 
+  /**
+   * A {@code Method} that has been removed is looked up again at its next call, which then fails.
+   */
+  static void disableRemoved(GuestThread thread, VmClass type) {
+    if (type.methods().length == type.methodsBySlot().length) return;
+    VmField holder = thread.jdkClass("java/lang/reflect/Method").field("clazz");
+    for (Handle method : Instances.referringTo(thread, type, holder))
+      if (attributesOf(thread, type, false, method.getInt("slot")) == null)
+        method.put("methodAccessor", 0);
+  }
+
   private static boolean hasAnnotatedMembers(ClassFile file) {
     return file.methods().stream()
             .map(MethodInfo::attributes)
