@@ -152,7 +152,7 @@ final class AdaptedCopiers {
     }
 
     @Override
-    public Object toHost(Transfer transfer, Handle value) {
+    public CompletableFuture<Object> toHost(Transfer transfer, Handle value) {
       CompletableFuture<Object> future = transfer.bridge.newFuture();
       Handle inHost =
           transfer.thread.handle(transfer.toGuest(completer, Adapters.completerOf(future)));

@@ -55,7 +55,11 @@ final class Adapters {
   static <T> Stream<T> acceptStream(IntFunction<List<T>> wire) {
     Spliterator<T> elements =
         Spliterators.spliteratorUnknownSize(new Elements<>(wire), Spliterator.ORDERED);
-    return StreamSupport.stream(elements, false).onClose(() -> wire.apply(CLOSE));
+    return StreamSupport.stream(elements, false)
+        .onClose(
+            () -> {
+              var _ = wire.apply(CLOSE);
+            });
   }
 
   /** Gives up to so many elements, and none at the end. */

@@ -118,7 +118,7 @@ public final class Origin {
     Callers.of(guest.isolate()).limitBetweenCalls(setup.calls().allowance().cpu());
     Captures held = guest.captures();
     Callers.of(guest.isolate())
-        .setHeldOutput(() -> (long) held.stdout().length() + held.stderr().length());
+        .setHeldOutput(() -> held.stdout().length() + held.stderr().length());
     awaitReady(guest.isolate(), ready);
     return guest;
   }

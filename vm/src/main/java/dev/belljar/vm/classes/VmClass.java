@@ -7,13 +7,10 @@ import dev.belljar.vm.classfile.FieldInfo;
 import dev.belljar.vm.memory.CorruptGuestError;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +21,6 @@ public final class VmClass {
    * it.
    */
   public static final String INTERNAL_PREFIX = ".";
-
-  /** Superclasses up to this depth are found with one load. */
-  private static final int DISPLAY_SIZE = 8;
-
-  private static final VmClass[] NO_CLASSES = {};
 
   private final int id;
   private final String name;
@@ -41,14 +33,7 @@ public final class VmClass {
   private final @Nullable VmClass superclass;
   private final @Nullable VmClass component;
   private List<VmClass> interfaces;
-  private VmClass[] allInterfaces = NO_CLASSES;
-  private long interfaceBits;
-
-  /** For each bit that is set there, in order, one of the interfaces that set it. */
-  private VmClass[] interfacesByBit = NO_CLASSES;
-
-  private final int depth;
-  private final VmClass[] display;
+  private Ancestry ancestry;
   private VmField[] fields;
   private VmMethod[] methods;
   private ClassLayout layout;
@@ -164,10 +149,7 @@ public final class VmClass {
     this.elementShift = component == null ? 0 : component.kind.shift();
     this.packageName =
         component != null ? component.packageName : file == null ? "java/lang" : packageOf(name);
-    this.depth = superclass == null ? 0 : superclass.depth + 1;
-    this.display = superclass == null ? new VmClass[DISPLAY_SIZE] : superclass.display.clone();
-    if (depth < DISPLAY_SIZE) display[depth] = this;
-    inheritInterfaces();
+    this.ancestry = traceAncestry();
     if (component != null)
       shape = component.isPrimitive() ? Shape.PRIMITIVE_ARRAY : Shape.REFERENCE_ARRAY;
     else shape = Shape.of(origin.sharing() == Sharing.IMAGE ? name : "", superclass);
@@ -190,12 +172,12 @@ public final class VmClass {
     this.verified = file == null || origin.sharing() == Sharing.IMAGE;
   }
 
+  private Ancestry traceAncestry() {
+    return new Ancestry(this, superclass == null ? null : superclass.ancestry, interfaces);
+  }
+
   void inheritInterfaces() {
-    allInterfaces = collectInterfaces(superclass, interfaces);
-    interfaceBits = 0;
-    for (VmClass each : allInterfaces) interfaceBits |= each.interfaceBit();
-    interfacesByBit = new VmClass[Long.bitCount(interfaceBits)];
-    for (VmClass each : allInterfaces) interfacesByBit[rankOf(each.interfaceBit())] = each;
+    ancestry = traceAncestry();
   }
 
   /** Takes over the declarations of a revision. */
@@ -217,18 +199,6 @@ public final class VmClass {
   public void setLayout(ClassLayout larger) {
     layout = larger;
     instanceSize = larger.instanceSize();
-  }
-
-  private static VmClass[] collectInterfaces(@Nullable VmClass superclass, List<VmClass> direct) {
-    VmClass[] inherited = superclass == null ? NO_CLASSES : superclass.allInterfaces;
-    if (direct.isEmpty()) return inherited;
-    Set<VmClass> all = new LinkedHashSet<>();
-    for (VmClass each : direct) {
-      all.add(each);
-      Collections.addAll(all, each.allInterfaces);
-    }
-    Collections.addAll(all, inherited);
-    return all.toArray(NO_CLASSES);
   }
 
   private VmField[] createFields(ClassFile file) {
@@ -432,7 +402,7 @@ public final class VmClass {
 
   /** Direct and indirect superinterfaces. Do not modify. */
   public VmClass[] allInterfaces() {
-    return allInterfaces;
+    return ancestry.interfaces;
   }
 
   /** The class of arrays of this class, if one exists that is shared as widely. */
@@ -525,36 +495,12 @@ public final class VmClass {
 
   /** {@link #isSubtypeOf} for a class that is neither an interface nor an array. */
   public boolean extendsClass(VmClass other) {
-    int wanted = other.depth;
-    return wanted < DISPLAY_SIZE ? display[wanted] == other : extendsDeepClass(other);
+    return ancestry.hasClass(other.ancestry);
   }
 
-  private boolean extendsDeepClass(VmClass other) {
-    VmClass type = this;
-    while (type != null && type.depth > other.depth) type = type.superclass;
-    return type == other;
-  }
-
-  /**
-   * Whether the interface is a proper supertype. Only interfaces that share a bit need a search.
-   */
+  /** Whether the interface is a proper supertype. */
   public boolean implementsInterface(VmClass other) {
-    long bit = other.interfaceBit();
-    return (interfaceBits & bit) != 0
-        && (interfacesByBit[rankOf(bit)] == other || listsInterface(other));
-  }
-
-  private boolean listsInterface(VmClass other) {
-    for (VmClass each : allInterfaces) if (each == other) return true;
-    return false;
-  }
-
-  private int rankOf(long bit) {
-    return Long.bitCount(interfaceBits & bit - 1);
-  }
-
-  private long interfaceBit() {
-    return 1L << (id >>> 1);
+    return ancestry.hasInterface(other);
   }
 
   public @Nullable VmMethod declaredMethod(String name, String descriptor) {

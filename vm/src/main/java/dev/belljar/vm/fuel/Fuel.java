@@ -18,6 +18,8 @@ public final class Fuel {
   /** Compiled code deoptimises at the end of a slice, so slices are long where they can be. */
   private static final long LONGEST_SLICE = 1 << 26;
 
+  private static final long FIRST_SLICE = 1 << 12;
+
   /** References are cleared at least this often, and per byte of the heap at most once in 16. */
   private static final long LEAST_COLLECTION_PERIOD = 1 << 30;
 
@@ -181,6 +183,7 @@ public final class Fuel {
 
   private void settle(Runner runner) {
     settled += runner.spent();
+    runner.settled += runner.spent();
     runner.granted = runner.context.fuel = 0;
   }
 
@@ -189,7 +192,10 @@ public final class Fuel {
     long slice = LONGEST_SLICE;
     // One more than is left, because a guest that spends exactly its limit has not passed it.
     if (start >= 0) slice = Math.min(slice - 1, limit - (settled - start)) + 1;
-    if (scheduler != null) slice = Math.min(slice, scheduler.slice(settled));
+    // What parallel threads have spent of their slices is not seen yet, so those start short.
+    slice =
+        Math.min(
+            slice, scheduler != null ? scheduler.slice(settled) : FIRST_SLICE + runner.settled);
     if (allowance != null) slice = Math.min(slice, allowance.left());
     runner.granted = runner.context.fuel = Math.max(0, slice);
   }

@@ -13,6 +13,9 @@ public abstract class Runner {
   /** The size of the slice of which {@link ThreadContext#fuel} is left. */
   long granted;
 
+  /** What it has spent of earlier slices. */
+  long settled;
+
   /** False between the calls of an embedder's thread, and for one that only inspects the guest. */
   boolean isCounted;
 
