@@ -1,8 +1,11 @@
 package dev.belljar.vm.compiler;
 
 import dev.belljar.vm.compiler.emit.HostClass;
+import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Graph;
+import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.passes.AddressLowering;
+import dev.belljar.vm.compiler.passes.FuelCoalescing;
 import dev.belljar.vm.compiler.passes.GraphVerifier;
 import dev.belljar.vm.compiler.passes.Liveness;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
@@ -31,7 +34,14 @@ final class Pipeline {
     }
   }
 
+  private static boolean countsFuel(Graph graph) {
+    for (BasicBlock block : graph.blocks())
+      for (Node node : block.nodes) if (node.countsFuel()) return true;
+    return false;
+  }
+
   static @Nullable HostClass emit(Graph graph) {
+    if (countsFuel(graph)) FuelCoalescing.run(graph);
     AddressLowering.run(graph);
     assert GraphVerifier.verify(graph, "address lowering");
     Liveness liveness = new Liveness(graph);

@@ -10,12 +10,20 @@ public final class Prices {
 
   private Prices() {}
 
-  /** For making, copying or filling so many elements or bytes. A negative count costs nothing. */
+  /**
+   * For making, copying, reading or writing so many elements or bytes. A negative count costs
+   * nothing.
+   */
   public static void spendOnElements(ThreadContext thread, long count) {
     thread.fuel -= Math.max(0, count) >> ELEMENTS_SHIFT;
   }
 
-  /** For reading, writing, checking, compressing or parsing so many bytes. */
+  /** For so many arrays of one length within a multidimensional array. None is free. */
+  public static void spendOnDimension(ThreadContext thread, int arrays, int length) {
+    thread.fuel -= arrays * (1L + (length >> ELEMENTS_SHIFT));
+  }
+
+  /** For compressing or parsing so many bytes. */
   public static void spendOnBytes(ThreadContext thread, long count) {
     thread.fuel -= Math.max(0, count);
   }

@@ -59,7 +59,7 @@ public final class Allocation {
 
   private static @Ref int dimension(
       GuestThread thread, VmClass arrayClass, int[] lengths, int depth) {
-    Prices.spendOnElements(thread, lengths[depth] + (long) Byte.SIZE);
+    Prices.spendOnDimension(thread, 1, lengths[depth]);
     if (depth == lengths.length - 1) return array(thread, arrayClass, lengths[depth]);
     try (var _ = thread.scope()) {
       Handle array = thread.handle(array(thread, arrayClass, lengths[depth]));

@@ -3,8 +3,19 @@ package dev.belljar.vm.compiler.ir;
 /**
  * A place where compiled code deoptimises: the interpreter finishes every activation under way in
  * the compiled frame. No path comes back, so the code that follows a speculation can rely on it.
+ *
+ * @param fuelOwed what metered code has spent on its way here, and not yet counted
+ * @param roomOwed likewise, of the thread's stack room
  */
-public record DeoptPoint(FrameState state, Reason reason) {
+public record DeoptPoint(FrameState state, Reason reason, int fuelOwed, int roomOwed) {
+  public DeoptPoint(FrameState state, Reason reason) {
+    this(state, reason, 0, 0);
+  }
+
+  public DeoptPoint owing(int fuel, int room) {
+    return new DeoptPoint(state, reason, fuel, room);
+  }
+
   /** Why compiled code deoptimises. */
   public enum Reason {
     /**

@@ -61,6 +61,9 @@ public final class Node {
   /** Whether the time of this call to a host method grows with its arguments. */
   public boolean mayTakeLong;
 
+  /** Whether this call to a host method reads or changes the thread's fuel or stack room. */
+  public boolean touchesCount;
+
   /** What the node may write, beyond the one place that a store names. */
   public Writes writes;
 
@@ -95,6 +98,10 @@ public final class Node {
             || op == Op.OR_ELSE
             || op == Op.UNSAFE_STORE;
     this.writes = isOpaque ? Writes.ANYTHING : Writes.NOTHING;
+  }
+
+  public boolean countsFuel() {
+    return op == Op.SPEND || op == Op.CHECKPOINT || touchesCount;
   }
 
   public boolean isConstant() {

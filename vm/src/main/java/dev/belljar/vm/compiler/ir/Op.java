@@ -69,6 +69,12 @@ public enum Op {
    * collect.
    */
   HOST_CALL(Effect.LOCAL),
+  /** [fuel, stack room] Spends both, which are constants. Negative room is given back. */
+  SPEND(Effect.LOCAL),
+
+  /** [fuel, stack room] As {@link #SPEND}, if there is enough of both. Gives whether there was. */
+  CHECKPOINT(Effect.LOCAL),
+
   /** Takes the exception in flight. It starts a landing pad. */
   CAUGHT(Effect.LOCAL),
   /** [left, right, frame state] Deoptimises unless the {@code condition} holds. */

@@ -12,10 +12,7 @@ import dev.belljar.vm.compiler.support.FuelCalls;
 
 /** Builds the instructions of {@link Metering}. A checkpoint that finds no fuel deoptimises. */
 final class FuelCounting {
-  private static final HostMethod SPEND = method("spend");
-  private static final HostMethod TRY_SPEND = method("trySpend");
-  private static final HostMethod TRY_DESCEND = method("tryDescend");
-  private static final HostMethod ASCEND = method("ascend");
+
   private static final HostMethod SPEND_ON_ELEMENTS = method("spendOnElements");
   private static final HostMethod STACK_ROOM = method("stackRoom");
   private static final HostMethod SET_STACK_ROOM = method("setStackRoom");
@@ -29,12 +26,14 @@ final class FuelCounting {
   static void parse(Activation frame, int instruction) {
     GraphBuilder builder = frame.parser.builder;
     Node price = builder.intConstant(Instruction.operand(instruction));
-    Node weight = builder.intConstant(Metering.frameWeight(frame.body));
+    Node none = builder.intConstant(0);
+    int weight = Metering.frameWeight(frame.body);
     switch (Instruction.opcode(instruction)) {
-      case Metering.SPEND -> call(builder, SPEND, price);
-      case Metering.CHECKPOINT -> require(frame, call(builder, TRY_SPEND, price));
-      case Metering.DESCEND -> require(frame, call(builder, TRY_DESCEND, price, weight));
-      case Metering.ASCEND -> call(builder, ASCEND, weight);
+      case Metering.SPEND -> builder.add(Op.SPEND, Kind.VOID, null, price, none);
+      case Metering.CHECKPOINT -> checkpoint(frame, price, none);
+      case Metering.DESCEND -> checkpoint(frame, price, builder.intConstant(weight));
+      case Metering.ASCEND ->
+          builder.add(Op.SPEND, Kind.VOID, null, none, builder.intConstant(-weight));
       case Metering.SPEND_ON_ARRAY -> spendOnElements(builder, frame.peek());
       case Metering.PUSH_ROOM -> frame.push(call(builder, STACK_ROOM));
       default -> call(builder, SET_STACK_ROOM, frame.pop(Kind.INT));
@@ -45,10 +44,10 @@ final class FuelCounting {
     call(builder, SPEND_ON_ELEMENTS, count);
   }
 
-  private static void require(Activation frame, Node passed) {
+  private static void checkpoint(Activation frame, Node price, Node room) {
     GraphBuilder builder = frame.parser.builder;
     builder.guard(
-        passed,
+        builder.add(Op.CHECKPOINT, Kind.INT, null, price, room),
         Condition.NOT_EQUAL,
         builder.intConstant(0),
         () -> frame.deoptimizeBefore(DeoptPoint.Reason.CHECKPOINT));
@@ -57,6 +56,7 @@ final class FuelCounting {
   private static Node call(GraphBuilder builder, HostMethod method, Node... arguments) {
     Node node = builder.graph.create(Op.HOST_CALL, method.result(), arguments);
     node.subject = method;
+    node.touchesCount = true;
     node.writes = Node.Writes.NOTHING;
     return builder.place(node);
   }

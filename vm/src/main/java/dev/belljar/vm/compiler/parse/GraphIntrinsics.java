@@ -48,9 +48,8 @@ final class GraphIntrinsics {
     if (isMetered() && method.name().equals("reachabilityFence"))
       builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.KEEP_ALIVE, arguments);
     // Metered code must run all the bytecode that the interpreter would, and pay for each array.
-    if (isMetered()
-        && (!(method.baseline instanceof NativeCode) || method.name().equals("newArray")))
-      return null;
+    boolean makesArray = method.name().equals("newArray") || method.name().equals("clone");
+    if (isMetered() && (!(method.baseline instanceof NativeCode) || makesArray)) return null;
     Node result =
         switch (method.holder().name()) {
           case "java/lang/Object" ->

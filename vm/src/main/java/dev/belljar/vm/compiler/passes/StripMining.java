@@ -69,7 +69,7 @@ final class StripMining {
   static boolean suits(CountedLoop loop) {
     BasicBlock header = loop.loop().header();
     // The header runs once more for each strip.
-    for (Node node : header.nodes) if (node.writesMemory() || node.op == Op.HOST_CALL) return false;
+    for (Node node : header.nodes) if (node.writesMemory() || node.countsFuel()) return false;
     for (BasicBlock block : loop.members()) {
       for (Node node : block.nodes) {
         boolean ownPoll =

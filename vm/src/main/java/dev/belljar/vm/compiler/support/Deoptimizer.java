@@ -35,6 +35,7 @@ public final class Deoptimizer {
   private @Nullable RecoveredValues unallocated;
 
   private Deoptimizer(GuestThread thread, long top, DeoptTable table, DeoptPoint deopt) {
+
     this.thread = thread;
     this.table = table;
     this.deopt = deopt;
@@ -66,6 +67,7 @@ public final class Deoptimizer {
   public static long deoptimize(int number, ThreadContext context, long top, DeoptTable table) {
     GuestThread thread = (GuestThread) context;
     DeoptTable.Entry entry = table.entries().get(number);
+    FuelCalls.pay(thread, entry.deopt().fuelOwed(), entry.deopt().roomOwed());
     Raw.putLong(top - Frames.MARKER_SIZE, table.marker());
     Deoptimizer deoptimizer = new Deoptimizer(thread, top, table, entry.deopt());
     boolean thrown = false;

@@ -3,31 +3,17 @@ package dev.belljar.vm.compiler.support;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.fuel.Prices;
 
-/**
- * How compiled code counts. A test that fails has changed nothing, and the interpreter repeats it.
- */
+/** How compiled code counts. */
 public final class FuelCalls {
   private FuelCalls() {}
 
-  public static void spend(ThreadContext thread, int price) {
-    thread.fuel -= price;
+  public static void pay(ThreadContext thread, int fuel, int room) {
+    if (fuel != 0) thread.fuel -= fuel;
+    if (room != 0) thread.stackRoom -= room;
   }
 
-  public static boolean trySpend(ThreadContext thread, int price) {
-    if (thread.fuel <= 0) return false;
-    thread.fuel -= price;
-    return true;
-  }
-
-  public static boolean tryDescend(ThreadContext thread, int price, int weight) {
-    if (thread.fuel <= 0 || thread.stackRoom < weight) return false;
-    thread.fuel -= price;
-    thread.stackRoom -= weight;
-    return true;
-  }
-
-  public static void ascend(ThreadContext thread, int weight) {
-    thread.stackRoom += weight;
+  public static boolean hasMoreThan(ThreadContext thread, int fuel, int room) {
+    return thread.fuel > fuel && (room == 0 || thread.stackRoom >= room);
   }
 
   public static void spendOnElements(ThreadContext thread, int count) {

@@ -7,6 +7,7 @@ import dev.belljar.vm.classes.Guard;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
@@ -40,6 +41,8 @@ public final class LeafCalls {
     long room = thread.bufferEnd - thread.bufferTop - Layout.arraySize(rows, type.elementShift());
     long rowSize = Layout.arraySize(columns, rowType.elementShift());
     if ((rows | columns) < 0 || rows > room || rowSize > room || rows * rowSize > room) return 0;
+    Prices.spendOnDimension(thread, 1, rows);
+    Prices.spendOnDimension(thread, rows, columns);
     int matrix = thread.tryAllocateArray(type.id(), rows, type.elementShift());
     // All of them are young, so the stores need no barrier.
     for (int i = 0; i < rows; i++)
