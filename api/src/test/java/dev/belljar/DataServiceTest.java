@@ -30,9 +30,12 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -149,6 +152,17 @@ class DataServiceTest {
     @Override
     public void print(int bytes) {
       System.out.print("x".repeat(bytes));
+    }
+  }
+
+  public static final class Pooled implements IntSupplier {
+    private static final ExecutorService WORKER =
+        Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private static int jobs;
+
+    @Override
+    public int getAsInt() {
+      return CompletableFuture.supplyAsync(() -> ++jobs, WORKER).thenApplyAsync(n -> n).join();
     }
   }
 
@@ -315,6 +329,20 @@ class DataServiceTest {
       String message =
           assertThrows(IsolateEndedException.class, () -> printer.print(1100)).getMessage();
       assertTrue(message.contains("Limits.output"), message);
+    }
+  }
+
+  @Test
+  void anIdleDaemonWorksOnInEachCopyOfASnapshot() {
+    Settings settings = settings(Limits.builder()).build();
+    String name = Pooled.class.getName();
+    try (Snapshot snapshot =
+            Guests.ENGINE.snapshot(
+                settings,
+                first -> assertEquals(1, first.instantiate(IntSupplier.class, name).getAsInt()));
+        Pool<IntSupplier> copies =
+            snapshot.pool(IntSupplier.class, name, settings, 1, Pool.Reuse.NEVER)) {
+      assertEquals(List.of(2, 2), List.of(copies.get().getAsInt(), copies.get().getAsInt()));
     }
   }
 

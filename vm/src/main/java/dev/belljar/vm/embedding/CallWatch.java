@@ -19,7 +19,7 @@ final class CallWatch {
   private static final long TICK = TimeUnit.MILLISECONDS.toNanos(5);
   private static final int TICKS_BEFORE_RESTING = 20;
 
-  /** While all calls wait, the watch looks in only so often, or when a limit could be reached. */
+  /** A guest that waits does not say when it goes on, so a resting watch looks in this often. */
   private static final long LONGEST_REST = TimeUnit.MILLISECONDS.toNanos(500);
 
   /** The clocks when a call was first seen, and what it has used since. */
@@ -137,6 +137,7 @@ final class CallWatch {
     first.wasInCallback = isInCallback;
     long cpuLeft = call.allowance.cpu() - (first.ownCpu + background - first.backgroundCpu);
     long timeLeft = call.allowance.time() - (now - first.time);
-    return Math.min(LONGEST_REST, Meter.safeWait(cpuLeft, timeLeft));
+    return Math.min(
+        isInCallback ? Meter.UNLIMITED : LONGEST_REST, Meter.safeWait(cpuLeft, timeLeft));
   }
 }

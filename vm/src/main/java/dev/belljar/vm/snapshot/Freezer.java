@@ -122,9 +122,12 @@ final class Freezer {
   }
 
   private void freeze(CompletableFuture<Frozen> result) {
-    for (int round = 0; round < COLLECTIONS; round++) {
-      isolate.collector().collectFull(thread);
-      stopOthersAtRest().close();
+    try (var _ = thread.scope();
+        var _ = IdleDaemons.dismissForkJoinWorkers(thread)) {
+      for (int round = 0; round < COLLECTIONS; round++) {
+        isolate.collector().collectFull(thread);
+        stopOthersAtRest().close();
+      }
     }
     checkNoFilesAreOpen();
     if (!thread.overlays.isEmpty())
@@ -132,7 +135,10 @@ final class Freezer {
     try (var _ = stopOthersAtRest()) {
       Seeds.forget(thread);
       List<Handle> services = serviceObjects();
-      for (Handle service : services) Services.rewind(thread, service);
+      for (Handle service : services) {
+        Services.rewind(thread, service);
+        IdleDaemons.rewind(thread, service);
+      }
       FrozenState state = freezeHeap();
       Anchors anchors =
           new Anchors(
@@ -167,7 +173,7 @@ final class Freezer {
     return objects;
   }
 
-  /** Returns once all other threads are idle services, and stopped. */
+  /** Returns once all other threads are idle services or daemons, and stopped. */
   private Region stopOthersAtRest() {
     long start = System.nanoTime();
     while (true) {
@@ -189,14 +195,14 @@ final class Freezer {
       Handle object = thread.handle(other.threadObject);
       if (object.isNull()) return false;
       boolean service = Services.isService(thread, object);
-      if (service && Services.isIdle(thread, other)) continue;
+      if (service ? Services.isIdle(thread, other) : IdleDaemons.includes(thread, other)) continue;
       if (waited < (service ? PATIENCE : PATIENCE_WITH_GUESTS)) return false;
       throw refusal(
           "its thread \""
               + object.getString("name")
               + "\" is still "
               + (service ? "busy" : "alive")
-              + ". Let the threads of a preparation end");
+              + ". Let the threads of a preparation end, unless they are daemons that wait for a queue");
     }
     return true;
   }

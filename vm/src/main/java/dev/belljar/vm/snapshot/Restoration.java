@@ -156,8 +156,11 @@ final class Restoration {
     warnOfMissingTemporaryFolder();
     if (anchors.randomDevices().length > 0) RandomDevices.reopen(thread, anchors.randomDevices());
     Seeds.renew(thread, anchors);
-    if (thread.isolate().heap().pendingReferences() != 0)
-      thread.isolate().threads().startServices(thread);
+    // An application's daemon may be given work at any time, without the VM noticing.
+    boolean hasWork = thread.isolate().heap().pendingReferences() != 0;
+    for (int object : anchors.services())
+      hasWork |= !Services.isService(thread, thread.handle(object));
+    if (hasWork) thread.isolate().threads().startServices(thread);
   }
 
   private void findChanges() {
