@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The command behind {@code ./bench verdicts}. */
 @Command(
@@ -22,11 +23,11 @@ import picocli.CommandLine.Option;
     description =
         "Finds the warm CPU time of contest solutions, and runs them in fresh workers with 1.5 times that limit and with half of it.")
 final class Verdicts implements Callable<Integer> {
-  private static final int WARMING_RUNS = 7;
-  private static final int TIMED_RUNS = 5;
+  private static final int WARMING_RUNS = 4;
+  private static final int TIMED_RUNS = 3;
 
-  @Option(names = "--solutions", paramLabel = "N", description = "Default: 15.")
-  private int count = 15;
+  @Parameters(paramLabel = "NAME", description = "Only solutions whose name contains one of these.")
+  private List<String> filters = new ArrayList<>();
 
   @Option(names = "--runs", paramLabel = "N", description = "Of each with each limit (default: 4).")
   private int runs = 4;
@@ -85,8 +86,11 @@ final class Verdicts implements Callable<Integer> {
     try (Stream<Path> files = Files.walk(repository.resolve("benchmarks/contest"))) {
       return files
           .filter(Files::isRegularFile)
-          .sorted(Collections.reverseOrder())
-          .limit(count)
+          .filter(
+              file ->
+                  filters.isEmpty()
+                      || filters.stream().anyMatch(file.getFileName().toString()::contains))
+          .sorted()
           .toList();
     }
   }
