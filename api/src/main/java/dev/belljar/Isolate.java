@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import dev.belljar.Usage.Footprint;
 import dev.belljar.internal.calls.Bridge;
 import dev.belljar.internal.calls.CallLimits;
 import dev.belljar.internal.engine.ClassPathWatcher;

@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import dev.belljar.Usage.Footprint;
 import dev.belljar.internal.calls.CallLimits;
 import dev.belljar.internal.engine.Footprints;
 import dev.belljar.internal.options.Quantities;

@@ -11,6 +11,15 @@ import java.time.Duration;
  * @param peakHeapBytes the most that its heap has held, garbage and the snapshot's objects included
  */
 public record Usage(Duration cpuTime, Duration wallTime, long peakHeapBytes) {
+  /**
+   * An estimate of the host's memory that an isolate or a snapshot takes. Use it to decide how many
+   * to have at once.
+   *
+   * @param hostHeapBytes in the heap of the JVM that Belljar runs in: classes and captured output
+   * @param nativeBytes outside that heap: the guest's heap, direct memory and stacks
+   */
+  public record Footprint(long hostHeapBytes, long nativeBytes) {}
+
   /** That of something that did not run. */
   public static final Usage NONE = new Usage(Duration.ZERO, Duration.ZERO, 0);
 

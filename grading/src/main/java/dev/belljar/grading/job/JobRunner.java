@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs jobs, as many at once as memory allows, and keeps their compiled sources for later ones. */
 public final class JobRunner implements AutoCloseable {
   private static final int MAX_SOURCES = 4096;
+  private static final int MAX_PROGRAMS = 256;
   private static final int MAX_COMPILERS = 2;
   private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(5);
 
@@ -41,7 +42,9 @@ public final class JobRunner implements AutoCloseable {
   private final Shelf<List<Path>, OpenCompiler> compilers = new Shelf<>(MAX_COMPILERS, 0);
   private final Shelf<SourceKey, Compiled> sources =
       new Shelf<>(MAX_SOURCES, Runtime.getRuntime().maxMemory() / 16);
-  private final Room room = new Room(compilers::clear);
+  private final Shelf<ProgramKey, Starter> starters =
+      new Shelf<>(MAX_PROGRAMS, Runtime.getRuntime().maxMemory() / 16);
+  private final Room room = new Room(this::dropCaches);
   private final Warmth warmth = new Warmth();
 
   /** Each job holds it for reading, so that closing can wait until they have cleaned up. */
@@ -55,6 +58,11 @@ public final class JobRunner implements AutoCloseable {
   public JobRunner(Grants grants) {
     this.grants = grants;
     allowsEffects = grants.allowEffects();
+  }
+
+  private void dropCaches() {
+    compilers.clear();
+    starters.clear();
   }
 
   /** Whatever goes wrong on the host's side is this job's result, and no later job's. */
@@ -146,20 +154,36 @@ public final class JobRunner implements AutoCloseable {
   }
 
   private Report runAlone(Launch.Ready program) throws IOException, InterruptedException {
-    try (Launch launch = new Launch(program)) {
-      launch.start(engine, room, grants);
-      return launch.finish();
+    try (var starter = borrowStarter(program);
+        Launch launch = new Launch(program)) {
+      launch.start(starter.value(), room, grants);
+      Report report = launch.finish();
+      starter.value().noteRun(report.usage().cpuTime());
+      return report;
     }
+  }
+
+  private Shelf<ProgramKey, Starter>.Loan borrowStarter(Launch.Ready program)
+      throws InterruptedException {
+    return starters.borrow(
+        new ProgramKey(program.classPath(), program.main()),
+        () ->
+            new Starter(
+                engine,
+                Settings.builder().classPath(program.classPath()).grants(grants).build(),
+                program.main()));
   }
 
   private Report runJoined(Launch.Ready program, Launch.Ready interactor)
       throws IOException, InterruptedException {
-    try (Launch first = new Launch(program);
+    try (var firstStarter = borrowStarter(program);
+        var secondStarter = borrowStarter(interactor);
+        Launch first = new Launch(program);
         Launch second = new Launch(interactor)) {
       join(first, second);
       join(second, first);
-      second.start(engine, room, grants);
-      first.start(engine, room, grants);
+      second.start(secondStarter.value(), room, grants);
+      first.start(firstStarter.value(), room, grants);
       FutureTask<Report> other = new FutureTask<>(second::finish);
       Thread.ofPlatform().name("belljar-interactor").daemon().start(other);
       return first.finish().with(other.get(), 1);
@@ -186,6 +210,7 @@ public final class JobRunner implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
+      starters.clear();
       sources.clear();
     }
   }

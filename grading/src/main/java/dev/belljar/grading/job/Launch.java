@@ -1,6 +1,5 @@
 package dev.belljar.grading.job;
 
-import dev.belljar.Engine;
 import dev.belljar.Grants;
 import dev.belljar.Isolate;
 import dev.belljar.Program;
@@ -61,7 +60,7 @@ final class Launch implements AutoCloseable {
     settings.stdout(out).stderr(stderr);
   }
 
-  void start(Engine engine, Room room, Grants grants) throws IOException {
+  void start(Starter starter, Room room, Grants grants) throws IOException {
     Job job = program.job;
     if (job.stdinFile() != null) readFrom(Files.newInputStream(job.stdinFile()));
     if (job.stdoutFile() != null) writeTo(Files.newOutputStream(job.stdoutFile()));
@@ -74,7 +73,7 @@ final class Launch implements AutoCloseable {
     if (!job.tunesHeap() && job.settings().limits().heap() >= LEAST_HEAP_FOR_YOUNG)
       settings.options(YOUNG);
     isolate =
-        engine.start(
+        starter.start(
             Program.mainClass(program.main, job.arguments().toArray(String[]::new)),
             settings.build());
     ward = room.watch(isolate, job.settings().limits());

@@ -1,8 +1,8 @@
 package dev.belljar.grading.room;
 
-import dev.belljar.Footprint;
 import dev.belljar.Isolate;
 import dev.belljar.Limits;
+import dev.belljar.Usage.Footprint;
 import java.io.UncheckedIOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
