@@ -2,6 +2,7 @@ package dev.belljar.vm.linker;
 
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.memory.Layout;
@@ -30,7 +31,7 @@ final class CallSites {
       shortcut =
           Links.getPrivate(thread, caller, -offset) instanceof CallTarget known
               ? known
-              : SpunCallSites.link(thread, caller, index, offset);
+              : SpunCallSites.link(thread, caller, index, offset, /* isEarly= */ false);
     } catch (GuestException e) {
       Links.putFailure(thread, caller, -offset);
       throw e;
@@ -65,6 +66,25 @@ final class CallSites {
     } catch (GuestException e) {
       Links.putFailure(thread, caller, -offset);
       throw e;
+    }
+  }
+
+  static void linkEarly(GuestThread thread, VmMethod from) {
+    if (from.info().code() == null) return;
+    VmClass caller = from.source();
+    MethodBody body = from.body();
+    for (int pc = 0; pc < body.length(); pc++) {
+      if (body.opcode(pc) != Opcodes.INVOKEDYNAMIC) continue;
+      int index = body.poolIndex(pc);
+      int offset = slotsOf(from, pc);
+      if (SpunCallSites.shared(caller, index, offset) != null
+          || isLinked(thread, caller, offset)
+          || thread.isolate().loaders().links().get(caller, -offset) != null) continue;
+      try (var _ = thread.scope()) {
+        // A record's toString has a concatenation of its own.
+        if (SpunCallSites.link(thread, caller, index, offset, /* isEarly= */ true)
+            instanceof CallTarget.Direct spun) linkEarly(thread, spun.method());
+      }
     }
   }
 

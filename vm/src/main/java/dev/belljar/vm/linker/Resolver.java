@@ -132,6 +132,14 @@ public final class Resolver {
         : new CallTarget.Virtual(method, required);
   }
 
+  /**
+   * Links those of a method's {@code invokedynamic} sites that take no bootstrap method and no
+   * initialiser, ahead of their first run. It may load classes.
+   */
+  public static void linkEarly(GuestThread thread, VmMethod method) {
+    CallSites.linkEarly(thread, method);
+  }
+
   /** Resolves a method reference for use by this opcode. */
   static VmMethod method(GuestThread thread, VmClass from, int index, int opcode) {
     VmClass owner = ownerOf(thread, from, index);

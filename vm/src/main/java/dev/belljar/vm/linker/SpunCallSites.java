@@ -64,9 +64,13 @@ public final class SpunCallSites {
     return entries;
   }
 
-  /** Returns null if the bootstrap method has to run. */
+  /**
+   * Returns null if the bootstrap method has to run.
+   *
+   * @param isEarly whether the site has yet to be reached, so that no initialiser may run
+   */
   static @Nullable CallTarget link(
-      GuestThread thread, VmClass caller, int index, int mirrorOffset) {
+      GuestThread thread, VmClass caller, int index, int mirrorOffset, boolean isEarly) {
     // A spun class lives as long as its loader, so it would outlive a weak caller. One that is spun
     // for the image is the engine's for ever, and so must not come from a guest's revision.
     if (!thread.engine().options().expert().spinsCallSites()
@@ -86,8 +90,11 @@ public final class SpunCallSites {
       return null;
     }
     if (method == null) return null;
-    // That initialiser may reach this very site, and must not find it half ready.
-    if (initializesInterface(method.holder())) Initialization.ensure(thread, method.holder());
+    if (initializesInterface(method.holder())) {
+      if (isEarly) return null;
+      // That initialiser may reach this very site, and must not find it half ready.
+      Initialization.ensure(thread, method.holder());
+    }
     CallTarget target = new CallTarget.Direct(method, null);
     if (!caller.isOfImage() && !thread.isolate().owns(caller)) {
       Object first = Links.putPrivate(thread, caller, -mirrorOffset, target);

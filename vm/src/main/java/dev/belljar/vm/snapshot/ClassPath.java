@@ -4,6 +4,7 @@ import dev.belljar.vm.guest.JdkStatics;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import java.io.File;
 
 /** The class path of the application class loader. */
 final class ClassPath {
@@ -20,6 +21,13 @@ final class ClassPath {
   static Handle create(GuestThread thread, String path) {
     return Calls.construct(
         thread, "jdk/internal/loader/URLClassPath", "(Ljava/lang/String;Z)V", path, false);
+  }
+
+  /** Whether the path means the same in every working directory. */
+  static boolean isAbsolute(String path) {
+    for (String entry : path.split(File.pathSeparator, -1))
+      if (!entry.startsWith(File.separator)) return false;
+    return true;
   }
 
   static void install(GuestThread thread, String path) {

@@ -2,7 +2,10 @@ package dev.belljar.vm.snapshot;
 
 import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ConstantPool;
+import dev.belljar.vm.classfile.LinkageFailure;
+import dev.belljar.vm.linker.Resolver;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.GuestException;
@@ -34,6 +37,9 @@ public final class Preloading {
   private final Loader loader;
   private final Set<String> seen = new HashSet<>();
   private final Deque<String> pending = new ArrayDeque<>();
+
+  private final List<VmClass> taken = new ArrayList<>();
+  private boolean hasMissedClass;
 
   private Preloading(GuestThread thread) {
     this.thread = thread;
@@ -81,33 +87,47 @@ public final class Preloading {
   public static void reachableFrom(GuestThread thread, List<String> classNames, int limit) {
     Preloading preloading = new Preloading(thread);
     for (String name : classNames) preloading.add(name.replace('.', '/'));
-    for (int taken = 0; taken < limit && !preloading.pending.isEmpty(); ) {
-      if (preloading.loadAndLink(preloading.pending.remove())) taken++;
-    }
+    while (preloading.taken.size() < limit && !preloading.pending.isEmpty())
+      preloading.loadAndLink(preloading.pending.remove());
+    // A failure to link is final, but a copy may bring the missing class on its own class path.
+    if (preloading.pending.isEmpty() && !preloading.hasMissedClass)
+      for (VmClass type : preloading.taken)
+        for (VmMethod method : type.methods()) preloading.linkCallSites(method);
   }
 
   private void add(String name) {
     if (seen.add(name)) pending.add(name);
   }
 
-  /** Returns whether the name turned out to be that of a sound application class. */
-  private boolean loadAndLink(String name) {
+  private void linkCallSites(VmMethod method) {
+    thread.poll();
+    try {
+      Resolver.linkEarly(thread, method);
+    } catch (GuestException failsAgainWhenItRuns) {
+      thread.takeException();
+    } catch (LinkageFailure failsAgainWhenItRuns) {
+      // The method is too complex to decode.
+    }
+  }
+
+  private void loadAndLink(String name) {
     thread.poll();
     try (var _ = thread.scope()) {
       VmClass type = ClassLoading.load(thread, loader, name);
-      if (type == null || type.isOfImage()) return false;
+      hasMissedClass |= type == null;
+      if (type == null || type.isOfImage()) return;
       if (type.isArray()) {
         add(type.elementType().name());
-        return false;
+        return;
       }
       ConstantPool pool = type.pool();
       for (int i = 1; i < pool.size(); i++)
         if (pool.tag(i) == ConstantPool.CLASS) add(pool.className(i));
       thread.engine().linker().link(thread, type);
-      return true;
+      taken.add(type);
     } catch (GuestException failsAgainWhenItIsNeeded) {
       thread.takeException();
-      return false;
+      hasMissedClass = true;
     }
   }
 }

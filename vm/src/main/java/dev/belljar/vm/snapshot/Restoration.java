@@ -150,8 +150,10 @@ final class Restoration {
     if (changes.containsKey("user.timezone"))
       JdkStatics.clear(thread, "java/util/TimeZone", "defaultTimeZone");
     JdkStatics.reinitialize(thread, "java/lang/ProcessEnvironment");
-    if (changes.containsKey(ClassPath.PROPERTY) || changes.containsKey(USER_DIR))
-      ClassPath.install(thread, wanted.getOrDefault(ClassPath.PROPERTY, ""));
+    String classPath = wanted.getOrDefault(ClassPath.PROPERTY, "");
+    if (changes.containsKey(ClassPath.PROPERTY)
+        || (changes.containsKey(USER_DIR) && !ClassPath.isAbsolute(classPath)))
+      ClassPath.install(thread, classPath);
     if (changesAny(MODULE_EDGES)) addModuleEdges();
     warnOfMissingTemporaryFolder();
     if (anchors.randomDevices().length > 0) RandomDevices.reopen(thread, anchors.randomDevices());
