@@ -43,6 +43,9 @@ final class ConcurrentMarkSweep extends Generational {
   private long precleanUntil;
   private long liveBytes;
 
+  /** Set if a pause had to sweep. The next cycle cannot start until someone has ended this one. */
+  private volatile boolean isSweepLate;
+
   ConcurrentMarkSweep(Parts parts) {
     super(parts);
     freeLists = new FreeLists(heap, old);
@@ -69,7 +72,7 @@ final class ConcurrentMarkSweep extends Generational {
 
   @Override
   boolean isBehind() {
-    return cyclePolicy.isBehind();
+    return isSweepLate || cyclePolicy.isBehind();
   }
 
   @Override
@@ -105,7 +108,7 @@ final class ConcurrentMarkSweep extends Generational {
   }
 
   private boolean tryScavenge(Roots roots, Cause cause) {
-    freeLists.sweepUntil(eden.used() + survivors.used());
+    if (freeLists.sweepUntil(eden.used() + survivors.used())) isSweepLate = true;
     old.setEnd(Geometry.HEAP_START + capacity());
     boolean succeeded =
         policy.expectedPromotion() <= freeLists.availableBytes() && scavenge(roots, cause);
@@ -138,6 +141,7 @@ final class ConcurrentMarkSweep extends Generational {
     cycle.open("Concurrent Cycle");
     Start start = startPause(roots);
     cyclePolicy.cycleStarted(oldUsed());
+    isSweepLate = false;
     marking = newMarking(roots, geometry.youngStart());
     marking.visitRoots(roots);
     marking.visitYoung(youngSpan(survivors));

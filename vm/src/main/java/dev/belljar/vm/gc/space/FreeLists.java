@@ -129,10 +129,14 @@ public final class FreeLists {
     return true;
   }
 
-  /** Does not wait for the collector's thread to find so many free bytes. */
-  public synchronized void sweepUntil(long bytes) {
-    boolean more = true;
-    while (more && holes.bytes() < bytes) more = sweepSome();
+  /**
+   * Does not wait for the collector's thread to find so many free bytes. Returns whether it had to
+   * sweep.
+   */
+  public synchronized boolean sweepUntil(long bytes) {
+    boolean hasSwept = false;
+    while (holes.bytes() < bytes && sweepSome()) hasSwept = true;
+    return hasSwept;
   }
 
   private void finishSweep() {
