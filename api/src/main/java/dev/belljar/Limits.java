@@ -9,6 +9,7 @@ import dev.belljar.vm.gc.Heap;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Meter;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +21,9 @@ import java.util.List;
  * <p>Passing a limit on time, fuel or output ends the isolate with {@link Outcome.Exceeded}.
  * Passing any other throws the usual exception in the guest, such as {@code OutOfMemoryError}.
  */
-public final class Limits {
+public final class Limits implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** A time that never runs out. */
   public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
 
@@ -289,7 +292,9 @@ public final class Limits {
   }
 
   /** Changes some limits. A value that is out of range throws {@code IllegalArgumentException}. */
-  public static final class Builder {
+  public static final class Builder implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private long heap = 256 * MEBIBYTE;
     private long directMemory = 64 * MEBIBYTE;
     private long classMetadata = 64 * MEBIBYTE;

@@ -2,12 +2,16 @@ package dev.belljar.cli.batch;
 
 import dev.belljar.cli.options.GrantOption;
 import dev.belljar.cli.options.ParallelOption;
+import dev.belljar.grading.batch.Batch;
+import dev.belljar.grading.batch.JobTexts;
+import dev.belljar.grading.batch.ResultWriter;
 import dev.belljar.grading.job.JobRunner;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,8 +62,9 @@ public final class BatchCommand implements Callable<Integer> {
         JobRunner runner = new JobRunner(granted.grants())) {
       // A signal must not leave the jobs' temporary folders behind.
       Runtime.getRuntime().addShutdownHook(new Thread(runner::close));
-      ResultWriter results = new ResultWriter(new FileOutputStream(FileDescriptor.out), progress);
-      new Batch(new Lines(in), runner, results).run(workers);
+      ResultWriter results =
+          new ResultWriter(new FileOutputStream(FileDescriptor.out), progress::add);
+      new Batch(runner, Path.of("")).run(new JobTexts(in), results, workers);
     }
     return 0;
   }

@@ -1,6 +1,7 @@
 package dev.belljar.cli.batch;
 
 import dev.belljar.cli.messages.Terminal;
+import dev.belljar.grading.job.Verdict;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -19,9 +20,9 @@ final class Progress implements AutoCloseable {
   private long lastShown = start - PAUSE_NANOS;
   private int jobs;
 
-  synchronized void add(String outcome) {
+  synchronized void add(Verdict outcome) {
     jobs++;
-    outcomes.merge(outcome, 1, Integer::sum);
+    outcomes.merge(outcome.toString(), 1, Integer::sum);
     if (shows && System.nanoTime() - lastShown >= PAUSE_NANOS) show("");
   }
 

@@ -1,4 +1,4 @@
-/** {@code belljar batch}: jobs and results as lines of JSON, within the machine's memory. */
+/** {@code belljar batch}. */
 @NullMarked
 package dev.belljar.cli.batch;
 

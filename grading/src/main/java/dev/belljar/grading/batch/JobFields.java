@@ -1,12 +1,10 @@
-package dev.belljar.cli.batch;
+package dev.belljar.grading.batch;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.belljar.GarbageCollector;
 import dev.belljar.Limits;
 import dev.belljar.Settings;
-import dev.belljar.cli.options.LimitOption;
-import dev.belljar.cli.options.UsageException;
 import dev.belljar.grading.job.Job;
 import java.io.File;
 import java.io.IOException;
@@ -26,9 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class JobFields {
   private static final String FIELDS =
       "id, classpath, main, source, options, args, properties, env, assertions, stdin, stdinFile, stdoutFile, files, collect, interactor, collector, pauseGoal, deterministic, seed, "
-          + Stream.of(LimitOption.values())
-              .map(LimitOption::field)
-              .collect(Collectors.joining(", "));
+          + Stream.of(JobLimit.values()).map(JobLimit::field).collect(Collectors.joining(", "));
 
   /** The options that a job may give. Others could write the host's files, or lift a limit. */
   private static final Pattern OPTIONS =
@@ -46,6 +42,7 @@ final class JobFields {
   /** The default limit on output that goes to a file or to an interactor. */
   private static final long STREAMED_OUTPUT = 1L << 30;
 
+  private final Path folder;
   private final boolean isInteractor;
   private final Limits.Builder limits = Limits.builder();
   private final Settings.Builder settings = Settings.builder();
@@ -66,7 +63,8 @@ final class JobFields {
   private boolean tunesHeap;
   private @Nullable String complaint;
 
-  JobFields(boolean isInteractor) {
+  JobFields(Path folder, boolean isInteractor) {
+    this.folder = folder;
     this.isInteractor = isInteractor;
   }
 
@@ -104,7 +102,7 @@ final class JobFields {
       complain("a job and its interactor use each other's streams: give input in 'files'");
     if (seed != null && Boolean.FALSE.equals(isDeterministic))
       complain("a 'seed' makes a job deterministic: leave out one of the two fields");
-    if (complaint != null) throw new UsageException(complaint);
+    if (complaint != null) throw new IllegalArgumentException(complaint);
     if (seed != null || Boolean.TRUE.equals(isDeterministic))
       settings.deterministic(seed == null ? 0 : seed);
     if (!isJoined && stdoutFile == null)
@@ -143,7 +141,7 @@ final class JobFields {
       case "deterministic" -> isDeterministic = flag(json);
       case "seed" -> {
         if (token != JsonToken.VALUE_NUMBER_INT)
-          throw new UsageException("expected a whole number");
+          throw new IllegalArgumentException("expected a whole number");
         seed = json.getLongValue();
       }
       case "stdin" -> {
@@ -164,16 +162,17 @@ final class JobFields {
         tunesHeap = true;
       }
       default -> {
-        LimitOption limit = LimitOption.ofField(field);
-        if (limit == null) throw new UsageException("unknown; the fields are " + FIELDS);
+        JobLimit limit = JobLimit.ofField(field);
+        if (limit == null) throw new IllegalArgumentException("unknown; the fields are " + FIELDS);
         limit.set(limits, json.getText());
-        limitsOutput |= limit == LimitOption.OUTPUT;
+        limitsOutput |= limit == JobLimit.OUTPUT;
       }
     }
   }
 
   private static boolean flag(JsonParser json) throws IOException {
-    if (!json.currentToken().isBoolean()) throw new UsageException("expected true or false");
+    if (!json.currentToken().isBoolean())
+      throw new IllegalArgumentException("expected true or false");
     return json.getBooleanValue();
   }
 
@@ -185,7 +184,7 @@ final class JobFields {
     for (String path : strings(json)) {
       Path file = readable(path);
       if (files.put(String.valueOf(file.normalize().getFileName()), file) != null)
-        throw new UsageException("two files are named " + file.getFileName());
+        throw new IllegalArgumentException("two files are named " + file.getFileName());
     }
   }
 
@@ -199,25 +198,29 @@ final class JobFields {
   }
 
   private void readInteractor(JsonParser json) throws IOException {
-    if (isInteractor) throw new UsageException("an interactor cannot have one of its own");
-    if (json.currentToken() != JsonToken.START_OBJECT) throw new UsageException("expected a job");
-    JobFields fields = new JobFields(/* isInteractor= */ true);
+    if (isInteractor)
+      throw new IllegalArgumentException("an interactor cannot have one of its own");
+    if (json.currentToken() != JsonToken.START_OBJECT)
+      throw new IllegalArgumentException("expected a job");
+    JobFields fields = new JobFields(folder, /* isInteractor= */ true);
     fields.read(json);
     interactor = fields.toJob();
   }
 
   private void addToClassPath(String entry) {
-    if (!entry.endsWith("*") && !Files.exists(Path.of(nonEmpty(entry))))
-      throw new UsageException("there is no file or folder " + entry);
+    if (!entry.endsWith("*") && !Files.exists(folder.resolve(nonEmpty(entry))))
+      throw new IllegalArgumentException("there is no file or folder " + entry);
     // An empty part would stand for the working directory.
     for (String part : entry.split(File.pathSeparator, -1))
-      if (!part.isEmpty()) classPath.addAll(Settings.builder().classPath(part).build().classPath());
+      if (!part.isEmpty())
+        classPath.addAll(
+            Settings.builder().classPath(folder.resolve(part).toString()).build().classPath());
   }
 
   private void addOption(String option) {
     boolean isTuning = COLLECTOR_OPTIONS.matcher(option).matches();
     if (!isTuning && !OPTIONS.matcher(option).matches())
-      throw new UsageException(
+      throw new IllegalArgumentException(
           "expected -D, -ea, -da, --add-opens=, --add-exports=, --add-reads= or a collector's tuning, not '"
               + option
               + "'");
@@ -227,7 +230,7 @@ final class JobFields {
 
   private void addVariable(String name, String value) {
     if (name.isEmpty() || name.contains("=") || (name + value).contains("\0"))
-      throw new UsageException("'" + name + "' cannot be a variable with that value");
+      throw new IllegalArgumentException("'" + name + "' cannot be a variable with that value");
     settings.variable(name, value);
   }
 
@@ -239,50 +242,50 @@ final class JobFields {
       case "cms" -> GarbageCollector.CONCURRENT_MARK_SWEEP;
       case "g1" -> GarbageCollector.G1;
       default ->
-          throw new UsageException(
+          throw new IllegalArgumentException(
               "expected serial, parnew, parallel, cms or g1, not '" + name + "'");
     };
   }
 
-  private static Path readable(String name) {
-    Path file = Path.of(nonEmpty(name)).toAbsolutePath();
-    if (!Files.isReadable(file)) throw new UsageException("cannot read the file " + name);
+  private Path readable(String name) {
+    Path file = folder.resolve(nonEmpty(name)).toAbsolutePath();
+    if (!Files.isReadable(file)) throw new IllegalArgumentException("cannot read the file " + name);
     return file;
   }
 
-  private static Path writable(String name) {
-    Path file = notAFolder(Path.of(nonEmpty(name)).toAbsolutePath());
+  private Path writable(String name) {
+    Path file = notAFolder(folder.resolve(nonEmpty(name)).toAbsolutePath());
     if (!Files.isDirectory(file.resolveSibling(".")))
-      throw new UsageException("there is no folder for " + name);
+      throw new IllegalArgumentException("there is no folder for " + name);
     return file;
   }
 
   private static Path notAFolder(Path file) {
-    if (Files.isDirectory(file)) throw new UsageException(file + " is a folder");
+    if (Files.isDirectory(file)) throw new IllegalArgumentException(file + " is a folder");
     return file;
   }
 
   private static String inside(String name) {
     Path path = Path.of(nonEmpty(name)).normalize();
     if (path.isAbsolute() || path.startsWith(".."))
-      throw new UsageException("'" + name + "' leads out of the working folder");
+      throw new IllegalArgumentException("'" + name + "' leads out of the working folder");
     return name;
   }
 
   private static String nonEmpty(String text) {
-    if (text.isEmpty()) throw new UsageException("must not be empty");
+    if (text.isEmpty()) throw new IllegalArgumentException("must not be empty");
     return text;
   }
 
   private static String string(JsonParser json, String expected) throws IOException {
     if (json.currentToken() != JsonToken.VALUE_STRING)
-      throw new UsageException("expected " + expected);
+      throw new IllegalArgumentException("expected " + expected);
     return json.getText();
   }
 
   private static List<String> strings(JsonParser json) throws IOException {
     if (json.currentToken() != JsonToken.START_ARRAY)
-      throw new UsageException("expected a list of strings");
+      throw new IllegalArgumentException("expected a list of strings");
     List<String> all = new ArrayList<>();
     while (json.nextToken() != JsonToken.END_ARRAY) all.add(string(json, "a list of strings"));
     return all;
@@ -291,11 +294,12 @@ final class JobFields {
   /** A number or a truth value stands for its text. */
   private static Map<String, String> pairs(JsonParser json) throws IOException {
     String expectation = "expected an object of strings";
-    if (json.currentToken() != JsonToken.START_OBJECT) throw new UsageException(expectation);
+    if (json.currentToken() != JsonToken.START_OBJECT)
+      throw new IllegalArgumentException(expectation);
     Map<String, String> all = new LinkedHashMap<>();
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       JsonToken value = json.nextToken();
-      if (!value.isScalarValue()) throw new UsageException(expectation);
+      if (!value.isScalarValue()) throw new IllegalArgumentException(expectation);
       if (value != JsonToken.VALUE_NULL) all.put(nonEmpty(name), json.getText());
     }
     return all;

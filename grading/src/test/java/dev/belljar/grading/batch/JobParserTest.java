@@ -1,4 +1,4 @@
-package dev.belljar.cli.batch;
+package dev.belljar.grading.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -7,12 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.belljar.Limits;
-import dev.belljar.cli.options.UsageException;
 import dev.belljar.grading.job.Job;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,7 +21,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobParserTest {
   private static JobParser parserOf(String json) {
-    return new JobParser(new Lines.Line(1, json.replace('\'', '"'), false));
+    return parserOf(new JobText(1, json.replace('\'', '"'), false));
+  }
+
+  private static JobParser parserOf(JobText text) {
+    return new JobParser(text, Path.of(""));
   }
 
   @Test
@@ -71,7 +75,7 @@ class JobParserTest {
           """)
   void aBadFieldIsNamedAndTheIdStillFound(String field, String message) {
     JobParser parser = parserOf("{" + field + ",'id':'mine'}");
-    String actual = assertThrows(UsageException.class, parser::parse).getMessage();
+    String actual = assertThrows(IllegalArgumentException.class, parser::parse).getMessage();
     assertTrue(actual.contains(message), actual);
     assertEquals("mine", parser.id());
   }
@@ -90,7 +94,8 @@ class JobParserTest {
           {'id':1} {'id':2}     | a line of its own
           """)
   void whatIsNoJobIsRefused(String line, String message) {
-    String actual = assertThrows(UsageException.class, parserOf(line)::parse).getMessage();
+    String actual =
+        assertThrows(IllegalArgumentException.class, parserOf(line)::parse).getMessage();
     assertTrue(actual.contains(message), actual);
   }
 
@@ -109,9 +114,9 @@ class JobParserTest {
   void jobsAreFoundInPrettyTextAndArraysAndBehindBrokenOnes(String text, String expected)
       throws IOException {
     byte[] bytes = text.replace('\'', '"').replace("|", "\r\n").getBytes(UTF_8);
-    JobTexts texts = new JobTexts(new Lines(new ByteArrayInputStream(bytes)));
+    JobTexts texts = new JobTexts(new ByteArrayInputStream(bytes));
     StringBuilder found = new StringBuilder();
-    for (Lines.Line job = texts.next(); job != null; job = texts.next())
+    for (JobText job = texts.next(); job != null; job = texts.next())
       found.append(job.number()).append(' ').append(job.text()).append(' ');
     assertEquals(expected, found.toString().strip().replace('"', '\'').replace('\n', '|'));
   }
@@ -121,14 +126,14 @@ class JobParserTest {
     String text =
         "\uFEFF{\"id\":1}\r\n\r\n  \n" + "x".repeat(Lines.MAX_LENGTH + 1) + "\n" + "y".repeat(5000);
     Lines lines = new Lines(new ByteArrayInputStream(text.getBytes(UTF_8)));
-    JobParser first = new JobParser(lines.next());
-    assertThrows(UsageException.class, first::parse);
+    JobParser first = parserOf(lines.next());
+    assertThrows(IllegalArgumentException.class, first::parse);
     assertEquals(BigDecimal.ONE, first.id());
-    Lines.Line overlong = lines.next();
+    JobText overlong = lines.next();
     assertEquals(4, overlong.number());
     assertEquals(
         "longer than 64 MiB",
-        assertThrows(UsageException.class, new JobParser(overlong)::parse).getMessage());
+        assertThrows(IllegalArgumentException.class, parserOf(overlong)::parse).getMessage());
     assertEquals(5000, lines.next().text().length());
     assertNull(lines.next());
   }
@@ -138,8 +143,8 @@ class JobParserTest {
   void aFileGivesTheSameLinesHoweverItWasSaved(Charset charset, String lineEnd) throws IOException {
     String text = String.join(lineEnd.translateEscapes(), "\uFEFF\u4e0a\u010d", "", "\uFEFFb", "");
     Lines lines = new Lines(new ByteArrayInputStream(text.getBytes(charset)));
-    assertEquals(new Lines.Line(1, "\u4e0a\u010d", false), lines.next());
-    assertEquals(new Lines.Line(3, "b", false), lines.next());
+    assertEquals(new JobText(1, "\u4e0a\u010d", false), lines.next());
+    assertEquals(new JobText(3, "b", false), lines.next());
     assertNull(lines.next());
     assertNull(lines.next());
   }
@@ -148,8 +153,8 @@ class JobParserTest {
   @CsvSource({"windows-1252, 21", "UTF-16LE, 2"})
   void anotherEncodingIsNamedAsTheCause(Charset charset, int column) throws IOException {
     byte[] bytes = "{\"id\":1,\"stdin\":\"caf\u00e9\"}".getBytes(charset);
-    JobParser parser = new JobParser(new Lines(new ByteArrayInputStream(bytes)).next());
-    String actual = assertThrows(UsageException.class, parser::parse).getMessage();
+    JobParser parser = parserOf(new Lines(new ByteArrayInputStream(bytes)).next());
+    String actual = assertThrows(IllegalArgumentException.class, parser::parse).getMessage();
     assertTrue(actual.startsWith("not UTF-8 at column " + column + ":"), actual);
   }
 }

@@ -1,4 +1,4 @@
-package dev.belljar.cli.batch;
+package dev.belljar.grading.batch;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -7,13 +7,13 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import dev.belljar.cli.options.UsageException;
 import dev.belljar.grading.job.Job;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job from its text. It reads on after a bad field, to find the id for the complaint. */
-final class JobParser {
+public final class JobParser {
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -21,10 +21,14 @@ final class JobParser {
               StreamReadConstraints.builder().maxStringLength(Lines.MAX_LENGTH).build())
           .build();
 
-  private final Lines.Line line;
-  private final JobFields fields = new JobFields(/* isInteractor= */ false);
+  private final JobText line;
+  private final JobFields fields;
 
-  JobParser(Lines.Line line) {
+  /**
+   * @param folder where the job's paths start
+   */
+  public JobParser(JobText line, Path folder) {
+    fields = new JobFields(folder, /* isInteractor= */ false);
     this.line = line;
   }
 
@@ -34,9 +38,9 @@ final class JobParser {
   }
 
   /**
-   * @throws UsageException if the text is not a job
+   * @throws IllegalArgumentException if the text is not a job
    */
-  Job parse() {
+  public Job parse() {
     String text = line.text();
     int unreadable = text.indexOf(Lines.UNREADABLE);
     if (unreadable >= 0)
@@ -48,7 +52,8 @@ final class JobParser {
               + ": save the file as UTF-8, or as UTF-16 with a byte order mark");
     try (JsonParser json = JSON.createParser(text.replace(Lines.UNREADABLE, " "))) {
       if (json.nextToken() != JsonToken.START_OBJECT)
-        throw new UsageException("expected a JSON object, such as {\"source\": \"Main.java\"}");
+        throw new IllegalArgumentException(
+            "expected a JSON object, such as {\"source\": \"Main.java\"}");
       fields.read(json);
       if (json.nextToken() != null)
         fields.complain("there is more after the job: each needs a line of its own");
@@ -62,7 +67,8 @@ final class JobParser {
     } catch (IOException e) {
       fields.complain("not valid JSON: " + e.getMessage());
     }
-    if (line.isCut()) throw new UsageException("longer than " + (Lines.MAX_LENGTH >> 20) + " MiB");
+    if (line.isCut())
+      throw new IllegalArgumentException("longer than " + (Lines.MAX_LENGTH >> 20) + " MiB");
     return fields.toJob();
   }
 

@@ -1,4 +1,4 @@
-package dev.belljar.cli.batch;
+package dev.belljar.grading.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -27,11 +27,6 @@ final class Lines {
 
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
-  /**
-   * @param isCut whether the line went on beyond {@link #MAX_LENGTH}
-   */
-  record Line(long number, String text, boolean isCut) {}
-
   private final InputStream bytes;
   private @Nullable Reader reader;
   private final char[] buffer = new char[8 << 10];
@@ -45,20 +40,20 @@ final class Lines {
   }
 
   /** Null at the end. It waits for nothing past the line, so the writer may wait for an answer. */
-  @Nullable Line next() throws IOException {
+  @Nullable JobText next() throws IOException {
     while (fill()) {
       if (afterReturn && buffer[start] == '\n') {
         afterReturn = false;
         start++;
         continue;
       }
-      Line line = read();
+      JobText line = read();
       if (line.isCut() || !line.text().isBlank()) return line;
     }
     return null;
   }
 
-  private Line read() throws IOException {
+  private JobText read() throws IOException {
     StringBuilder text = new StringBuilder();
     boolean isCut = false;
     for (boolean complete = false; !complete && fill(); ) {
@@ -72,7 +67,8 @@ final class Lines {
     }
     // Files that were joined have a mark at the start of each.
     String line = text.toString();
-    return new Line(++number, line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line, isCut);
+    return new JobText(
+        ++number, line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line, isCut);
   }
 
   /** Returns false at the end of the stream. */

@@ -1,24 +1,25 @@
-package dev.belljar.cli.batch;
+package dev.belljar.grading.batch;
 
 import java.io.IOException;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts lines into the texts of jobs. A job is one line, a pretty-printed object, or an element of
  * an array. A parser of JSON cannot do this, since it would lose all jobs behind a broken one.
  */
-final class JobTexts {
+public final class JobTexts {
   private final Lines lines;
-  private Lines.@Nullable Line line;
+  private @Nullable JobText line;
   private int at;
   private boolean inArray;
 
-  JobTexts(Lines lines) {
-    this.lines = lines;
+  public JobTexts(InputStream in) {
+    lines = new Lines(in);
   }
 
   /** Null at the end. The text has the number of its first line, and keeps those of the others. */
-  Lines.@Nullable Line next() throws IOException {
+  public @Nullable JobText next() throws IOException {
     for (; line != null || advance(); line = null) {
       if (line == null) continue;
       if (line.isCut()) return takeRest(line);
@@ -38,18 +39,18 @@ final class JobTexts {
     return line != null;
   }
 
-  private Lines.Line takeRest(Lines.Line whole) {
+  private JobText takeRest(JobText whole) {
     line = null;
     if (whole.text().stripTrailing().endsWith("]")) inArray = false;
     return whole;
   }
 
-  private Lines.Line readObject(Lines.Line first) throws IOException {
+  private JobText readObject(JobText first) throws IOException {
     Brackets brackets = new Brackets();
     StringBuilder job = new StringBuilder();
     boolean isCut = false;
     int start = inArray ? at : 0;
-    for (Lines.Line current = first; ; start = 0) {
+    for (JobText current = first; ; start = 0) {
       String text = current.text();
       at = brackets.scan(text, at);
       // Outside an array a job has its line to itself, and the parser refuses what follows it.
@@ -62,7 +63,7 @@ final class JobTexts {
       job.repeat('\n', (int) Math.min(line.number() - current.number(), Short.MAX_VALUE));
       current = line;
     }
-    return new Lines.Line(first.number(), job.toString(), isCut);
+    return new JobText(first.number(), job.toString(), isCut);
   }
 
   private static final class Brackets {

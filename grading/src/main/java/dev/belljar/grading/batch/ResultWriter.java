@@ -1,4 +1,4 @@
-package dev.belljar.cli.batch;
+package dev.belljar.grading.batch;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.belljar.Explanation;
 import dev.belljar.GuestException;
 import dev.belljar.grading.job.Report;
+import dev.belljar.grading.job.Verdict;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,18 +18,19 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each result as one whole line, as soon as there is one. */
-final class ResultWriter {
+public final class ResultWriter {
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
   private final OutputStream out;
-  private final Progress progress;
+  private final Consumer<Verdict> progress;
 
-  ResultWriter(OutputStream out, Progress progress) {
+  public ResultWriter(OutputStream out, Consumer<Verdict> progress) {
     this.out = out;
     this.progress = progress;
   }
@@ -45,7 +47,7 @@ final class ResultWriter {
     } catch (IOException e) {
       throw new IOException("cannot write a result: " + e.getMessage(), e);
     }
-    progress.add(report.verdict().toString());
+    progress.accept(report.verdict());
   }
 
   private static void write(JsonGenerator json, Report report) throws IOException {
