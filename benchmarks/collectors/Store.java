@@ -1,3 +1,4 @@
+import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.SplittableRandom;
  *
  * <p>{@code Store MEBIBYTES MILLIONS} fills the store, serves so many million requests, and prints
  * a checksum, the total time and the longest stall, in milliseconds. Both cover the filling too.
+ * Then it asks for a full collection, which has the same live objects under every collector.
  */
 public class Store {
   record Order(long id, String customer, int[] items) {}
@@ -47,6 +49,8 @@ public class Store {
         checksum,
         (System.nanoTime() - start) / 1e6,
         longestStall / 1e6);
+    System.gc();
+    Reference.reachabilityFence(shards);
   }
 
   static long serve(Map<Long, Order>[] shards, long id, SplittableRandom random) {

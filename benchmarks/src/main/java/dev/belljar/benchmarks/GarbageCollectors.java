@@ -30,6 +30,8 @@ final class GarbageCollectors implements Callable<Integer> {
 
   private record Run(String name, String checksum, double millis, double stall, String log) {}
 
+  private record Pause(double uptime, double millis) {}
+
   private final Path repository = Path.of(System.getProperty("repository.root", "."));
   private final Path classes = repository.resolve("benchmarks/target/collectors");
   private final StringBuilder table = new StringBuilder();
@@ -51,7 +53,7 @@ final class GarbageCollectors implements Callable<Integer> {
     Javac.compile(repository.resolve("benchmarks/collectors/Store.java"), classes);
 
     print(
-        "| Collector | Total, s | Longest stall, ms | Minor pauses | Median, ms | Full pauses | Median, ms |");
+        "| Collector | Total, s | Longest stall, ms | Minor pauses | Median, ms | Full pauses | Requested one, ms |");
     print("|---|--:|--:|--:|--:|--:|--:|");
     Jvm belljar = Jvm.belljar(repository, List.of());
     Run oracle = run("HotSpot's G1", Jvm.HOTSPOT, mebibytes, "-XX:+UseG1GC", GOAL);
@@ -99,29 +101,41 @@ final class GarbageCollectors implements Callable<Integer> {
             Double.parseDouble(printed[2]),
             Double.parseDouble(printed[3]),
             Files.readString(log));
+    List<Pause> minor = pauses("Young", run.log);
+    List<Pause> full = pauses("Full", run.log);
     print(
         String.format(
             Locale.ROOT,
-            "| %s | %.1f | %.0f | %s | %s |",
+            "| %s | %.1f | %.0f | %d | %.0f | %d | %.0f |",
             name,
             run.millis / 1000,
             run.stall,
-            pauses("Young", run.log),
-            pauses("Full", run.log)));
+            minor.size(),
+            medianOfLaterHalf(minor),
+            full.size() - 1,
+            full.getLast().millis));
     return run;
   }
 
-  /** The cells for their number and their median. */
-  private static String pauses(String kind, String log) {
+  private static List<Pause> pauses(String kind, String log) {
+    return Pattern.compile("\\[([\\d.]+)s].* Pause " + kind + " .* ([\\d.]+)ms")
+        .matcher(log)
+        .results()
+        .map(
+            line -> new Pause(Double.parseDouble(line.group(1)), Double.parseDouble(line.group(2))))
+        .toList();
+  }
+
+  /** Each collector grows its eden at another pace, so early pauses are not alike. */
+  private static double medianOfLaterHalf(List<Pause> pauses) {
+    double half = pauses.getLast().uptime / 2;
     double[] millis =
-        Pattern.compile("Pause " + kind + " .* ([\\d.]+)ms")
-            .matcher(log)
-            .results()
-            .mapToDouble(pause -> Double.parseDouble(pause.group(1)))
+        pauses.stream()
+            .filter(each -> each.uptime >= half)
+            .mapToDouble(Pause::millis)
             .sorted()
             .toArray();
-    if (millis.length == 0) return "0 |";
-    return String.format(Locale.ROOT, "%d | %.0f", millis.length, millis[millis.length / 2]);
+    return millis[millis.length / 2];
   }
 
   private void print(String row) {

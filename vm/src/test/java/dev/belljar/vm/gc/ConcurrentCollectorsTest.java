@@ -182,6 +182,21 @@ class ConcurrentCollectorsTest {
   }
 
   @Test
+  void g1DoesNotTakeWhatAMixedCollectionCopiesForGrowth() {
+    start(heapOf(Collector.G1, 64).regionSize(64 << 10).maxPauseMillis(1).initiatingOccupancy(10));
+    for (int i = 0; i < 40 * MEBIBYTE / 4000; i++) grow(0, 4000 - 40);
+    harness.collect(true);
+    for (int i = 0, link = roots[0]; link != 0; link = actor.get(link, "f0"))
+      if (i++ % 4 == 0) actor.set(link, "f1", 0);
+    runCycle();
+    harness.pauses.clear();
+    do harness.collect(false);
+    while (harness.pauses.getLast().kind() == Kind.MIXED);
+    // To free twice what the last pause copied would take six times as many regions each time.
+    assertTrue(harness.pauses.size() > 6, harness.pauses.size() + " pauses");
+  }
+
+  @Test
   void g1GoesOnAfterAFailedEvacuation() {
     start(heapOf(Collector.G1, 16).youngSize(15 * MEBIBYTE).initiatingOccupancy(100));
     int links = 0;

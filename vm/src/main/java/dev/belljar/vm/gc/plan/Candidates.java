@@ -80,12 +80,16 @@ final class Candidates {
     marked.sort(Comparator.comparingLong(each -> -each.liveBytes));
     long tolerated = oldBytes / 100 * WASTE_PERCENT;
     for (Candidate each : marked) {
-      if (each.liveBytes * 100 > regions.size() * MOST_LIVE_PERCENT) continue;
+      if (!isWorthEmptying(each)) continue;
       if ((tolerated -= each.garbage()) >= 0) continue;
       queue.add(each);
       urgencies[each.region.index] = queue.size();
       regions.setKind(each.region, RegionKind.CANDIDATE);
     }
+  }
+
+  boolean isWorthEmptying(Candidate marked) {
+    return marked.liveBytes * 100 <= regions.size() * MOST_LIVE_PERCENT;
   }
 
   /** Files a slot that was there when the candidates were chosen. */

@@ -41,6 +41,13 @@ final class GarbageFirst extends Plan {
   /** While candidates wait, the young generation gets this share of a pause. */
   private static final double YOUNG_SHARE_OF_MIXED = 0.3;
 
+  /**
+   * The first pause that fills remembered sets, and the first that empties old regions, plan for
+   * this share of the goal. The last pauses say little about their cost, and the host may have to
+   * compile the collector again for them.
+   */
+  private static final double SHARE_OF_FIRST = 0.3;
+
   /** A pause costs as much as copying so many bytes, whatever else it does. */
   private static final long PAUSE_COST = 256 << 10;
 
@@ -70,6 +77,7 @@ final class GarbageFirst extends Plan {
 
   private long humongousSincePause;
   private long lastPromoted;
+  private boolean lastWasMixed;
 
   GarbageFirst(Parts parts) {
     super(parts);
@@ -220,6 +228,7 @@ final class GarbageFirst extends Plan {
   private void evacuate(Roots roots, Cause cause, boolean startsCycle) {
     Start start = startPause(roots);
     long eden = edenUsed();
+    long young = eden + survivorBytes;
     List<Candidate> old = isMixing() ? chooseOldRegions(eden) : List.of();
     long survivorCapacity = survivorCapacity();
     RegionEvacuation evacuation =
@@ -235,7 +244,9 @@ final class GarbageFirst extends Plan {
 
     emptyEden();
     learn(start, eden, old, result.promoted() + result.survived() + CARD_COST * cards.size());
-    lastPromoted = result.promoted();
+    // What moves from one old region to another does not make old space grow.
+    lastPromoted = Math.min(result.promoted(), young);
+    lastWasMixed = !old.isEmpty();
     ageing.update(result, survivorCapacity);
     cyclePolicy.oldSpaceGrew(oldBytes, oldCapacity());
     if (startsCycle) snapshot = new SnapshotCycle(this, roots);
@@ -261,6 +272,7 @@ final class GarbageFirst extends Plan {
     long goal = edenSize.goalNanos();
     double nanos =
         Math.max((double) goal - edenSize.predictNanos(eden), goal * YOUNG_SHARE_OF_MIXED);
+    if (!lastWasMixed) nanos *= SHARE_OF_FIRST;
     long room = regions.count(RegionKind.FREE) * regions.size() - eden - survivorBytes;
     // A goal that is out of reach must not let old space fill, which ends in a full collection.
     long leastGarbage = oldBytes > threshold() ? 2 * lastPromoted : 0;
@@ -286,6 +298,13 @@ final class GarbageFirst extends Plan {
   boolean holdsPrimitives(HeapRegion humongous) {
     long map = heap.objects.map(heap.objects.classId(humongous.start()));
     return ObjectModel.form(map) == ObjectModel.PRIMITIVE_ARRAY;
+  }
+
+  /** Keeps the next collection small, since it may be the first that has candidates to remember. */
+  void expectCandidates(Roots roots) {
+    long modest = Math.max(edenSize.within(SHARE_OF_FIRST), regions.size());
+    if (edenUsed() > modest) evacuate(roots, Cause.G1_EVACUATION, false);
+    edenCapacity = Math.min(edenCapacity, Math.max(modest, fullEdenBytes + regions.size()));
   }
 
   /** The remembered sets of the candidates are complete. */

@@ -150,14 +150,14 @@ class Generational extends Plan {
   private final class Scavenge extends Evacuation {
     private final CardTable cards = heap.cards;
     private final long youngStart = geometry.youngStart();
+    private final int threshold = policy.ageing.threshold();
 
     Scavenge() {
       super(
           heap,
           youngGang,
           Math.min(survivors.start(), eden.start()),
-          Math.max(survivors.top(), eden.top()),
-          policy.ageing.threshold());
+          Math.max(survivors.top(), eden.top()));
     }
 
     @Override
@@ -166,8 +166,8 @@ class Generational extends Plan {
     }
 
     @Override
-    protected boolean isYoung(long object) {
-      return true;
+    protected int tenuringThreshold(long object) {
+      return threshold;
     }
 
     @Override

@@ -64,13 +64,15 @@ final class RegionEvacuation extends Evacuation {
   private final Choice choice;
   private final int[] roles;
   private final int shift;
+  private final int tenuringThreshold;
   private final boolean[] reached;
   private final RememberedSets sets;
   private final Destination survivors;
   private final Destination old;
 
   RegionEvacuation(GarbageFirst plan, Choice choice, int tenuringThreshold, long survivorCapacity) {
-    super(plan.heap, plan.youngGang(), choice.low, choice.high, tenuringThreshold);
+    super(plan.heap, plan.youngGang(), choice.low, choice.high);
+    this.tenuringThreshold = tenuringThreshold;
     this.choice = choice;
     heap = plan.heap;
     regions = plan.regions;
@@ -115,8 +117,9 @@ final class RegionEvacuation extends Evacuation {
   }
 
   @Override
-  protected boolean isYoung(long object) {
-    return roleAt(object) == COLLECTED_YOUNG;
+  protected int tenuringThreshold(long object) {
+    // Zero for an old region. At a branch, the host would drop its code in the first mixed pause.
+    return tenuringThreshold * (COLLECTED_OLD - roleAt(object));
   }
 
   @Override

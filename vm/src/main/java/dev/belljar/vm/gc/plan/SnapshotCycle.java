@@ -150,8 +150,9 @@ final class SnapshotCycle {
   }
 
   private void cleanUp(Roots roots) {
-    Start start = plan.startPause(roots);
     heap.starts.endSweep();
+    if (marked.stream().anyMatch(plan.candidates::isWorthEmptying)) plan.expectCandidates(roots);
+    Start start = plan.startPause(roots);
     regions.markNewRegions(false);
     for (HeapRegion region : dead) regions.free(region);
     plan.countBytes();

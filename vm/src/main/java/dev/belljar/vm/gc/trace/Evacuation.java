@@ -21,7 +21,6 @@ public abstract class Evacuation {
   final Metadata heap;
   final long low;
   final long high;
-  final int tenuringThreshold;
   private final Team<Evacuator> team;
 
   /**
@@ -40,11 +39,10 @@ public abstract class Evacuation {
   }
 
   /** References to what lies outside the range from low to high are of no interest at all. */
-  protected Evacuation(Metadata heap, Gang gang, long low, long high, int tenuringThreshold) {
+  protected Evacuation(Metadata heap, Gang gang, long low, long high) {
     this.heap = heap;
     this.low = low;
     this.high = high;
-    this.tenuringThreshold = tenuringThreshold;
     team = new Team<>(gang, this::recruit);
   }
 
@@ -55,8 +53,8 @@ public abstract class Evacuation {
   /** For an object within the range. */
   protected abstract boolean isCollected(long object);
 
-  /** For an object that is collected. */
-  protected abstract boolean isYoung(long object);
+  /** The age from which an object that is collected goes to old space. */
+  protected abstract int tenuringThreshold(long object);
 
   /** The slot points at an object that has been copied, or at one in range that stays. */
   protected abstract void remember(long slot, long target);

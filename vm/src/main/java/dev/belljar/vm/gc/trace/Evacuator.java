@@ -46,7 +46,6 @@ final class Evacuator extends Tracer {
   long stayed;
 
   private final Evacuation plan;
-  private final int tenuringThreshold;
   private final Target survivors;
   private final Target old;
   private final ObjectStarts.Recorder starts;
@@ -54,7 +53,6 @@ final class Evacuator extends Tracer {
   Evacuator(Evacuation plan, Team<?> team, int worker) {
     super(plan.heap, plan.low, plan.high, team, worker, References.KEEP_SOFT);
     this.plan = plan;
-    tenuringThreshold = plan.tenuringThreshold;
     survivors = new Target(plan.survivorSpace());
     old = new Target(plan.oldSpace());
     starts = heap.starts.new Recorder(parallel);
@@ -162,8 +160,7 @@ final class Evacuator extends Tracer {
     long map = objects.map(classId);
     long size = objects.size(object, map, high);
     int age = ((int) (header >>> STATUS_SHIFT) & Status.AGE_MASK) >>> Status.AGE_SHIFT;
-    Buffer buffer =
-        age < tenuringThreshold && plan.isYoung(object) ? survivors.roomFor(size) : null;
+    Buffer buffer = age < plan.tenuringThreshold(object) ? survivors.roomFor(size) : null;
     boolean staysYoung = buffer != null;
     if (buffer == null) buffer = old.roomFor(size);
     if (buffer == null) return keepInPlace(object, header, size);
