@@ -39,6 +39,9 @@ public final class Metering {
   public static final int PUSH_ROOM = 64;
   public static final int POP_ROOM = 65;
 
+  /** Returns what the method's partial intrinsic gives, unless that declines. */
+  public static final int SHORTCUT = 66;
+
   private static final int FRAME_OVERHEAD = 24;
 
   private final MethodBody body;
@@ -66,7 +69,7 @@ public final class Metering {
   }
 
   public static boolean handles(int opcode) {
-    return opcode >= SPEND && opcode <= POP_ROOM;
+    return opcode >= SPEND && opcode <= SHORTCUT;
   }
 
   /** What a method's frame takes of a thread's stack room, however it is run. */
@@ -76,9 +79,11 @@ public final class Metering {
 
   /**
    * @param exposesRaces whether a thread may also lose its turn in the middle of {@code count++}
+   * @param hasShortcut whether compiled code would try a partial intrinsic first
    */
-  public static MethodBody addTo(MethodBody body, boolean exposesRaces) {
+  public static MethodBody addTo(MethodBody body, boolean exposesRaces, boolean hasShortcut) {
     Metering metering = new Metering(body);
+    if (hasShortcut) metering.add(0, SHORTCUT, 0);
     metering.findCheckpoints();
     if (exposesRaces) metering.splitUpdates();
     metering.prepayLoopTests();

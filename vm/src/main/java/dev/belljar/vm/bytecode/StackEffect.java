@@ -61,6 +61,7 @@ public record StackEffect(int taken, Kind result) {
       case Metering.SPEND,
           Metering.CHECKPOINT,
           Metering.SPEND_ON_ARRAY,
+          Metering.SHORTCUT,
           Metering.DESCEND,
           Metering.ASCEND ->
           new StackEffect(0, Kind.VOID);

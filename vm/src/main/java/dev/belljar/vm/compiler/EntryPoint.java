@@ -102,8 +102,7 @@ final class EntryPoint {
       DeoptCounter counter = new DeoptCounter(version);
       Graph graph = parse(thread, version, counter);
       counter.methods = List.copyOf(graph.methods);
-      if (osrPc == Graph.NOT_OSR)
-        root.profile.compiledSize = graph.size() / countingOverhead(thread);
+      if (osrPc == Graph.NOT_OSR) root.profile.compiledSize = graph.size() - graph.countingNodes;
       Isolate isolate = thread.isolate();
       if (isCharged) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
       versions = version + 1;
@@ -120,11 +119,6 @@ final class EntryPoint {
     }
   }
 
-  /** Counting fuel about doubles a graph, which must not keep the compiler from inlining. */
-  private static int countingOverhead(GuestThread thread) {
-    return thread.engine().options().metered() ? 2 : 1;
-  }
-
   private Graph parse(GuestThread thread, int version, DeoptCounter counter) {
     boolean speculates = tiering.thresholds.speculates();
     boolean compilesUnreached = !speculates || root.profile.deoptimizesOften();
@@ -137,7 +131,7 @@ final class EntryPoint {
             thread.isolate().owns(root.method())
                 ? target.onlyFor(thread.memory, !thread.engine().options().singleIsolate())
                 : target,
-            nodeBudget * countingOverhead(thread),
+            nodeBudget,
             compilesUnreached,
             speculates && version < CHANGING_TARGETS_VERSION,
             validity,

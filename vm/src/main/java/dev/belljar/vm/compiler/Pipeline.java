@@ -5,7 +5,7 @@ import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.passes.AddressLowering;
-import dev.belljar.vm.compiler.passes.FuelCoalescing;
+import dev.belljar.vm.compiler.passes.FuelLowering;
 import dev.belljar.vm.compiler.passes.GraphVerifier;
 import dev.belljar.vm.compiler.passes.Liveness;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
@@ -41,7 +41,7 @@ final class Pipeline {
   }
 
   static @Nullable HostClass emit(Graph graph) {
-    if (countsFuel(graph)) FuelCoalescing.run(graph);
+    if (countsFuel(graph)) FuelLowering.run(graph);
     AddressLowering.run(graph);
     assert GraphVerifier.verify(graph, "address lowering");
     Liveness liveness = new Liveness(graph);

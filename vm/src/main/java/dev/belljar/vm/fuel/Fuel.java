@@ -116,7 +116,8 @@ public final class Fuel {
   private void afterArrival(Scheduler turns, boolean isFirstRival) {
     Runner holder = turns.turn();
     if (holder == null) turns.pass(settled);
-    else if (isFirstRival && holder.isCurrentThread()) grant(holder);
+    // Compiled code keeps its slice in a register while it collects, so that must stay as it is.
+    else if (isFirstRival && holder.isCurrentThread() && holder.mayYield()) grant(holder);
   }
 
   public synchronized void dismiss(Runner runner) {

@@ -5,6 +5,7 @@ import static dev.belljar.vm.memory.Layout.ARRAY_ELEMENTS;
 import static dev.belljar.vm.memory.Layout.ARRAY_LENGTH;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.belljar.vm.bytecode.Metering;
 import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.profile.MethodProfile;
@@ -399,6 +400,15 @@ final class InnerLoop {
                     (U.getInt(null, thread.base + array) == thread.booleanArrayId
                         ? value & 1
                         : value));
+          continue;
+        }
+        case Metering.SPEND -> {
+          thread.fuel -= U.getInt(quick, at) >> 8;
+          continue;
+        }
+        case Metering.CHECKPOINT -> {
+          if (thread.fuel <= 0) break stop;
+          thread.fuel -= U.getInt(quick, at) >> 8;
           continue;
         }
         default -> {

@@ -7,6 +7,7 @@ import dev.belljar.vm.bytecode.Metering;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.UpperLayers;
 import dev.belljar.vm.stack.Frames;
 
 /**
@@ -55,6 +56,10 @@ final class Interpreter {
         sp = entry.enter(thread, fp + code.frameSize);
         pc = BackEdges.resumePoint(code, fp);
         if (pc < 0) return sp;
+      } else if (opcode == Metering.SHORTCUT) {
+        long result = thread.engine().shortcuts().tryRun(thread, code.method(), fp);
+        if (result != UpperLayers.Shortcuts.DECLINED) return result;
+        pc++;
       } else if (Metering.handles(opcode)) {
         sp = MeteringInstructions.execute(thread, code, fp, pc++, sp);
       } else if (Instruction.isSwitch(opcode)) {

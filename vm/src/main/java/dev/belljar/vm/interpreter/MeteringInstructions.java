@@ -8,10 +8,7 @@ import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.stack.Frames;
 
-/**
- * Executes the instructions of {@link Metering}. They stay out of the inner loop, which all guests
- * share.
- */
+/** Executes the instructions of {@link Metering}, where the inner loop has not. */
 final class MeteringInstructions {
   private MeteringInstructions() {}
 

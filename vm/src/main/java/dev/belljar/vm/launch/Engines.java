@@ -4,11 +4,14 @@ import dev.belljar.vm.bytecode.Metering;
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.Tiering;
+import dev.belljar.vm.compiler.intrinsics.InterpretedIntrinsics;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsics;
 import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.explain.ClassLog;
 import dev.belljar.vm.explain.Exhaustion;
 import dev.belljar.vm.explain.InitializerClues;
 import dev.belljar.vm.explain.LastMoment;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.guest.DormantClasses;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.jdk.NativeRegistry;
@@ -46,8 +49,7 @@ public final class Engines {
     UpperLayers.CodeProvider provider =
         method -> {
           Code code = natives.apply(method);
-          if (code == null && options.metered() && !method.isAbstract() && method.source().mayRun())
-            method.setBody(Metering.addTo(method.body(), !method.holder().isOfImage()));
+          if (code == null && options.metered()) addMetering(method);
           return decorator.apply(
               method, code != null ? code : new InterpretedCode(method, tiering));
         };
@@ -63,10 +65,17 @@ public final class Engines {
         options,
         new UpperLayers(
             provider,
+            new InterpretedIntrinsics(),
             new Verification(),
             DormantClasses::isStillValid,
             NewStatics::initialize,
             listeners,
             Callers::new));
+  }
+
+  private static void addMetering(VmMethod method) {
+    if (method.isAbstract() || !method.source().mayRun() || Prices.isFree(method)) return;
+    boolean hasShortcut = PartialIntrinsics.find(method) != null;
+    method.setBody(Metering.addTo(method.body(), !method.holder().isOfImage(), hasShortcut));
   }
 }

@@ -257,6 +257,8 @@ public final class CollectionDriver implements Roots, Crew {
     }
     if (!reporting.add(thread))
       return thread.raise(isolate.registry().global(Global.OUT_OF_MEMORY_ERROR));
+    // Whether there is room for a stack trace depends on how the code is run, so that is free.
+    long fuel = thread.fuel;
     try (var _ = thread.scope()) {
       for (IsolateListener each : isolate.listeners()) each.exhausted(thread, area);
       Handle error =
@@ -265,6 +267,7 @@ public final class CollectionDriver implements Roots, Crew {
       Backtrace.fill(thread, error);
       return thread.raise(error);
     } finally {
+      thread.fuel = fuel;
       reporting.remove(thread);
     }
   }

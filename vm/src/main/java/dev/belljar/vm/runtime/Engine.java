@@ -56,6 +56,10 @@ public final class Engine implements AutoCloseable {
     return layers;
   }
 
+  public UpperLayers.Shortcuts shortcuts() {
+    return layers.shortcuts();
+  }
+
   public UpperLayers.ClassLinker linker() {
     return layers.linker();
   }

@@ -16,6 +16,7 @@ import java.util.function.Function;
  */
 public record UpperLayers(
     CodeProvider code,
+    Shortcuts shortcuts,
     ClassLinker linker,
     Dormancy dormancy,
     AddedStatics addedStatics,
@@ -25,6 +26,14 @@ public record UpperLayers(
   public interface CodeProvider {
     /** The code for a method's first call. It runs no guest code and does not collect. */
     Code initialCode(VmMethod method);
+  }
+
+  /** Lets the interpreter skip the bytecode that compiled code skips, so that both count alike. */
+  public interface Shortcuts {
+    long DECLINED = Long.MIN_VALUE;
+
+    /** The method's result for the arguments in its frame, or {@link #DECLINED}. */
+    long tryRun(GuestThread thread, VmMethod method, long fp);
   }
 
   /** Links a class before it is initialised (JVMS 5.4). */

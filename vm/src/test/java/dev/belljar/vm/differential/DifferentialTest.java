@@ -81,15 +81,10 @@ class DifferentialTest {
     return suite(new InProcess(Sharing.WARM, COMPILE_EARLY), programs);
   }
 
-  /** The other groups use the network or processes, or fill the heap. */
   @TestFactory
   @Tag("long")
   Stream<DynamicTest> metered() {
-    return suite(
-        new Metered(),
-        programs.stream()
-            .filter(program -> program.name().matches("(compiler|core|linking)/.*"))
-            .toList());
+    return suite(new Metered(), programs);
   }
 
   @TestFactory

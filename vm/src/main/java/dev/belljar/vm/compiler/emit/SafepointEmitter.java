@@ -17,6 +17,7 @@ import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.passes.Spills;
 import dev.belljar.vm.compiler.support.Boxing;
+import dev.belljar.vm.compiler.support.FuelCalls;
 import dev.belljar.vm.compiler.support.RuntimeCalls;
 import dev.belljar.vm.compiler.support.VirtualCalls;
 import dev.belljar.vm.interpreter.InterpretedCode;
@@ -46,6 +47,7 @@ final class SafepointEmitter {
   private static final HostMethod BOX = HostMethod.of(RuntimeCalls.class, "box");
   private static final HostMethod TRY_INTEGER = HostMethod.of(Boxing.class, "tryInteger");
   private static final HostMethod TRY_LONG = HostMethod.of(Boxing.class, "tryLong");
+  private static final HostMethod PAY = HostMethod.of(FuelCalls.class, "pay");
   private static final HostMethod ARRAY = HostMethod.of(RuntimeCalls.class, "array");
 
   /**
@@ -164,12 +166,21 @@ final class SafepointEmitter {
       code.target(path.start());
       Node node = path.node();
       if (node.op == Op.ENTER && embeddable) leaveSmallHostStack();
+      pay(node.fuelOwed, node.roomOwed);
       if (isPlainCheck(node))
         joinSharedFault(
             node, sharedFaults.computeIfAbsent(node.subject(HostMethod.class).name(), _ -> path));
       else slowPath(node, path.resume());
     }
     sharedFaults.values().forEach(this::sharedFault);
+  }
+
+  private void pay(int fuel, int room) {
+    if (fuel == 0 && room == 0) return;
+    code.pushThread();
+    code.pushInt(fuel);
+    code.pushInt(room);
+    code.call(PAY);
   }
 
   /**
@@ -226,6 +237,7 @@ final class SafepointEmitter {
     if (node.op == Op.CHECK) return;
     locals.store(node);
     for (Node value : spills.at(node).cached()) memory.reload(value);
+    pay(-node.fuelOwed, -node.roomOwed);
     code.visitJumpInsn(GOTO, resume);
   }
 

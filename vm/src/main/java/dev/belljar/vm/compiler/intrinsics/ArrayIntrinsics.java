@@ -6,6 +6,7 @@ import static dev.belljar.vm.memory.Raw.UNSAFE;
 import dev.belljar.vm.classes.Shape;
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Raw;
@@ -37,6 +38,7 @@ public final class ArrayIntrinsics {
     long read = range(thread, source, from, count, shift);
     long written = range(thread, target, to, count, shift);
     if (read == 0 || written == 0) return DECLINED;
+    Prices.spendOnElements(thread, count);
     boolean holdsReferences = type.shape() == Shape.REFERENCE_ARRAY;
     if (holdsReferences) Barrier.beforeStores(thread, written, count << REFERENCE_SHIFT);
     copy(read, written, count << shift);
@@ -50,6 +52,7 @@ public final class ArrayIntrinsics {
     long read = range(thread, source, from, count, 0);
     long written = range(thread, target, to, count, 0);
     if (read == 0 || written == 0) return DECLINED;
+    Prices.spendOnElements(thread, count);
     copy(read, written, count);
     return 0;
   }
@@ -78,10 +81,11 @@ public final class ArrayIntrinsics {
   }
 
   /** The offset of the first byte that differs, or -1. It reads up to seven bytes past the ends. */
-  static int mismatch(long a, long b, int size) {
+  static int mismatch(ThreadContext thread, long a, long b, int size) {
     for (int at = 0; at < size; at += Long.BYTES) {
       long difference = UNSAFE.getLong(null, a + at) ^ UNSAFE.getLong(null, b + at);
       if (difference == 0) continue;
+      Prices.spendOnElements(thread, at);
       int found =
           at
               + ((Raw.BIG_ENDIAN
@@ -90,6 +94,7 @@ public final class ArrayIntrinsics {
                   >> 3);
       return found < size ? found : -1;
     }
+    Prices.spendOnElements(thread, size);
     return -1;
   }
 
@@ -107,7 +112,10 @@ public final class ArrayIntrinsics {
     if (shift < 0 || shift > Layout.WORD_SHIFT || length < 0 || length > MAX_BYTES >> shift)
       return DECLINED;
     return mismatch(
-            thread.elementPointer(a, aOffset), thread.elementPointer(b, bOffset), length << shift)
+            thread,
+            thread.elementPointer(a, aOffset),
+            thread.elementPointer(b, bOffset),
+            length << shift)
         >> shift;
   }
 
@@ -118,6 +126,7 @@ public final class ArrayIntrinsics {
             ? range(thread, array, from, length, 0)
             : 0;
     if (bytes == 0) return DECLINED;
+    Prices.spendOnElements(thread, length);
     int mask = basicType == T_UNSIGNED_BYTE ? 0xff : -1;
     int hash = initial;
     long end = bytes + length;
@@ -138,22 +147,26 @@ public final class ArrayIntrinsics {
     int length = length(thread, array);
     long start = range(thread, array, 0, length, 2);
     if (start == 0) return DECLINED;
+    Prices.spendOnElements(thread, length);
     for (int i = 0; i < length; i++) UNSAFE.putInt(null, start + ((long) i << 2), value);
     return 0;
   }
 
-  public static long fillBytes(ThreadContext thread, @Ref int array, byte value) {
+  public static long fillBytes(ThreadContext thread, @Ref int array, int value) {
     int length = length(thread, array);
     long start = range(thread, array, 0, length, 0);
     if (start == 0) return DECLINED;
-    UNSAFE.setMemory(null, start, length, value);
+    Prices.spendOnElements(thread, length);
+    UNSAFE.setMemory(null, start, length, (byte) value);
     return 0;
   }
 
   public static long newArray(ThreadContext thread, @Ref int component, int length) {
     VmClass type = component == 0 ? null : Mirrors.classOf(thread, component).existingArrayClass();
     int array = type == null ? 0 : thread.tryAllocateArray(type.id(), length, type.elementShift());
-    return array == 0 ? DECLINED : array;
+    if (array == 0) return DECLINED;
+    Prices.spendOnElements(thread, length);
+    return array;
   }
 
   /** {@code Object.clone}. The copy is young, so it needs no card marks. */
@@ -179,6 +192,7 @@ public final class ArrayIntrinsics {
     long content = range(thread, array, 0, length, type.elementShift());
     int copy = content == 0 ? 0 : thread.tryAllocateArray(type.id(), length, type.elementShift());
     if (copy == 0) return DECLINED;
+    Prices.spendOnElements(thread, length);
     copy(content, thread.pointer(copy) + Layout.ARRAY_ELEMENTS, length << type.elementShift());
     return copy;
   }

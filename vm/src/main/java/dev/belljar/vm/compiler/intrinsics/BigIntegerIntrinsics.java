@@ -4,6 +4,7 @@ import static dev.belljar.vm.compiler.intrinsics.PartialIntrinsics.*;
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 
@@ -29,6 +30,7 @@ public final class BigIntegerIntrinsics {
         || z == x
         || z == y
         || (long) xLength * yLength > MAX_DIGIT_PRODUCTS) return DECLINED;
+    Prices.spendOnProduct(thread, xLength, yLength);
     UNSAFE.setMemory(null, zStart, 4L * (xLength + yLength), (byte) 0);
     long yEnd = yStart + 4L * yLength;
     int left = xLength;
@@ -59,6 +61,7 @@ public final class BigIntegerIntrinsics {
     long outStart =
         offset < 0 ? 0 : range(thread, out, length(thread, out) - offset - length, length, 2);
     if (inStart == 0 || outStart == 0 || out == in) return DECLINED;
+    Prices.spendOnProduct(thread, length, 1);
     return (int) addProduct(outStart + 4L * length, inStart + 4L * length, length, k & DIGIT);
   }
 

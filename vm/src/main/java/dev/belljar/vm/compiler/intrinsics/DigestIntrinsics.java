@@ -5,6 +5,7 @@ import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.classes.ThreadContext;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import java.lang.reflect.Array;
@@ -148,6 +149,7 @@ public final class DigestIntrinsics {
     long state = range(thread, stateArray, 0, host.stateLength, family.stateShift);
     long input = range(thread, bytes, from, size, 0);
     if (state == 0 || input == 0) return false;
+    Prices.spendOnBytes(thread, size);
 
     UNSAFE.copyMemory(
         null, state, host.state, host.stateStart, (long) host.stateLength << family.stateShift);

@@ -7,7 +7,8 @@ package dev.belljar.vm.compiler.intrinsics;
  *
  * <p>It returns the result as a {@code long} or, having changed nothing, {@link
  * PartialIntrinsics#DECLINED}. The JDK's own code then runs. So it declines whatever would throw,
- * and whatever would take too long without a safepoint.
+ * and whatever would take too long without a safepoint. Only if it accepts does it spend fuel: what
+ * the native would, or else a price of its own, which the interpreter then pays too.
  *
  * @param jdkMethod the JDK method, as {@code class.name(descriptor)}
  */

@@ -10,6 +10,7 @@ import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
+import dev.belljar.vm.runtime.UpperLayers;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of {@link PartialIntrinsic}s. */
 public final class PartialIntrinsics {
-  public static final long DECLINED = Long.MIN_VALUE;
+  public static final long DECLINED = UpperLayers.Shortcuts.DECLINED;
 
   /** The most bytes that an intrinsic works through, which takes well under a millisecond. */
   static final int MAX_BYTES = 1 << 18;

@@ -5,6 +5,7 @@ import static dev.belljar.vm.compiler.intrinsics.PartialIntrinsics.range;
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.memory.Ref;
 import java.util.Arrays;
 import jdk.internal.misc.Unsafe;
@@ -23,6 +24,7 @@ public final class SortIntrinsics {
       ThreadContext thread, @Ref int sorter, @Ref int array, int bits, int from, int to) {
     long start = shortRun(thread, array, from, to, 2);
     if (start == 0) return DECLINED;
+    Prices.spendOnSorting(thread, to - from);
     int[] copy = new int[to - from];
     long base = Unsafe.ARRAY_INT_BASE_OFFSET;
     UNSAFE.copyMemory(null, start, copy, base, (long) copy.length * Integer.BYTES);
@@ -35,6 +37,7 @@ public final class SortIntrinsics {
       ThreadContext thread, @Ref int sorter, @Ref int array, int bits, int from, int to) {
     long start = shortRun(thread, array, from, to, 3);
     if (start == 0) return DECLINED;
+    Prices.spendOnSorting(thread, to - from);
     long[] copy = new long[to - from];
     long base = Unsafe.ARRAY_LONG_BASE_OFFSET;
     UNSAFE.copyMemory(null, start, copy, base, (long) copy.length * Long.BYTES);

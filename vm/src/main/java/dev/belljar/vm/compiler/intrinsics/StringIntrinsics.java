@@ -4,6 +4,7 @@ import static dev.belljar.vm.compiler.intrinsics.PartialIntrinsics.*;
 import static dev.belljar.vm.memory.Raw.UNSAFE;
 
 import dev.belljar.vm.classes.ThreadContext;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
@@ -23,7 +24,7 @@ public final class StringIntrinsics {
     int length = length(thread, a);
     if (a == 0 || b == 0 || length > MAX_BYTES) return DECLINED;
     return length == length(thread, b)
-            && ArrayIntrinsics.mismatch(bytes(thread, a), bytes(thread, b), length) < 0
+            && ArrayIntrinsics.mismatch(thread, bytes(thread, a), bytes(thread, b), length) < 0
         ? 1
         : 0;
   }
@@ -35,7 +36,7 @@ public final class StringIntrinsics {
     if (a == 0 || b == 0 || common > MAX_BYTES) return DECLINED;
     long first = bytes(thread, a);
     long second = bytes(thread, b);
-    int at = ArrayIntrinsics.mismatch(first, second, common);
+    int at = ArrayIntrinsics.mismatch(thread, first, second, common);
     return at < 0
         ? aLength - bLength
         : (UNSAFE.getByte(null, first + at) & 0xff) - (UNSAFE.getByte(null, second + at) & 0xff);
@@ -49,20 +50,22 @@ public final class StringIntrinsics {
       ThreadContext thread, @Ref int text, int wanted, int from, int end) {
     long start = wanted >>> 8 == 0 ? range(thread, text, from, end - from, 0) : 0;
     if (start == 0) return DECLINED;
-    int at = find(start, end - from, wanted);
+    int at = find(thread, start, end - from, wanted);
     return at < 0 ? -1 : from + at;
   }
 
   /** The offset of the first byte with this value, or -1. */
-  private static int find(long start, int size, int value) {
+  private static int find(ThreadContext thread, long start, int size, int value) {
     long pattern = value * LOW_BITS;
     for (int at = 0; at < size; at += Long.BYTES) {
       long word = firstByteLowest(UNSAFE.getLong(null, start + at)) ^ pattern;
       long zeros = (word - LOW_BITS) & ~word & HIGH_BITS;
       if (zeros == 0) continue;
+      Prices.spendOnElements(thread, at);
       int found = at + (Long.numberOfTrailingZeros(zeros) >> 3);
       return found < size ? found : -1;
     }
+    Prices.spendOnElements(thread, size);
     return -1;
   }
 
@@ -81,10 +84,12 @@ public final class StringIntrinsics {
     int first = UNSAFE.getByte(null, wanted) & 0xff;
     int places = length - from - wordLength + 1;
     for (int at = 0; at < places; at++) {
-      int skipped = find(start + at, places - at, first);
+      int skipped = find(thread, start + at, places - at, first);
       if (skipped < 0) break;
       at += skipped;
-      if (ArrayIntrinsics.mismatch(start + at, wanted, wordLength) < 0) return (long) from + at;
+      Prices.spendOnBytes(thread, 1);
+      if (ArrayIntrinsics.mismatch(thread, start + at, wanted, wordLength) < 0)
+        return (long) from + at;
     }
     return -1;
   }
@@ -92,6 +97,7 @@ public final class StringIntrinsics {
   public static long countPositives(ThreadContext thread, @Ref int array, int from, int length) {
     long start = range(thread, array, from, length, 0);
     if (start == 0) return DECLINED;
+    Prices.spendOnElements(thread, length);
     for (int at = 0; at < length; at += Long.BYTES) {
       long negatives = firstByteLowest(UNSAFE.getLong(null, start + at)) & HIGH_BITS;
       if (negatives != 0)
@@ -105,6 +111,7 @@ public final class StringIntrinsics {
     long bytes = range(thread, source, from, length, 0);
     long chars = range(thread, target, to, length, 1);
     if (bytes == 0 || chars == 0) return DECLINED;
+    Prices.spendOnElements(thread, length);
     for (int i = 0; i < length; i++)
       UNSAFE.putChar(null, chars + 2L * i, (char) (UNSAFE.getByte(null, bytes + i) & 0xff));
     return 0;
@@ -122,10 +129,17 @@ public final class StringIntrinsics {
 
   /** Copies chars as bytes until one is too large, and returns how many it copied. */
   private static long narrow(
-      Mutator thread, @Ref int source, int from, @Ref int target, int to, int length, int largest) {
+      ThreadContext thread,
+      @Ref int source,
+      int from,
+      @Ref int target,
+      int to,
+      int length,
+      int largest) {
     long chars = range(thread, source, from, length, 1);
     long bytes = range(thread, target, to, length, 0);
     if (bytes == 0 || chars == 0) return DECLINED;
+    Prices.spendOnElements(thread, length);
     for (int i = 0; i < length; i++) {
       char c = UNSAFE.getChar(null, chars + 2L * i);
       if (c > largest) return i;

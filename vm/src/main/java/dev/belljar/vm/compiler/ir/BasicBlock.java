@@ -29,6 +29,9 @@ public final class BasicBlock {
    */
   public @Nullable Node entryState;
 
+  /** For a loop header of metered code, the {@link Op#LOOP_STATE} with which it starts. */
+  public @Nullable Node iterationState;
+
   /** The block's place in {@link Graph#blocks}. */
   public int index = -1;
 

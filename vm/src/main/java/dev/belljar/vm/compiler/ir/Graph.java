@@ -49,6 +49,9 @@ public final class Graph {
    */
   public boolean isSampled;
 
+  /** How many of the parsed nodes only count fuel. They must not weigh against inlining. */
+  public int countingNodes;
+
   public Graph(
       InterpretedCode root, int osrPc, Target target, BiConsumer<GuestThread, DeoptPoint> onDeopt) {
     this.target = target;

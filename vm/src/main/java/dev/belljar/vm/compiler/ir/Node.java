@@ -61,8 +61,13 @@ public final class Node {
   /** Whether the time of this call to a host method grows with its arguments. */
   public boolean mayTakeLong;
 
-  /** Whether this call to a host method reads or changes the thread's fuel or stack room. */
+  /** Whether this call to a host method may read or change the thread's fuel. */
   public boolean touchesCount;
+
+  /** What metered code has spent and not yet counted here, which the node's slow path must. */
+  public int fuelOwed;
+
+  public int roomOwed;
 
   /** What the node may write, beyond the one place that a store names. */
   public Writes writes;
@@ -101,7 +106,11 @@ public final class Node {
   }
 
   public boolean countsFuel() {
-    return op == Op.SPEND || op == Op.CHECKPOINT || touchesCount;
+    return op == Op.SPEND || op == Op.CHECKPOINT;
+  }
+
+  public boolean isCheckpointGuard() {
+    return op == Op.GUARD && inputs[0].op == Op.CHECKPOINT;
   }
 
   public boolean isConstant() {

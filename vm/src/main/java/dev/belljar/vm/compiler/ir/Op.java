@@ -72,8 +72,15 @@ public enum Op {
   /** [fuel, stack room] Spends both, which are constants. Negative room is given back. */
   SPEND(Effect.LOCAL),
 
-  /** [fuel, stack room] As {@link #SPEND}, if there is enough of both. Gives whether there was. */
+  /**
+   * [reserve] Whether there is enough fuel and stack room to go on, once so much fuel is set aside.
+   * It may say no too early.
+   */
   CHECKPOINT(Effect.LOCAL),
+  /** What is left of the counted stack. */
+  STACK_ROOM(Effect.NONE),
+  /** [stack room] Restores it, in a handler. */
+  SET_STACK_ROOM(Effect.LOCAL),
 
   /** Takes the exception in flight. It starts a landing pad. */
   CAUGHT(Effect.LOCAL),

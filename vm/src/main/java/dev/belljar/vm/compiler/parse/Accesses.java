@@ -174,6 +174,7 @@ final class Accesses {
     Node length = knownLength(array);
     if (type == null || !type.isArray() || length == null || !Node.isSmallLength(length))
       return null;
+    if (parser.isMetered()) FuelCounting.spendOnElements(builder, length);
     Node copy = newArray(type, length);
     Kind kind = type.component().kind() == Kind.BOOLEAN ? Kind.BYTE : type.component().kind();
     for (int i = 0; i < length.number; i++) {
@@ -207,6 +208,7 @@ final class Accesses {
               lengths[0],
               lengths[1],
               constant);
+      small.touchesCount = true;
       array =
           builder.add(
               Op.OR_ELSE,

@@ -12,6 +12,7 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.compiler.intrinsics.PartialIntrinsic;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsics;
 import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.Graph;
@@ -180,7 +181,7 @@ final class Activation {
     }
     setArguments(arguments);
     builder.add(Op.ENTER, Kind.VOID, null);
-    PartialIntrinsic intrinsic = parser.intrinsics.findPartial(method());
+    PartialIntrinsic intrinsic = PartialIntrinsics.find(method());
     if (intrinsic != null) parser.intrinsics.callPartial(intrinsic, method(), arguments, returns);
   }
 
@@ -195,6 +196,8 @@ final class Activation {
       value.number = slot;
       slots[slot] = value;
     }
+    // One test of the stack room here serves all the code.
+    if (parser.isMetered()) FuelCounting.checkpoint(this);
   }
 
   /** Parses the method in place of a call, and leaves the cursor after it. */
@@ -304,6 +307,11 @@ final class Activation {
             slot -> !order.reducible() || slot >= body.maxLocals() || changed.get(slot),
             order.reducible() ? null : onEntry,
             entryState));
+    if (entryState != null && parser.isMetered()) {
+      header.loopHeader().iterationState =
+          state(block.live).place(builder, Op.LOOP_STATE, DeoptPoint.Reason.CHECKPOINT);
+      builder.graph.countingNodes++;
+    }
   }
 
   /**

@@ -48,9 +48,9 @@ final class GraphBuilder {
     this.block = graph.entry;
   }
 
-  /** The number of nodes placed so far. */
+  /** The number of nodes placed so far, apart from those that count fuel. */
   int size() {
-    return size;
+    return size - graph.countingNodes;
   }
 
   boolean isReachable() {
@@ -61,8 +61,11 @@ final class GraphBuilder {
     return block == null || block.cold;
   }
 
+  /** Whether the cursor is in the block, which has done nothing yet but spend fuel. */
   boolean isAtStartOf(BasicBlock other) {
-    return block == other && other.nodes.isEmpty();
+    if (block != other) return false;
+    for (Node node : other.nodes) if (node.op != Op.SPEND) return false;
+    return true;
   }
 
   Facts facts() {

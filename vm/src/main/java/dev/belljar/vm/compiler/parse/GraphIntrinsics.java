@@ -13,6 +13,7 @@ import dev.belljar.vm.compiler.ir.HostMethod;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
 import dev.belljar.vm.compiler.support.Boxing;
+import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.guest.Forwarders;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.Allocation;
@@ -45,11 +46,9 @@ final class GraphIntrinsics {
   /** Returns null if the method needs an ordinary call. */
   @Nullable Node tryCall(VmMethod method, Node[] arguments) {
     if (!method.holder().isOfImage()) return null;
-    if (isMetered() && method.name().equals("reachabilityFence"))
-      builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.KEEP_ALIVE, arguments);
-    // Metered code must run all the bytecode that the interpreter would, and pay for each array.
-    boolean makesArray = method.name().equals("newArray") || method.name().equals("clone");
-    if (isMetered() && (!(method.baseline instanceof NativeCode) || makesArray)) return null;
+    // Metered code must run all the bytecode that the interpreter would pay for.
+    if (parser.isMetered() && !(method.baseline instanceof NativeCode) && !Prices.isFree(method))
+      return null;
     Node result =
         switch (method.holder().name()) {
           case "java/lang/Object" ->
@@ -85,17 +84,6 @@ final class GraphIntrinsics {
         : result;
   }
 
-  private boolean isMetered() {
-    return parser.thread.engine().options().metered();
-  }
-
-  /** Null if the method has none, or if metered code would then count otherwise. */
-  @Nullable PartialIntrinsic findPartial(VmMethod method) {
-    boolean countsAlike =
-        method.name().equals("arraycopy") || method.name().equals("isAssignableFrom");
-    return isMetered() && !countsAlike ? null : PartialIntrinsics.find(method);
-  }
-
   /** Makes one node of {@code valueOf}, which can be dropped if the value is only unboxed again. */
   private @Nullable Node box(VmMethod method, Node[] arguments) {
     if (!method.name().equals("valueOf")
@@ -126,9 +114,8 @@ final class GraphIntrinsics {
    * barrier.
    */
   private @Nullable Node unsafeAccess(VmMethod method, Node[] arguments) {
-    if (!(method.baseline instanceof NativeCode code)
-        || !code.isLeaf()
-        || !method.descriptor().startsWith("(Ljava/lang/Object;J")) return null;
+    if (!(method.baseline instanceof NativeCode code) || !code.isLeaf() || !isUnsafeAccess(method))
+      return null;
     Kind kind =
         arguments.length == 3 ? method.signature().result() : method.signature().argument(3);
     String type =
@@ -176,11 +163,10 @@ final class GraphIntrinsics {
     HostMethod host = HostMethod.of(intrinsic.provider(), intrinsic.name());
     if (method.name().equals("arraycopy") && isByteArray(arguments[0]) && isByteArray(arguments[2]))
       host = HostMethods.COPY_BYTES;
+    boolean isPure = intrinsic.effect() == PartialIntrinsic.Effect.READS && !parser.isMetered();
     Node bits =
-        builder.graph.create(
-            intrinsic.effect() == PartialIntrinsic.Effect.READS ? Op.HOST_FUNCTION : Op.HOST_CALL,
-            Kind.LONG,
-            arguments);
+        builder.graph.create(isPure ? Op.HOST_FUNCTION : Op.HOST_CALL, Kind.LONG, arguments);
+    bits.touchesCount = true;
     bits.subject = host;
     bits.mayTakeLong = true;
     bits.writes =
@@ -194,8 +180,6 @@ final class GraphIntrinsics {
     GraphBuilder.Cursor otherwise =
         builder.branch(declined, Condition.NOT_EQUAL, builder.intConstant(0));
     Kind kind = method.signature().result().onStack();
-    if (isMetered() && method.name().equals("arraycopy"))
-      FuelCounting.spendOnElements(builder, arguments[4]);
     if (kind == Kind.VOID) {
       done.arrive();
     } else {
@@ -236,11 +220,20 @@ final class GraphIntrinsics {
     HostMethod host = HostMethod.of(code.target());
     Node[] passed =
         Arrays.copyOf(arguments, code.target().getParameterCount() - (host.takesThread() ? 1 : 0));
-    return builder.add(
-        code.isPure() ? Op.HOST_FUNCTION : Op.HOST_CALL,
-        method.signature().result().onStack(),
-        host,
-        passed);
+    Node call =
+        builder.add(
+            code.isPure() ? Op.HOST_FUNCTION : Op.HOST_CALL,
+            method.signature().result().onStack(),
+            host,
+            passed);
+    call.touchesCount = !code.isPure() && host.takesThread() && !isUnsafeAccess(method);
+    return call;
+  }
+
+  private static boolean isUnsafeAccess(VmMethod method) {
+    return method.holder().name().equals("jdk/internal/misc/Unsafe")
+        && method.descriptor().startsWith("(Ljava/lang/Object;J")
+        && !method.name().contains("Memory");
   }
 
   /** Answers a question about a class that is not known, with the cache of subtype checks. */
@@ -308,7 +301,9 @@ final class GraphIntrinsics {
     VmClass component = parser.statics.knownClass(arguments[0]);
     if (component == null || component.kind() == Kind.VOID || component.isArray()) return null;
     VmClass type = parser.thread.classes.arrayOf(component);
-    return parser.links.mayName(type) ? parser.accesses.newArray(type, arguments[1]) : null;
+    if (!parser.links.mayName(type)) return null;
+    if (parser.isMetered()) FuelCounting.spendOnElements(builder, arguments[1]);
+    return parser.accesses.newArray(type, arguments[1]);
   }
 
   private @Nullable Node allocateInstance(Node mirror) {

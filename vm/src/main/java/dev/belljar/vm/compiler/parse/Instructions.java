@@ -97,12 +97,11 @@ final class Instructions {
             builder.add(Op.HOST_CALL, Kind.INT, HostMethods.TRY_ENTER, object),
             object);
       }
-      case MONITOREXIT ->
-          builder.check(
-              builder.add(Op.HOST_CALL, Kind.INT, HostMethods.TRY_EXIT, popNonNull()),
-              Condition.NOT_EQUAL,
-              builder.intConstant(0),
-              HostMethods.NOT_OWNER);
+      case MONITOREXIT -> {
+        Node exit = builder.add(Op.HOST_CALL, Kind.INT, HostMethods.TRY_EXIT, popNonNull());
+        exit.touchesCount = true; // Waking a rival shortens the slice.
+        builder.check(exit, Condition.NOT_EQUAL, builder.intConstant(0), HostMethods.NOT_OWNER);
+      }
       default -> throw new IllegalArgumentException("opcode " + opcode);
     }
   }

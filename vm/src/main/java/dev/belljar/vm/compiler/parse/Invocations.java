@@ -8,6 +8,7 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.compiler.intrinsics.PartialIntrinsic;
+import dev.belljar.vm.compiler.intrinsics.PartialIntrinsics;
 import dev.belljar.vm.compiler.ir.Callee;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
@@ -119,7 +120,7 @@ final class Invocations {
   private Node inlineOrCall(Call call, VmMethod method) {
     Node result = parser.intrinsics.tryCall(method, call.arguments());
     if (result != null) return result;
-    PartialIntrinsic intrinsic = parser.intrinsics.findPartial(method);
+    PartialIntrinsic intrinsic = PartialIntrinsics.find(method);
     if (intrinsic != null) return partialIntrinsic(call, method, intrinsic);
     if (parser.links.codeToInline(method) instanceof InterpretedCode callee
         && InliningPolicy.inlines(call.caller(), callee, call.frequency(), call.arguments())) {

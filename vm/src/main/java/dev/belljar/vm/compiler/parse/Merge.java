@@ -36,6 +36,10 @@ final class Merge {
     return !arrivals.isEmpty();
   }
 
+  BasicBlock loopHeader() {
+    return Objects.requireNonNull(header);
+  }
+
   boolean isOpenLoop() {
     return header != null;
   }
@@ -116,6 +120,8 @@ final class Merge {
       path.block().nodes.removeLast();
       path.block().successors.clear();
       builder.resume(path);
+      for (Node price : Objects.requireNonNull(meeting).nodes)
+        FuelCounting.spend(builder, price.inputs[0].number, price.inputs[1].number);
       GraphBuilder.Cursor otherwise = builder.branch(phi.inputs[i], condition, right);
       holds.arrive();
       builder.resume(otherwise);

@@ -45,6 +45,10 @@ public final class Parser {
     return parser.builder.graph;
   }
 
+  boolean isMetered() {
+    return thread.engine().options().metered();
+  }
+
   /** What a descriptor says of a value, if the class that it names happens to be loaded. */
   ReferenceInfo declared(VmClass holder, String descriptor) {
     if (descriptor.length() == 1 || descriptor.equals("Ljava/lang/Object;"))

@@ -3,6 +3,7 @@ package dev.belljar.vm.compiler.parse;
 import dev.belljar.vm.bytecode.ControlFlow;
 import dev.belljar.vm.bytecode.ControlFlow.BytecodeBlock;
 import dev.belljar.vm.bytecode.Instruction;
+import dev.belljar.vm.bytecode.Metering;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.compiler.ir.Node;
 import java.util.ArrayList;
@@ -45,7 +46,8 @@ record Unrolling(List<BytecodeBlock> blocks, long iterations) {
       if (block.isHandler || (block != header && order.loops().containsKey(block))) return null;
       blocks.add(block);
       for (int pc = block.start; pc < block.end; pc++)
-        size += Instruction.isInvoke(frame.body.opcode(pc)) ? CALL_SIZE : 1;
+        if (!Metering.handles(frame.body.opcode(pc)))
+          size += Instruction.isInvoke(frame.body.opcode(pc)) ? CALL_SIZE : 1;
     }
     return size * iterations <= MAX_SIZE ? new Unrolling(blocks, iterations) : null;
   }

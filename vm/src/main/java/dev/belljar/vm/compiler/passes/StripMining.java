@@ -69,7 +69,9 @@ final class StripMining {
   static boolean suits(CountedLoop loop) {
     BasicBlock header = loop.loop().header();
     // The header runs once more for each strip.
-    for (Node node : header.nodes) if (node.writesMemory() || node.countsFuel()) return false;
+    for (Node node : header.nodes) if (node.writesMemory()) return false;
+    if (!StripFuel.suits(loop))
+      for (Node node : header.nodes) if (node.countsFuel() || node.touchesCount) return false;
     for (BasicBlock block : loop.members()) {
       for (Node node : block.nodes) {
         boolean ownPoll =
@@ -92,8 +94,10 @@ final class StripMining {
   static void run(Graph graph, CountedLoop loop, List<Node> hoisted, Dominators dominators) {
     Preheader preheader = new Preheader(graph, loop.loop());
     Node first = loop.counter().inputs[0];
+    boolean paysByStrip = StripFuel.suits(loop);
     StripMining strips = new StripMining(graph, loop);
     strips.lowerAccesses(hoisted, dominators);
+    if (paysByStrip) StripFuel.hoistTest(loop, strips.outer, strips.length);
     Vectorization.tryStaging(loop, strips.streams, preheader, first, strips.between, strips.length);
     strips.pollBetweenStrips();
   }
@@ -146,6 +150,7 @@ final class StripMining {
     after.predecessors.clear();
     between.block.linkTo(after);
     again.linkTo(outer.block);
+    StripFuel.refundHeader(header, new Appender(graph, again));
   }
 
   private Node stripLength() {

@@ -61,6 +61,7 @@ final class VectorShape {
     for (BasicBlock block : loop.members())
       for (Node node : block.nodes)
         if (node.op != Op.POLL
+            && node.op != Op.SPEND
             && node != block.last()
             && !accesses.contains(node)
             && !hasVectorForm(node, isNarrow(stored))) return false;

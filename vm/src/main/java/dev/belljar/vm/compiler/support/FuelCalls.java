@@ -12,16 +12,24 @@ public final class FuelCalls {
     if (room != 0) thread.stackRoom -= room;
   }
 
-  public static boolean hasMoreThan(ThreadContext thread, int fuel, int room) {
-    return thread.fuel > fuel && (room == 0 || thread.stackRoom >= room);
+  public static long fuel(ThreadContext thread) {
+    return thread.fuel;
+  }
+
+  public static void setFuel(ThreadContext thread, long fuel) {
+    thread.fuel = fuel;
+  }
+
+  public static boolean suffices(ThreadContext thread, long left, int fuel, int room) {
+    return left > fuel && (room == 0 || thread.stackRoom >= room);
   }
 
   public static void spendOnElements(ThreadContext thread, int count) {
     Prices.spendOnElements(thread, count);
   }
 
-  public static int stackRoom(ThreadContext thread) {
-    return thread.stackRoom;
+  public static int stackRoom(ThreadContext thread, int owed) {
+    return thread.stackRoom - owed;
   }
 
   public static void setStackRoom(ThreadContext thread, int room) {
