@@ -137,6 +137,10 @@ public class Fuelled {
             List.of(Runtime.getRuntime().availableProcessors(), dive(0))));
   }
 
+  public static void run() {
+    while (true) count++;
+  }
+
   /** Tells the host of every thousandth step. */
   public static void count(Runnable host) {
     for (int i = 1; i <= 3000; i++) if (i % 1000 == 0) host.run();

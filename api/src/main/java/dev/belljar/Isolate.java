@@ -277,7 +277,8 @@ public final class Isolate implements AutoCloseable {
    * Makes a task, which runs only while it is given fuel. The isolate must be {@linkplain
    * Settings.Builder#deterministic deterministic}, and can have one unfinished task at a time.
    *
-   * @param calls calls into this isolate. It runs on a thread of its own.
+   * @param calls calls into this isolate. It runs on a virtual thread of its own, which the thread
+   *     that resumes the task carries.
    */
   public Task task(Runnable calls) {
     if (!isolate.isDeterministic())

@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import dev.belljar.vm.embedding.Fiber;
 import dev.belljar.vm.fuel.Allowance;
 import dev.belljar.vm.fuel.Fuel;
 import java.util.Objects;
@@ -24,13 +25,10 @@ public final class Task {
     FINISHED
   }
 
-  /** Turns are often shorter than it takes to put a thread to sleep and wake it. */
-  private static final long SPIN_NANOS = 100_000;
-
   private final dev.belljar.vm.runtime.Isolate isolate;
   private final Fuel fuel;
   private final Allowance allowance;
-  private final Thread worker;
+  private final Fiber worker;
 
   /** Null while the task runs. */
   private volatile @Nullable State state = State.PAUSED;
@@ -43,7 +41,10 @@ public final class Task {
     this.isolate = isolate;
     fuel = Objects.requireNonNull(isolate.fuel());
     allowance = fuel.ration(() -> handBack(State.OUT_OF_FUEL));
-    worker = Thread.ofPlatform().name("belljar-task").daemon().unstarted(() -> run(calls));
+    worker =
+        new Fiber(
+            () -> run(calls),
+            () -> isolate.kill("the thread that resumed its task was interrupted"));
   }
 
   private void run(Runnable calls) {
@@ -79,8 +80,8 @@ public final class Task {
 
   private void proceed(long portion) {
     resumer = Thread.currentThread();
-    if (isolate.hasEnded() && worker.getState() != Thread.State.NEW) {
-      awaitState(State.FINISHED);
+    if (isolate.hasEnded() && worker.hasStarted()) {
+      worker.carryUntil(() -> state == State.FINISHED, null);
       return;
     }
     synchronized (this) {
@@ -89,29 +90,13 @@ public final class Task {
       state = allowance.left() > 0 ? null : State.OUT_OF_FUEL;
       if (state != null) return;
     }
-    if (worker.getState() == Thread.State.NEW) worker.start();
-    else LockSupport.unpark(waiter);
-    awaitState(null);
+    worker.carryUntil(() -> state != null, waiter);
   }
 
   /**
-   * @param wanted null for any
+   * From a callback: makes {@link #resume} return, and waits for the next. A static initialiser of
+   * the host's must not call it, since a virtual thread cannot leave its carrier there.
    */
-  private void awaitState(@Nullable State wanted) {
-    boolean interrupted = false;
-    long start = System.nanoTime();
-    while (wanted == null ? state == null : state != wanted) {
-      if (Thread.interrupted()) {
-        interrupted = true;
-        isolate.kill("the thread that resumed its task was interrupted");
-      }
-      if (System.nanoTime() - start < SPIN_NANOS) Thread.yield();
-      else LockSupport.park();
-    }
-    if (interrupted) Thread.currentThread().interrupt();
-  }
-
-  /** From a callback: makes {@link #resume} return, and waits for the next. */
   public void pause() {
     checkInCallback();
     handBack(State.PAUSED);

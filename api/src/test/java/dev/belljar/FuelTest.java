@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -159,6 +161,53 @@ class FuelTest {
       assertEquals(
           "[OUT_OF_FUEL, PAUSED, OUT_OF_FUEL, PAUSED, OUT_OF_FUEL, PAUSED, FINISHED]",
           states.toString());
+    }
+  }
+
+  /** Its guest calls {@link Task#pause} three times. */
+  private static Task pausing(Isolate isolate) {
+    Counting guest = isolate.statics(Counting.class, "Fuelled");
+    Task[] task = new Task[1];
+    return task[0] = isolate.task(() -> guest.count(() -> task[0].pause()));
+  }
+
+  @Test
+  void anyThreadCanResumeATask() throws Exception {
+    try (Isolate isolate = Guests.ENGINE.open(seeded(0))) {
+      Task task = pausing(isolate);
+      for (Thread.Builder kind :
+          List.of(Thread.ofPlatform(), Thread.ofVirtual(), Thread.ofPlatform())) {
+        FutureTask<Task.State> turn = new FutureTask<>(() -> task.resume(PLENTY));
+        kind.start(turn);
+        assertEquals(Task.State.PAUSED, turn.get());
+      }
+      assertEquals(Task.State.FINISHED, task.resume(PLENTY));
+    }
+  }
+
+  @Test
+  void anInterruptDuringATurnKillsAndIsKept() {
+    try (Isolate isolate = Guests.ENGINE.open(seeded(0))) {
+      Counting guest = isolate.statics(Counting.class, "Fuelled");
+      Thread resumer = Thread.currentThread();
+      Task task = isolate.task(() -> guest.count(resumer::interrupt));
+      assertThrows(IsolateEndedException.class, () -> task.resume(PLENTY));
+      assertTrue(Thread.interrupted());
+    }
+  }
+
+  @Test
+  void theLimitOnCpuTimeBindsATask() {
+    Limits.Builder limits = Limits.builder().cpu(Duration.ofMillis(200));
+    try (Isolate isolate = Guests.ENGINE.open(Guests.programs(limits).deterministic(0).build())) {
+      Task task = isolate.task(isolate.statics(Runnable.class, "Fuelled"));
+      IsolateEndedException ended =
+          assertThrows(
+              IsolateEndedException.class,
+              () -> {
+                while (true) task.resume(100_000);
+              });
+      assertEquals(new Outcome.Exceeded(Outcome.Limit.CPU), ended.outcome());
     }
   }
 

@@ -33,6 +33,7 @@ import picocli.CommandLine.Parameters;
       Kills.class,
       Reports.class,
       Calls.class,
+      Turns.class,
       Transfers.class
     },
     sortOptions = false,
@@ -98,6 +99,9 @@ public final class Bench implements Callable<Integer> {
       description = "Add Belljar's library, in a JVM without tuning flags.")
   private boolean library;
 
+  @Option(names = "--fuel", description = "Only compare Belljar with and without counting fuel.")
+  private boolean fuel;
+
   @Option(names = "--espresso", description = "Add Espresso, which Maven first fetches (450 MiB).")
   private boolean espresso;
 
@@ -154,9 +158,9 @@ public final class Bench implements Callable<Integer> {
     if (folder != null && !setNames.isEmpty()) {
       throw new IllegalArgumentException("give --set or --workloads, not both");
     }
-    if (write && (folder != null || !filters.isEmpty() || !belljarOptions.isEmpty())) {
+    if (write && (folder != null || fuel || !filters.isEmpty() || !belljarOptions.isEmpty())) {
       throw new IllegalArgumentException(
-          "--write records whole sets on Belljar as it ships: leave out names, --workloads and --option");
+          "--write records whole sets on Belljar as it ships: leave out names, --workloads, --fuel and --option");
     }
   }
 
@@ -208,6 +212,11 @@ public final class Bench implements Callable<Integer> {
 
   private List<Contender> contenders(WorkloadSet set, Path scratch)
       throws IOException, InterruptedException {
+    double usual = seconds == null ? set.seconds() : seconds;
+    if (fuel) {
+      Jvm plain = Jvm.belljar(repository, belljarOptions);
+      return List.of(new Contender(plain, usual), new Contender(plain.countingFuel(), usual));
+    }
     Map<Role, Jvm> jvms = new EnumMap<>(Role.class);
     jvms.put(Role.HOTSPOT, Jvm.HOTSPOT);
     jvms.put(Role.BELLJAR, Jvm.belljar(repository, belljarOptions));
@@ -220,7 +229,6 @@ public final class Bench implements Callable<Integer> {
     if (espresso || set == WorkloadSet.ESPRESSO) {
       jvms.put(Role.ESPRESSO, Espresso.install(repository, scratch.resolve("espresso")));
     }
-    double usual = seconds == null ? set.seconds() : seconds;
     List<Contender> contenders = new ArrayList<>();
     jvms.forEach(
         (role, jvm) ->

@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Some workloads on some JVMs, of which HotSpot is the first. */
+/** Some workloads on some JVMs, of which the first is the oracle. */
 record Comparison(List<Workload> workloads, List<Contender> contenders) {
 
   /** Runs one process at a time, and each workload on all JVMs before the next, to offset drift. */

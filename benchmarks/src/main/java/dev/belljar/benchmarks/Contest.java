@@ -14,8 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,12 +28,14 @@ final class Contest implements Callable<Integer> {
   private static final int RUNS = 4;
   private static final String INPUT = "input";
   private static final String EXPECTED = "expected";
-  private static final Pattern CHARGED = Pattern.compile("\"cpuMillis\":([\\d.]+)");
 
   @Option(
       names = "--set",
       description = "tuned (the default) or held-out, which is never to be profiled.")
   private String set = "tuned";
+
+  @Option(names = "--fuel", description = "Only show how much fuel each spends in a second.")
+  private boolean fuel;
 
   @Parameters(paramLabel = "NAME", description = "Only solutions whose name contains one of these.")
   private List<String> filters = new ArrayList<>();
@@ -47,6 +47,25 @@ final class Contest implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<Path> solutions = prepare();
+    if (fuel) showFuel(solutions);
+    else compare(solutions);
+    return 0;
+  }
+
+  private void showFuel(List<Path> solutions) throws IOException, InterruptedException {
+    List<String> results = runBatch(solutions, ",\"maxFuel\":1e18");
+    System.out.printf("| solution | fuel | billions a second, in each run |%n|---|--:|---|%n");
+    for (int i = 0; i < results.size(); i++) {
+      long spent = Worker.number(results.get(i), "fuel");
+      if (i % RUNS == 0)
+        System.out.printf("| %-14s | %11d |", solutions.get(i / RUNS).getFileName(), spent);
+      System.out.printf(
+          Locale.ROOT, " %.1f", spent / 1e6 / Worker.number(results.get(i), "cpuMillis"));
+      if (i % RUNS == RUNS - 1) System.out.println(" |");
+    }
+  }
+
+  private void compare(List<Path> solutions) throws IOException, InterruptedException {
     double[] hotSpot = new double[solutions.size()];
     double[] run = new double[solutions.size()];
     for (int i = 0; i < hotSpot.length; i++) {
@@ -72,7 +91,6 @@ final class Contest implements Callable<Integer> {
     for (double sum : logarithms)
       System.out.printf(Locale.ROOT, " %.2f |", Math.exp(sum / hotSpot.length));
     System.out.println();
-    return 0;
   }
 
   /** Gives each solution a folder of its name, with its classes and its input. */
@@ -115,27 +133,31 @@ final class Contest implements Callable<Integer> {
     return 10.0 * (Long.parseLong(fields[13]) + Long.parseLong(fields[14]));
   }
 
-  private double[] inBatch(List<Path> solutions) throws IOException, InterruptedException {
+  private List<String> runBatch(List<Path> solutions, String moreFields)
+      throws IOException, InterruptedException {
     List<String> jobs = new ArrayList<>();
     for (Path solution : solutions) {
       String job =
-          "{\"classpath\":[\"%s\"],\"main\":\"%s\",\"maxHeap\":\"512m\",\"stdin\":\"%s\"}"
-              .formatted(solution, solution.getFileName(), escaped(solution.resolve(INPUT)));
+          "{\"classpath\":[\"%s\"],\"main\":\"%s\",\"maxHeap\":\"512m\",\"stdin\":\"%s\"%s}"
+              .formatted(
+                  solution, solution.getFileName(), escaped(solution.resolve(INPUT)), moreFields);
       jobs.addAll(Collections.nCopies(RUNS, job));
     }
-    List<String> results =
-        execute(
-            List.of(belljar, "batch", "--parallel=1", "-"),
-            Files.write(scratch.resolve("jobs"), jobs),
-            scratch.resolve("results"));
+    return execute(
+        List.of(belljar, "batch", "--parallel=1", "-"),
+        Files.write(scratch.resolve("jobs"), jobs),
+        scratch.resolve("results"));
+  }
+
+  private double[] inBatch(List<Path> solutions) throws IOException, InterruptedException {
+    List<String> results = runBatch(solutions, "");
     double[] slowest = new double[solutions.size()];
-    for (int i = 0; i < jobs.size(); i++) {
+    for (int i = 0; i < results.size(); i++) {
       Path solution = solutions.get(i / RUNS);
-      Matcher charged = CHARGED.matcher(results.get(i));
-      if (!results.get(i).contains("\"stdout\":\"" + escaped(solution.resolve(EXPECTED)) + "\"")
-          || !charged.find())
+      if (!results.get(i).contains("\"stdout\":\"" + escaped(solution.resolve(EXPECTED)) + "\""))
         throw new IOException(solution + " printed something else in a batch");
-      slowest[i / RUNS] = Math.max(slowest[i / RUNS], Double.parseDouble(charged.group(1)));
+      slowest[i / RUNS] =
+          Math.max(slowest[i / RUNS], (double) Worker.number(results.get(i), "cpuMillis"));
     }
     return slowest;
   }

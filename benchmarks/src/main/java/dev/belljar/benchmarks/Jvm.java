@@ -42,6 +42,13 @@ record Jvm(String name, List<String> command, Map<String, String> variables) {
     return new Jvm("Belljar", command);
   }
 
+  /** For Belljar. */
+  Jvm countingFuel() {
+    List<String> counting = new ArrayList<>(command);
+    counting.add("--max-fuel=1e18");
+    return new Jvm("with fuel", counting);
+  }
+
   Output run(Path classes, List<String> mainAndArguments, Duration patience)
       throws IOException, InterruptedException, Failure {
     return run(List.of(classes), mainAndArguments, patience);

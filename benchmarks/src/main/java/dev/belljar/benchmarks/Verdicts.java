@@ -1,5 +1,7 @@
 package dev.belljar.benchmarks;
 
+import static dev.belljar.benchmarks.Worker.number;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -102,11 +102,5 @@ final class Verdicts implements Callable<Integer> {
   private String job(Path solution, long millis) {
     return "{\"source\":\"%s\",\"stdinFile\":\"%s\",\"maxHeap\":\"512m\",\"maxCpu\":\"%dms\",\"maxTime\":\"5m\"}"
         .formatted(solution, inputOf(solution), millis);
-  }
-
-  /** Zero if the result has no such field. */
-  private static long number(String result, String field) {
-    Matcher value = Pattern.compile("\"" + field + "\":(\\d+)").matcher(result);
-    return value.find() ? Long.parseLong(value.group(1)) : 0;
   }
 }

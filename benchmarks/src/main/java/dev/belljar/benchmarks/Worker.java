@@ -40,6 +40,12 @@ final class Worker implements AutoCloseable {
     return new Jvm.Output(printed.group(1), time);
   }
 
+  /** Zero if the result has no such field. */
+  static long number(String result, String field) {
+    Matcher value = Pattern.compile("\"" + field + "\":(\\d+)").matcher(result);
+    return value.find() ? Long.parseLong(value.group(1)) : 0;
+  }
+
   String ask(String job) throws IOException {
     process.outputWriter().append(job).append('\n').flush();
     return String.valueOf(process.inputReader().readLine());

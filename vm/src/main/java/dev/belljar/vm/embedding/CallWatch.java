@@ -107,7 +107,7 @@ final class CallWatch {
     Thread host = call.host;
     Meter meter = isolate.meter();
     Carrier carrier = caller.carrier();
-    long clock = Watchdog.cpuTime(host) + (carrier == null ? 0 : meter.chargedTo(carrier));
+    long clock = call.clock() + (carrier == null ? 0 : meter.chargedTo(carrier));
     long now = meter.wallTime();
     if (host.isInterrupted()) Watchdog.delegate(isolate, () -> caller.cancel(host));
     boolean isInCallback = caller.thread.callbacks > 0 && !caller.thread.isRunning();

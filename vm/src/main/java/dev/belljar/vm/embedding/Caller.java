@@ -5,6 +5,7 @@ import dev.belljar.vm.host.grant.Quota;
 import dev.belljar.vm.runtime.Carrier;
 import dev.belljar.vm.runtime.Embedder;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.Watchdog;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,7 @@ final class Caller implements Embedder.Lender {
   static final class Call {
     final Thread host;
     final Callers.Allowance allowance;
+    final @Nullable Fiber fiber;
     boolean isOver;
 
     /** The watchdog's notes. */
@@ -62,6 +64,16 @@ final class Caller implements Embedder.Lender {
     Call(Thread host, Callers.Allowance allowance) {
       this.host = host;
       this.allowance = allowance;
+      this.fiber = host.isVirtual() ? Fiber.current() : null;
+    }
+
+    /** Of all virtual threads, only a fiber has one, and may keep its carrier for long. */
+    boolean hasClock() {
+      return fiber != null || !host.isVirtual();
+    }
+
+    long clock() {
+      return fiber != null ? fiber.cpuTime() : Watchdog.cpuTime(host);
     }
 
     Quota quota(Budget.Kind kind) {

@@ -113,10 +113,9 @@ public final class Callers implements Embedder {
       caller.call = call;
       watch.callBegan();
       if (isFirst) habit.hasRun = true;
-      // A first call loads classes. A virtual thread has no CPU clock, and must not hog its
-      // carrier.
-      boolean callsBack = expectsCallbacks || habit.passesHandles;
-      if ((isFirst && !callsBack) || habit.goesDeep || host.isVirtual())
+      // A first call loads classes, and so goes deep. It stays only if it may often come back.
+      boolean comesBack = expectsCallbacks || habit.passesHandles || call.fiber != null;
+      if ((isFirst && !comesBack) || habit.goesDeep || !call.hasClock())
         return caller.onCarrier(() -> run(caller.thread, body));
       try (var _ = isFirst ? Meter.borrowFor(caller.thread) : Region.NONE) {
         return run(caller.thread, body);

@@ -1,6 +1,9 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.stack.Frames;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A host thread that Belljar started to run a guest thread. */
@@ -28,6 +31,15 @@ public final class Carrier extends Thread {
   /** The host stack with which the guest's own is sure to overflow first. */
   static long stackFor(long guestStackSize) {
     return guestStackSize * Frames.HOST_BYTES_PER_BYTE + STACK_RESERVE;
+  }
+
+  /** Makes virtual threads of the host's that this scheduler runs. */
+  public static ThreadFactory virtualThreadsOf(Executor scheduler) {
+    // The JDK lets only its own tests choose a scheduler.
+    Thread.Builder builder = Thread.ofVirtual().inheritInheritableThreadLocals(false);
+    Raw.UNSAFE.putReference(
+        builder, Raw.UNSAFE.objectFieldOffset(builder.getClass(), "scheduler"), scheduler);
+    return builder.factory();
   }
 
   /** The isolate's thread that the current host thread carries, unless that is blocked. */

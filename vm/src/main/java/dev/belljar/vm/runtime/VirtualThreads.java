@@ -72,11 +72,7 @@ final class VirtualThreads {
             _ -> true,
             30,
             TimeUnit.SECONDS);
-    // The JDK lets only its own tests choose a scheduler.
-    Thread.Builder builder = Thread.ofVirtual().inheritInheritableThreadLocals(false);
-    Raw.UNSAFE.putReference(
-        builder, Raw.UNSAFE.objectFieldOffset(builder.getClass(), "scheduler"), scheduler);
-    this.factory = builder.factory();
+    this.factory = Carrier.virtualThreadsOf(scheduler);
   }
 
   Thread newHostThread(Runnable body) {
