@@ -9,6 +9,7 @@ import dev.belljar.internal.engine.Footprints;
 import dev.belljar.internal.engine.Guest;
 import dev.belljar.internal.engine.Origin;
 import dev.belljar.internal.files.ClassFiles;
+import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.jdk.misc.Signals;
 import dev.belljar.vm.launch.Swaps;
@@ -265,7 +266,11 @@ public final class Isolate implements AutoCloseable {
     return new Usage(
         Duration.ofNanos(meter.cpuTime()),
         Duration.ofNanos(meter.wallTime()),
-        isolate.heap().peakUsed());
+        isolate.heap().peakUsed(),
+        isolate.heap().used(),
+        isolate.heap().history().count(),
+        isolate.threads().ownCount(),
+        Callers.of(isolate).count());
   }
 
   /** {@return the fuel that the guest has spent so far, if its settings have that counted} */

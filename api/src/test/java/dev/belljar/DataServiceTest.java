@@ -27,6 +27,7 @@ import java.util.OptionalDouble;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -44,6 +45,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 
 /** What a service needs to run its customers' functions: streams, futures, fair accounts, pools. */
 class DataServiceTest {
@@ -73,6 +75,14 @@ class DataServiceTest {
     void log(System.Logger logger);
 
     void run(Runnable callback);
+
+    void runOnThread(Runnable callback) throws InterruptedException;
+
+    int stir(int rounds);
+
+    void nap(int millis) throws InterruptedException;
+
+    void collect();
 
     int count(boolean loops);
 
@@ -144,6 +154,30 @@ class DataServiceTest {
     }
 
     @Override
+    public void runOnThread(Runnable callback) throws InterruptedException {
+      Thread thread = new Thread(callback);
+      thread.start();
+      thread.join();
+    }
+
+    @Override
+    public int stir(int rounds) {
+      int hash = 1;
+      for (int i = 0; i < rounds; i++) hash = (hash * 31 + i) ^ hash >>> 7;
+      return hash;
+    }
+
+    @Override
+    public void nap(int millis) throws InterruptedException {
+      Thread.sleep(millis);
+    }
+
+    @Override
+    public void collect() {
+      System.gc();
+    }
+
+    @Override
     public int count(boolean loops) {
       while (loops) Thread.onSpinWait();
       return ++calls;
@@ -173,6 +207,8 @@ class DataServiceTest {
   interface Supplies {
     IntStream numbers();
   }
+
+  private static final Duration SHORT = Duration.ofMillis(100);
 
   private static Isolate isolate;
   private static Functions guest;
@@ -306,17 +342,97 @@ class DataServiceTest {
     assertEquals(List.of("WARNING 3 rows\n\tSEVERE: forged"), lines);
   }
 
+  private static long ownCpu() {
+    return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+  }
+
+  private static void burn() {
+    for (long start = ownCpu(); ownCpu() - start < 300_000_000; ) Thread.onSpinWait();
+  }
+
   @Test
-  void aCallbacksTimeIsTheHosts() {
-    var clock = ManagementFactory.getThreadMXBean();
+  void aCallbacksTimeIsTheHostsOnAnyThread() throws InterruptedException {
     guest.run(() -> {});
+    guest.runOnThread(() -> {});
     Functions strict = isolate.withLimits(guest, Duration.ofMillis(100), Duration.ofMinutes(1));
-    strict.run(
-        () -> {
-          long start = clock.getCurrentThreadCpuTime();
-          while (clock.getCurrentThreadCpuTime() - start < 400_000_000) Thread.onSpinWait();
-        });
-    assertTrue(isolate.result().isEmpty());
+    Usage before = isolate.usage();
+    strict.run(DataServiceTest::burn);
+    strict.runOnThread(DataServiceTest::burn);
+    assertTrue(isolate.usage().since(before).cpuTime().toMillis() < 100);
+  }
+
+  @Test
+  void aCallWithinACallbackIsTheGuestsAgain() {
+    for (boolean onThread : List.of(false, true)) {
+      try (Isolate other = Guests.ENGINE.open(settings(Limits.builder()).build())) {
+        Functions strict = other.withLimits(functionsOf(other), SHORT, Limits.FOREVER);
+        Runnable loop = () -> strict.count(true);
+        assertExceedsCpu(onThread ? () -> strict.runOnThread(loop) : () -> strict.run(loop));
+      }
+    }
+  }
+
+  private static void assertExceedsCpu(Executable call) {
+    assertEquals(
+        new Outcome.Exceeded(Outcome.Limit.CPU),
+        assertThrows(IsolateEndedException.class, call).outcome());
+  }
+
+  @Test
+  void eachShortCallIsChargedWhatItUsed() {
+    guest.stir(1);
+    for (int i = 0; i < 24; i++) {
+      Usage before = isolate.usage();
+      long start = ownCpu();
+      guest.stir(200_000);
+      long real = ownCpu() - start;
+      long charged = isolate.usage().since(before).cpuTime().toNanos();
+      assertTrue(charged > real / 4, charged + " for " + real);
+    }
+  }
+
+  @Test
+  void usageCountsCallsCollectionsAndThreads() throws InterruptedException {
+    try (Isolate other = Guests.ENGINE.open(settings(Limits.builder()).build())) {
+      Functions functions = functionsOf(other);
+      Usage before = other.usage();
+      List<Integer> threads = new ArrayList<>();
+      functions.runOnThread(() -> threads.add(other.usage().threads()));
+      functions.collect();
+      Usage used = other.usage().since(before);
+      assertEquals(2, used.calls());
+      assertEquals(1, used.collections());
+      assertEquals(List.of(1), threads);
+      assertTrue(used.heapBytes() > 0 && used.heapBytes() < used.peakHeapBytes());
+    }
+  }
+
+  @Test
+  void loopsOnVirtualThreadsStarveNoOtherAndWaitingIsFree() throws Exception {
+    int carriers = Runtime.getRuntime().availableProcessors();
+    Settings unlimited = settings(Limits.builder().cpu(Limits.FOREVER)).build();
+    try (var virtual = Executors.newVirtualThreadPerTaskExecutor();
+        Isolate other = Guests.ENGINE.open(unlimited)) {
+      Functions looper = functionsOf(other);
+      looper.count(false);
+      guest.nap(1);
+      long calls = other.usage().calls() + carriers;
+      for (int i = 0; i < carriers; i++) virtual.execute(() -> loopUntilEnded(looper));
+      while (other.usage().calls() < calls) Thread.sleep(1);
+      Functions strict = isolate.withLimits(guest, SHORT, Limits.FOREVER);
+      Callable<Boolean> nap =
+          () -> {
+            strict.nap(500);
+            return other.result().isEmpty();
+          };
+      assertTrue(virtual.submit(nap).get());
+      Functions limited = other.withLimits(looper, SHORT, Limits.FOREVER);
+      virtual.submit(() -> assertExceedsCpu(() -> limited.count(true))).get();
+    }
+  }
+
+  private static void loopUntilEnded(Functions looper) {
+    assertThrows(IsolateEndedException.class, () -> looper.count(true));
   }
 
   @Test

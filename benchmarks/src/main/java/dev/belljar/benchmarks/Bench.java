@@ -1,6 +1,7 @@
 package dev.belljar.benchmarks;
 
 import dev.belljar.benchmarks.Contender.Role;
+import dev.belljar.benchmarks.calls.Calls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

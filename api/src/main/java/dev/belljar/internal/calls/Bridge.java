@@ -59,6 +59,8 @@ public final class Bridge {
   private final HostHandles hostHandles = new HostHandles();
   private final Map<Class<?>, VmClass> guestClasses = new ConcurrentHashMap<>();
 
+  final Map<RecordCopier, RecordCopier.Link> records = new ConcurrentHashMap<>();
+
   private volatile @Nullable VmClass adapters;
 
   private Bridge(Isolate isolate, Copiers copiers, CallLimits limits, Failures failures) {
@@ -93,7 +95,7 @@ public final class Bridge {
           if (constructor == null || implementation.isAbstract())
             throw thread.raise(
                 "java/lang/InstantiationException",
-                className + " is not a class  with a constructor that takes no arguments");
+                className + " is not a class with a constructor that takes no arguments");
           Initialization.ensure(thread, implementation);
           Handle object = thread.handle(Allocation.instance(thread, implementation));
           Calls.exact(thread, constructor, object);

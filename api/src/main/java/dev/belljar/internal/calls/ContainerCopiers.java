@@ -2,12 +2,18 @@ package dev.belljar.internal.calls;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
+import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Raw;
+import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -41,14 +47,36 @@ final class ContainerCopiers {
 
   private static long call(
       Transfer transfer, Handle receiver, Class<?> owner, String name, String descriptor) {
-    VmClass declaring = transfer.guestClass(owner);
-    if (!receiver.isInstanceOf(declaring))
-      throw new Refusal("A guest's collection gave something that is not a " + owner.getName());
+    return call(transfer.thread, receiver, transfer.guestClass(owner).method(name, descriptor));
+  }
+
+  private static long call(GuestThread thread, Handle receiver, VmMethod method) {
+    if (!receiver.isInstanceOf(method.holder()))
+      throw new Refusal(
+          "A guest's collection gave something that is not a " + method.holder().binaryName());
+    return Calls.exact(thread, Calls.select(thread, receiver.type(), method), receiver);
+  }
+
+  /** A guest's array of the given class, with a copy of each element. */
+  private static Handle arrayInGuest(
+      Transfer transfer, VmClass type, Copier element, Object[] elements) {
     GuestThread thread = transfer.thread;
-    return Calls.exact(
-        thread,
-        Calls.select(thread, receiver.type(), declaring.method(name, descriptor)),
-        receiver);
+    Handle array = thread.handle(Allocation.array(thread, type, elements.length));
+    for (int i = 0; i < elements.length; i++) {
+      @Ref int copy = transfer.toGuest(element, elements[i]);
+      thread.putReference(Layout.element(array.ref(), i, Kind.REFERENCE.shift()), copy);
+    }
+    return array;
+  }
+
+  /** Fills the host's array with copies of the elements of the guest's, which is as long. */
+  private static @Nullable Object[] fill(
+      Transfer transfer, @Nullable Object[] copies, Copier element, Handle array) {
+    for (int i = 0; i < copies.length; i++) {
+      long address = Layout.element(array.ref(), i, Kind.REFERENCE.shift());
+      copies[i] = transfer.toHost(element, transfer.thread.memory.getInt(address));
+    }
+    return copies;
   }
 
   /** A comparator is code, and a copy that sorted otherwise would be wrong. */
@@ -71,27 +99,32 @@ final class ContainerCopiers {
     public int toGuest(Transfer transfer, Object value) {
       int length = Array.getLength(value);
       transfer.charge((long) length * element.kind().size());
+      if (element.copier() instanceof Copier copier)
+        return arrayInGuest(transfer, transfer.guestClass(type), copier, (Object[]) value).ref();
       GuestThread thread = transfer.thread;
-      Handle array = thread.handle(Allocation.array(thread, transfer.guestClass(type), length));
-      if (element.copier() == null) thread.memory.writeElements(array.ref(), value);
-      else
-        for (int i = 0; i < length; i++)
-          array.setElement(i, transfer.toGuest(element, Array.get(value, i)));
-      return array.ref();
+      @Ref int array = Allocation.array(thread, transfer.guestClass(type), length);
+      thread.memory.writeElements(array, value);
+      return array;
     }
 
     @Override
     public Object toHost(Transfer transfer, Handle value) {
       int length = value.length();
       transfer.charge((long) length * element.kind().size());
-      Object array = Array.newInstance(type.componentType(), length);
-      // A guest's boolean can hold any byte, and the host's must not.
-      if (element.copier() == null && element.kind() != Kind.BOOLEAN)
-        transfer.thread.memory.readElements(value.ref(), array);
-      else
-        for (int i = 0; i < length; i++)
-          Array.set(array, i, transfer.toHost(element, value.element(i)));
+      Class<?> component = type.componentType();
+      if (element.copier() instanceof Copier copier)
+        return fill(transfer, (Object[]) Array.newInstance(component, length), copier, value);
+      if (element.kind() == Kind.BOOLEAN) return booleansOf(value.bytes(0, length));
+      Object array = Raw.UNSAFE.allocateUninitializedArray(component, length);
+      transfer.thread.memory.readElements(value.ref(), array);
       return array;
+    }
+
+    /** A guest's boolean can hold any byte, and the host's must not. */
+    private static boolean[] booleansOf(byte[] bytes) {
+      boolean[] booleans = new boolean[bytes.length];
+      for (int i = 0; i < bytes.length; i++) booleans[i] = (bytes[i] & 1) != 0;
+      return booleans;
     }
   }
 
@@ -111,34 +144,27 @@ final class ContainerCopiers {
       Object[] elements = Refusal.unlessRejected(type, ((Collection<?>) value)::toArray);
       transfer.charge((long) elements.length * REFERENCE_SIZE);
       GuestThread thread = transfer.thread;
-      Handle copy =
-          Calls.construct(
-              thread,
-              isSorted()
-                  ? "java/util/TreeSet"
-                  : type == Set.class ? "java/util/LinkedHashSet" : "java/util/ArrayList",
-              "()V");
-      Handle each = thread.handle(0);
-      for (Object original : elements) {
-        each.set(transfer.toGuest(element, original));
-        copy.call("add", "(" + OBJECT + ")Z", each);
-      }
-      return copy.ref();
+      Handle array = arrayInGuest(transfer, thread.known().objectArray, element, elements);
+      // The list takes over the array, which saves a call of the guest's for each element.
+      VmClass listType = thread.jdkClass("java/util/ArrayList");
+      Initialization.ensure(thread, listType);
+      Handle list = thread.handle(Allocation.instance(thread, listType));
+      list.put("elementData", array);
+      list.put("size", elements.length);
+      if (!Set.class.isAssignableFrom(type)) return list.ref();
+      String set = isSorted() ? "java/util/TreeSet" : "java/util/LinkedHashSet";
+      return Calls.construct(thread, set, "(Ljava/util/Collection;)V", list).ref();
     }
 
     @Override
     public Object toHost(Transfer transfer, Handle value) {
       if (isSorted()) checkNaturalOrder(transfer, value, SortedSet.class);
       Handle elements = elementsOf(transfer, value);
-      Collection<@Nullable Object> copy =
-          isSorted()
-              ? new TreeSet<>()
-              : type == Set.class ? new LinkedHashSet<>() : new ArrayList<>();
-      for (int i = 0, length = elements.length(); i < length; i++) {
-        Object each = transfer.toHost(element, (int) elements.element(i));
-        Refusal.unlessRejected(type, () -> copy.add(each));
-      }
-      return copy;
+      List<@Nullable Object> copies =
+          Arrays.asList(fill(transfer, new Object[elements.length()], element, elements));
+      if (!Set.class.isAssignableFrom(type)) return new ArrayList<>(copies);
+      return Refusal.unlessRejected(
+          type, () -> isSorted() ? new TreeSet<>(copies) : new LinkedHashSet<>(copies));
     }
   }
 
@@ -161,11 +187,12 @@ final class ContainerCopiers {
       Handle copy =
           Calls.construct(
               thread, isSorted() ? "java/util/TreeMap" : "java/util/LinkedHashMap", "()V");
+      VmMethod put = copy.type().method("put", "(" + OBJECT + OBJECT + ")" + OBJECT);
       for (Map.Entry<?, ?> entry : entries.entrySet()) {
         try (var _ = thread.scope()) {
           Handle key = thread.handle(transfer.toGuest(keys, entry.getKey()));
           Handle mapped = thread.handle(transfer.toGuest(values, entry.getValue()));
-          copy.call("put", "(" + OBJECT + OBJECT + ")" + OBJECT, key, mapped);
+          Calls.exact(thread, put, copy, key, mapped);
         }
       }
       return copy.ref();
@@ -182,15 +209,13 @@ final class ContainerCopiers {
                   (int) call(transfer, value, Map.class, "entrySet", "()Ljava/util/Set;")));
       Map<@Nullable Object, @Nullable Object> copy =
           isSorted() ? new TreeMap<>() : new LinkedHashMap<>();
+      VmMethod getKey = transfer.guestClass(Map.Entry.class).method("getKey", "()" + OBJECT);
+      VmMethod getValue = getKey.holder().method("getValue", "()" + OBJECT);
       for (int i = 0, length = entries.length(); i < length; i++) {
         try (var _ = thread.scope()) {
           Handle entry = entries.objectElement(i);
-          Object key =
-              transfer.toHost(
-                  keys, (int) call(transfer, entry, Map.Entry.class, "getKey", "()" + OBJECT));
-          Object mapped =
-              transfer.toHost(
-                  values, (int) call(transfer, entry, Map.Entry.class, "getValue", "()" + OBJECT));
+          Object key = transfer.toHost(keys, (int) call(thread, entry, getKey));
+          Object mapped = transfer.toHost(values, (int) call(thread, entry, getValue));
           Refusal.unlessRejected(Map.class, () -> copy.put(key, mapped));
         }
       }

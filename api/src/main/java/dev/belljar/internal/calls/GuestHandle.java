@@ -14,7 +14,6 @@ import dev.belljar.vm.runtime.Initialization;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Stands, behind a proxy, for an object of the guest's or for the static methods of a class. */
@@ -117,13 +116,11 @@ final class GuestHandle implements InvocationHandler {
     // A swap may have added a method that overrides it.
     if (target == null || thread.isolate().options().swappable()) target = find(thread, operation);
     Transfer transfer = new Transfer(thread, bridge, limits);
-    int first = isStatic ? 0 : 1;
-    List<Slot> parameters = operation.parameters();
-    @Nullable Object[] values = new Object[first + parameters.size()];
-    if (!isStatic) values[0] = receiver;
+    Arguments copies = new Arguments(transfer, target.signature().count());
+    if (!isStatic) copies.add(receiver);
     for (int i = 0; arguments != null && i < arguments.length; i++)
-      values[first + i] = transfer.argument(parameters.get(i), arguments[i]);
-    return transfer.toHost(operation.result(), Calls.exact(thread, target, values));
+      copies.add(operation.parameters().get(i), arguments[i]);
+    return transfer.toHost(operation.result(), copies.passTo(target));
   }
 
   private VmMethod find(GuestThread thread, Operation operation) {

@@ -1,5 +1,6 @@
 package dev.belljar.internal.calls;
 
+import java.lang.reflect.InvocationTargetException;
 import java.util.concurrent.Callable;
 
 /** A value cannot cross. The side that made the call is told in its own terms. */
@@ -19,11 +20,13 @@ final class Refusal extends RuntimeException {
     try {
       return action.call();
     } catch (Exception e) {
-      Throwable cause =
-          e instanceof java.lang.reflect.InvocationTargetException && e.getCause() != null
-              ? e.getCause()
-              : e;
-      throw new Refusal("A value of type " + type.getName() + " was rejected: " + cause, cause);
+      throw rejected(type, e);
     }
+  }
+
+  static Refusal rejected(Class<?> type, Throwable e) {
+    Throwable cause =
+        e instanceof InvocationTargetException && e.getCause() != null ? e.getCause() : e;
+    return new Refusal("A value of type " + type.getName() + " was rejected: " + cause, cause);
   }
 }

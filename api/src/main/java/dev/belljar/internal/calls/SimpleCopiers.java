@@ -1,6 +1,7 @@
 package dev.belljar.internal.calls;
 
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.guest.Boxes;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
@@ -46,7 +47,10 @@ final class SimpleCopiers {
   static @Nullable Copier find(Class<?> type) {
     Class<?> primitive = MethodType.methodType(type).unwrap().returnType();
     if (primitive != type && type != Void.class)
-      return new OfBox(type, Kind.of(primitive.descriptorString().charAt(0)));
+      return new OfBox(
+          type,
+          Kind.of(primitive.descriptorString().charAt(0)),
+          MethodType.methodType(type, primitive).descriptorString());
     if (type == String.class) return new OfString();
     if (type == BigInteger.class) return new OfBigInteger();
     if (type == BigDecimal.class) return new OfBigDecimal();
@@ -80,13 +84,17 @@ final class SimpleCopiers {
     return type.getName().replace('.', '/');
   }
 
-  private record OfBox(Class<?> type, Kind kind) implements Copier {
+  /**
+   * @param factory the descriptor of {@code valueOf}
+   */
+  private record OfBox(Class<?> type, Kind kind, String factory) implements Copier {
     @Override
     public int toGuest(Transfer transfer, Object value) {
-      String descriptor = "(" + kind.descriptor() + ")" + type.descriptorString();
+      long bits = Slot.bitsOf(value);
+      // JLS 5.1.7: only small values have one box each.
+      if (bits != (byte) bits) return Boxes.box(transfer.thread, kind, bits);
       return (int)
-          Calls.jdkStatic(
-              transfer.thread, internalName(type), "valueOf", descriptor, Slot.bitsOf(value));
+          Calls.jdkStatic(transfer.thread, Boxes.className(kind), "valueOf", factory, bits);
     }
 
     @Override

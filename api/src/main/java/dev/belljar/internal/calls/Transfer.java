@@ -1,6 +1,5 @@
 package dev.belljar.internal.calls;
 
-import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
@@ -25,13 +24,6 @@ final class Transfer {
     this.bridge = bridge;
   }
 
-  /** An argument as {@link Calls} takes it. */
-  @Nullable Object argument(Slot slot, @Nullable Object value) {
-    Copier copier = slot.copier();
-    if (copier != null) return thread.handle(toGuest(copier, value));
-    return value instanceof Integer || value instanceof Long ? value : Slot.bitsOf(value);
-  }
-
   long toGuest(Slot slot, @Nullable Object value) {
     Copier copier = slot.copier();
     return copier == null ? Slot.bitsOf(value) : toGuest(copier, value);
@@ -41,8 +33,12 @@ final class Transfer {
   int toGuest(Copier copier, @Nullable Object value) {
     if (value == null) return 0;
     if (!copier.type().isInstance(value)) throw wrongType(copier, value.getClass().getName());
-    try (var _ = enter()) {
+    int mark = thread.handleMark();
+    try {
+      descend();
       return copier.toGuest(this, value);
+    } finally {
+      ascend(mark);
     }
   }
 
@@ -53,30 +49,31 @@ final class Transfer {
 
   @Nullable Object toHost(Copier copier, @Ref int reference) {
     if (reference == 0) return null;
-    try (var _ = thread.scope()) {
-      Handle value = thread.handle(reference);
+    int mark = thread.handleMark();
+    Handle value = thread.handle(reference);
+    try {
+      descend();
       VmClass declared = guestClass(copier.type());
       if (!value.isInstanceOf(declared)) throw wrongType(copier, value.type().binaryName());
-      try (var _ = enter()) {
-        return copier.toHost(this, value);
-      }
+      return copier.toHost(this, value);
+    } finally {
+      ascend(mark);
     }
   }
 
-  private Region enter() {
-    if (depth >= limits.valueDepth())
+  private void descend() {
+    if (depth++ >= limits.valueDepth())
       throw new Refusal(
           "A value is nested more deeply than the limit of "
               + limits.valueDepth()
               + " (Limits.valueDepth), or contains itself");
     charge(OBJECT_SIZE);
     thread.poll();
-    int mark = thread.handleMark();
-    depth++;
-    return () -> {
-      depth--;
-      thread.releaseHandles(mark);
-    };
+  }
+
+  private void ascend(int handleMark) {
+    depth--;
+    thread.releaseHandles(handleMark);
   }
 
   /** Call it before allocating. An object counts each time that it is reached. */
@@ -90,13 +87,14 @@ final class Transfer {
   }
 
   String text(Handle string) {
-    int length = string.getObject("value").length();
+    int bytes = thread.memory.getInt(string.address() + thread.known().stringValue);
+    int length = thread.memory.arrayLength(bytes);
     charge(2L * length);
     return Strings.readStart(thread, string.ref(), length);
   }
 
   VmClass guestClass(Class<?> type) {
-    return bridge.guestClass(thread, type);
+    return type == String.class ? thread.known().string : bridge.guestClass(thread, type);
   }
 
   private static Refusal wrongType(Copier copier, String actual) {

@@ -1,11 +1,10 @@
 package dev.belljar.vm.embedding;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.host.grant.Budget;
 import dev.belljar.vm.host.grant.Quota;
-import dev.belljar.vm.runtime.Carrier;
 import dev.belljar.vm.runtime.Embedder;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Watchdog;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +23,10 @@ final class Caller implements Embedder.Lender {
       AtomicReferenceFieldUpdater.newUpdater(Caller.class, Thread.class, "occupant");
 
   final GuestThread thread;
+
+  /** Runs while the occupant works for the guest. Only the occupant starts and stops it. */
+  final Stopwatch stopwatch = new Stopwatch();
+
   private final Relay relay;
   private volatile @Nullable Thread occupant;
   private volatile boolean onCarrier;
@@ -38,9 +41,8 @@ final class Caller implements Embedder.Lender {
    */
   @Nullable Call call;
 
-  // The thread that the watchdog last saw here, and its CPU time then.
-  @Nullable Thread lastHost;
-  long lastClock;
+  /** How many calls have begun here. */
+  long calls;
 
   /** How often the current call has outgrown the embedder's stack. */
   int moves;
@@ -51,7 +53,6 @@ final class Caller implements Embedder.Lender {
   static final class Call {
     final Thread host;
     final Callers.Allowance allowance;
-    final @Nullable Fiber fiber;
     boolean isOver;
 
     /** The watchdog's notes. */
@@ -64,16 +65,6 @@ final class Caller implements Embedder.Lender {
     Call(Thread host, Callers.Allowance allowance) {
       this.host = host;
       this.allowance = allowance;
-      this.fiber = host.isVirtual() ? Fiber.current() : null;
-    }
-
-    /** Of all virtual threads, only a fiber has one, and may keep its carrier for long. */
-    boolean hasClock() {
-      return fiber != null || !host.isVirtual();
-    }
-
-    long clock() {
-      return fiber != null ? fiber.cpuTime() : Watchdog.cpuTime(host);
     }
 
     Quota quota(Budget.Kind kind) {
@@ -98,8 +89,19 @@ final class Caller implements Embedder.Lender {
     return occupant;
   }
 
-  @Nullable Carrier carrier() {
-    return relay.carrier();
+  /** The nanoseconds of all its calls. Any thread may ask. */
+  long cpuTime() {
+    return stopwatch.read() + relay.cpuTime();
+  }
+
+  @Override
+  public Region uncharged() {
+    return stopwatch.paused();
+  }
+
+  @Override
+  public Region waiting() {
+    return Thread.currentThread().isVirtual() ? stopwatch.paused() : Region.NONE;
   }
 
   @Override
@@ -162,7 +164,7 @@ final class Caller implements Embedder.Lender {
 
   private <T> T changeThreads(Supplier<T> body) {
     flip();
-    try {
+    try (var _ = waiting()) {
       return relay.onOtherThread(body);
     } finally {
       flip();

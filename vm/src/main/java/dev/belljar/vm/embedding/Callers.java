@@ -6,6 +6,7 @@ import dev.belljar.vm.host.grant.Quota;
 import dev.belljar.vm.outcome.Ending;
 import dev.belljar.vm.outcome.IsolateEndedError;
 import dev.belljar.vm.outcome.Limit;
+import dev.belljar.vm.runtime.Carrier;
 import dev.belljar.vm.runtime.Embedder;
 import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestThread;
@@ -103,7 +104,11 @@ public final class Callers implements Embedder {
   public <T> T call(Allowance allowance, Habit habit, Function<GuestThread, T> body) {
     Thread host = Thread.currentThread();
     GuestThread outer = callbacks.isEmpty() ? null : callbacks.get(host);
-    if (outer != null) return run(outer, body);
+    if (outer != null) {
+      try (var _ = charging(outer, true)) {
+        return run(outer, body);
+      }
+    }
     if (host.isInterrupted()) throw new CancellationException(INTERRUPTED);
 
     Caller caller = occupy(host);
@@ -111,16 +116,19 @@ public final class Callers implements Embedder {
     boolean isFirst = !habit.hasRun;
     try {
       caller.call = call;
+      caller.calls++;
       watch.callBegan();
+      caller.stopwatch.start();
       if (isFirst) habit.hasRun = true;
       // A first call loads classes, and so goes deep. It stays only if it may often come back.
-      boolean comesBack = expectsCallbacks || habit.passesHandles || call.fiber != null;
-      if ((isFirst && !comesBack) || habit.goesDeep || !call.hasClock())
+      boolean comesBack = expectsCallbacks || habit.passesHandles || host.isVirtual();
+      if ((isFirst && !comesBack) || habit.goesDeep)
         return caller.onCarrier(() -> run(caller.thread, body));
       try (var _ = isFirst ? Meter.borrowFor(caller.thread) : Region.NONE) {
         return run(caller.thread, body);
       }
     } finally {
+      caller.stopwatch.stop();
       if (!isFirst && caller.moves + caller.returns > TOLERATED_MOVES)
         habit.goesDeep = caller.moves > caller.returns;
       caller.moves = caller.returns = 0;
@@ -157,12 +165,39 @@ public final class Callers implements Embedder {
   private <T> T asCallback(GuestThread thread, Supplier<T> body) {
     Thread host = Thread.currentThread();
     if (thread.callbacks++ == 0) callbacks.put(host, thread);
-    try {
+    try (var _ = charging(thread, false)) {
       return body.get();
     } finally {
       if (--thread.callbacks == 0) callbacks.remove(host);
       if (thread.lender != null) watch.callBegan();
     }
+  }
+
+  /**
+   * Until the region is closed, the current thread's CPU time is the guest's, or is not. That of a
+   * guest's virtual thread always is: while its callback waited, the carrier could otherwise run
+   * the guest's other virtual threads for nothing.
+   */
+  private Region charging(GuestThread thread, boolean isGuests) {
+    if (thread.lender instanceof Caller caller)
+      return isGuests ? caller.stopwatch.running() : caller.stopwatch.paused();
+    return Thread.currentThread() instanceof Carrier carrier
+        ? isolate.meter().charging(carrier, isGuests)
+        : Region.NONE;
+  }
+
+  @Override
+  public long cpuTime() {
+    long total = 0;
+    for (Caller caller : callers) total += caller.cpuTime();
+    return total;
+  }
+
+  /** How many calls have begun, without those that callbacks made. */
+  public long count() {
+    long total = 0;
+    for (Caller caller : callers) total += caller.calls;
+    return total;
   }
 
   @Override

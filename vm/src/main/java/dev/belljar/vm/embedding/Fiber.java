@@ -1,7 +1,6 @@
 package dev.belljar.vm.embedding;
 
 import dev.belljar.vm.runtime.Carrier;
-import dev.belljar.vm.runtime.Watchdog;
 import java.io.IOException;
 import java.nio.channels.spi.AbstractInterruptibleChannel;
 import java.util.concurrent.Executor;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * spare thread carries it.
  */
 public final class Fiber {
-  private static final ThreadLocal<@Nullable Fiber> CURRENT = new ThreadLocal<>();
   private static final long LINGER_SECONDS = 1;
 
   private final Thread thread;
@@ -35,28 +33,14 @@ public final class Fiber {
   // Guarded by this.
   private @Nullable Thread lender;
   private @Nullable Runnable step;
-  private @Nullable Thread carrier;
-
-  /** The CPU time of earlier steps, less the clock of the carrier when the current one began. */
-  private long cpu;
 
   /**
    * @param onInterrupt what to do when a thread that waits for the fiber is interrupted
    */
   public Fiber(Runnable body, Runnable onInterrupt) {
     interrupts = new Interrupts(onInterrupt);
-    thread =
-        Carrier.virtualThreadsOf(this::schedule)
-            .newThread(
-                () -> {
-                  CURRENT.set(this);
-                  body.run();
-                });
+    thread = Carrier.virtualThreadsOf(this::schedule).newThread(body);
     thread.setName("belljar-task");
-  }
-
-  static @Nullable Fiber current() {
-    return CURRENT.get();
   }
 
   public boolean hasStarted() {
@@ -79,7 +63,7 @@ public final class Fiber {
       while (!condition.getAsBoolean()) {
         wasInterrupted |= Thread.interrupted();
         Runnable next = takeStep();
-        if (next != null) carry(next);
+        if (next != null) next.run();
         else LockSupport.park(this);
       }
     } finally {
@@ -101,33 +85,11 @@ public final class Fiber {
 
   private synchronized void schedule(Runnable next) {
     if (lender == null) {
-      spare.execute(() -> carry(next));
+      spare.execute(next);
       return;
     }
     step = next;
     if (lender != Thread.currentThread()) LockSupport.unpark(lender);
-  }
-
-  private void carry(Runnable next) {
-    chargeTo(Thread.currentThread());
-    try {
-      next.run();
-    } finally {
-      synchronized (this) {
-        // The next step may have begun on another thread.
-        if (carrier == Thread.currentThread()) chargeTo(null);
-      }
-    }
-  }
-
-  private synchronized void chargeTo(@Nullable Thread next) {
-    cpu = cpuTime() - (next == null ? 0 : Watchdog.cpuTime(next));
-    carrier = next;
-  }
-
-  /** Nanoseconds. A virtual thread has no clock of its own. */
-  synchronized long cpuTime() {
-    return cpu + (carrier == null ? 0 : Watchdog.cpuTime(carrier));
   }
 
   /**

@@ -27,6 +27,9 @@ final class Relay {
   private final BlockingQueue<Message> forCaller = new LinkedBlockingQueue<>();
   private volatile @Nullable Carrier carrier;
 
+  /** The nanoseconds of the carriers that have retired. Guarded by this. */
+  private long retiredCpu;
+
   Relay(GuestThread guest) {
     this.guest = guest;
   }
@@ -34,6 +37,12 @@ final class Relay {
   /** Null unless one was needed lately. */
   @Nullable Carrier carrier() {
     return carrier;
+  }
+
+  /** The nanoseconds that its carriers have worked for the guest. */
+  synchronized long cpuTime() {
+    Carrier current = carrier;
+    return retiredCpu + (current == null ? 0 : guest.isolate().meter().chargedTo(current));
   }
 
   /** Runs the body on whichever of the two threads is not the current one. */
@@ -76,6 +85,7 @@ final class Relay {
 
   private synchronized boolean retire() {
     if (!forCarrier.isEmpty()) return false;
+    retiredCpu = cpuTime();
     carrier = null;
     return true;
   }

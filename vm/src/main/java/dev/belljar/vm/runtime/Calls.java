@@ -73,11 +73,7 @@ public final class Calls {
     Signature signature = method.signature();
     if (arguments.length != signature.count())
       throw new IllegalArgumentException(arguments.length + " arguments for " + method);
-    long callerTop = thread.top;
-    long fp = callerTop + Frames.ENTRY_SIZE;
-    thread.checkStack(fp);
     int handleMark = thread.handleMark();
-    int stackRoom = thread.stackRoom;
     try {
       @Nullable Object[] values = arguments.clone();
       for (int i = 0; i < values.length; i++) {
@@ -86,14 +82,27 @@ public final class Calls {
         else if (values[i] instanceof VmClass type)
           values[i] = thread.handle(Mirrors.of(thread, type));
       }
-      long slot = fp;
-      for (int i = 0; i < values.length; i++) {
-        if (signature.argument(i).isWide()) Raw.putLong(slot, bits(values[i]));
-        else Raw.putInt(slot, (int) bits(values[i]));
-        slot += (long) signature.argument(i).slots() * Frames.SLOT;
-      }
+      long[] bits = thread.argumentsFor(values.length);
+      for (int i = 0; i < values.length; i++) bits[i] = bits(values[i]);
+      return withBits(thread, method);
+    } finally {
+      thread.releaseHandles(handleMark);
+    }
+  }
+
+  /**
+   * As {@link #exact}, for arguments that lie in {@link GuestThread#argumentsFor}. Nothing may have
+   * collected since the references among them were read.
+   */
+  public static long withBits(GuestThread thread, VmMethod method) {
+    long callerTop = thread.top;
+    long fp = callerTop + Frames.ENTRY_SIZE;
+    thread.checkStack(fp);
+    int handleMark = thread.handleMark();
+    int stackRoom = thread.stackRoom;
+    try {
       Raw.putLong(fp - Frames.MARKER_SIZE, Frames.entryMarker());
-      return method.code.enter(thread, fp);
+      return method.code.callWith(thread, fp, thread.extraArguments);
     } finally {
       thread.top = callerTop;
       thread.stackRoom = stackRoom;

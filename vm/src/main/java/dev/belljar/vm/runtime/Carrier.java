@@ -22,6 +22,12 @@ public final class Carrier extends Thread {
   /** The thread's CPU time when it began to work for the engine, or -1. Guarded by the meter. */
   long exemptSince = -1;
 
+  /** Nanoseconds of this thread's CPU time that were the embedder's. Guarded by the meter. */
+  long callbackCpu;
+
+  /** The thread's CPU time when it began to run the embedder's code, or -1. Guarded likewise. */
+  long callbackSince = -1;
+
   public Carrier(GuestThread guest, Runnable body) {
     super(null, body, "belljar-guest-" + guest.id(), stackFor(guest.stackSize()), false);
     this.guest = guest;

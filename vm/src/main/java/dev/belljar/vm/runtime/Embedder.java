@@ -1,5 +1,6 @@
 package dev.belljar.vm.runtime;
 
+import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.host.grant.Budget;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +17,21 @@ public interface Embedder extends Budget.Owner {
     /** Carries on with a call that has outgrown the embedder's stack. */
     long onLargerStack(Supplier<Long> call);
 
+    /** Until the region is closed, the embedder's current thread does not work for the guest. */
+    Region uncharged();
+
+    /** Until the region is closed, the current thread may block. */
+    Region waiting();
+
     /** The thread was interrupted. Unless a kill did that, it is a request to cancel the call. */
     void cancel(Thread host);
 
     /** Gets the threads out of whatever they wait for, once the isolate has ended. */
     void stop();
   }
+
+  /** The nanoseconds of CPU time that all calls have taken, without their callbacks. */
+  long cpuTime();
 
   /** Whether the isolate waits for the current thread, which therefore must not wait for it. */
   boolean isInCallback();

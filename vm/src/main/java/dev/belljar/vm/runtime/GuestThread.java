@@ -97,9 +97,6 @@ public final class GuestThread extends ThreadContext {
   /** The calls to the embedder that are under way. */
   public int callbacks;
 
-  /** Whether an embedder's thread that runs this one is doing {@link Meter#engineWork}. */
-  public volatile boolean worksForEngine;
-
   /** The monitor that the thread waits to enter or to be notified on. */
   public volatile @Nullable Monitor awaitedMonitor;
 
@@ -241,7 +238,8 @@ public final class GuestThread extends ThreadContext {
    */
   public Region blocking() {
     running = false;
-    return endBlocking;
+    Embedder.Lender embedder = lender;
+    return embedder == null ? endBlocking : Region.nest(endBlocking, embedder.waiting());
   }
 
   public void resume() {

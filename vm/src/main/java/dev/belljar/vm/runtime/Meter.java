@@ -5,6 +5,7 @@ import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.outcome.Limit;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -34,7 +35,6 @@ public final class Meter {
   private final Set<Carrier> carriers = new HashSet<>();
   private final Set<Thread> virtualCarriers = new HashSet<>();
   private long endedCpu;
-  private long callCpu;
   private long exemptCpu;
   private long exemptTime;
   private int exemptThreads;
@@ -70,15 +70,9 @@ public final class Meter {
     return () -> BORROWER.set(outer);
   }
 
-  /** The watch of its call samples the flag. */
   private synchronized Region exempt(GuestThread borrower) {
-    if (borrower.worksForEngine) return Region.NONE;
-    borrower.worksForEngine = true;
     if (exemptThreads++ == 0) exemptSince = System.nanoTime();
-    return () -> {
-      borrower.worksForEngine = false;
-      endExemptTime();
-    };
+    return Region.nest(this::endExemptTime, Objects.requireNonNull(borrower.lender).uncharged());
   }
 
   private synchronized void endExemptTime() {
@@ -86,8 +80,8 @@ public final class Meter {
   }
 
   /** Nanoseconds so far. Zero unless the options set a CPU limit, however large. */
-  public synchronized long cpuTime() {
-    return callCpu + backgroundCpuTime();
+  public long cpuTime() {
+    return isolate.embedder().cpuTime() + backgroundCpuTime();
   }
 
   /** The CPU time of the threads that the guest started, and of those that help it to collect. */
@@ -129,9 +123,19 @@ public final class Meter {
     virtualCarriers.remove(carrier);
   }
 
-  /** Adds CPU time that the guest used on a thread of the embedder's. */
-  public synchronized void chargeCall(long nanos) {
-    callCpu += nanos;
+  /**
+   * Stops a carrier's clock for a callback, or starts it again for a call within one, until the
+   * region is closed.
+   */
+  public Region charging(Carrier carrier, boolean isGuests) {
+    setCharged(carrier, isGuests);
+    return () -> setCharged(carrier, !isGuests);
+  }
+
+  private synchronized void setCharged(Carrier carrier, boolean isGuests) {
+    long now = clockOf(carrier);
+    if (isGuests) carrier.callbackCpu += now - carrier.callbackSince;
+    carrier.callbackSince = isGuests ? -1 : now;
   }
 
   /** Until the region is closed, one of the engine's threads works for the guest. */
@@ -151,10 +155,15 @@ public final class Meter {
   }
 
   public synchronized long chargedTo(Carrier carrier) {
-    long cpu = clockOf(carrier);
+    long cpu = clockWithoutCallbacks(carrier);
     long underWay =
         carrier.exemptSince < 0 ? 0 : Math.min(cpu - carrier.exemptSince, MAX_EXEMPT - exemptCpu);
     return Math.max(0, cpu - carrier.exemptCpu - underWay);
+  }
+
+  private long clockWithoutCallbacks(Carrier carrier) {
+    long clock = carrier.callbackSince < 0 ? clockOf(carrier) : carrier.callbackSince;
+    return clock - carrier.callbackCpu;
   }
 
   private long clockOf(Thread carrier) {
@@ -164,12 +173,13 @@ public final class Meter {
   private synchronized Region exempt(Carrier carrier) {
     if (carrier.exemptSince >= 0) return Region.NONE;
     if (exemptThreads++ == 0) exemptSince = System.nanoTime();
-    carrier.exemptSince = clockOf(carrier);
+    carrier.exemptSince = clockWithoutCallbacks(carrier);
     return () -> endExemption(carrier);
   }
 
   private synchronized void endExemption(Carrier carrier) {
-    long cpu = Math.min(clockOf(carrier) - carrier.exemptSince, MAX_EXEMPT - exemptCpu);
+    long cpu =
+        Math.min(clockWithoutCallbacks(carrier) - carrier.exemptSince, MAX_EXEMPT - exemptCpu);
     exemptCpu += cpu;
     carrier.exemptCpu += cpu;
     carrier.exemptSince = -1;

@@ -3,12 +3,14 @@ package dev.belljar.vm.runtime;
 import dev.belljar.vm.memory.Barrier;
 import dev.belljar.vm.memory.CorruptGuestError;
 import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.registry.InternTable;
 import dev.belljar.vm.registry.WellKnown;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Copies text between the host's strings and the guest's. */
@@ -16,23 +18,33 @@ public final class Strings {
   private static final byte LATIN1 = 0;
   private static final byte UTF16 = 1;
 
+  // Where the host's own strings have their bytes.
+  private static final long HOST_VALUE = Raw.UNSAFE.objectFieldOffset(String.class, "value");
+  private static final long HOST_CODER = Raw.UNSAFE.objectFieldOffset(String.class, "coder");
+
   private Strings() {}
 
   public static @Ref int create(GuestThread thread, String text) {
-    boolean wide = false;
-    for (int i = 0; i < text.length() && !wide; i++) wide = text.charAt(i) > 0xff;
+    byte[] latin1 = latin1Of(text);
+    boolean wide = latin1 == null;
     WellKnown known = thread.known();
     int mark = thread.handleMark();
     Handle value =
-        thread.handle(
-            wide
-                ? utf16(thread, text)
-                : Allocation.bytes(thread, text.getBytes(StandardCharsets.ISO_8859_1)));
+        thread.handle(latin1 == null ? utf16(thread, text) : Allocation.bytes(thread, latin1));
     int string = Allocation.instance(thread, known.string);
     thread.putReference(Layout.address(string) + known.stringValue, value.ref());
     thread.memory.putByte(Layout.address(string) + known.stringCoder, wide ? UTF16 : LATIN1);
     thread.releaseHandles(mark);
     return string;
+  }
+
+  /** Null if a character needs two bytes. The result must not be changed. */
+  private static byte @Nullable [] latin1Of(String text) {
+    if (Raw.UNSAFE.getByte(Objects.requireNonNull(text), HOST_CODER) == LATIN1)
+      return (byte[]) Raw.UNSAFE.getReference(text, HOST_VALUE);
+    // The host may run without compact strings.
+    for (int i = 0; i < text.length(); i++) if (text.charAt(i) > 0xff) return null;
+    return text.getBytes(StandardCharsets.ISO_8859_1);
   }
 
   // Char by char, because a charset would replace unpaired surrogates.

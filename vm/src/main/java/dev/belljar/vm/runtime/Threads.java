@@ -63,6 +63,11 @@ public final class Threads {
     return live.size();
   }
 
+  /** The living threads, without the JDK's services and those that serve the embedder's calls. */
+  public synchronized int ownCount() {
+    return live.size() - services - callers;
+  }
+
   StackUse stackUse() {
     return stackUse;
   }
