@@ -1,5 +1,6 @@
 package dev.belljar.vm.classes;
 
+import dev.belljar.vm.memory.Layout;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +11,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Guard {
   /** Stands for a link that is the same in every isolate. No code tests it. */
-  public static final Guard ALWAYS = new Guard(-1, Origin.BOOT_LOADER, null);
+  public static final Guard ALWAYS = new Guard(-1, -1, Origin.BOOT_LOADER, null);
 
   /** Where an isolate's {@link HeldGuards} record that the guard holds. */
   public final int slot;
+
+  /** Compiled code knows the guard by this number. It is not zero, and is never given again. */
+  public final long serial;
 
   final int loaderId;
   private final @Nullable VmClass target;
@@ -21,10 +25,19 @@ public final class Guard {
   /**
    * @param loaderId the loader whose death ends the fact
    */
-  public Guard(int slot, int loaderId, @Nullable VmClass target) {
+  public Guard(int slot, long serial, int loaderId, @Nullable VmClass target) {
     this.slot = slot;
+    this.serial = serial;
     this.loaderId = loaderId;
     this.target = target;
+  }
+
+  /**
+   * The address, below zero, at which a block has the serial while the guard holds. If two slots
+   * share an address, compiled code only takes its slow path for one of them.
+   */
+  public int address() {
+    return -Long.BYTES - (slot * Long.BYTES & Layout.LINK_GUARDS_SIZE - 1);
   }
 
   /** The class that the guarded link leads to. */

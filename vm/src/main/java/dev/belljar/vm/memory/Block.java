@@ -1,5 +1,7 @@
 package dev.belljar.vm.memory;
 
+import static dev.belljar.vm.memory.Layout.LINK_GUARDS_SIZE;
+
 import dev.belljar.vm.posix.PosixException;
 import java.util.concurrent.Semaphore;
 
@@ -31,10 +33,11 @@ public final class Block implements AutoCloseable {
    */
   Block(long size, boolean wantsGuard, Runnable afterClose) throws PosixException {
     long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
-    long writable = Memory.tablesOffset(size) + Pages.roundUp(Memory.tablesSize(size));
+    long writable =
+        LINK_GUARDS_SIZE + Memory.tablesOffset(size) + Pages.roundUp(Memory.tablesSize(size));
     long guarded = wantsGuard ? tryReserveGuarded(writable) : 0;
-    long base = guarded != 0 ? guarded : Pages.reserve(writable, writable);
-    this.length = guarded != 0 ? REACH : writable;
+    long base = LINK_GUARDS_SIZE + (guarded != 0 ? guarded : Pages.reserve(writable, writable));
+    this.length = guarded != 0 ? LINK_GUARDS_SIZE + REACH : writable;
     this.memory = new Memory(base, size, base + reachable, guarded != 0, new SnapshotLog());
     this.afterClose = afterClose;
   }
@@ -43,7 +46,7 @@ public final class Block implements AutoCloseable {
   private static long tryReserveGuarded(long writable) {
     if (!GUARDS.tryAcquire()) return 0;
     try {
-      return Pages.reserve(writable, REACH);
+      return Pages.reserve(writable, LINK_GUARDS_SIZE + REACH);
     } catch (PosixException refused) {
       GUARDS.release();
       return 0;
@@ -64,7 +67,7 @@ public final class Block implements AutoCloseable {
   /** Every thread must have left the block: one late store would crash the host. */
   @Override
   public void close() {
-    Pages.unmap(memory.base(), length);
+    Pages.unmap(memory.base() - LINK_GUARDS_SIZE, length);
     if (memory.hasReadGuard()) GUARDS.release();
     afterClose.run();
   }

@@ -4,7 +4,7 @@ package dev.belljar.vm.memory;
  * Where things lie in a block and in an object.
  *
  * <pre>
- * block:    | null page | class slots | subtype cache | heap and raw memory ... | slack | collector's tables |
+ * block:    | link guards | null page | class slots | subtype cache | heap and raw memory ... | slack | collector's tables |
  * instance: | class id | status | fields ...
  * array:    | class id | status | length | unused | elements ...
  * mirror:   | class id | status | mirrored class id | size | reference count | fields of Class ...
@@ -38,6 +38,9 @@ public final class Layout {
   public static final int MAX_FIELD_OFFSET = 2 << 20;
 
   public static final int MAX_CLASSES = 1 << 19;
+
+  /** The bytes below address zero, where no guest address reaches, that hold the link guards. */
+  public static final int LINK_GUARDS_SIZE = 8 << 20;
 
   /** Two references per class id: {@link #mirrorSlot} and {@link #initializedSlot}. */
   public static final int CLASS_SLOTS = 4096;

@@ -30,6 +30,7 @@ public final class GuardTable {
   }
 
   private final BitSet slots = new BitSet();
+  private long lastSerial;
   private final Map<Fact, Counted> byFact = new HashMap<>();
 
   /** For each class, the guards that its pool entries use. */
@@ -42,7 +43,7 @@ public final class GuardTable {
   private Guard newGuard(int loaderId, VmClass target) {
     int slot = slots.nextClearBit(0);
     slots.set(slot);
-    return new Guard(slot, loaderId, target);
+    return new Guard(slot, ++lastSerial, loaderId, target);
   }
 
   /** The guard for a fact, which a pool entry uses from now on in place of any other. */

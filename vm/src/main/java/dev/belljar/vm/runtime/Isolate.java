@@ -102,6 +102,7 @@ public final class Isolate implements AutoCloseable {
         frozen == null
             ? new Registry(engine.image(), engine.classCache(), options.swappable())
             : new Registry(frozen, engine.classCache(), options.swappable());
+    classes().guards().copyTo(memory());
     HeapImage image = frozen == null ? HeapImage.EMPTY : frozen.heap();
     heap = Plan.create(options.heap(), memory(), classes(), image, collector);
     heap.holdReferents(fuel != null);

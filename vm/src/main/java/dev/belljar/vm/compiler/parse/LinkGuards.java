@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler.parse;
 
+import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.Guard;
 import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
@@ -92,10 +93,13 @@ final class LinkGuards {
 
   private Node test(Guard guard) {
     Node test =
-        builder.function(
-            Methods.HOLDS, builder.intConstant(guard.slot), builder.hostConstant(guard));
+        builder.function(Methods.HOLDS, builder.intConstant(guard.address()), serialOf(guard));
     test.testsLinkGuard = true;
     return test;
+  }
+
+  private Node serialOf(Guard guard) {
+    return builder.graph.constant(Kind.LONG, guard.serial);
   }
 
   /** The id of a class from a profile. It is one that no object has, where the class is absent. */
@@ -104,10 +108,7 @@ final class LinkGuards {
     Guard guard = type.presence();
     Node result =
         builder.function(
-            Methods.ID_IF_PRESENT,
-            builder.intConstant(guard.slot),
-            builder.hostConstant(guard),
-            id);
+            Methods.ID_IF_PRESENT, builder.intConstant(guard.address()), serialOf(guard), id);
     // A class that arrives during a loop is then missed, which only leads to the general case.
     result.immutable = true;
     return result;
@@ -123,6 +124,13 @@ final class LinkGuards {
         isPresent.and(
             type -> isShared || SharedLinks.staysLoadedWith(thread, frame.holder(), type)),
         type -> isShared || isPresent.test(type));
+  }
+
+  /** Whether the code is shared, and may test for this class with {@link #idIfPresent}. */
+  boolean mayGuess(VmClass type) {
+    return isShared
+        && (type.sharing().isPermanent()
+            || (type.sharing() == Sharing.CACHED && thread.guards.has(type.presence())));
   }
 
   /** Whether the code may name a class that it has found among its constants. */

@@ -61,16 +61,17 @@ public final class LeafCalls {
     return exists ? thread.memory.getInt(Layout.element(array, index, Kind.REFERENCE.shift())) : 0;
   }
 
-  public static boolean holds(ThreadContext thread, int slot, Guard guard) {
-    return thread.guards.has(slot, guard);
+  /** Tests a {@link Guard}. */
+  public static boolean holds(ThreadContext thread, int address, long serial) {
+    return UNSAFE.getLong(null, thread.base + address) == serial;
   }
 
   public static boolean isReplaced(ThreadContext thread, VmMethod method) {
     return thread.overlays.replaces(method);
   }
 
-  public static int idIfPresent(ThreadContext thread, int slot, Guard presence, int classId) {
-    return thread.guards.has(slot, presence) ? classId : -1;
+  public static int idIfPresent(ThreadContext thread, int address, long serial, int classId) {
+    return UNSAFE.getLong(null, thread.base + address) == serial ? classId : -1;
   }
 
   /** JVMS 6.5, bastore. */
