@@ -163,10 +163,18 @@ public final class ClassTable {
 
   /** The method with this {@link VmMethod#id}. */
   public VmMethod method(long id) {
-    VmMethod[] methods = get((int) (id >>> VmMethod.INDEX_BITS)).ownMethods;
+    VmMethod method = findMethod(id);
+    if (method == null) throw new CorruptGuestError("no method has the id " + id);
+    return method;
+  }
+
+  public @Nullable VmMethod findMethod(long id) {
+    int classId = (int) (id >>> VmMethod.INDEX_BITS);
+    @Nullable VmClass[] known = classes;
+    VmClass holder = classId >= 0 && classId < known.length ? known[classId] : null;
+    if (holder == null) holder = find(classId);
     int index = (char) id;
-    if (index >= methods.length) throw new CorruptGuestError("no method has the id " + id);
-    return methods[index];
+    return holder != null && index < holder.ownMethods.length ? holder.ownMethods[index] : null;
   }
 
   /** No class that this table has handed out has an id this large. */

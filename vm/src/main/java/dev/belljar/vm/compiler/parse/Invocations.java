@@ -291,7 +291,7 @@ final class Invocations {
             ? null
             : methodOf((int) builder.heap.read(Kind.REFERENCE, form, known.formEntry), call);
     // A handle's form may be replaced, but only by one that does the same.
-    if (entry != null) return throughHandle(call, entry);
+    if (entry != null) return throughHandle(call, keptLoaded(entry));
     Node someForm =
         builder.place(parser.accesses.loadOf(call.receiver(), known.handleForm, Kind.REFERENCE));
     return byId(
@@ -300,15 +300,40 @@ final class Invocations {
 
   /** Calls whatever method a {@code MemberName} names at run time. */
   private Node byId(Call call, Node member) {
+    Node id = idIn(member);
+    Merge done = new Merge(builder);
+    testLikelyMethod(call, member, id, false, done);
     Node[] inputs = Arrays.copyOf(call.arguments(), call.arguments().length + 1);
-    inputs[inputs.length - 1] =
-        builder.place(
-            parser.accesses.loadOf(member, parser.thread.known().memberTarget, Kind.LONG));
-    return builder.add(
-        Op.CALL,
-        call.result(),
-        new Callee.LookedUp(HostMethods.FIND_EXACT, arityOf(call), false),
-        inputs);
+    inputs[inputs.length - 1] = id;
+    Callee callee = new Callee.LookedUp(HostMethods.FIND_EXACT, arityOf(call), false);
+    done.arrive(builder.add(Op.CALL, call.result(), callee, inputs));
+    return done.openWith(call.result());
+  }
+
+  private Node idIn(Node member) {
+    return builder.place(
+        parser.accesses.loadOf(member, parser.thread.known().memberTarget, Kind.LONG));
+  }
+
+  /**
+   * Inlines the {@linkplain LikelyValues likely} method of a {@code MemberName} behind a test. The
+   * other side does not deoptimise: in each isolate a handle changes its form as it warms up.
+   */
+  private void testLikelyMethod(Call call, Node member, Node id, boolean selects, Merge done) {
+    if (builder.isCold() || !InliningPolicy.hasRoom(parser, call.frequency())) return;
+    VmMethod likely = LikelyValues.methodOf(parser.thread, member);
+    if (likely == null || !fits(likely, call) || !parser.links.mayGuess(likely.holder())) return;
+    Node sameMethod =
+        builder.compute(Opcodes.LCMP, id, builder.graph.constant(Kind.LONG, likely.id()));
+    Node absent = parser.links.idIfPresent(likely.holder(), builder.intConstant(0));
+    GraphBuilder.Cursor otherwise =
+        builder.branch(
+            absent.isZero() ? sameMethod : builder.compute(Opcodes.IOR, sameMethod, absent),
+            Condition.EQUAL,
+            builder.intConstant(0));
+    done.arrive(toMethod(call, likely, selects));
+    builder.resume(otherwise);
+    builder.markCold();
   }
 
   private static CallLookup.Arity arityOf(Call call) {
@@ -323,26 +348,33 @@ final class Invocations {
   private Node toMember(Call call, boolean selects) {
     int count = call.arguments().length - 1;
     Call inner = call.with(Arrays.copyOf(call.arguments(), count));
-    VmMethod method = methodOf(builder.info(call.arguments()[count]).object(), inner);
-    if (method == null && !selects) return byId(inner, call.arguments()[count]);
-    if (method == null)
-      return builder.add(
-          Op.CALL,
-          call.result(),
-          new Callee.LookedUp(HostMethods.FIND_SELECTED, arityOf(inner), true),
-          call.arguments());
-    if (!selects) return throughHandle(inner, method);
-    parser.types.nonNull(inner.receiver());
+    Node member = call.arguments()[count];
+    VmMethod method = methodOf(builder.info(member).object(), inner);
+    if (method != null) return toMethod(inner, keptLoaded(method), selects);
+    if (!selects) return byId(inner, member);
+    Merge done = new Merge(builder);
+    testLikelyMethod(inner, member, idIn(member), true, done);
+    Callee callee = new Callee.LookedUp(HostMethods.FIND_SELECTED, arityOf(inner), true);
+    done.arrive(builder.add(Op.CALL, call.result(), callee, call.arguments()));
+    return done.openWith(call.result());
+  }
+
+  private Node toMethod(Call call, VmMethod method, boolean selects) {
+    if (!selects) return throughHandle(call, method);
+    parser.types.nonNull(call.receiver());
     return method.needsNoSelection()
-        ? throughHandle(inner, method)
-        : virtual(inner, method, null, null);
+        ? throughHandle(call, method)
+        : virtual(call, method, null, null);
+  }
+
+  /** A handle may drop its lambda form, but code that inlines the form needs its class. */
+  private VmMethod keptLoaded(VmMethod method) {
+    if (method.holder() != parser.request.root().method().holder())
+      parser.thread.isolate().loaders().setWeak(method.holder(), false);
+    return method;
   }
 
   private Node throughHandle(Call call, VmMethod method) {
-    // The handle may drop this lambda form, but compiled code that inlines it needs its class to
-    // stay loaded.
-    if (method.holder() != parser.request.root().method().holder())
-      parser.thread.isolate().loaders().setWeak(method.holder(), false);
     // The handle has cast the arguments, where the compiler did not see it.
     for (Node argument : call.arguments()) argument.wasCast = true;
     // Lambda forms are shared between handles, so their profiles say nothing of this call's
@@ -362,6 +394,10 @@ final class Invocations {
     VmMethod method =
         parser.thread.classes.method(
             builder.heap.read(Kind.LONG, member, parser.thread.known().memberTarget));
+    return fits(method, call) && parser.links.mayName(method.holder()) ? method : null;
+  }
+
+  private static boolean fits(VmMethod method, Call call) {
     Signature signature = method.signature();
     boolean fits =
         !method.isSignaturePolymorphic()
@@ -369,6 +405,6 @@ final class Invocations {
             && signature.result().onStack() == call.result();
     for (int i = 0; fits && i < signature.count(); i++)
       fits = signature.argument(i).onStack() == call.arguments()[i].kind;
-    return fits && parser.links.mayName(method.holder()) ? method : null;
+    return fits;
   }
 }
