@@ -44,6 +44,12 @@ final class EntryPoint {
 
   private static final int MAX_VERSIONS = 16;
 
+  /**
+   * The host's quick compiler runs out of registers at about one and a half times this size. The
+   * host then interprets the method, far slower than we would, until it has optimised it.
+   */
+  private static final int MAX_INLINED_BYTES = 32_000;
+
   /** How often one isolate may leave shared code at one place, on its way to a class. */
   private static final int FREE_MISSES = 8;
 
@@ -142,6 +148,7 @@ final class EntryPoint {
     try {
       graph.isSampled = requester.listeners().stream().anyMatch(IsolateListener::takesSamples);
       HostClass result = Pipeline.compile(graph);
+      if (result != null && result.codeSize() > MAX_INLINED_BYTES && nodeBudget > 0) result = null;
       report(graph, result, requester);
       if (result != null) install(graph, result);
       else if (nodeBudget == 0) versions = MAX_VERSIONS;

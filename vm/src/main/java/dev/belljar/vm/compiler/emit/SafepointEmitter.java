@@ -330,10 +330,10 @@ final class SafepointEmitter {
           false);
   }
 
-  /** Whether the callee's code is likely to stay what it is once this method runs. */
+  /** Whether the callee's code stays what it is for as long as this code is called. */
   private boolean hasSettled(Callee callee) {
     return callee instanceof Callee.Known(VmMethod known)
         && ((known == method && !isOsr)
-            || !(known.code instanceof InterpretedCode || known.code instanceof Code.Unprepared));
+            || (known.code == known.baseline && !(known.code instanceof InterpretedCode)));
   }
 }

@@ -4,10 +4,11 @@ import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
 
 /**
- * The calls whose callee may get other code: it is still interpreted, or is looked up each time.
+ * The calls whose callee may get other code, which is any but a native.
  *
  * <p>If compiled code made such a call itself, the host would speculate on the one class of {@link
- * Code} that it had seen there, and compile the whole caller again when the callee was compiled.
+ * Code} that it had seen there. When the callee got a new version, the caller would run in the
+ * host's interpreter, fifty times slower, until the optimising compiler had done all of it again.
  * All callers share the type profile of these methods, so the host uses an inline cache instead.
  */
 public final class VirtualCalls {
