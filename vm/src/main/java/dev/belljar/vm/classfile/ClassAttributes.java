@@ -6,10 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes of a class. Only the bootstrap methods are kept once decoded. */
+/** The attributes of a class. Only bootstrap methods and inner classes are kept once decoded. */
 public final class ClassAttributes extends Attributes {
-  /** Threads race to fill this, and all write equal immutable lists. */
+  // Threads race to fill these, and all write equal immutable lists.
   private @Nullable List<BootstrapMethod> bootstrapMethods;
+  private @Nullable List<InnerClass> innerClasses;
 
   public ClassAttributes(ConstantPool pool, int start) {
     super(pool, start);
@@ -24,13 +25,19 @@ public final class ClassAttributes extends Attributes {
   }
 
   public List<InnerClass> innerClasses() {
+    List<InnerClass> known = innerClasses;
+    if (known == null) innerClasses = known = readInnerClasses();
+    return known;
+  }
+
+  private List<InnerClass> readInnerClasses() {
     List<InnerClass> entries = new ArrayList<>();
     for (int row : rows(find("InnerClasses"), 8)) {
       String simpleName = u2(bytes, row + 4) == 0 ? null : pool.utf8At(row + 4);
       int flags = AccessFlags.ofInnerClass(u2(bytes, row + 6), pool.majorVersion());
       entries.add(new InnerClass(u2(bytes, row), u2(bytes, row + 2), simpleName, flags));
     }
-    return InnerClassChains.areInconsistent(entries, pool) ? List.of() : entries;
+    return InnerClassChains.areInconsistent(entries, pool) ? List.of() : List.copyOf(entries);
   }
 
   public @Nullable EnclosingMethod enclosingMethod() {

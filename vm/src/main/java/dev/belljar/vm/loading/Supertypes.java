@@ -2,6 +2,7 @@ package dev.belljar.vm.loading;
 
 import dev.belljar.vm.classes.Dispatch;
 import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
@@ -90,6 +91,8 @@ public record Supertypes(VmClass superclass, List<VmClass> interfaces) {
   public static void check(GuestThread thread, VmClass type) {
     check(thread, type, Objects.requireNonNull(type.superclass()));
     for (VmClass each : type.interfaces().reversed()) check(thread, type, each);
+    // A cached class that some isolate has linked has passed this with the same superclasses.
+    if (type.sharing() == Sharing.CACHED && type.mayRun()) return;
     for (VmMethod method : type.methods()) checkOverridesNoFinal(thread, method);
   }
 

@@ -6,6 +6,7 @@ import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -64,6 +65,10 @@ public final class ClassCache {
   /** The files that have passed the format checks. */
   private final Map<ClassBytes, ClassFile> files = new ConcurrentHashMap<>();
 
+  // For each of those, one form in which a jar has it, in both directions.
+  private final Map<ClassBytes, ClassFile> byDeflated = new ConcurrentHashMap<>();
+  private final Map<ClassFile, ClassBytes> deflatedForms = new IdentityHashMap<>();
+
   // The entries that nobody holds, the longest idle first.
   private final SequencedSet<Entry> idleNewcomers = new LinkedHashSet<>();
   private final SequencedSet<Entry> idleReused = new LinkedHashSet<>();
@@ -94,6 +99,19 @@ public final class ClassCache {
   /** The parsed form of a file that a cached class was made from. */
   public @Nullable ClassFile findParsed(byte[] bytes) {
     return capacity == 0 ? null : files.get(new ClassBytes(bytes));
+  }
+
+  /** The bytes of a cached class, if this whole raw deflate stream is known to give them. */
+  public byte @Nullable [] findInflated(byte[] deflated) {
+    ClassFile file = byDeflated.get(new ClassBytes(deflated));
+    return file == null ? null : file.bytes();
+  }
+
+  /** Records what a stream gives, if that is a cached class. The caller must be sure of it. */
+  public synchronized void noteInflated(byte[] deflated, byte[] inflated) {
+    ClassFile file = findParsed(inflated);
+    ClassBytes key = new ClassBytes(deflated);
+    if (file != null && deflatedForms.putIfAbsent(file, key) == null) byDeflated.put(key, file);
   }
 
   /** Whether any isolate or snapshot has the class now. */
@@ -168,7 +186,8 @@ public final class ClassCache {
       Entry entry = idle.removeFirst();
       byKey.remove(entry.key);
       byClass.remove(entry.type);
-      files.remove(entry.key.definition().bytes());
+      ClassBytes deflated = deflatedForms.remove(files.remove(entry.key.definition().bytes()));
+      if (deflated != null) byDeflated.remove(deflated);
       used -= entry.cost;
       guards.forget(entry.type);
       entry.type.discardCode();

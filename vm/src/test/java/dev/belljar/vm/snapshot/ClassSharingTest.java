@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Classes of equal bytes share their code, yet each isolate behaves as it does alone. */
 class ClassSharingTest {
@@ -131,6 +132,30 @@ class ClassSharingTest {
       assertSame(find(one, "Library"), find(other, "Library"));
       assertNotSame(find(one, "Client$Derived"), find(other, "Client$Derived"));
       assertNull(other.isolate().classes().find(find(one, "Base").id()));
+    }
+  }
+
+  /** The engine guesses at method handles, and remembers inflated classes. */
+  @ParameterizedTest
+  @ValueSource(strings = {"Handles", "Inflating"})
+  void whatOneIsolateTeachesTheEngineMisleadsNoOther(String main, @TempDir Path classes)
+      throws Exception {
+    Path file = Path.of(ClassSharingTest.class.getResource("/sharing/" + main + ".java").toURI());
+    Jdk.compile(classes, List.of(file));
+    try (Engine engine = engine(ExecutionMode.COMPILE_EARLY, 10_000_000);
+        Snapshot boot = Snapshot.load(engine, Booted.IMAGE)) {
+      for (String choice : List.of("first", "second", "first")) {
+        IsolateOptions options =
+            IsolateOptions.builder()
+                .property("java.class.path", classes.toString())
+                .property("choice", choice)
+                .build();
+        try (Guest guest = Guest.start(boot, options, Guest.allGrants(), Program.ofClass(main))) {
+          Outcome expected = Jdk.java("-Dchoice=" + choice, "-cp", classes.toString(), main).run();
+          assertEquals(0, expected.status(), expected.stderr());
+          assertEquals(expected, guest.awaitOutcome(), choice);
+        }
+      }
     }
   }
 

@@ -112,7 +112,7 @@ final class PathWalk {
   }
 
   /** Goes back to the root, and from there in one call through as many plain folders as it can. */
-  private void restartAt(String path) {
+  private void restartAt(String path) throws PosixException {
     moveTo(null, "");
     PathNames.prepend(path, names);
     StringBuilder plain = new StringBuilder();
@@ -132,8 +132,10 @@ final class PathWalk {
       int size = how.length * Long.BYTES;
       moveTo(hold(Libc.SYSCALL.call(SYS_OPENAT2, fd(), new CString(leap), how, size)), leap);
       for (steps += count; count > 0; count--) names.pop();
-    } catch (PosixException _) {
-      // There is a link or a gap on the way, or the kernel is old. Single steps will tell.
+    } catch (PosixException e) {
+      // A class loader asks a folder for each class of every jar, so this failure must be quick.
+      if (e.errno() == Errno.ENOENT && !PathNames.isUnder(leap, roots.temporary())) throw e;
+      // A link is on the way, the private folder is not made yet, or the kernel is old.
     }
   }
 

@@ -58,9 +58,13 @@ final class Codecs implements IsolateListener {
     return (token & DEFLATES) != 0;
   }
 
+  static boolean isRaw(long token) {
+    return (token & RAW) != 0;
+  }
+
   static Inflater inflater(GuestThread thread, long token) {
     return of(thread)
-        .get(thread, token, Inflater.class, INFLATER_COST, () -> new Inflater((token & RAW) != 0));
+        .get(thread, token, Inflater.class, INFLATER_COST, () -> new Inflater(isRaw(token)));
   }
 
   static Deflater deflater(GuestThread thread, long token) {
@@ -70,7 +74,7 @@ final class Codecs implements IsolateListener {
             token,
             Deflater.class,
             DEFLATER_COST,
-            () -> new Deflater((byte) token >> LEVEL_SHIFT, (token & RAW) != 0));
+            () -> new Deflater((byte) token >> LEVEL_SHIFT, isRaw(token)));
   }
 
   private static long newToken(GuestThread thread, int settings) {

@@ -88,10 +88,22 @@ final class InflaterNatives {
         GuestBytes.at(thread, out, outLength));
   }
 
-  /** Input is copied in slices, or a large input read in small pieces would be copied each time. */
   private static long step(
       GuestThread thread, Handle self, long token, GuestBytes input, GuestBytes output) {
     Inflater inflater = Codecs.inflater(thread, token);
+    if (!DeflatedClasses.mayBeOne(thread, token, inflater, input, output))
+      return inflate(thread, self, inflater, input, output);
+    int written = DeflatedClasses.tryInflate(thread, inflater, input, output);
+    if (written > 0) return Codecs.counts(thread, input.length(), written) | Codecs.FINISHED;
+    long result = inflate(thread, self, inflater, input, output);
+    if (inflater.finished())
+      DeflatedClasses.note(thread, input, output, (int) inflater.getBytesWritten());
+    return result;
+  }
+
+  /** Input is copied in slices, or a large input read in small pieces would be copied each time. */
+  private static long inflate(
+      GuestThread thread, Handle self, Inflater inflater, GuestBytes input, GuestBytes output) {
     byte[] chunk = new byte[Math.min(output.length(), Transfers.CHUNK)];
     int read = 0;
     int written = 0;
