@@ -15,8 +15,14 @@ import org.jspecify.annotations.Nullable;
  * not on how the code is run.
  */
 public final class Fuel {
-  /** Compiled code deoptimises at the end of a slice, so slices are long where they can be. */
-  private static final long LONGEST_SLICE = 1 << 26;
+  /**
+   * Compiled code deoptimises at the end of a slice, and the host compiles it again whenever that
+   * happens at a new place. So slices are at least this long where they can be.
+   */
+  private static final long LONG_SLICE = 1 << 26;
+
+  /** Parallel threads hold no more than about this part of what is left in their slices. */
+  private static final int PARTS_OF_LIMIT = 16;
 
   private static final long FIRST_SLICE = 1 << 12;
 
@@ -139,7 +145,7 @@ public final class Fuel {
   /** At a checkpoint whose slice is empty. Other threads may run meanwhile, and objects move. */
   public void refuel(Runner runner) {
     if (!runner.isCounted) {
-      runner.context.fuel = LONGEST_SLICE;
+      runner.context.fuel = LONG_SLICE;
       return;
     }
     boolean isOver;
@@ -190,13 +196,18 @@ public final class Fuel {
 
   private void grant(Runner runner) {
     settle(runner);
-    long slice = LONGEST_SLICE;
+    long left = start < 0 ? LONG_SLICE : limit - (settled - start);
     // One more than is left, because a guest that spends exactly its limit has not passed it.
-    if (start >= 0) slice = Math.min(slice - 1, limit - (settled - start)) + 1;
-    // What parallel threads have spent of their slices is not seen yet, so those start short.
-    slice =
-        Math.min(
-            slice, scheduler != null ? scheduler.slice(settled) : FIRST_SLICE + runner.settled);
+    long slice = Math.min(LONG_SLICE - 1, left) + 1;
+    if (scheduler != null) {
+      slice = Math.min(slice, scheduler.slice(settled));
+    } else {
+      // What parallel threads have spent of their slices is not seen yet, so near the limit those
+      // start short.
+      long share = left / PARTS_OF_LIMIT / Math.max(1, runners.size());
+      slice = Math.min(slice, FIRST_SLICE + runner.settled);
+      slice = Math.max(slice, Math.min(share, nextCollection - settled));
+    }
     if (allowance != null) slice = Math.min(slice, allowance.left());
     runner.granted = runner.context.fuel = Math.max(0, slice);
   }
