@@ -10,6 +10,8 @@ public final class Loops {
     Rounds.serve(
         args,
         Map.of(
+            "checksums",
+            Loops::checksums,
             "saxpy",
             Loops::saxpy,
             "reductions",
@@ -20,6 +22,19 @@ public final class Loops {
             Loops::stencil,
             "faults",
             Loops::faults));
+  }
+
+  /** HotSpot has the processor's instructions for these. */
+  static long checksums() {
+    byte[] data = new byte[100_000];
+    new Random(3).nextBytes(data);
+    long hash = 0;
+    for (Checksum sum : List.of(new CRC32(), new CRC32C(), new Adler32())) {
+      for (int i = 0; i < 200; i++) sum.update(data);
+      for (int at = 0; at + 200 <= data.length; at += 10) sum.update(data, at, 200);
+      hash += sum.getValue();
+    }
+    return hash;
   }
 
   static long saxpy() {

@@ -55,7 +55,7 @@ public abstract class ThreadContext extends Mutator {
   /** What is left of the stack as metered code counts it, which is the same in both tiers. */
   public int stackRoom;
 
-  /** Where a vectorised loop collects its stores. It is made when the first such loop needs it. */
+  /** Null until {@link #stagingBuffer(int)} makes it. */
   public byte @Nullable [] stagingBuffer;
 
   private long[] deoptValues = {};
@@ -76,6 +76,15 @@ public abstract class ThreadContext extends Mutator {
     if (count > extraArguments.length)
       extraArguments = Arrays.copyOf(extraArguments, MAX_ARGUMENTS);
     return extraArguments;
+  }
+
+  /**
+   * Host memory in which a vectorised loop collects its stores, or a native its input. What it
+   * holds is lost at the next safepoint.
+   */
+  public final byte[] stagingBuffer(int atLeast) {
+    if (stagingBuffer == null || stagingBuffer.length < atLeast) stagingBuffer = new byte[atLeast];
+    return stagingBuffer;
   }
 
   /** Compares and sets a word that only this isolate's threads use. */

@@ -103,7 +103,7 @@ public final class LeafCalls {
   }
 
   public static void prepareStaging(ThreadContext thread) {
-    if (thread.stagingBuffer == null) thread.stagingBuffer = new byte[(int) (STAGES * STAGE_SIZE)];
+    var _ = thread.stagingBuffer((int) (STAGES * STAGE_SIZE));
   }
 
   /** Copies the stores of one strip to where they belong. */

@@ -41,6 +41,10 @@ public record GuestBytes(Memory memory, @Nullable Handle array, long offset, int
     return memory.read(start() + from, count);
   }
 
+  public void copyTo(byte[] target, int from, int count) {
+    memory.read(start() + from, target, 0, count);
+  }
+
   public void set(int at, byte[] bytes, int count) {
     memory.write(start() + at, bytes, 0, count);
   }

@@ -9,6 +9,7 @@ public final class ZipNatives {
   public static List<Class<?>> classes() {
     return List.of(
         Crc32Natives.class,
+        Crc32cNatives.class,
         Adler32Natives.class,
         InflaterNatives.class,
         CodecNatives.class,
