@@ -1,3 +1,4 @@
+// unrepeatable: pipes
 import static java.nio.file.StandardOpenOption.*;
 
 import java.lang.foreign.*;

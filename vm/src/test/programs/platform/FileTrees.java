@@ -1,3 +1,4 @@
+// unrepeatable: a watch service
 // java.nio.file: attributes, links, copies, moves, directory streams, stores and watching.
 import module java.base;
 

@@ -1,3 +1,4 @@
+// unrepeatable: processes
 import static java.nio.channels.FileChannel.MapMode.*;
 import static java.nio.file.StandardOpenOption.*;
 

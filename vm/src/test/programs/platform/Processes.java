@@ -1,3 +1,4 @@
+// unrepeatable: processes
 // Child processes: streams, redirects, pipelines, environment, exit status and handles.
 import module java.base;
 

@@ -1,3 +1,4 @@
+// unrepeatable: sockets
 // Channels that do not block: selectors, pipes, asynchronous and Unix-domain sockets, interrupts.
 import module java.base;
 

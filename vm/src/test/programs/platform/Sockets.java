@@ -1,3 +1,4 @@
+// unrepeatable: sockets
 // Blocking sockets on loopback, from platform and virtual threads: data, timeouts, closing, UDP.
 import module java.base;
 

@@ -1,3 +1,4 @@
+// unrepeatable: processes and sockets
 import static java.nio.channels.FileChannel.MapMode.*;
 import static java.nio.file.StandardOpenOption.*;
 

@@ -1,3 +1,4 @@
+// unrepeatable: sockets
 import java.io.*;
 import java.net.*;
 import java.util.*;

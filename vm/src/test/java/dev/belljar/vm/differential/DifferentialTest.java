@@ -84,7 +84,9 @@ class DifferentialTest {
   @TestFactory
   @Tag("long")
   Stream<DynamicTest> metered() {
-    return suite(new Metered(), programs);
+    return suite(
+        new Metered(),
+        programs.stream().filter(program -> program.directive("unrepeatable").isEmpty()).toList());
   }
 
   @TestFactory

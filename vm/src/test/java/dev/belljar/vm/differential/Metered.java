@@ -1,6 +1,7 @@
 package dev.belljar.vm.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 
 import dev.belljar.testing.Booted;
 import dev.belljar.testing.Guest;
@@ -56,7 +57,9 @@ final class Metered implements Subject {
         try (Guest guest =
             Guest.start(
                 each.snapshot(), options, Guest.allGrants(), Program.ofClass(launch.mainClass()))) {
-          if (!(guest.isolate().awaitEnd(Duration.ofMinutes(1)) instanceof Ending.Exceeded))
+          Ending ending = guest.isolate().awaitEnd(Duration.ofMinutes(1));
+          assertNotNull(ending, "the program has not ended");
+          if (!(ending instanceof Ending.Exceeded))
             runs.add(new Run(guest.awaitOutcome(), Set.of()));
           counts.add(guest.isolate().fuel().used());
         }
