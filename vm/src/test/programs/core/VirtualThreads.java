@@ -1,3 +1,4 @@
+// stress: 3000
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -5,6 +6,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 
 /** Virtual threads block, lock, get interrupted and carry scoped values. */
@@ -12,7 +14,32 @@ public class VirtualThreads {
   static final ScopedValue<Integer> TASK = ScopedValue.newInstance();
   static int total;
 
+  /** Many have yet to run when they are unparked, interrupted or moved, and follow each other. */
+  static void crowd() throws InterruptedException {
+    ThreadLocal<Integer> own = new ThreadLocal<>();
+    LongAdder clean = new LongAdder();
+    List<Thread> threads = new ArrayList<>();
+    for (int i = 0; i < 900; i++) {
+      int kind = i % 3;
+      Thread thread =
+          Thread.startVirtualThread(
+              () -> {
+                if (own.get() == null && !TASK.isBound()) clean.increment();
+                own.set(kind);
+                if (kind < 2) LockSupport.park();
+                else Thread.currentThread().interrupt();
+              });
+      if (kind == 0) LockSupport.unpark(thread);
+      if (kind == 1) thread.interrupt();
+      threads.add(thread);
+    }
+    System.gc();
+    for (Thread each : threads) each.join();
+    System.out.println(clean + " " + threads.stream().map(Thread::getState).distinct().toList());
+  }
+
   public static void main(String[] args) throws Exception {
+    crowd();
     Thread.ofVirtual()
         .name("virtual-", 7)
         .start(

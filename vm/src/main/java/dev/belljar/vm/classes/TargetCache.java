@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * else.
  */
 public final class TargetCache {
-  private static final int FIRST_SIZE = 16;
+  private static final int FIRST_SIZE = 64;
   private static final int MAX_SIZE = 4096;
 
   // A key: | method id (36) | class id of the receiver, or a flag and the argument slots (28) |
@@ -19,10 +19,16 @@ public final class TargetCache {
 
   private static final int BY_ID = Layout.MAX_CLASSES;
 
-  /** Zero where there is no entry. */
-  private long[] keys = new long[FIRST_SIZE];
+  /** Many threads make only a few calls, and get no table. */
+  private static final int MISSES_WITHOUT_TABLE = 8;
 
-  private @Nullable VmMethod[] targets = new VmMethod[FIRST_SIZE];
+  private static final long[] NO_KEYS = {0};
+  private static final @Nullable VmMethod[] NO_TARGETS = {null};
+
+  /** Zero where there is no entry. */
+  private long[] keys = NO_KEYS;
+
+  private @Nullable VmMethod[] targets = NO_TARGETS;
   private int misses;
 
   /** For the method that a receiver of this class selects. */
@@ -45,14 +51,18 @@ public final class TargetCache {
   }
 
   public void put(long key, VmMethod target) {
-    if (++misses > keys.length / 2 && keys.length < MAX_SIZE) resize(4 * keys.length);
+    if (++misses <= MISSES_WITHOUT_TABLE && keys == NO_KEYS) return;
+    if (misses > keys.length / 2 && keys.length < MAX_SIZE)
+      resize(Math.max(FIRST_SIZE, 4 * keys.length));
     int index = indexOf(key, keys);
     keys[index] = key;
     targets[index] = target;
   }
 
   public void clear() {
-    resize(FIRST_SIZE);
+    keys = NO_KEYS;
+    targets = NO_TARGETS;
+    misses = 0;
   }
 
   private void resize(int size) {

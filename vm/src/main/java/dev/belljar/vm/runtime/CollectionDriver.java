@@ -302,7 +302,7 @@ public final class CollectionDriver implements Roots, Crew {
 
   @Override
   public void updateStrong(IntUnaryOperator update) {
-    for (GuestThread thread : isolate.threads().all()) thread.updateRoots(update);
+    isolate.threads().updateRoots(update);
     isolate.registry().updateStrong(update);
   }
 

@@ -72,7 +72,7 @@ public final class GuestThread extends ThreadContext {
   public @Ref int scopedValueCache;
 
   private @Ref int pendingException;
-  private Handle[] handles = new Handle[32];
+  private Handle[] handles = new Handle[8];
   private int handleCount;
   private long transferBuffer;
 

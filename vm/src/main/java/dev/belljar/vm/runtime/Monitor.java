@@ -24,7 +24,7 @@ public final class Monitor extends AbstractQueuedSynchronizer {
 
   // Only the owner uses these two.
   private int extraHolds;
-  private final Deque<Waiter> waiters = new ArrayDeque<>();
+  private final Deque<Waiter> waiters = new ArrayDeque<>(0);
 
   /** The scheduled threads that wait to enter. Only the thread that has the turn uses this. */
   private @Nullable List<GuestThread> contenders;

@@ -30,6 +30,7 @@ public final class Monitors {
 
   private volatile @Nullable Monitor[] table = new Monitor[16];
   private final BitSet used = new BitSet();
+  private int lowestFree;
   private int count;
   private int crowd = SMALLEST_CROWD;
   private volatile boolean crowded;
@@ -85,6 +86,12 @@ public final class Monitors {
   public static Region holding(GuestThread thread, Handle object) {
     enter(thread, object.nonNull());
     return () -> tryExit(thread, object.ref());
+  }
+
+  /** Whether nobody holds the object's lock, waits for it or waits on it. */
+  public static boolean isUnused(GuestThread thread, @Ref int object) {
+    int status = thread.memory.getIntVolatile(statusAddress(object));
+    return (status & Status.TAG_MASK) == Status.UNLOCKED;
   }
 
   public static boolean isHeld(GuestThread thread, @Ref int object) {
@@ -162,7 +169,7 @@ public final class Monitors {
   }
 
   private synchronized int add(Monitor monitor) {
-    int index = used.nextClearBit(0);
+    int index = lowestFree = used.nextClearBit(lowestFree);
     if (index == table.length) table = Arrays.copyOf(table, 2 * index);
     table[index] = monitor;
     used.set(index);
@@ -173,6 +180,7 @@ public final class Monitors {
   private synchronized void remove(int index) {
     table[index] = null;
     used.clear(index);
+    lowestFree = Math.min(lowestFree, index);
     count--;
   }
 

@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.memory.Layout;
+import dev.belljar.vm.memory.Ref;
 
 /** What {@code Thread.getState} reports, as the JVMTI bits that the JDK decodes. */
 public enum ThreadStatus {
@@ -21,11 +22,15 @@ public enum ThreadStatus {
 
   public void applyTo(GuestThread thread) {
     thread.waits.enter(this);
+    applyTo(thread, thread.threadObject);
+  }
+
+  /** For a {@code Thread} that another thread runs, or none. */
+  public void applyTo(GuestThread thread, @Ref int object) {
     int holder =
-        thread.threadObject == 0
+        object == 0
             ? 0
-            : thread.memory.getInt(
-                Layout.address(thread.threadObject) + thread.known().threadHolder);
+            : thread.memory.getInt(Layout.address(object) + thread.known().threadHolder);
     if (holder != 0)
       thread.memory.putIntVolatile(Layout.address(holder) + thread.known().holderStatus, bits);
   }

@@ -1,6 +1,7 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.SubtypeCache;
+import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.outcome.IsolateEndedError;
@@ -9,10 +10,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An isolate's live threads, each of which is a host thread. */
@@ -33,6 +34,9 @@ public final class Threads {
   /** A guest could pass its own threads off as the JDK's, so these are counted too. */
   private static final int MAX_SERVICES = 8;
 
+  /** This leaves some of the ids that fit into a lock to the other threads. */
+  static final int MAX_VIRTUAL = Status.MAX_OWNER - (1 << 11);
+
   private final Isolate isolate;
   private final Map<Integer, GuestThread> live = new ConcurrentHashMap<>();
   private final BitSet usedIds = new BitSet();
@@ -42,10 +46,10 @@ public final class Threads {
       new AtomicReference<>();
 
   /** Null until the guest starts a virtual thread. */
-  private @Nullable VirtualThreads virtualThreads;
+  private volatile @Nullable VirtualThreads virtualThreads;
 
   private long allocatedByEnded;
-  private int virtuals;
+  private int workers;
   private int lowestFreeId = 1;
   private int services;
   private int callers;
@@ -65,7 +69,11 @@ public final class Threads {
 
   /** The living threads, without the JDK's services and those that serve the embedder's calls. */
   public synchronized int ownCount() {
-    return live.size() - services - callers;
+    return platformCount() + (virtualThreads instanceof VirtualThreads some ? some.alive() : 0);
+  }
+
+  private int platformCount() {
+    return live.size() - services - callers - workers;
   }
 
   StackUse stackUse() {
@@ -129,8 +137,7 @@ public final class Threads {
   public synchronized @Nullable GuestThread create(long stackSize, boolean forJdk) {
     IsolateOptions options = isolate.options();
     boolean service = forJdk && services < MAX_SERVICES;
-    if (!service && live.size() - services - callers - virtuals >= options.maxThreads())
-      return null;
+    if (!service && platformCount() >= options.maxThreads()) return null;
     long wanted = Math.min(stackSize, MAX_STACK);
     long extra = Math.clamp(wanted - options.stackSize(), 0, options.maxExtraStack() - extraStack);
     long granted = Math.min(wanted, options.stackSize()) + extra;
@@ -150,17 +157,26 @@ public final class Threads {
     return thread;
   }
 
-  /** As {@link #create}, for a virtual thread. The limit on threads leaves those out. */
-  public synchronized @Nullable GuestThread createVirtual() {
-    if (!hasRoom()) return null;
-    if (virtualThreads == null)
-      virtualThreads =
-          new VirtualThreads(
-              isolate, Math.min(scaled(isolate.options().stackSize()), MODEST_STACK));
-    long stack = virtualThreads.takeStack();
+  /**
+   * Has some thread take on the guest's virtual {@code Thread} and run its life. Returns false if
+   * the isolate may have no more. The limit on threads leaves those out.
+   */
+  public boolean startVirtual(@Ref int object, Consumer<GuestThread> life) {
+    VirtualThreads known = virtualThreads;
+    return (known != null ? known : firstVirtualThreads()).start(object, life);
+  }
+
+  private synchronized VirtualThreads firstVirtualThreads() {
+    long stackSize = Math.min(scaled(isolate.options().stackSize()), MODEST_STACK);
+    if (virtualThreads == null) virtualThreads = new VirtualThreads(isolate, stackSize);
+    return virtualThreads;
+  }
+
+  private synchronized @Nullable GuestThread createWorker(VirtualThreads pool) {
+    long stack = hasRoom() ? pool.takeStack() : 0;
     if (stack == 0) return null;
-    virtuals++;
-    return register(new GuestThread(isolate, nextId(), stack, virtualThreads));
+    workers++;
+    return register(new GuestThread(isolate, nextId(), stack, pool));
   }
 
   private @Nullable GuestThread register(long stackSize) {
@@ -215,10 +231,11 @@ public final class Threads {
     }
   }
 
-  /** As {@link #start}, for a thread from {@link #createVirtual}. */
-  public boolean startVirtual(GuestThread thread, Consumer<GuestThread> body) {
-    Thread host =
-        Objects.requireNonNull(thread.virtualThreads).newHostThread(() -> run(thread, body));
+  /** Returns false if the isolate has ended, or the host has no stack to give. */
+  boolean startWorker(VirtualThreads pool, Consumer<GuestThread> body) {
+    GuestThread thread = createWorker(pool);
+    if (thread == null) return false;
+    Thread host = pool.newHostThread(() -> run(thread, body));
     thread.hostThread = host;
     thread.admit();
     host.start();
@@ -253,7 +270,7 @@ public final class Threads {
     allocatedByEnded += thread.allocatedBytes();
     usedIds.clear(thread.id());
     lowestFreeId = Math.min(lowestFreeId, thread.id());
-    if (thread.virtualThreads != null) virtuals--;
+    if (thread.virtualThreads != null) workers--;
     if (thread.isService) services--;
     extraStack -= thread.extraStack;
     thread.releaseStack();
@@ -287,6 +304,12 @@ public final class Threads {
     for (GuestThread caller : all()) remove(caller);
     if (virtualThreads != null) virtualThreads.close();
     if (interrupted) Thread.currentThread().interrupt();
+  }
+
+  /** The world must be stopped. */
+  void updateRoots(IntUnaryOperator update) {
+    for (GuestThread thread : live.values()) thread.updateRoots(update);
+    if (virtualThreads instanceof VirtualThreads some) some.updateRoots(update);
   }
 
   /** Classes have been unloaded or redefined. The world must be stopped. */

@@ -4,7 +4,7 @@ import dev.belljar.vm.memory.Mutator;
 
 /** Hands out the buffers that threads allocate from. One that allocates much gets larger ones. */
 final class Buffers {
-  private static final int SMALLEST = 1 << 10;
+  private static final int SMALLEST = 1 << 8;
   private static final int LARGEST = 32 << 10;
 
   private Buffers() {}

@@ -29,14 +29,12 @@ public final class ThreadCensus {
   }
 
   synchronized void add(Role role) {
-    if (role == Role.VIRTUAL) return;
     started++;
     peak = Math.max(peak, ++live);
     if (role == Role.DAEMON) daemons++;
   }
 
   synchronized void remove(Role role) {
-    if (role == Role.VIRTUAL) return;
     live--;
     if (role == Role.DAEMON) daemons--;
     if (waiter != null) waiter.wake();

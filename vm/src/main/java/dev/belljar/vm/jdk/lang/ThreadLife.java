@@ -22,7 +22,6 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.runtime.Monitors;
 import dev.belljar.vm.runtime.ThreadStatus;
-import dev.belljar.vm.runtime.Threads;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,6 +35,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThreadLife {
   private static final String EETOP = "eetop";
+
+  /** In place of the id, for a virtual thread that has been started and has yet to run. */
+  private static final long UNSTARTED = -1;
+
+  /** Likewise, once it has the permit to park. */
+  private static final long UNSTARTED_WITH_PERMIT = -2;
+
   private static final Set<String> SERVICE_THREADS =
       Set.of(
           "java/lang/ref/Reference$ReferenceHandler",
@@ -46,8 +52,39 @@ public final class ThreadLife {
 
   /** Runs the object's {@code run} method on a new thread. */
   public static void start(GuestThread parent, Handle object) {
-    boolean forJdk = SERVICE_THREADS.contains(object.type().name());
-    start(parent, object, forJdk, ThreadLife::callRun);
+    if (isVirtual(parent, object.ref())) startVirtual(parent, object);
+    else start(parent, object, SERVICE_THREADS.contains(object.type().name()), ThreadLife::callRun);
+  }
+
+  private static void startVirtual(GuestThread parent, Handle object) {
+    ThreadStatus.RUNNABLE.applyTo(parent, object.ref());
+    parent.memory.putLongVolatile(runnerField(parent, object.ref()), UNSTARTED);
+    if (!parent.isolate().threads().startVirtual(object.ref(), ThreadLife::runVirtual))
+      throw failToStart(
+          parent, object, "unable to create virtual thread: the heap limit allows no more");
+  }
+
+  private static void runVirtual(GuestThread thread) {
+    long field = runnerField(thread, thread.threadObject);
+    if (thread.memory.compareAndExchangeLong(field, UNSTARTED, thread.id()) != UNSTARTED) {
+      thread.permit.set(true);
+      thread.memory.putLongVolatile(field, thread.id());
+    }
+    run(thread, Role.VIRTUAL, ThreadLife::callRun);
+  }
+
+  /** Grants the permit to park, if the {@code Thread} is alive. It does not allocate. */
+  public static void unpark(GuestThread current, @Ref int object) {
+    if (object == 0) return;
+    long field = runnerField(current, object);
+    if (current.memory.getLongVolatile(field) == UNSTARTED)
+      current.memory.compareAndExchangeLong(field, UNSTARTED, UNSTARTED_WITH_PERMIT);
+    GuestThread runner = runnerOf(current, object);
+    if (runner != null && !runner.permit.getAndSet(true)) runner.wake();
+  }
+
+  private static long runnerField(GuestThread current, @Ref int object) {
+    return Layout.address(object) + current.known().threadRunner;
   }
 
   /** Runs the VM's own code on a new daemon thread of the system group. */
@@ -72,34 +109,27 @@ public final class ThreadLife {
     Isolate isolate = parent.isolate();
     Handle holder = object.getObject("holder");
     long requested = holder.getLong("stackSize");
-    Role role =
-        isVirtual(parent, object.ref())
-            ? Role.VIRTUAL
-            : holder.getBoolean("daemon") ? Role.DAEMON : Role.USER;
+    Role role = holder.getBoolean("daemon") ? Role.DAEMON : Role.USER;
     GuestThread child =
-        role == Role.VIRTUAL
-            ? isolate.threads().createVirtual()
-            : isolate
-                .threads()
-                .create(requested > 0 ? requested : isolate.options().stackSize(), forJdk);
+        isolate.threads().create(requested > 0 ? requested : isolate.options().stackSize(), forJdk);
     if (child != null) {
       child.threadObject = object.ref();
       register(child, object, role);
-      Consumer<GuestThread> life = thread -> run(thread, role, body);
-      Threads threads = isolate.threads();
-      if (role == Role.VIRTUAL ? threads.startVirtual(child, life) : threads.start(child, life))
-        return;
-      object.put(EETOP, 0);
-      holder.put("threadStatus", 0);
+      if (isolate.threads().start(child, thread -> run(thread, role, body))) return;
       ThreadCensus.of(isolate).remove(role);
     }
+    throw failToStart(
+        parent,
+        object,
+        "unable to create native thread: possibly out of memory or process/resource limits reached"
+            + threadLimitOf(isolate));
+  }
+
+  private static GuestException failToStart(GuestThread parent, Handle object, String why) {
+    object.put(EETOP, 0);
+    object.getObject("holder").put("threadStatus", 0);
     parent.poll(); // The reason may be that the isolate has ended.
-    throw parent.raise(
-        Exceptions.OUT_OF_MEMORY,
-        role == Role.VIRTUAL
-            ? "unable to create virtual thread: the heap limit allows no more"
-            : "unable to create native thread: possibly out of memory or process/resource limits reached"
-                + threadLimitOf(isolate));
+    return parent.raise(Exceptions.OUT_OF_MEMORY, why);
   }
 
   private static String threadLimitOf(Isolate isolate) {
@@ -155,8 +185,7 @@ public final class ThreadLife {
     GuestThread child = isolate.threads().create(isolate.options().stackSize(), true);
     if (child != null) {
       child.threadObject = object;
-      current.memory.putLongVolatile(
-          Layout.address(object) + current.known().threadRunner, child.id());
+      current.memory.putLongVolatile(runnerField(current, object), child.id());
       if (isolate.threads().start(child, thread -> run(thread, Role.DAEMON, ThreadLife::callRun)))
         return;
     }
@@ -198,7 +227,7 @@ public final class ThreadLife {
   /** The thread that runs this {@code Thread}, or null if it is not alive. It does not allocate. */
   public static @Nullable GuestThread runnerOf(GuestThread current, @Ref int object) {
     if (object == 0) return null;
-    long id = current.memory.getLongVolatile(Layout.address(object) + current.known().threadRunner);
+    long id = current.memory.getLongVolatile(runnerField(current, object));
     GuestThread runner = current.isolate().threads().find((int) id);
     return runner != null && runner.threadObject == object ? runner : null;
   }
@@ -222,7 +251,7 @@ public final class ThreadLife {
 
   private static void register(GuestThread thread, Handle object, Role role) {
     ThreadStatus.RUNNABLE.applyTo(thread);
-    thread.memory.putLongVolatile(object.address() + thread.known().threadRunner, thread.id());
+    thread.memory.putLongVolatile(runnerField(thread, object.ref()), thread.id());
     ThreadCensus.of(thread.isolate()).add(role);
   }
 
@@ -252,12 +281,22 @@ public final class ThreadLife {
     } catch (GuestException e) {
       thread.takeException(); // Nobody is left to tell, and those who join must still be woken.
     }
+    thread.scopedValueCache = 0;
+    // A virtual thread mostly has a hash, and so locking it would take a monitor. Whoever joins it
+    // takes the lock before asking whether it is alive.
+    if (role == Role.VIRTUAL) {
+      markEnded(thread);
+      if (Monitors.isUnused(thread, object.ref())) return;
+    }
     try (var _ = Monitors.holding(thread, object)) {
-      ThreadCensus.of(thread.isolate()).remove(role);
-      ThreadStatus.TERMINATED.applyTo(thread);
-      thread.memory.putLongVolatile(object.address() + thread.known().threadRunner, 0);
+      if (role != Role.VIRTUAL) ThreadCensus.of(thread.isolate()).remove(role);
+      markEnded(thread);
       Monitors.wake(thread, object.ref(), true);
     }
-    thread.scopedValueCache = 0;
+  }
+
+  private static void markEnded(GuestThread thread) {
+    ThreadStatus.TERMINATED.applyTo(thread);
+    thread.memory.putLongVolatile(runnerField(thread, thread.threadObject), 0);
   }
 }

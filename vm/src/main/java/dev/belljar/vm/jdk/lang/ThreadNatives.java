@@ -97,10 +97,9 @@ public final class ThreadNatives {
   /** The JDK has set the flag. As in HotSpot, an interrupt also grants the permit to park. */
   @Native
   static void interrupt0(GuestThread thread, @Ref int self) {
-    GuestThread runner = ThreadLife.runnerOf(thread, self);
-    if (runner == null) return;
-    runner.permit.set(true);
-    runner.wake();
+    ThreadLife.unpark(thread, self);
+    // A thread that has the permit already may be asleep, or waiting on a monitor.
+    if (ThreadLife.runnerOf(thread, self) instanceof GuestThread runner) runner.wake();
   }
 
   @Native

@@ -114,8 +114,7 @@ public final class UnsafeNatives {
 
   @Native(leaf = true)
   public static void unpark(ThreadContext thread, @Ref int unsafe, @Ref int target) {
-    GuestThread runner = ThreadLife.runnerOf((GuestThread) thread, target);
-    if (runner != null && !runner.permit.getAndSet(true)) runner.wake();
+    ThreadLife.unpark((GuestThread) thread, target);
   }
 
   /** The host tells only the average over the last minute. */
