@@ -212,6 +212,28 @@ public class Examples {
     return new int[size][size];
   }
 
+  static final class Account {
+    int balance;
+
+    synchronized void add(int amount) {
+      balance += amount;
+    }
+
+    synchronized int addTwice(int amount) {
+      add(amount);
+      add(amount);
+      return balance;
+    }
+  }
+
+  static int ownLock(int x) {
+    return new Account().addTwice(x);
+  }
+
+  static int nestedLocks(Account account) {
+    return account.addTwice(1);
+  }
+
   public static void main(String[] args) throws ReflectiveOperationException {
     Link link = new Link();
     int[] values = new int[100];
@@ -222,6 +244,8 @@ public class Examples {
       shortLoop(i);
       inHandler(i % 2);
       cloned(i);
+      ownLock(i);
+      nestedLocks(new Account());
       matrix(2);
       product(new double[1], 0, new double[20], new double[20][1]);
       knapsack(values, 1);

@@ -6,6 +6,7 @@ import dev.belljar.vm.compiler.passes.CardMarkElimination;
 import dev.belljar.vm.compiler.passes.CountedLoops;
 import dev.belljar.vm.compiler.passes.DeadCodeElimination;
 import dev.belljar.vm.compiler.passes.GuardFormation;
+import dev.belljar.vm.compiler.passes.LockElision;
 import dev.belljar.vm.compiler.passes.LoopCarriedLoads;
 import dev.belljar.vm.compiler.passes.LoopInvariantMotion;
 import dev.belljar.vm.compiler.passes.PhiElimination;
@@ -16,6 +17,7 @@ import java.util.List;
 enum Pass {
   PHI_ELIMINATION,
   DEAD_CODE_ELIMINATION,
+  LOCK_ELISION,
   ALLOCATION_MERGES,
   SCALAR_REPLACEMENT,
   GUARD_FORMATION,
@@ -29,6 +31,7 @@ enum Pass {
       List.of(
           PHI_ELIMINATION,
           DEAD_CODE_ELIMINATION,
+          LOCK_ELISION,
           ALLOCATION_MERGES,
           SCALAR_REPLACEMENT,
           GUARD_FORMATION,
@@ -42,6 +45,7 @@ enum Pass {
     switch (this) {
       case PHI_ELIMINATION -> PhiElimination.run(graph);
       case DEAD_CODE_ELIMINATION -> DeadCodeElimination.run(graph);
+      case LOCK_ELISION -> LockElision.run(graph);
       case SCALAR_REPLACEMENT -> ScalarReplacement.run(graph);
       case ALLOCATION_MERGES -> AllocationMerges.run(graph);
       case GUARD_FORMATION -> GuardFormation.run(graph);

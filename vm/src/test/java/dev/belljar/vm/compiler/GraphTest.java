@@ -189,6 +189,16 @@ class GraphTest {
             "the box is not allocated",
             graph -> count(graph, Op.BOX) == 0),
         new Claim(
+            Pass.LOCK_ELISION,
+            "ownLock",
+            "the object is neither locked nor allocated",
+            graph -> count(graph, Op.HOST_CALL) + count(graph, Op.NEW) == 0),
+        new Claim(
+            Pass.LOCK_ELISION,
+            "nestedLocks",
+            "only the outermost method locks",
+            graph -> calls(graph, "tryEnter") == 1),
+        new Claim(
             Pass.GUARD_FORMATION,
             "unreachedBranch",
             "the branch is a guard",

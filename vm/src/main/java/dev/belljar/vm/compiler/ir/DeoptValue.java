@@ -22,6 +22,9 @@ public sealed interface DeoptValue {
   /** The reference in a field or element that never changes. */
   record Field(DeoptValue object, long offset) implements DeoptValue {}
 
+  /** No value, but a lock that was elided, of the deoptimisation's object at this index. */
+  record Lock(int object) implements DeoptValue {}
+
   /** A box that was never allocated, of the deoptimisation's value at this index. */
   record Box(VmClass type, int value) implements DeoptValue {}
 

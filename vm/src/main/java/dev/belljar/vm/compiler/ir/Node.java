@@ -64,6 +64,9 @@ public final class Node {
   /** Whether this call to a host method may read or change the thread's fuel. */
   public boolean touchesCount;
 
+  /** One if this call to a host method tries to lock its input, and minus one if it unlocks it. */
+  public int holds;
+
   /** What metered code has spent and not yet counted here, which the node's slow path must. */
   public int fuelOwed;
 

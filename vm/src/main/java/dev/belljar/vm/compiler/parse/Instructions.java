@@ -90,15 +90,13 @@ final class Instructions {
       case ATHROW -> frame.raise(popNonNull());
       case MONITORENTER -> {
         Node object = popNonNull();
-        builder.add(
-            Op.OR_ELSE,
-            Kind.INT,
-            HostMethods.MONITOR_ENTER,
-            builder.add(Op.HOST_CALL, Kind.INT, HostMethods.TRY_ENTER, object),
-            object);
+        Node entry = builder.add(Op.HOST_CALL, Kind.INT, HostMethods.TRY_ENTER, object);
+        entry.holds = 1;
+        builder.add(Op.OR_ELSE, Kind.INT, HostMethods.MONITOR_ENTER, entry, object);
       }
       case MONITOREXIT -> {
         Node exit = builder.add(Op.HOST_CALL, Kind.INT, HostMethods.TRY_EXIT, popNonNull());
+        exit.holds = -1;
         exit.touchesCount = true; // Waking a rival shortens the slice.
         builder.check(exit, Condition.NOT_EQUAL, builder.intConstant(0), HostMethods.NOT_OWNER);
       }

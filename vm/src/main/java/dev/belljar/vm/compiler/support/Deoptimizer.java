@@ -98,9 +98,11 @@ public final class Deoptimizer {
         state
             .code()
             .enterVm(thread, pointers[last], state.pc() + (unwinding ? Frames.UNWINDING : 0))) {
+      values.relock(/* ofVirtuals= */ false);
       unallocated = values;
       if (values.allocateVirtuals()) for (int i = 0; i <= last; i++) fill(i, values);
       unallocated = null;
+      values.relock(/* ofVirtuals= */ true);
       // The frame's map leaves out the operand of an instruction that has thrown.
       Handle throwable = unwinding ? thread.handle(Raw.getInt(topOf(last) - Frames.SLOT)) : null;
       // A leaf method neither polls nor checks the stack on entry, but the interpreter may now

@@ -8,6 +8,7 @@ import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Monitors;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,13 @@ final class RecoveredValues {
       if (references[i] instanceof Handle handle) bits[i] = handle.ref();
     objects.forEach(this::fill);
     return true;
+  }
+
+  /** Takes the elided locks of the virtual objects, or else of the others. None is contended. */
+  void relock(boolean ofVirtuals) {
+    for (DeoptValue source : sources)
+      if (source instanceof DeoptValue.Lock lock && isVirtual(lock.object()) == ofVirtuals)
+        Monitors.enter(thread, (int) bits[lock.object()]);
   }
 
   private static boolean isVirtual(DeoptValue source) {
