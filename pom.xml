@@ -214,6 +214,19 @@
       </properties>
     </profile>
 
+    <!-- Spark is a large download, which only the checks and its own users need. -->
+    <profile>
+      <id>spark</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+
     <profile>
       <id>long</id>
       <properties>

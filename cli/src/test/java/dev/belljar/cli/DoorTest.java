@@ -6,6 +6,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -16,10 +17,18 @@ import dev.belljar.Engine;
 import dev.belljar.cli.run.ProcessCaller;
 import dev.belljar.grading.job.Job;
 import dev.belljar.testing.Jdk;
+import dev.belljar.testing.Repository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The shape of the library and of the command: one door to the VM, and imports that point one way.
@@ -27,6 +36,9 @@ import org.junit.jupiter.api.Test;
 class DoorTest {
   private static final int MAX_FILES = 30;
   private static final String[] HIDDEN = {"dev.belljar.vm..", "dev.belljar.internal.."};
+
+  private static final Pattern NOT_FOR_CLIENTS =
+      Pattern.compile("dev\\.belljar\\.(vm|internal|cli)\\b");
 
   private static final JavaClasses CODE =
       new ClassFileImporter()
@@ -42,6 +54,18 @@ class DoorTest {
         .should()
         .dependOnClassesThat(resideInAnyPackage(HIDDEN))
         .check(CODE);
+  }
+
+  /** The command is built without these modules, so their sources stand in for their classes. */
+  @ParameterizedTest
+  @ValueSource(strings = {"junit", "spark"})
+  void theOtherClientsUseOnlyThePublicLibraryAndTheGrader(String module) throws IOException {
+    try (Stream<Path> files = Files.walk(Repository.resolve(module + "/src/main/java"))) {
+      List<Path> sources = files.filter(Files::isRegularFile).toList();
+      assertFalse(sources.isEmpty());
+      for (Path source : sources)
+        assertFalse(NOT_FOR_CLIENTS.matcher(Files.readString(source)).find(), source.toString());
+    }
   }
 
   @Test

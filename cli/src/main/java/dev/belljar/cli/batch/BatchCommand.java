@@ -1,5 +1,6 @@
 package dev.belljar.cli.batch;
 
+import dev.belljar.Engine;
 import dev.belljar.cli.options.GrantOption;
 import dev.belljar.cli.options.ParallelOption;
 import dev.belljar.grading.batch.Batch;
@@ -11,7 +12,6 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,12 +59,12 @@ public final class BatchCommand implements Callable<Integer> {
     int workers = parallel.count();
     try (InputStream in = file.equals("-") ? System.in : new FileInputStream(file);
         Progress progress = new Progress();
-        JobRunner runner = new JobRunner(granted.grants())) {
+        JobRunner runner = new JobRunner(Engine.create(), granted.grants())) {
       // A signal must not leave the jobs' temporary folders behind.
       Runtime.getRuntime().addShutdownHook(new Thread(runner::close));
       ResultWriter results =
           new ResultWriter(new FileOutputStream(FileDescriptor.out), progress::add);
-      new Batch(runner, Path.of("")).run(new JobTexts(in), results, workers);
+      new Batch(runner).run(new JobTexts(in), results, workers);
     }
     return 0;
   }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Compiles when there is room. Closing the engine releases it. */
+/** Compiles when there is room. */
 final class Compiler {
   private final Room room;
   private final Javac javac;
@@ -28,6 +28,10 @@ final class Compiler {
     try (var _ = room.take(room.compilerLimits())) {
       return javac.compile(sources, against);
     }
+  }
+
+  void close() {
+    javac.close();
   }
 
   static TestResult failure(Compilation compilation) {

@@ -53,6 +53,7 @@ public final class Grader implements AutoCloseable {
   private final Suite suite;
   private final Libraries libraries;
   private final Engine engine;
+  private final boolean ownsEngine;
   private final Room room;
   private final Compiler compiler;
   private final Future<Rig> rig;
@@ -65,10 +66,18 @@ public final class Grader implements AutoCloseable {
    * @throws IllegalArgumentException if the tests cannot be used
    */
   public Grader(Course course, int parallel) throws IOException {
+    this(course, parallel, null);
+  }
+
+  /**
+   * @param shared an engine that outlives the grader, or null for one of its own
+   */
+  public Grader(Course course, int parallel, @Nullable Engine shared) throws IOException {
     this.course = course;
     suite = new Suite(course.tests());
     libraries = new Libraries(course.libraries(), suite.resourceNames());
-    engine = Engine.create();
+    ownsEngine = shared == null;
+    engine = shared == null ? Engine.create() : shared;
     room = new Room(() -> {});
     compiler = new Compiler(engine, room, libraries.forCompiling());
     workers = pool("belljar-worker-", parallel);
@@ -225,7 +234,9 @@ public final class Grader implements AutoCloseable {
         room) {
       clerks.shutdownNow();
       workers.shutdownNow();
-      engine.close();
+      if (ownsEngine) engine.close();
+      compiler.close();
+      if (rig.state() == Future.State.SUCCESS) rig.resultNow().close();
       workers.awaitTermination(CLOSING_SECONDS, TimeUnit.SECONDS);
       clerks.awaitTermination(CLOSING_SECONDS, TimeUnit.SECONDS);
     } catch (InterruptedException e) {

@@ -38,7 +38,7 @@ public final class JobRunner implements AutoCloseable {
 
   private final Grants grants;
   private final boolean allowsEffects;
-  private final Engine engine = Engine.create();
+  private final Engine engine;
   private final Shelf<List<Path>, OpenCompiler> compilers = new Shelf<>(MAX_COMPILERS, 0);
   private final Shelf<SourceKey, Compiled> sources =
       new Shelf<>(MAX_SOURCES, Runtime.getRuntime().maxMemory() / 16);
@@ -53,9 +53,11 @@ public final class JobRunner implements AutoCloseable {
   private volatile boolean closed;
 
   /**
+   * @param engine is closed with the runner
    * @param grants hold for all jobs
    */
-  public JobRunner(Grants grants) {
+  public JobRunner(Engine engine, Grants grants) {
+    this.engine = engine;
     this.grants = grants;
     allowsEffects = grants.allowEffects();
   }

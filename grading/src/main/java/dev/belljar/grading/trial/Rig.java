@@ -114,6 +114,11 @@ public final class Rig {
     return new Rig(this, otherLimits, otherGrants, otherFiles);
   }
 
+  /** Releases the snapshot, which closing the engine does too. */
+  public void close() {
+    factory.close();
+  }
+
   /** A class that JUnit cannot read costs only that class. */
   public Plan discover(Subject subject, List<String> classNames)
       throws IOException, InterruptedException {

@@ -44,7 +44,11 @@ final class Specializer implements IsolateListener {
   }
 
   private void schedule(long delay) {
-    nextTick = isolate.engine().watchdog().schedule(isolate, this::tick, delay);
+    nextTick = isolate.engine().watchdog().schedule(isolate, this::tickOnceAwake, delay);
+  }
+
+  private void tickOnceAwake() {
+    if (!isolate.embedder().deferWhileDormant(() -> schedule(PERIOD))) tick();
   }
 
   private void tick() {

@@ -5,6 +5,8 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.Watchdog;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ final class CallWatch {
   private volatile boolean ticking;
 
   // Guarded by this.
+  private final List<Runnable> deferred = new ArrayList<>();
   private @Nullable Future<?> next;
   private int quietTicks;
   private long maxCpuBetweenCalls = Meter.UNLIMITED;
@@ -53,6 +56,16 @@ final class CallWatch {
     ticking = true;
     quietTicks = 0;
     checkIn(TICK);
+    deferred.forEach(Runnable::run);
+    deferred.clear();
+  }
+
+  synchronized boolean deferWhileDormant(Runnable action) {
+    if (ticking || callers.all().length == 0 || isolate.threads().ownCount() > 0) return false;
+    for (Caller caller : callers.all())
+      if (caller.occupant() != null && !caller.isInCallback()) return false;
+    deferred.add(action);
+    return true;
   }
 
   synchronized void stop() {
@@ -107,9 +120,8 @@ final class CallWatch {
       else if (host.isVirtual()) caller.thread.runAtNextPoll(CallWatch::shareCarrier);
     }
     // The end of a callback wakes a resting watch.
-    boolean isInCallback = caller.thread.callbacks > 0 && !caller.thread.isRunning();
     return Math.min(
-        isInCallback ? Meter.UNLIMITED : LONGEST_REST, Meter.safeWait(cpuLeft, timeLeft));
+        caller.isInCallback() ? Meter.UNLIMITED : LONGEST_REST, Meter.safeWait(cpuLeft, timeLeft));
   }
 
   /** The host does not preempt virtual threads, so a guest's loop would starve the embedder's. */

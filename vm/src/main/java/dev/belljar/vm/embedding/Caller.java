@@ -89,6 +89,10 @@ final class Caller implements Embedder.Lender {
     return occupant;
   }
 
+  boolean isInCallback() {
+    return thread.callbacks > 0 && !thread.isRunning();
+  }
+
   /** The nanoseconds of all its calls. Any thread may ask. */
   long cpuTime() {
     return stopwatch.read() + relay.cpuTime();

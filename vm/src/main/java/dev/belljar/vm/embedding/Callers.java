@@ -193,6 +193,11 @@ public final class Callers implements Embedder {
     return total;
   }
 
+  @Override
+  public boolean deferWhileDormant(Runnable action) {
+    return watch.deferWhileDormant(action);
+  }
+
   /** How many calls have begun, without those that callbacks made. */
   public long count() {
     long total = 0;

@@ -33,6 +33,12 @@ public interface Embedder extends Budget.Owner {
   /** The nanoseconds of CPU time that all calls have taken, without their callbacks. */
   long cpuTime();
 
+  /**
+   * An isolate is dormant if only the embedder can make it run again, by a call or by returning
+   * from a callback. If it is, this returns true and runs the action then, in place of a timer.
+   */
+  boolean deferWhileDormant(Runnable action);
+
   /** Whether the isolate waits for the current thread, which therefore must not wait for it. */
   boolean isInCallback();
 
