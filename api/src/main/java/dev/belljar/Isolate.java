@@ -20,6 +20,7 @@ import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.swap.SwapResult;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -258,6 +259,11 @@ public final class Isolate implements AutoCloseable {
   /** {@return a view of the threads, heap and loaders of the running guest} */
   public Inspector inspector() {
     return new Inspector(isolate);
+  }
+
+  /** {@return where the isolate listens for a {@linkplain Settings.Builder#debug debugger}} */
+  public Optional<InetSocketAddress> debugAddress() {
+    return Optional.ofNullable(guest.debugAddress());
   }
 
   /** {@return what the isolate has used so far} */

@@ -19,6 +19,7 @@ import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,7 +56,10 @@ public final class Settings {
       return;
     }
     IsolateOptions.Builder isolate = IsolateOptions.builder();
-    String named = translate(isolate).classPath();
+    VmOptions words = translate(isolate);
+    if (words.jdwp() != null && fuelOptions() != null)
+      throw new IllegalArgumentException("A guest that counts fuel cannot be debugged");
+    String named = words.classPath();
     IsolateOptions translated = isolate.build();
     checkRepeatable(translated.heap().collector());
     limits = values.limits.withMemoryOf(translated);
@@ -425,6 +429,24 @@ public final class Settings {
     public Builder watch(Swap.Listener listener) {
       watch = Objects.requireNonNull(listener);
       return this;
+    }
+
+    /**
+     * Lets a debugger attach over JDWP, as {@code -agentlib:jdwp} with {@code server=y} does. The
+     * isolate then shares no code with others, and is swappable. Whoever reaches the address can do
+     * all that the guest can.
+     *
+     * @param address with port 0 for any that is free; see {@link Isolate#debugAddress}
+     * @param suspend whether the guest waits for a debugger before any of its code runs
+     */
+    public Builder debug(InetSocketAddress address, boolean suspend) {
+      return options(
+          "-agentlib:jdwp=transport=dt_socket,server=y,quiet=y,suspend="
+              + (suspend ? "y" : "n")
+              + ",address="
+              + address.getHostString()
+              + ":"
+              + address.getPort());
     }
 
     /** Records the isolate's life, for {@link Result#writeReport}. */

@@ -168,7 +168,10 @@ class OptionsTest {
       delimiter = '|',
       textBlock =
           """
-          -agentlib:jdwp                   | use 'belljar jcmd'
+          -agentlib:jdwp                   | transport=dt_socket,server=y
+          -Xrunjdwp:transport=dt_shmem     | the only transport is dt_socket
+          -Xrunjdwp:transport=dt_socket    | needs the address of a debugger
+          -agentlib:jdwp=launch=/bin/true  | has no 'launch'
           -javaagent:a.jar=x               | cannot read the agent file a.jar
           -XX:StartFlightRecording         | use --report
           -XX:+CrashOnOutOfMemoryError     | use -XX:+ExitOnOutOfMemoryError

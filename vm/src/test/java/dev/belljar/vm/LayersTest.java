@@ -62,7 +62,8 @@ class LayersTest {
           List.of("interpreter", "inspect", "recording"),
           List.of("compiler", "swap"),
           List.of("jdk"),
-          List.of("snapshot", "launch"));
+          List.of("snapshot", "launch"),
+          List.of("debug"));
 
   /**
    * Classes that open the engine's or the embedder's files, and never one that a guest has named.

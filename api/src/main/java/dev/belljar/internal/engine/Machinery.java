@@ -20,6 +20,9 @@ final class Machinery {
   /** Those that are open. Nothing but closing gives their memory back. */
   final Set<Snapshot> snapshots = ConcurrentHashMap.newKeySet();
 
+  /** The origins of debugged isolates, each of which has an engine to itself. */
+  final Set<Origin> debugged = ConcurrentHashMap.newKeySet();
+
   private @Nullable Engine booting;
   private @Nullable Origin metered;
   private volatile boolean closed;
@@ -62,6 +65,7 @@ final class Machinery {
     }
     if (counting != null) counting.closeEngine();
     if (other != null) other.close();
+    debugged.forEach(Origin::closeEngine);
     snapshots.forEach(Snapshot::close);
     snapshots.clear();
   }

@@ -2,7 +2,9 @@ package dev.belljar.internal.engine;
 
 import dev.belljar.internal.calls.Bridge;
 import dev.belljar.internal.files.Inputs;
+import dev.belljar.internal.options.JdwpOptions;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.debug.DebugAgent;
 import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.Launcher;
@@ -21,6 +23,7 @@ import dev.belljar.vm.snapshot.BootImage;
 import dev.belljar.vm.snapshot.Preloading;
 import dev.belljar.vm.snapshot.Snapshot;
 import dev.belljar.vm.snapshot.SnapshotException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -53,6 +56,9 @@ public final class Origin {
 
   private final AtomicBoolean hasServed = new AtomicBoolean();
   private volatile boolean closed;
+
+  /** Null unless this origin was made for one debugged isolate of another. */
+  private @Nullable Machinery parent;
 
   private Origin(
       Machinery machinery,
@@ -143,15 +149,25 @@ public final class Origin {
     if (needsMeteredOrigin(setup))
       return machinery.meteredOrigin(images).launch(setup, program, isCalled, main);
     setup.words().checkAgainst(machinery.options);
+    JdwpOptions jdwp = setup.words().jdwp();
+    if (jdwp != null && !isDedicated()) return launchApart(setup, program, isCalled, main);
     // An agent would never see the classes that the snapshot has loaded.
     if (classPath != null && setup.words().hasAgents()) throw unsupported();
     Belongings belongings = new Belongings();
+    if (parent != null) belongings.add(this::leaveParent);
     Guest guest;
     try {
       setup.words().announce(setup.streams(), belongings::add);
       ClassPathWatcher watcher =
           setup.watch() == null ? null : new ClassPathWatcher(setup.classPath(), setup.watch());
       if (watcher != null) belongings.add(watcher::close);
+      InetSocketAddress debugAddress = null;
+      if (jdwp != null) {
+        DebugAgent.Options debugger = jdwp.open(setup.streams());
+        belongings.add(debugger.port());
+        debugAddress = debugger.port().address();
+        main = DebugAgent.before(main, debugger);
+      }
       IsolateOptions options = setup.options().build();
       Recorder recorder = setup.recorded() ? new Recorder() : null;
       Isolate isolate =
@@ -162,7 +178,8 @@ public final class Origin {
               isolate,
               setup.streams().captures(),
               recorder,
-              isCalled ? bridgeTo(isolate, setup) : null);
+              isCalled ? bridgeTo(isolate, setup) : null,
+              debugAddress);
       belongings.giveTo(isolate);
       if (watcher != null) watcher.start(isolate, guest.allowance());
     } catch (RuntimeException | Error e) {
@@ -171,6 +188,33 @@ public final class Origin {
     }
     closeLatecomers();
     return guest;
+  }
+
+  /** Breakpoints and guards are part of the code, so a debugged isolate gets its own engine. */
+  private Guest launchApart(
+      Setup setup, Program program, boolean isCalled, Consumer<GuestThread> main) {
+    if (classPath != null) throw cannotDebugSnapshot();
+    EngineOptions shared = machinery.options;
+    Origin own =
+        boot(
+            new EngineOptions(shared.mode(), shared.printCompilation(), true),
+            images,
+            machinery.failures);
+    own.parent = machinery;
+    machinery.debugged.add(own);
+    Guest guest = own.launch(setup, program, isCalled, main);
+    closeLatecomers();
+    return guest;
+  }
+
+  private void leaveParent() {
+    if (parent != null) parent.debugged.remove(this);
+    machinery.snapshots.forEach(Snapshot::close);
+  }
+
+  private static IllegalArgumentException cannotDebugSnapshot() {
+    return new IllegalArgumentException(
+        "A snapshot and its copies cannot be debugged: start the isolate from the engine");
   }
 
   /**
@@ -205,7 +249,10 @@ public final class Origin {
     BootImage image = images.stored(machinery.options.metered());
     // A plain boot would give another count.
     if (image == null && machinery.options.metered()) image = BootImage.create(true);
-    return image != null && image.supports(options) ? Snapshot.load(machinery.engine, image) : null;
+    if (image == null || !image.supports(options)) return null;
+    Snapshot loaded = Snapshot.load(machinery.engine, image);
+    machinery.snapshots.add(loaded);
+    return loaded;
   }
 
   private Bridge bridgeTo(Isolate isolate, Setup setup) {
@@ -231,7 +278,8 @@ public final class Origin {
           thread -> {
             Isolate isolate = thread.isolate();
             Guest guest =
-                new Guest(isolate, setup.streams().captures(), null, bridgeTo(isolate, setup));
+                new Guest(
+                    isolate, setup.streams().captures(), null, bridgeTo(isolate, setup), null);
             Callers.of(isolate)
                 .callOut(thread, () -> attempt(() -> preparation.accept(guest), prepared));
             if (prepared.isCompletedExceptionally()) isolate.kill("the preparation failed");
@@ -256,6 +304,7 @@ public final class Origin {
   private Derived derive(Setup setup, Consumer<GuestThread> preparation) {
     checkOpen();
     if (snapshot == null) throw new IllegalStateException("A dedicated engine makes no snapshots");
+    if (setup.words().jdwp() != null) throw cannotDebugSnapshot();
     if (needsMeteredOrigin(setup))
       return machinery.meteredOrigin(images).derive(setup, preparation);
     IsolateOptions options = setup.options().swappable(false).build();

@@ -41,8 +41,6 @@ final class UnsupportedOptions {
 
   /** What to use in place of an option that is refused, or null if there is no such advice. */
   static @Nullable String adviceFor(String option) {
-    if (option.startsWith("-agentlib:jdwp") || option.startsWith("-Xrunjdwp"))
-      return "no debugger can attach; use 'belljar jcmd' to look into a running guest";
     if (option.startsWith("-agentlib:")
         || option.startsWith("-agentpath:")
         || option.startsWith("-Xrun"))

@@ -26,6 +26,7 @@ public final class VmOptions {
   private final List<Program.Agent> agents = new ArrayList<>();
   private final List<String> bootClassPath = new ArrayList<>();
   private @Nullable String classPath;
+  private @Nullable JdwpOptions jdwp;
 
   /**
    * @param heap what the isolate's heap is without the options
@@ -52,6 +53,9 @@ public final class VmOptions {
     String afterColon = option.substring(option.indexOf(':') + 1);
     if (option.startsWith("-D")) defineProperty(option);
     else if (option.startsWith("-javaagent:")) addAgent(afterColon);
+    else if (option.equals("-agentlib:jdwp") || option.startsWith("-agentlib:jdwp="))
+      addDebugger(option, option.substring(option.indexOf('=') + 1));
+    else if (option.startsWith("-Xrunjdwp:")) addDebugger(option, afterColon);
     else if (option.startsWith("-Xbootclasspath/a:")) {
       bootClassPath.add(afterColon);
       isolate.property(BootClassPath.PROPERTY, String.join(File.pathSeparator, bootClassPath));
@@ -88,6 +92,17 @@ public final class VmOptions {
     if (Files.isDirectory(file) || !Files.isReadable(file))
       throw new OptionException("cannot read the agent file " + jar);
     agents.add(new Program.Agent(jar, equals < 0 ? null : value.substring(equals + 1)));
+  }
+
+  private void addDebugger(String option, String values) {
+    if (jdwp != null) throw OptionException.invalid(option, "a guest can have only one debugger");
+    jdwp = new JdwpOptions(option, values);
+    isolate.swappable(true);
+  }
+
+  /** Null unless a debugger can attach. */
+  public @Nullable JdwpOptions jdwp() {
+    return jdwp;
   }
 
   /** The value of {@code -Djava.class.path}, if that was among the options. */

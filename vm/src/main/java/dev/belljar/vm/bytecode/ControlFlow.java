@@ -115,6 +115,12 @@ public final class ControlFlow {
   public BitSet liveBefore(int pc) {
     BytecodeBlock block = blockOfPc[pc];
     BitSet live = new BitSet();
+    if (body.keepsAllLocals() && body.states().isReachable(pc)) {
+      Kind[] kinds = body.states().kindsBefore(pc);
+      for (int local = 0; local < body.maxLocals(); local++)
+        live.set(local, kinds[local] != Kind.VOID);
+      return live;
+    }
     for (BytecodeBlock successor : block.successors) live.or(successor.live);
     for (int at = block.end - 1; at >= pc; at--) {
       int opcode = body.opcode(at);

@@ -29,6 +29,7 @@ public final class MethodBody {
   private final int[] dynamicCalls;
   private volatile @Nullable FrameStates states;
   private volatile @Nullable ControlFlow controlFlow;
+  private volatile boolean keepsAllLocals;
 
   MethodBody(
       ConstantPool pool,
@@ -151,6 +152,16 @@ public final class MethodBody {
     }
     starts.clear(instructions.length);
     return starts;
+  }
+
+  /** From now on each local that holds a value counts as live, since a debugger may ask for it. */
+  public synchronized void keepAllLocals() {
+    if (!keepsAllLocals) controlFlow = null;
+    keepsAllLocals = true;
+  }
+
+  boolean keepsAllLocals() {
+    return keepsAllLocals;
   }
 
   public ControlFlow controlFlow() {

@@ -38,6 +38,12 @@ public abstract class ThreadContext extends Mutator {
    */
   public volatile long limit;
 
+  /**
+   * In a debugged isolate, a compiled frame deoptimises once this has changed since its start.
+   * While it is negative, so does each new one.
+   */
+  public int debugEpoch;
+
   /** The status bits of a thin lock that this thread holds once. */
   public final int thinLock;
 

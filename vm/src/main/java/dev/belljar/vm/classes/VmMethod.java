@@ -8,6 +8,7 @@ import dev.belljar.vm.classfile.Descriptors;
 import dev.belljar.vm.classfile.MethodInfo;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -48,6 +49,9 @@ public final class VmMethod {
    * Set, and never cleared, before any isolate replaces this shared method; see {@link Overlays}.
    */
   public volatile boolean isReplacedSomewhere;
+
+  /** The debugger's note of the pcs at which it stops. Null until it has looked at the method. */
+  public volatile @Nullable BitSet stops;
 
   /** The methods whose compiled code takes this one not to be overridden. */
   private @Nullable Set<VmMethod> dependents;

@@ -96,10 +96,29 @@ public final class CodeAttribute extends AttributeTable {
     return line;
   }
 
+  /** An entry of a LineNumberTable attribute. */
+  public record Line(int startPc, int number) {}
+
+  public List<Line> lines() {
+    List<Line> lines = new ArrayList<>();
+    for (int table : findAll("LineNumberTable"))
+      for (int row : rows(table, 4)) lines.add(new Line(u2(bytes, row), u2(bytes, row + 2)));
+    return lines;
+  }
+
   /** The entries of all LocalVariableTable attributes. */
   public List<LocalVariable> localVariables() {
+    return variablesIn("LocalVariableTable");
+  }
+
+  /** Those of the LocalVariableTypeTable attributes, with generic signatures as descriptors. */
+  public List<LocalVariable> localVariableTypes() {
+    return variablesIn("LocalVariableTypeTable");
+  }
+
+  private List<LocalVariable> variablesIn(String attribute) {
     List<LocalVariable> variables = new ArrayList<>();
-    for (int table : findAll("LocalVariableTable")) {
+    for (int table : findAll(attribute)) {
       for (int row : rows(table, 10)) {
         variables.add(
             new LocalVariable(

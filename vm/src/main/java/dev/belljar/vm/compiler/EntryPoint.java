@@ -210,6 +210,7 @@ final class EntryPoint {
     @Override
     public void accept(GuestThread thread, DeoptPoint deopt) {
       if (deopt.reason() == DeoptPoint.Reason.CHECKPOINT) return;
+      if (deopt.reason() == DeoptPoint.Reason.DEBUGGER) return;
       if (deopt.reason() == DeoptPoint.Reason.INTRINSIC_DECLINED)
         deopt.state().code().profile.site(deopt.state().pc()).noteIntrinsicDeclined();
       if (!thread.isolate().owns(root.method()) && isUsualInSharedCode(thread, deopt)) return;

@@ -76,6 +76,10 @@ final class InnerLoop {
   }
 
   // What run returns: | stack offset (32) | pc (24) | opcode (8) |
+  static long stop(long stackOffset, int pc, int opcode) {
+    return stackOffset << 32 | (long) pc << 8 | opcode;
+  }
+
   static int pcOf(long stop) {
     return (int) stop >>> 8;
   }
@@ -97,10 +101,11 @@ final class InnerLoop {
    * Each case either goes on to the next instruction, leaves the switch to jump, or stops the loop
    * with its operands untouched.
    */
-  static long run(GuestThread thread, InterpretedCode code, long fp, int pc, long next) {
+  static long run(
+      GuestThread thread, InterpretedCode code, int[] quick, long fp, int pc, long next) {
     // The host must know that this is not null, or each Unsafe access would allow for a raw
     // address too.
-    int[] quick = Objects.requireNonNull(code.quick);
+    Objects.requireNonNull(quick);
     // The frame pointer is kept shifted, as operands are. If operands were added to fp itself,
     // the host would keep a copy of fp for each case.
     long frame = fp << 8;

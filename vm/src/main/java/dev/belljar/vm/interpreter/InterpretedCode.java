@@ -219,7 +219,7 @@ public final class InterpretedCode extends Code {
       if (thread.outgrowsHostStack(fp + frameSize)) return enterOnLargerHostStack(thread, fp);
       if (attendAtEntry(thread, fp)) return method.code.enter(thread, fp);
     }
-    return hasHandlers
+    return hasHandlers || thread.debugger != null
         ? run(thread, fp, 0, fp + localsSize)
         : Interpreter.execute(thread, this, fp, 0, fp + localsSize);
   }
@@ -278,6 +278,13 @@ public final class InterpretedCode extends Code {
     long written = Raw.getLong(fp + frameSize - Frames.MARKER_SIZE);
     if (Frames.progress(written) == Progress.HANDED_OVER) return -1;
     int pc = Frames.pc(written);
+    if (thread.debugger != null) {
+      try (var _ = enterVm(thread, fp, pc + Frames.UNWINDING)) {
+        thread.debugger.unwinding(fp);
+      }
+      // A frame that the debugger has ended returns before it runs any instruction.
+      if (thread.debugger.isReturning()) return pc;
+    }
     for (Handler handler : body.handlers()) {
       if (!handler.covers(pc)) continue;
       try (var _ = enterVm(thread, fp, pc + Frames.UNWINDING)) {

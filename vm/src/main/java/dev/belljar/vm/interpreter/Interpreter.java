@@ -19,7 +19,10 @@ final class Interpreter {
 
   static long execute(GuestThread thread, InterpretedCode code, long fp, int pc, long sp) {
     while (true) {
-      long stop = InnerLoop.run(thread, code, fp, pc, sp);
+      long stop =
+          thread.debugger == null
+              ? InnerLoop.run(thread, code, code.quick, fp, pc, sp)
+              : Tracing.run(thread, thread.debugger, code, fp, pc, sp);
       pc = InnerLoop.pcOf(stop);
       sp = fp + InnerLoop.stackOffsetOf(stop);
       // The opcode is not read again, because another thread may have quickened the instruction

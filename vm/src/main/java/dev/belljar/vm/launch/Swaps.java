@@ -1,9 +1,13 @@
 package dev.belljar.vm.launch;
 
+import dev.belljar.vm.classes.Origin;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.embedding.Callers;
+import dev.belljar.vm.guest.Throwables;
 import dev.belljar.vm.jdk.lang.ThreadLife;
 import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestException;
@@ -14,10 +18,13 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
 import dev.belljar.vm.swap.HotSwap;
+import dev.belljar.vm.swap.Instrumenting;
 import dev.belljar.vm.swap.SwapResult;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 
 /** Brings new class files from a thread of the host's into a swappable isolate. */
 public final class Swaps {
@@ -55,10 +62,12 @@ public final class Swaps {
             new Callers.Habit(),
             thread -> {
               try {
-                return asGuest(thread, classFiles, jarsChanged);
-              } catch (GuestException e) {
-                return new SwapResult.Refused(
-                    "the guest threw " + thread.classOf(thread.takeException()));
+                return asGuest(
+                    thread,
+                    loader -> {
+                      if (jarsChanged) reopenJars(thread, loader);
+                      return HotSwap.apply(thread, classFiles);
+                    });
               } catch (IsolateEndedError ended) {
                 throw ended;
               } catch (RuntimeException | Error fault) {
@@ -68,8 +77,27 @@ public final class Swaps {
             });
   }
 
-  private static SwapResult asGuest(
-      GuestThread thread, Map<String, byte[]> classFiles, boolean jarsChanged) {
+  /** For a debugger. Only the application's classes can change in more than their method bodies. */
+  public static SwapResult redefine(GuestThread thread, Map<VmClass, byte[]> classFiles) {
+    Map<String, byte[]> byName = new HashMap<>();
+    classFiles.forEach(
+        (type, bytes) -> {
+          if (type.loaderId() == Origin.APP_LOADER && !type.isOfImage())
+            byName.put(type.name(), bytes);
+        });
+    return asGuest(
+        thread,
+        _ -> {
+          if (byName.size() == classFiles.size()) return HotSwap.apply(thread, byName);
+          Instrumenting.redefine(thread, new HashMap<>(classFiles));
+          return new SwapResult.Applied(List.of(), List.of());
+        });
+  }
+
+  /**
+   * @param swap takes the application class loader
+   */
+  private static SwapResult asGuest(GuestThread thread, Function<Handle, SwapResult> swap) {
     boolean attaches = thread.threadObject == 0;
     if (attaches) ThreadLife.attach(thread, "hot-swap", Global.MAIN_THREAD_GROUP);
     try {
@@ -83,8 +111,10 @@ public final class Swaps {
                       "()Ljava/lang/ClassLoader;"));
       thread.isolate().loaders().of(loader);
       if (attaches) thread.handle(thread.threadObject).put("contextClassLoader", loader);
-      if (jarsChanged) reopenJars(thread, loader);
-      return HotSwap.apply(thread, classFiles);
+      return swap.apply(loader);
+    } catch (GuestException e) {
+      Thrown thrown = Throwables.copy(thread, thread.handle(thread.takeException()), false);
+      return new SwapResult.Refused("the guest threw " + thrown.type() + ": " + thrown.message());
     } finally {
       if (attaches && !thread.isolate().hasEnded()) {
         ThreadLife.detach(thread);

@@ -75,6 +75,7 @@ public final class Verification implements UpperLayers.ClassLinker {
         type.markVerifiedSomewhere();
         thread.isolate().loaders().links().putIfAbsent(type, VERIFIED, true);
       }
+      for (IsolateListener each : thread.isolate().listeners()) each.linked(thread, type);
     } catch (LinkageFailure failure) {
       throw thread.raise(failure);
     }

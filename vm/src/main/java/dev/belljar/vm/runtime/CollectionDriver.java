@@ -102,6 +102,11 @@ public final class CollectionDriver implements Roots, Crew {
     }
   }
 
+  /** Whether other threads that need a collection would have to wait for the current one. */
+  public boolean isCurrentThreadsTurn() {
+    return turnToCollect.isHeldByCurrentThread() || isolate.safepoints().hasStoppedOthers();
+  }
+
   /** A hot swap may have added fields while the thread waited. */
   private long sizeByNow(int classId, long size) {
     return Math.max(size, isolate.classes().get(classId).instanceSize());

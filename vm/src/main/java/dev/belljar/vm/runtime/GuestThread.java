@@ -20,6 +20,7 @@ import dev.belljar.vm.registry.WellKnown;
 import dev.belljar.vm.stack.Frames;
 import dev.belljar.vm.stack.StackCursor;
 import dev.belljar.vm.stack.StackUse;
+import dev.belljar.vm.stack.ThreadDebugger;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Objects;
@@ -47,6 +48,8 @@ public final class GuestThread extends ThreadContext {
 
   /** The size of the {@link #transferBuffer}, which holds any datagram whole. */
   public static final int TRANSFER_SIZE = 64 << 10;
+
+  private static final int[] NO_INSTRUCTIONS = {};
 
   private final Isolate isolate;
   private final int id;
@@ -107,6 +110,12 @@ public final class GuestThread extends ThreadContext {
   public final AtomicBoolean permit = new AtomicBoolean();
 
   public final WaitStatistics waits = new WaitStatistics();
+
+  /** Null unless a debugger can see this thread. */
+  public @Nullable ThreadDebugger debugger;
+
+  /** The code from which the interpreter runs single instructions. It is all zeros otherwise. */
+  public int[] loneInstruction = NO_INSTRUCTIONS;
 
   /** Null unless the isolate counts fuel. */
   private final @Nullable Metered metered;
@@ -181,6 +190,7 @@ public final class GuestThread extends ThreadContext {
         if (method.ownCode() instanceof Code.Unprepared) {
           method.baseline = engine().layers().code().initialCode(method);
           method.setCode(method.baseline);
+          if (isolate.debugger() instanceof UpperLayers.Debugger agent) agent.prepared(method);
         }
         return method.code;
       }
@@ -251,6 +261,7 @@ public final class GuestThread extends ThreadContext {
       limit = 0;
       throw new IsolateEndedError();
     }
+    if (debugger != null) debugger.resuming();
   }
 
   /** Any thread may call this. The isolate's listeners are called at the next safepoint. */

@@ -63,6 +63,7 @@ public final class Isolate implements AutoCloseable {
   private final long startMillis = System.currentTimeMillis();
   private final long startNanos = System.nanoTime();
   private volatile boolean redefinable;
+  private volatile UpperLayers.@Nullable Debugger debugger;
   private boolean closed;
 
   /** An isolate with an empty heap, in which the JDK has yet to boot. */
@@ -154,6 +155,15 @@ public final class Isolate implements AutoCloseable {
 
   public void makeRedefinable() {
     redefinable = true;
+  }
+
+  /** Null unless a debugger can attach. */
+  public UpperLayers.@Nullable Debugger debugger() {
+    return debugger;
+  }
+
+  public void setDebugger(UpperLayers.Debugger agent) {
+    debugger = agent;
   }
 
   /** Whether no other isolate has the class, its links or its code. */

@@ -60,10 +60,13 @@ public interface IsolateListener {
    */
   default void loaded(GuestThread thread, VmClass type, @Nullable String source) {}
 
+  /** A class that is not the image's has passed the verifier. This may run guest code. */
+  default void linked(GuestThread thread, VmClass type) {}
+
   /** A class of the image is about to be initialised. This may repeat, and may run guest code. */
   default void firstUse(GuestThread thread, VmClass type) {}
 
-  /** The class's own initialiser is about to run, if it has one. */
+  /** The class's own initialiser is about to run, if it has one. This may run guest code. */
   default void initializing(GuestThread thread, VmClass type, boolean hasInitializer) {}
 
   /**

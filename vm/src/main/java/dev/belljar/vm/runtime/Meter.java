@@ -40,6 +40,11 @@ public final class Meter {
   private int exemptThreads;
   private long exemptSince;
   private long finalTime = -1;
+
+  /** The nanoseconds for which a debugger has stopped the clock, without the stop under way. */
+  private long stoppedTime;
+
+  private @Nullable Long stoppedSince;
   private @Nullable Future<?> nextCheck;
 
   Meter(Isolate isolate, IsolateOptions options) {
@@ -70,13 +75,29 @@ public final class Meter {
     return () -> BORROWER.set(outer);
   }
 
+  private long clock() {
+    return (stoppedSince == null ? System.nanoTime() : stoppedSince) - stoppedTime;
+  }
+
+  /** Stops the isolate's wall time, or lets it go on. */
+  public synchronized void setStopped(boolean stopped) {
+    if (stopped == (stoppedSince != null)) return;
+    if (stoppedSince != null) stoppedTime += System.nanoTime() - stoppedSince;
+    stoppedSince = stopped ? System.nanoTime() : null;
+  }
+
+  /** The current thread works for a debugger, so the guest is not charged for it. */
+  public synchronized void leaveOutCurrentThread() {
+    if (Thread.currentThread() instanceof Carrier carrier) carriers.remove(carrier);
+  }
+
   private synchronized Region exempt(GuestThread borrower) {
-    if (exemptThreads++ == 0) exemptSince = System.nanoTime();
+    if (exemptThreads++ == 0) exemptSince = clock();
     return Region.nest(this::endExemptTime, Objects.requireNonNull(borrower.lender).uncharged());
   }
 
   private synchronized void endExemptTime() {
-    if (--exemptThreads == 0) exemptTime += System.nanoTime() - exemptSince;
+    if (--exemptThreads == 0) exemptTime += clock() - exemptSince;
   }
 
   /** Nanoseconds so far. Zero unless the options set a CPU limit, however large. */
@@ -95,7 +116,7 @@ public final class Meter {
   /** Nanoseconds until now, or until the isolate ended. */
   public synchronized long wallTime() {
     if (finalTime >= 0) return finalTime;
-    long now = System.nanoTime();
+    long now = clock();
     long exempt = exemptTime + (exemptThreads > 0 ? now - exemptSince : 0);
     return now - isolate.startNanos() - Math.min(exempt, MAX_EXEMPT);
   }
@@ -108,8 +129,7 @@ public final class Meter {
 
   /** The carrier calls this last of all, since the clock of a dead thread cannot be read. */
   synchronized void remove(Carrier carrier) {
-    endedCpu += chargedTo(carrier);
-    carriers.remove(carrier);
+    if (carriers.remove(carrier)) endedCpu += chargedTo(carrier);
   }
 
   /** Until the region is closed, which the thread does last of all, it carries virtual threads. */
@@ -172,7 +192,7 @@ public final class Meter {
 
   private synchronized Region exempt(Carrier carrier) {
     if (carrier.exemptSince >= 0) return Region.NONE;
-    if (exemptThreads++ == 0) exemptSince = System.nanoTime();
+    if (exemptThreads++ == 0) exemptSince = clock();
     carrier.exemptSince = clockWithoutCallbacks(carrier);
     return () -> endExemption(carrier);
   }

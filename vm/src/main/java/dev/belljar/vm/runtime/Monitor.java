@@ -54,6 +54,11 @@ public final class Monitor extends AbstractQueuedSynchronizer {
     return getState();
   }
 
+  /** How often the owner has entered. The owner must not be running. */
+  public int entryCount() {
+    return getState() == 0 ? 0 : 1 + extraHolds;
+  }
+
   boolean tryEnter(int threadId) {
     if (getState() != threadId) return tryAcquire(threadId);
     extraHolds++;
@@ -91,8 +96,11 @@ public final class Monitor extends AbstractQueuedSynchronizer {
     return true;
   }
 
-  /** The owner lets go of all its holds until it is notified, then takes them again. */
-  void await(GuestThread thread, long nanos) {
+  /**
+   * The owner lets go of all its holds until it is notified, then takes them again. Returns whether
+   * the time ran out first.
+   */
+  boolean await(GuestThread thread, long nanos) {
     Waiting.throwIfInterrupted(thread, null);
     Waiter waiter = new Waiter(thread);
     waiters.add(waiter);
@@ -109,9 +117,10 @@ public final class Monitor extends AbstractQueuedSynchronizer {
     thread.awaitedMonitor = null;
     extraHolds = holds;
     // A notification wins over an interrupt, so that it is not lost (JLS 17.2.4).
-    if (waiter.notified) return;
+    if (waiter.notified) return false;
     waiters.remove(waiter);
     Waiting.throwIfInterrupted(thread, null);
+    return true;
   }
 
   void wake(boolean all) {

@@ -10,11 +10,13 @@ import dev.belljar.vm.memory.Memory;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.memory.Status;
 import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.stack.ThreadDebugger;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
@@ -55,7 +57,13 @@ public final class Monitors {
   public static void enter(GuestThread thread, @Ref int object) {
     if (tryEnter(thread, object)) return;
     try (var _ = thread.scope()) {
-      inflate(thread, thread.handle(object).ref()).enter(thread);
+      Handle held = thread.handle(object);
+      // A debugger hears only of a lock that another thread has.
+      int owner = thread.debugger == null ? 0 : inflate(thread, object).ownerId();
+      ThreadDebugger debugger = owner == 0 || owner == thread.id() ? null : thread.debugger;
+      if (debugger != null) debugger.using(ThreadDebugger.MonitorUse.ENTERING, object, 0);
+      inflate(thread, held.ref()).enter(thread);
+      if (debugger != null) debugger.using(ThreadDebugger.MonitorUse.ENTERED, held.ref(), 0);
     }
   }
 
@@ -104,7 +112,14 @@ public final class Monitors {
   /** {@code Object.wait}; the time may be {@link Waiting#FOREVER}. */
   public static void await(GuestThread thread, Handle object, long nanos) {
     if (!isHeld(thread, object.nonNull())) throw notOwner(thread);
-    inflate(thread, object.ref()).await(thread, nanos);
+    ThreadDebugger debugger = thread.debugger;
+    if (debugger != null) {
+      long millis = nanos == Waiting.FOREVER ? 0 : TimeUnit.NANOSECONDS.toMillis(nanos);
+      debugger.using(ThreadDebugger.MonitorUse.WAITING, object.ref(), millis);
+    }
+    boolean timedOut = inflate(thread, object.ref()).await(thread, nanos);
+    if (debugger != null)
+      debugger.using(ThreadDebugger.MonitorUse.WAITED, object.ref(), timedOut ? 1 : 0);
   }
 
   /** {@code Object.notify} and {@code notifyAll}. */
@@ -136,7 +151,8 @@ public final class Monitors {
     return hash.get();
   }
 
-  private static Monitor inflate(GuestThread thread, @Ref int object) {
+  /** The monitor may be deflated again at the next safepoint. */
+  public static Monitor inflate(GuestThread thread, @Ref int object) {
     Monitors monitors = thread.isolate().monitors();
     while (!thread.isolate().hasEnded()) {
       int status = thread.memory.getIntVolatile(statusAddress(object));

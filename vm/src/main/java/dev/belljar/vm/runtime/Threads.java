@@ -200,6 +200,7 @@ public final class Threads {
   private GuestThread register(GuestThread thread) {
     usedIds.set(thread.id());
     live.put(thread.id(), thread);
+    if (isolate.debugger() instanceof UpperLayers.Debugger agent) agent.follow(thread);
     return thread;
   }
 

@@ -4,6 +4,7 @@ import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.Revisions;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 
@@ -45,6 +46,29 @@ public record UpperLayers(
   /** Initialises the statics that a hot swap adds to a class that was initialised without them. */
   public interface AddedStatics {
     void initialize(GuestThread thread, Revisions.Proposal proposal);
+  }
+
+  /** The agent of one debugged isolate. That isolate owns all of its code. */
+  public interface Debugger {
+    /** Gives a new thread its {@link GuestThread#debugger}. */
+    void follow(GuestThread thread);
+
+    /** The method has just got its first code. This does not collect. */
+    void prepared(VmMethod method);
+
+    /** The pcs at which the debugger may want an event, and so compiled code must deoptimise. */
+    BitSet stopsIn(VmMethod method);
+
+    boolean watchesExceptions();
+
+    /** Whether compiled code must allow for a hot swap that changes more than method bodies. */
+    boolean expectsNewMembers();
+
+    /** Makes that so, and returns once no thread will run on in code that was compiled without. */
+    void expectNewMembers(GuestThread current);
+
+    /** Has each compiled frame deoptimise before it goes on. The world must be stopped. */
+    void deoptimizeFrames();
   }
 
   /** Knows the classes whose statics a snapshot keeps, though they count as not initialised. */

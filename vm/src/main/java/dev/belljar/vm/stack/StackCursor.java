@@ -24,6 +24,7 @@ public final class StackCursor {
   private long marker;
   private @Nullable Position position;
   private @Nullable CompiledSite site;
+  private boolean hasPassedEntry;
 
   public StackCursor(ThreadContext thread) {
     this.thread = thread;
@@ -33,8 +34,27 @@ public final class StackCursor {
   /** Moves to the next activation, inlined ones included. Returns null past the oldest. */
   public @Nullable Position next() {
     if (position != null) position = position.caller();
-    while (position == null && nextFrame()) position = positionOfFrame();
+    hasPassedEntry = false;
+    while (position == null && nextFrame()) {
+      position = positionOfFrame();
+      hasPassedEntry |= Frames.kind(marker) == Frames.ENTRY;
+    }
     return position;
+  }
+
+  /** The start of the current activation's frame. */
+  public long frameStart() {
+    return fp;
+  }
+
+  /** Null unless the current activation is compiled. */
+  public @Nullable CompiledSite site() {
+    return site;
+  }
+
+  /** Whether it was the VM that called the activation before the current one. */
+  public boolean hasPassedEntry() {
+    return hasPassedEntry;
   }
 
   /** The references in the current activation's frame, which inlined ones share. */

@@ -6,6 +6,7 @@ import dev.belljar.vm.bytecode.Decoder;
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Signature;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.MethodInfo;
@@ -14,10 +15,19 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Spells out code and constants, so that those of two class files can be compared. */
-final class CodeText {
+public final class CodeText {
   private static final Pattern NUMBER = Pattern.compile("(?<=\\$)\\d+");
 
   private CodeText() {}
+
+  /** Whether two versions of a method do the same, at the same offsets. */
+  public static boolean areEquivalent(VmMethod one, VmMethod other) {
+    var first = one.info().code();
+    var second = other.info().code();
+    if (first == null || second == null) return first == second;
+    return first.codeLength() == second.codeLength()
+        && of(one.source().file(), one.info()).equals(of(other.source().file(), other.info()));
+  }
 
   /** Without the numbers that javac gives to lambdas and to local and anonymous classes. */
   static String unnumbered(String text) {

@@ -19,6 +19,7 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
+import dev.belljar.vm.runtime.UpperLayers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -166,6 +167,8 @@ final class Redefinition implements AutoCloseable {
   /** Lets the proposed code run, for initialisers only. */
   void makeRoom() {
     if (changes.isEmpty()) return;
+    if (thread.isolate().debugger() instanceof UpperLayers.Debugger agent
+        && changes.stream().anyMatch(Redefinition::changesMembers)) agent.expectNewMembers(thread);
     List<Revisions.Proposal> proposals = changes.stream().map(Change::proposal).toList();
     try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
       Instances.makeRoom(thread, proposals);
@@ -192,6 +195,10 @@ final class Redefinition implements AutoCloseable {
         }
       }
     }
+  }
+
+  private static boolean changesMembers(Change change) {
+    return change.difference().isStructural() || !change.proposal().addedFields().isEmpty();
   }
 
   private boolean lagsBehind(Change change) {

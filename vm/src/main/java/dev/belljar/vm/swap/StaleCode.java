@@ -9,6 +9,7 @@ import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.interpreter.Linking;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.UpperLayers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -84,6 +85,7 @@ final class StaleCode {
 
   void discard(GuestThread thread) {
     thread.isolate().threads().forgetCallTargets();
+    if (thread.isolate().debugger() instanceof UpperLayers.Debugger agent) agent.deoptimizeFrames();
     boolean relinks = !methodNames.isEmpty() || !fieldNames.isEmpty();
     for (VmMethod variant : thread.variants.all())
       if (variant.baseline instanceof InterpretedCode code) code.invalidateCompiledCode(changed);

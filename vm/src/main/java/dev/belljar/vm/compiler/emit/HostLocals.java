@@ -10,6 +10,7 @@ import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.stack.Frames;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a compiled method keeps its values: in host locals, and references also in its frame. The
@@ -25,6 +26,10 @@ final class HostLocals {
   private final LocalAllocation allocation;
   private final int[] firstLocal = new int[Kind.values().length];
   private final int frameSize;
+
+  /** Null unless the isolate is debugged. */
+  final @Nullable RecordedCalls recorded;
+
   private int localCount;
 
   /**
@@ -32,7 +37,13 @@ final class HostLocals {
    *
    * @param extraSize bytes to add to the frame, to pay for its share of the host's stack
    */
-  HostLocals(Assembler code, LocalAllocation allocation, int firstFree, int extraSize) {
+  HostLocals(
+      Assembler code,
+      LocalAllocation allocation,
+      int firstFree,
+      int extraSize,
+      @Nullable RecordedCalls recorded) {
+    this.recorded = recorded;
     this.code = code;
     this.allocation = allocation;
     localCount = firstFree;
@@ -41,6 +52,7 @@ final class HostLocals {
       localCount += allocation.count(kind) * kind.slots();
     }
     int needed = allocation.count(Kind.REFERENCE) * Frames.SLOT + Frames.MARKER_SIZE;
+    if (recorded != null) needed += recorded.size();
     frameSize =
         (int)
             Layout.align(

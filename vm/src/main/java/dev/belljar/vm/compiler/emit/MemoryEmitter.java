@@ -233,6 +233,13 @@ final class MemoryEmitter {
     put(Kind.LONG);
   }
 
+  /** Writes a value to the frame, as the {@code long} that calls pass. */
+  void writeBits(int offset, Node value) {
+    beginFrameAccess(offset);
+    locals.pushBits(value);
+    put(Kind.LONG);
+  }
+
   private void beginFrameAccess(int offset) {
     beginAccess();
     locals.pushTop();

@@ -68,7 +68,8 @@ final class MethodEmitter {
             code,
             allocation,
             firstFree + MemoryEmitter.LOCALS + SafepointEmitter.LOCALS,
-            MIN_FRAME_SIZE + graph.size() / NODES_PER_FRAME_BYTE);
+            MIN_FRAME_SIZE + graph.size() / NODES_PER_FRAME_BYTE,
+            graph.isDebugged ? new RecordedCalls(graph) : null);
     this.memory = new MemoryEmitter(code, locals, graph.target, firstFree);
     this.deopts = new DeoptEmitter(code, locals, spills);
     this.labels = new Label[graph.blocks().size()];

@@ -97,10 +97,11 @@ final class SafepointEmitter {
         int[] slots = new int[live.size()];
         Arrays.setAll(slots, i -> locals.slotOf(live.get(i)));
         nodes.add(node);
-        sites.add(new CompiledSite(node.position, locals.frameSize(), slots));
+        var values = locals.recorded == null ? null : locals.recorded.describe(node, locals);
+        sites.add(new CompiledSite(node.position, locals.frameSize(), slots, values));
       }
     }
-    sites.add(new CompiledSite(null, locals.frameSize(), new int[0]));
+    sites.add(new CompiledSite(null, locals.frameSize(), new int[0], null));
     method = graph.root.method();
     isOsr = graph.osrPc != Graph.NOT_OSR;
     CompiledSite[] all = sites.toArray(new CompiledSite[0]);
@@ -262,6 +263,7 @@ final class SafepointEmitter {
 
   /** Emits a node that {@link Op.Effect#CALLS}. */
   void call(Node node) {
+    if (locals.recorded != null) locals.recorded.emit(node, memory);
     Label end = protect(node);
     if (node.op == Op.VM_CALL) {
       callVm(node, node.subject(HostMethod.class), 0, null);

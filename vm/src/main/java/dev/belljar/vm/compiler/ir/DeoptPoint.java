@@ -32,6 +32,8 @@ public record DeoptPoint(FrameState state, Reason reason, int fuelOwed, int room
     /** A slice of fuel is spent, or the counted stack is full. The code is none the worse. */
     CHECKPOINT,
 
+    /** A debugger needs the interpreter here. The code is none the worse. */
+    DEBUGGER,
     /** A partial intrinsic has met a case that it leaves to the JDK's own code. */
     INTRINSIC_DECLINED,
 

@@ -49,6 +49,9 @@ public final class Graph {
    */
   public boolean isSampled;
 
+  /** Whether the code has the guards of a debugged isolate. */
+  public boolean isDebugged;
+
   /** How many of the parsed nodes only count fuel. They must not weigh against inlining. */
   public int countingNodes;
 

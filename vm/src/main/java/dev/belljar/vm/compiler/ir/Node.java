@@ -199,6 +199,11 @@ public final class Node {
         && (op == Op.CHECK ? inputs[3] == array : length.isHeaderLoad && length.inputs[0] == array);
   }
 
+  /** Whether this guard deoptimises for a debugger. */
+  public boolean isDebugGuard() {
+    return op == Op.GUARD && subject(DeoptPoint.class).reason() == DeoptPoint.Reason.DEBUGGER;
+  }
+
   public boolean isClassIdOf(Node object) {
     return isHeaderLoad && number == Layout.CLASS_ID && inputs[0] == object;
   }

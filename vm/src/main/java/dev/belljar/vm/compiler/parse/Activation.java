@@ -97,6 +97,7 @@ final class Activation {
     builder.graph.methods.add(code);
     code.profile.forgetStartUpIfMature();
     this.body = code.method().body();
+    if (builder.debug != null) body.keepAllLocals();
     this.flow = body.controlFlow();
     this.wasColdOnEntry = builder.isCold();
     this.depth = caller == null ? 0 : caller.depth + 1;
@@ -181,6 +182,8 @@ final class Activation {
     }
     setArguments(arguments);
     builder.add(Op.ENTER, Kind.VOID, null);
+    if (builder.debug != null) builder.debug.testEpoch(this);
+    if (parser.stopsIn(method())) return;
     PartialIntrinsic intrinsic = PartialIntrinsics.find(method());
     if (intrinsic != null) parser.intrinsics.callPartial(intrinsic, method(), arguments, returns);
   }
@@ -234,6 +237,7 @@ final class Activation {
           osrLoop = new Merge(builder);
           openLoop(osrLoop, order, onEntry);
         }
+        if (builder.debug != null) builder.debug.testEpoch(this);
       }
       parse(block, instructions);
     }

@@ -39,6 +39,9 @@ final class GraphBuilder {
   /** The activation being parsed, which gives safepoints their position and their landing pad. */
   @Nullable Activation activation;
 
+  /** Null unless the isolate is debugged. */
+  @Nullable DebugGuards debug;
+
   /** The merge that was opened last. */
   @Nullable Merge lastMerge;
 
@@ -120,6 +123,8 @@ final class GraphBuilder {
 
   Node place(Node node) {
     if (block == null) return node;
+    if (debug != null && debug.replace(node) instanceof Node other) return other;
+    if (block == null) return node;
     noteHandlers();
     if (node.op.isSafepoint()) {
       Activation current = Objects.requireNonNull(activation);
@@ -131,6 +136,7 @@ final class GraphBuilder {
       memory = memory.without(load -> node.mayOverwrite(load) && localObjects.mayReach(node, load));
     block.nodes.add(node);
     size++;
+    if (debug != null) debug.after(node);
     return node;
   }
 
@@ -214,6 +220,10 @@ final class GraphBuilder {
   void check(Node left, Condition condition, Node right, HostMethod fault, Node... arguments) {
     Boolean outcome = outcome(left, condition, right);
     if (outcome != null && outcome) return;
+    if (debug != null && debug.watchesExceptions) {
+      debug.check(left, condition, right);
+      return;
+    }
     if (block != null
         && Objects.requireNonNull(activation)
             .parser

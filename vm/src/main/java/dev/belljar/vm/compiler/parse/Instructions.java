@@ -43,6 +43,7 @@ final class Instructions {
   }
 
   void parse() {
+    if (builder.debug != null && !builder.debug.reaches(frame)) return;
     parser.swapGuards.before(frame);
     int instruction = body.instruction(frame.pc);
     int opcode = Instruction.opcode(instruction);
@@ -268,7 +269,8 @@ final class Instructions {
     GraphBuilder.Cursor isNot =
         parser.types.branchOnInstance(frame.pop(Kind.REFERENCE), type, likelyClass());
     int next = body.opcode(frame.pc + 1);
-    if ((next != IFEQ && next != IFNE) || frame.startsBlock(frame.pc + 1)) {
+    boolean isStop = builder.debug != null && builder.debug.stopsAt(frame, frame.pc + 1);
+    if ((next != IFEQ && next != IFNE) || frame.startsBlock(frame.pc + 1) || isStop) {
       frame.push(parser.types.toBoolean(isNot));
       return;
     }

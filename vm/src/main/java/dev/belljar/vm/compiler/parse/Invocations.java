@@ -118,10 +118,11 @@ final class Invocations {
   }
 
   private Node inlineOrCall(Call call, VmMethod method) {
-    Node result = parser.intrinsics.tryCall(method, call.arguments());
+    boolean hasStops = parser.stopsIn(method);
+    Node result = hasStops ? null : parser.intrinsics.tryCall(method, call.arguments());
     if (result != null) return result;
     PartialIntrinsic intrinsic = PartialIntrinsics.find(method);
-    if (intrinsic != null) return partialIntrinsic(call, method, intrinsic);
+    if (intrinsic != null && !hasStops) return partialIntrinsic(call, method, intrinsic);
     if (parser.links.codeToInline(method) instanceof InterpretedCode callee
         && InliningPolicy.inlines(call.caller(), callee, call.frequency(), call.arguments())) {
 

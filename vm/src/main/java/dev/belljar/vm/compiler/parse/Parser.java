@@ -1,9 +1,11 @@
 package dev.belljar.vm.compiler.parse;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.runtime.GuestThread;
+import dev.belljar.vm.runtime.UpperLayers;
 
 /** The parts that turn bytecode into one graph, shared by all activations of a compilation. */
 public final class Parser {
@@ -27,6 +29,8 @@ public final class Parser {
         new GraphBuilder(
             new Graph(request.root(), request.osrPc(), request.target(), request.onDeopt()),
             KnownHeap.forCodeOf(thread, request.root().method()));
+    if (thread.isolate().debugger() instanceof UpperLayers.Debugger agent)
+      builder.debug = new DebugGuards(builder, agent);
     this.links = new LinkGuards(this);
     this.types = new TypeChecks(this);
     this.statics = new Statics(this);
@@ -47,6 +51,11 @@ public final class Parser {
 
   boolean isMetered() {
     return thread.engine().options().metered();
+  }
+
+  /** Whether a debugger needs the method's own bytecode to run, and no intrinsic in its place. */
+  boolean stopsIn(VmMethod method) {
+    return builder.debug != null && builder.debug.stopsIn(method);
   }
 
   /** What a descriptor says of a value, if the class that it names happens to be loaded. */

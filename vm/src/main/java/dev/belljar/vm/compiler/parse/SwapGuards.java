@@ -38,7 +38,11 @@ final class SwapGuards {
     builder = parser.builder;
     validity = parser.request.validity();
     boolean isShared = !isolate.owns(parser.request.root().method());
-    fieldsMayBeAdded = !isShared && isolate.options().swappable();
+    // A debugged isolate has other guards, which do until a swap changes more than method bodies.
+    fieldsMayBeAdded =
+        !isShared
+            && isolate.options().swappable()
+            && (isolate.debugger() == null || isolate.debugger().expectsNewMembers());
     jdkMayChange = isShared ? isolate.engine().isRedefinable() : isolate.isRedefinable();
     needed = jdkMayChange || fieldsMayBeAdded;
   }
@@ -48,7 +52,7 @@ final class SwapGuards {
   }
 
   void dependOn(VmMethod callee) {
-    if (needed) validity.dependOn(callee.holder());
+    if (needed || builder.debug != null) validity.dependOn(callee.holder());
   }
 
   void before(Activation frame) {

@@ -113,6 +113,7 @@ final class StripMining {
             : loop.countsUp() ? Condition.LESS : Condition.GREATER;
     this.between = new Appender(graph, newBlock(branch(loop.counter(), stays, loop.limit())));
     wrapInOuterLoop();
+    if (graph.isDebugged) testEpochBetweenStrips();
     // What the header computes, the host would carry around the loop in phis.
     this.inner = new Appender(graph, header.successors.getFirst(), 0);
     this.length = stripLength();
@@ -151,6 +152,20 @@ final class StripMining {
     between.block.linkTo(after);
     again.linkTo(outer.block);
     StripFuel.refundHeader(header, new Appender(graph, again));
+  }
+
+  /** A debugged loop starts with a test of the thread's epoch, which belongs behind the poll. */
+  private void testEpochBetweenStrips() {
+    Node guard = header.nodes.stream().filter(Node::isDebugGuard).findFirst().orElse(null);
+    if (guard == null || guard.inputs[0].op != Op.HOST_FUNCTION) return;
+    for (int i = guard.operands(); i < guard.inputs.length; i++)
+      if (header.nodes.contains(guard.inputs[i])) return;
+    for (int i = guard.operands(); i < guard.inputs.length; i++)
+      if (header.phis.contains(guard.inputs[i])) guard.inputs[i] = guard.inputs[i].inputs[0];
+    for (Node each : List.of(guard.inputs[0], guard)) {
+      header.nodes.remove(each);
+      outer.add(each);
+    }
   }
 
   private Node stripLength() {

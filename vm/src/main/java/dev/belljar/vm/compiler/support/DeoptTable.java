@@ -1,6 +1,7 @@
 package dev.belljar.vm.compiler.support;
 
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.CompiledSite;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
 import dev.belljar.vm.compiler.ir.DeoptValue;
 import dev.belljar.vm.runtime.GuestThread;
@@ -21,5 +22,6 @@ public record DeoptTable(
     boolean isOsr,
     BiConsumer<GuestThread, DeoptPoint> onDeopt) {
   /** A deoptimisation point, and where each of its values is. */
-  public record Entry(DeoptPoint deopt, DeoptValue[] sources, Kind[] kinds) {}
+  public record Entry(DeoptPoint deopt, DeoptValue[] sources, Kind[] kinds)
+      implements CompiledSite.Values {}
 }

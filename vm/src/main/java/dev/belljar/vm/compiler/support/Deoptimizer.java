@@ -11,6 +11,7 @@ import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.stack.Frames;
+import dev.belljar.vm.stack.ThreadDebugger;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,8 @@ public final class Deoptimizer {
 
   /** The values, for as long as their virtual objects have not been allocated. */
   private @Nullable RecoveredValues unallocated;
+
+  private ThreadDebugger.@Nullable InspectedFrame inspected;
 
   private Deoptimizer(GuestThread thread, long top, DeoptTable table, DeoptPoint deopt) {
 
@@ -68,8 +71,10 @@ public final class Deoptimizer {
     GuestThread thread = (GuestThread) context;
     DeoptTable.Entry entry = table.entries().get(number);
     FuelCalls.pay(thread, entry.deopt().fuelOwed(), entry.deopt().roomOwed());
+    long marker = Raw.getLong(top - Frames.MARKER_SIZE);
     Raw.putLong(top - Frames.MARKER_SIZE, table.marker());
     Deoptimizer deoptimizer = new Deoptimizer(thread, top, table, entry.deopt());
+    if (thread.debugger != null) deoptimizer.inspected = thread.debugger.deoptimizing(top, marker);
     boolean thrown = false;
     try {
       deoptimizer.enter(new RecoveredValues(thread, top, entry), top - table.frameSize());
@@ -127,6 +132,12 @@ public final class Deoptimizer {
           pointers[index] + (long) frame.slots()[i] * Frames.SLOT,
           frame.kinds()[i],
           values.get(first + i));
+    if (inspected == null) return;
+    // The only operand of an instruction that has thrown is new since the debugger looked.
+    boolean hasThrown = index == frames.size() - 1 && deopt.reason() == DeoptPoint.Reason.UNWINDING;
+    for (int slot : frame.slots())
+      if (!hasThrown || slot != frame.top() - 1)
+        inspected.copy(index, slot, pointers[index] + (long) slot * Frames.SLOT);
   }
 
   private static void put(long slot, Kind kind, long value) {

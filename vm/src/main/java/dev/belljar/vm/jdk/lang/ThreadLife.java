@@ -154,6 +154,7 @@ public final class ThreadLife {
           thread.handle(thread.isolate().registry().global(group)),
           name);
       register(thread, object, Role.USER);
+      if (thread.debugger != null) thread.debugger.started();
     }
   }
 
@@ -245,7 +246,7 @@ public final class ThreadLife {
     return objects;
   }
 
-  private static boolean isVirtual(GuestThread current, @Ref int object) {
+  public static boolean isVirtual(GuestThread current, @Ref int object) {
     return current.classOf(object).isSubtypeOf(current.jdkClass("java/lang/BaseVirtualThread"));
   }
 
@@ -257,6 +258,7 @@ public final class ThreadLife {
 
   private static void run(GuestThread thread, Role role, Consumer<GuestThread> body) {
     try {
+      if (thread.debugger != null) thread.debugger.started();
       body.accept(thread);
     } catch (GuestException e) {
       if (role == Role.USER) keepCopyOfException(thread);
@@ -281,6 +283,7 @@ public final class ThreadLife {
     } catch (GuestException e) {
       thread.takeException(); // Nobody is left to tell, and those who join must still be woken.
     }
+    if (thread.debugger != null) thread.debugger.ending();
     thread.scopedValueCache = 0;
     // A virtual thread mostly has a hash, and so locking it would take a monitor. Whoever joins it
     // takes the lock before asking whether it is alive.
