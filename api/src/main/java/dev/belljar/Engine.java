@@ -85,6 +85,22 @@ public final class Engine implements IsolateFactory {
     return Isolate.start(origin, program, settings);
   }
 
+  /**
+   * Starts a program that follows its code. What changes is swapped in, and if that cannot take
+   * full effect, the program starts again in a new isolate. The host holds its listening sockets
+   * meanwhile, and its libraries stay warm.
+   *
+   * @param settings must have a listener to {@linkplain Settings.Builder#watch watch}. Limits apply
+   *     to each isolate apart.
+   * @throws IllegalArgumentException if they have none
+   * @throws IllegalStateException if the engine is dedicated
+   */
+  public Swap.Restarter startRestarting(Program program, Settings settings) {
+    if (origin.isDedicated())
+      throw new IllegalStateException("A dedicated engine has only one isolate");
+    return new Swap.Restarter(this, program, settings);
+  }
+
   @Override
   public Isolate open(Settings settings) {
     return Isolate.open(origin, settings);

@@ -9,6 +9,7 @@ import dev.belljar.internal.engine.Footprints;
 import dev.belljar.internal.engine.Guest;
 import dev.belljar.internal.engine.Origin;
 import dev.belljar.internal.files.ClassFiles;
+import dev.belljar.internal.files.CodeVersions;
 import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.jdk.misc.Signals;
@@ -18,6 +19,7 @@ import dev.belljar.vm.outcome.FirstUncaught;
 import dev.belljar.vm.outcome.IsolateEndedError;
 import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.runtime.Meter;
+import dev.belljar.vm.swap.Batch;
 import dev.belljar.vm.swap.SwapResult;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -32,6 +34,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * One guest JVM, with its own heap, statics, threads and files. It runs a {@linkplain
@@ -187,7 +190,7 @@ public final class Isolate implements AutoCloseable {
   public Swap redefine(Path... code) throws IOException {
     Map<String, byte[]> classFiles = new TreeMap<>();
     for (Path source : code)
-      ClassFiles.read(source, ClassFiles.versionsIn(source).keySet())
+      ClassFiles.read(source, CodeVersions.of(source).classes().keySet())
           .forEach(classFiles::putIfAbsent);
     return swap(classFiles, Arrays.stream(code).anyMatch(Files::isRegularFile));
   }
@@ -205,7 +208,9 @@ public final class Isolate implements AutoCloseable {
 
   private Swap swap(Map<String, byte[]> classFiles, boolean jarsChanged) {
     try {
-      return swapOf(Swaps.request(isolate, classFiles, jarsChanged, guest.allowance()));
+      return swapOf(
+          Swaps.request(
+              isolate, List.of(new Batch(classFiles, null)), jarsChanged, guest.allowance()));
     } catch (IsolateEndedError ended) {
       throw new IsolateEndedException(Objects.requireNonNull(isolate.ending()));
     }
@@ -213,16 +218,31 @@ public final class Isolate implements AutoCloseable {
 
   private static Swap swapOf(SwapResult result) {
     return switch (result) {
-      case SwapResult.Applied(var redefined, var added) -> new Swap.Applied(redefined, added);
+      case SwapResult.Applied(var redefined, var added, var unfinished) ->
+          new Swap.Applied(redefined, added, unfinished);
       case SwapResult.Refused(String reason) -> new Swap.Refused(reason);
+      case SwapResult.NotCompiled(String reason) -> new Swap.Refused(reason);
     };
   }
 
-  /** Tells an embedder's listener what a watcher has done. */
-  record SwapRelay(Swap.Listener listener) implements ClassPathWatcher.Listener {
+  /**
+   * Tells an embedder's listener what a watcher has done.
+   *
+   * @param outdated takes the reason why only a new isolate would run the code as it is now
+   */
+  record SwapRelay(Swap.Listener listener, Consumer<String> outdated)
+      implements ClassPathWatcher.Listener {
     @Override
     public void swapped(SwapResult result, Duration time) {
       listener.swapped(swapOf(result), time);
+      if (result instanceof SwapResult.Refused(String reason)) outdated.accept(reason);
+      if (result instanceof SwapResult.Applied applied && !applied.unfinished().isEmpty())
+        outdated.accept(applied.unfinished().getFirst());
+    }
+
+    @Override
+    public void tooLate() {
+      outdated.accept("the code has changed");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import dev.belljar.internal.engine.ClassPathWatcher;
 import dev.belljar.internal.engine.Origin;
 import dev.belljar.internal.engine.Setup;
 import dev.belljar.internal.engine.Streams;
@@ -146,6 +147,22 @@ public final class Settings {
     return new Settings(copy);
   }
 
+  /**
+   * These settings, for one of the versions of a program that restarts. None may close the streams
+   * that the next one needs.
+   */
+  Settings forRestarts(Tenancy tenancy, ClassPathWatcher.Listener relay) {
+    Builder copy = with(tenancy).values.copy();
+    copy.restarts = relay;
+    copy.givesStreams = false;
+    return new Settings(copy);
+  }
+
+  /** Null unless the guest is watched. */
+  Swap.@Nullable Listener watch() {
+    return values.watch;
+  }
+
   Settings withFirstOnClassPath(String entry) {
     if (classPath().contains(workingDirectory().resolve(entry))) return this;
     Builder copy = values.copy();
@@ -201,7 +218,9 @@ public final class Settings {
         limits.perCall(),
         values.recorded,
         countsFuel(),
-        values.watch == null ? null : new Isolate.SwapRelay(values.watch));
+        values.restarts != null || values.watch == null
+            ? values.restarts
+            : new Isolate.SwapRelay(values.watch, _ -> {}));
   }
 
   /** The options come last, and so have the last word. */
@@ -214,6 +233,7 @@ public final class Settings {
         .fuel(fuelOptions())
         .enablePreview(values.preview)
         .swappable(values.swappable || values.watch != null)
+        .restartable(values.restarts != null)
         .explanations(values.explanations);
     if (!values.inheritsStreams) for (String name : ENCODINGS) isolate.property(name, "UTF-8");
     for (var property : values.properties.entrySet())
@@ -275,6 +295,7 @@ public final class Settings {
     private @Nullable Consumer<String> log;
     private @Nullable Consumer<String> explanations;
     private Swap.@Nullable Listener watch;
+    private ClassPathWatcher.@Nullable Listener restarts;
     private @Nullable Tenancy tenancy;
     private @Nullable ClientProcess client;
 
@@ -425,7 +446,10 @@ public final class Settings {
       return this;
     }
 
-    /** Makes the isolate swappable, and swaps in each class that changes on its class path. */
+    /**
+     * Makes the isolate swappable, and swaps in each class that changes: on its class path, where
+     * any of its loaders has found a class, or in the sources of a {@link Program#source}.
+     */
     public Builder watch(Swap.Listener listener) {
       watch = Objects.requireNonNull(listener);
       return this;
@@ -573,6 +597,7 @@ public final class Settings {
       copy.log = log;
       copy.explanations = explanations;
       copy.watch = watch;
+      copy.restarts = restarts;
       copy.tenancy = tenancy;
       copy.client = client;
       return copy;

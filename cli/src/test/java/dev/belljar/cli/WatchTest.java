@@ -10,9 +10,13 @@ import dev.belljar.testing.Outcome;
 import dev.belljar.testing.Versions;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -70,10 +74,9 @@ class WatchTest {
     assertStatus("swapped Subject, Words in ");
     assertEquals("3 fresh added unused", ask());
 
-    Path unfit =
-        Versions.compile(folder.resolve("unfit"), " class Words extends Thread {}").after();
+    Path unfit = Versions.compile(folder.resolve("unfit"), " interface Words {}").after();
     Files.write(versions.before().resolve("Words.class"), Versions.classesIn(unfit).get("Words"));
-    assertStatus("not swapped: Words: its superclass would change");
+    assertStatus("not swapped: Words: it would become another kind of type");
     assertEquals("4 fresh added unused", ask());
     guest.getOutputStream().close();
     assertEquals(0, guest.waitFor());
@@ -94,10 +97,123 @@ class WatchTest {
   }
 
   @Test
-  void aSourceFileCannotBeWatched() {
-    Outcome outcome = Belljar.run("--watch", versions.before().resolve("Subject.java")).run();
+  void aSourceFileIsCompiledAgain() throws Exception {
+    Path source = Files.createDirectory(folder.resolve("source")).resolve("Subject.java");
+    Files.copy(versions.before().resolve("Subject.java"), source);
+    start(source);
+    Files.writeString(source, "class Subject { int broken = true; }");
+    assertTrue(status.readLine().contains("Subject.java:1: error: incompatible types"));
+    assertEquals("belljar: not swapped: the sources do not compile", nextOwnLine());
+    Files.write(source, Files.readAllBytes(versions.after().resolve("Subject.java")));
+    assertStatus("swapped Subject, Words in ");
+    assertEquals("2 fresh added unused", ask());
+  }
+
+  @Test
+  void aModuleIsWatched() throws Exception {
+    Path descriptor = Files.writeString(folder.resolve("module-info.java"), "module shop {}");
+    Versions module =
+        Versions.compile(folder.resolve("module"), " package shop;\n" + PROGRAM, descriptor);
+    start("-p", module.before(), "-m", "shop/shop.Subject");
+    copyClasses(module.after().resolve("shop"), module.before().resolve("shop"));
+    assertStatus("swapped shop.Subject, shop.Words in ");
+    assertEquals("2 fresh added unused", ask());
+  }
+
+  @Test
+  void theJarOfAnotherLoaderIsWatched() throws Exception {
+    Path host =
+        Versions.compile(
+                folder.resolve("host"),
+"""
+ class Host {
+   public static void main(String[] jar) throws Exception {
+     var loader = new java.net.URLClassLoader(new java.net.URL[] {new java.io.File(jar[0]).toURI().toURL()});
+     loader.loadClass("Subject").getMethod("main", String[].class).invoke(null, (Object) jar);
+   }
+ }
+""")
+            .after();
+    Path jar = Jdk.jar(folder.resolve("plugin.jar"), versions.before());
+    start("--allow-read=" + jar, "-cp", host, "Host", jar);
+    Files.write(jar, Files.readAllBytes(Jdk.jar(folder.resolve("next.jar"), versions.after())));
+    assertStatus("swapped Subject, Words in ");
+    assertEquals("2 fresh added unused", ask());
+  }
+
+  @Test
+  void aProgramRestartsOnItsPortOnlyWhenASwapIsNotEnough() throws Exception {
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    Path classes = folder.resolve("server");
+    compileServer(classes, "\"a\"", "b");
+    guest =
+        Belljar.run(
+                "--watch=restart", "--allow-net=127.0.0.1:" + port, "-cp", classes, "Server", port)
+            .start();
+    answers = guest.inputReader(UTF_8);
+    status = guest.errorReader(UTF_8);
+    assertEquals("listening", answers.readLine());
+    assertEquals("ab1", answerAt(port));
+
+    compileServer(classes, "\"a\"", "c");
+    assertStatus("swapped Server in ");
+    assertEquals("ac2", answerAt(port));
+
+    compileServer(classes, "\"d\"", "c");
+    assertStatus("restarting: Server: the static prefix keeps its value");
+    assertEquals("hook", answers.readLine());
+    assertEquals("dc1", answerAt(port));
+    assertStatus("restarted in ");
+
+    compileServer(classes, "\"\".substring(1)", "c");
+    assertStatus("restarting: ");
+    assertTrue(nextOwnLine().contains("ended with status 1; the next change starts it again"));
+    try (Socket waiting = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      compileServer(classes, "\"e\"", "c");
+      assertEquals("ec1", new String(waiting.getInputStream().readAllBytes(), UTF_8));
+    }
+    guest.toHandle().destroy();
+    assertEquals(128 + 15, guest.waitFor());
+  }
+
+  private void compileServer(Path classes, String prefix, String word) throws IOException {
+    String source =
+        """
+        import java.net.*;
+        class Server {
+          static String prefix = %s;
+          static int count;
+          static String answer() { return prefix + "%s" + ++count; }
+          public static void main(String[] port) throws Exception {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+            var server = new ServerSocket(Integer.parseInt(port[0]), 1, InetAddress.getLoopbackAddress());
+            System.out.println("listening");
+            while (true) try (Socket client = server.accept()) { client.getOutputStream().write(answer().getBytes()); }
+          }
+        }"""
+            .formatted(prefix, word);
+    Jdk.compile(classes, List.of(Files.writeString(folder.resolve("Server.java"), source)));
+  }
+
+  private static String answerAt(int port) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
+  }
+
+  @Test
+  void anUnknownWayToWatchIsRefused() {
+    Outcome outcome = Belljar.run("--watch=often", "Subject").run();
     assertEquals(ExitStatus.BAD_USAGE, outcome.status());
-    assertTrue(outcome.stderr().contains("--watch follows the class path"), outcome.stderr());
+    assertTrue(outcome.stderr().contains("--watch=restart"), outcome.stderr());
+  }
+
+  private static void copyClasses(Path from, Path to) throws IOException {
+    for (var each : Versions.classesIn(from).entrySet())
+      Files.write(to.resolve(each.getKey() + ".class"), each.getValue());
   }
 
   private void start(Object... program) throws IOException {
@@ -105,6 +221,10 @@ class WatchTest {
     answers = guest.inputReader(UTF_8);
     status = guest.errorReader(UTF_8);
     assertEquals("1 old", ask());
+  }
+
+  private String nextOwnLine() {
+    return status.lines().filter(line -> line.startsWith("belljar: ")).findFirst().orElseThrow();
   }
 
   private String ask() throws IOException {

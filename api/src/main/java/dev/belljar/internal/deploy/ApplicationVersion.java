@@ -68,14 +68,22 @@ final class ApplicationVersion implements Version<ApplicationVersion> {
     ports.closeVacant(START_TIME);
   }
 
-  /**
-   * A connection that is kept alive may never be closed by its client. Ending its input lets the
-   * server answer the request that it has, and then close it.
-   */
+  boolean isAccepting() {
+    return tenancy.isAccepting();
+  }
+
   @Override
   public boolean drain(boolean last) throws InterruptedException {
+    return stop(last ? LAST_CALL : drainTime);
+  }
+
+  /**
+   * A connection that is kept alive may never be closed by its client. Ending its input, after the
+   * last call, lets the server answer the request that it has, and then close it.
+   */
+  boolean stop(Duration lastCall) throws InterruptedException {
     tenancy.stopAccepting();
-    if (!await(last ? LAST_CALL : drainTime, tenancy::isIdle)) tenancy.endInput();
+    if (!await(lastCall, tenancy::isIdle)) tenancy.endInput();
     boolean drained = await(drainTime, tenancy::isIdle);
     if (!isolate.hasEnded()) Signals.deliver(isolate, "TERM");
     var _ = isolate.awaitEnd(SHUTDOWN_HOOK_TIME);

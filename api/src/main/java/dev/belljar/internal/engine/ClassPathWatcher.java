@@ -1,32 +1,48 @@
 package dev.belljar.internal.engine;
 
 import dev.belljar.internal.files.ClassFiles;
+import dev.belljar.internal.files.CodeVersions;
 import dev.belljar.internal.files.Stamps;
 import dev.belljar.internal.files.Watcher;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.format.ClassFileParser;
 import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.host.ManifestClassPath;
+import dev.belljar.vm.host.file.FileMetadata;
+import dev.belljar.vm.host.file.GuestPath;
+import dev.belljar.vm.launch.CodeSources;
 import dev.belljar.vm.launch.Swaps;
 import dev.belljar.vm.outcome.IsolateEndedError;
+import dev.belljar.vm.posix.PosixException;
 import dev.belljar.vm.runtime.Isolate;
+import dev.belljar.vm.swap.Batch;
+import dev.belljar.vm.swap.Declarations;
 import dev.belljar.vm.swap.SwapResult;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a swappable isolate's class path, and swaps in the classes that change. */
+/**
+ * Follows the code of a swappable isolate, and swaps in the classes that change. It watches the
+ * class path, whatever else a loader has defined a class from, and the sources of a program that
+ * was started from a source file.
+ */
 public final class ClassPathWatcher
     implements Watcher.Subject<ClassPathWatcher.Change>, AutoCloseable {
   /** Called on the watcher's thread. */
@@ -34,40 +50,65 @@ public final class ClassPathWatcher
     void swapped(SwapResult result, Duration time);
 
     void incomplete(String problem);
+
+    /** The code has changed after the isolate ended. */
+    default void tooLate() {}
   }
 
-  /**
-   * @param versions of all classes, for each entry of the class path
-   * @param classFiles of those that have changed, by their internal names
-   */
-  public record Change(
-      long startNanos, Map<Path, Map<String, Object>> versions, Map<String, byte[]> classFiles) {}
+  /** What has been read since the last swap. */
+  public static final class Change {
+    private final long startNanos = System.nanoTime();
+    private final Map<Path, CodeVersions> versions = new HashMap<>();
+    private final List<Batch> batches = new ArrayList<>();
+    private Stamps sources = new Stamps(Map.of());
 
-  private final List<Path> entries = new ArrayList<>();
+    /** Sentences about the files that no swap can bring into effect. */
+    private final List<String> unfinished = new ArrayList<>();
+
+    /** The binary names of the changed classes that a framework may have searched for. */
+    private final Set<String> annotated = new TreeSet<>();
+  }
+
+  private final Set<Path> classPath = new LinkedHashSet<>();
+  private final List<Path> sourceFolders;
   private final Listener listener;
   private final Watcher<Change> watcher;
 
-  /** For each entry, the versions that the guest has. A refused change stays due. */
-  private final Map<Path, Map<String, Object>> applied = new HashMap<>();
+  /** For each jar and folder, the versions that the guest has. A refused change stays due. */
+  private final Map<Path, CodeVersions> applied = new LinkedHashMap<>();
 
+  /** For each jar and folder that has been used, the loaders that have. */
+  private final Map<Path, Set<Integer>> loaders = new HashMap<>();
+
+  private final Set<String> seenUrls = new HashSet<>();
+  private Stamps appliedSources;
   private @Nullable Isolate isolate;
   private Callers.Allowance allowance = Callers.NO_LIMITS;
 
-  /** Make it before the guest starts, so that no change is missed. */
-  ClassPathWatcher(List<Path> classPath, Listener listener) {
+  /**
+   * Make it before the guest starts, so that no change is missed.
+   *
+   * @param sourceFile null unless the guest compiles its program
+   */
+  ClassPathWatcher(List<Path> entries, @Nullable Path sourceFile, Listener listener) {
     this.listener = listener;
-    for (Path entry : classPath) {
-      entries.add(entry);
-      entries.addAll(ManifestClassPath.of(entry));
+    sourceFolders = sourceFile == null ? List.of() : List.of(sourceFile.resolveSibling("."));
+    for (Path entry : entries) {
+      classPath.add(entry);
+      classPath.addAll(ManifestClassPath.of(entry));
     }
+    for (Path entry : classPath) applied.put(entry, CodeVersions.UNKNOWN);
     watcher = new Watcher<>(this);
     watcher.skipPresent();
-    for (Path entry : entries) {
-      try {
-        applied.put(entry, ClassFiles.versionsIn(entry));
-      } catch (IOException skippedByTheGuestToo) {
-        applied.put(entry, Map.of());
-      }
+    appliedSources = lookAtSources();
+    applied.replaceAll((entry, _) -> versionsOrUnknown(entry));
+  }
+
+  private static CodeVersions versionsOrUnknown(Path entry) {
+    try {
+      return CodeVersions.of(entry);
+    } catch (IOException skippedByTheGuestToo) {
+      return CodeVersions.UNKNOWN;
     }
   }
 
@@ -80,7 +121,53 @@ public final class ClassPathWatcher
 
   @Override
   public Stamps look() {
-    return Stamps.ofTrees(entries, file -> file.toString().endsWith(".class"));
+    if (isolate instanceof Isolate guest && !guest.hasEnded())
+      CodeSources.of(guest).uses().forEach((url, use) -> discover(guest, url, use));
+    Map<Path, Stamps.Stamp> all = new HashMap<>(lookAt(applied.keySet()).files());
+    all.putAll(lookAtSources().files());
+    return new Stamps(all);
+  }
+
+  private static Stamps lookAt(Collection<Path> entries) {
+    return Stamps.ofTrees(entries, file -> CodeVersions.isWatched(file.toString()));
+  }
+
+  private Stamps lookAtSources() {
+    return Stamps.ofTrees(sourceFolders, file -> file.toString().endsWith(".java"));
+  }
+
+  /** A source that the guest has no grant to read is not watched. */
+  private void discover(Isolate guest, String url, CodeSources.Use use) {
+    if (!seenUrls.add(url)) return;
+    try {
+      Path source = Path.of(URI.create(url)).toRealPath();
+      if (!Files.isDirectory(source) && !url.endsWith(".jar")) return;
+      guest.host().metadata().checkAccess(GuestPath.of(source.toString()), FileMetadata.READABLE);
+      follow(source, use);
+    } catch (IOException | PosixException | IllegalArgumentException outOfReach) {
+      // There is nothing to watch.
+    }
+  }
+
+  private void follow(Path source, CodeSources.Use use) {
+    if (loaders.putIfAbsent(source, use.loaderIds()) != null) return;
+    for (Path entry : classPath) {
+      if (!isSameFile(entry, source)) continue;
+      loaders.put(entry, use.loaderIds());
+      return;
+    }
+    CodeVersions versions = versionsOrUnknown(source);
+    applied.put(
+        source,
+        lookAt(List.of(source)).hadSettledBy(use.since()) ? versions : CodeVersions.UNKNOWN);
+  }
+
+  private static boolean isSameFile(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException absent) {
+      return false;
+    }
   }
 
   @Override
@@ -90,35 +177,62 @@ public final class ClassPathWatcher
 
   @Override
   public Change read() throws IOException {
-    Change change = new Change(System.nanoTime(), new HashMap<>(), new TreeMap<>());
+    Change change = new Change();
+    change.sources = lookAtSources();
     Set<String> shadowing = new HashSet<>();
-    for (Path entry : entries) {
-      Map<String, Object> before = applied.getOrDefault(entry, Map.of());
+    for (var known : applied.entrySet()) {
+      Path entry = known.getKey();
+      Map<String, byte[]> classFiles = new TreeMap<>();
       try {
-        Map<String, Object> now = ClassFiles.versionsIn(entry);
-        change.versions.put(entry, now);
-        Set<String> visible = new HashSet<>(now.keySet());
-        visible.removeIf(name -> !shadowing.add(name));
-        change.classFiles.putAll(ClassFiles.read(entry, changedAmong(visible, before, now)));
+        // The guest may have put a link where a loader's folder was.
+        if (!classPath.contains(entry) && !entry.toRealPath().equals(entry)) continue;
+        Set<String> hidden = classPath.contains(entry) ? shadowing : new HashSet<>();
+        classFiles.putAll(read(entry, known.getValue(), hidden, change));
       } catch (IOException | IllegalArgumentException e) {
-        if (!before.isEmpty())
+        if (!known.getValue().classes().isEmpty())
           throw new IOException(
               entry + ": " + (Files.exists(entry) ? e.getMessage() : "it is gone"), e);
       }
+      dropMisplaced(classFiles);
+      if (!classFiles.isEmpty()) change.batches.add(new Batch(classFiles, loadersOf(entry)));
     }
-    dropMisplaced(change.classFiles);
     return change;
   }
 
-  /** javac numbers anonymous classes through a whole top-level class, so all of that counts. */
-  private static Set<String> changedAmong(
-      Set<String> names, Map<String, Object> before, Map<String, Object> now) {
-    Set<String> topLevel = new HashSet<>();
-    for (String name : names)
-      if (!Objects.equals(now.get(name), before.get(name))) topLevel.add(topLevelOf(name));
-    return names.stream()
-        .filter(name -> topLevel.contains(topLevelOf(name)))
-        .collect(Collectors.toSet());
+  private Map<String, byte[]> read(
+      Path entry, CodeVersions before, Set<String> shadowing, Change change) throws IOException {
+    CodeVersions now = CodeVersions.of(entry);
+    if (now.classes().isEmpty() && !before.classes().isEmpty())
+      throw new IOException("it has no classes");
+    change.versions.put(entry, now);
+    Set<String> visible = new HashSet<>(now.classes().keySet());
+    visible.removeIf(name -> !shadowing.add(name));
+    Set<String> differing = CodeVersions.differing(before.classes(), now.classes());
+    // javac numbers anonymous classes through a whole top-level class, so all of that counts.
+    Set<String> topLevel =
+        differing.stream().map(ClassPathWatcher::topLevelOf).collect(Collectors.toSet());
+    visible.removeIf(name -> !topLevel.contains(topLevelOf(name)));
+    Map<String, byte[]> classFiles = visible.isEmpty() ? Map.of() : ClassFiles.read(entry, visible);
+    if (before.equals(CodeVersions.UNKNOWN)) return classFiles;
+
+    for (String name : differing) {
+      if (!now.classes().containsKey(name) && name.equals(topLevelOf(name)))
+        change.unfinished.add(name.replace('/', '.') + ": its file has been deleted");
+      if (classFiles.get(name) instanceof byte[] bytes && Declarations.isAnnotated(bytes))
+        change.annotated.add(name.replace('/', '.'));
+    }
+    for (String name : CodeVersions.differing(before.resources(), now.resources()))
+      change.unfinished.add(name + ": it has changed, and is no class that can be swapped");
+    return classFiles;
+  }
+
+  /** A loader that names no source for its classes may have read them from the class path. */
+  private Set<Integer> loadersOf(Path entry) {
+    Set<Integer> ids = new HashSet<>(loaders.getOrDefault(entry, Set.of()));
+    if (!classPath.contains(entry)) return ids;
+    ids.add(dev.belljar.vm.classes.Origin.APP_LOADER);
+    ids.addAll(CodeSources.of(Objects.requireNonNull(isolate)).anonymousLoaders());
+    return ids;
   }
 
   private static String topLevelOf(String name) {
@@ -140,16 +254,41 @@ public final class ClassPathWatcher
 
   @Override
   public void changed(Change change) {
-    boolean hasJars = change.versions.keySet().stream().anyMatch(Files::isRegularFile);
+    Isolate guest = Objects.requireNonNull(isolate);
+    boolean hasClasses = !change.batches.isEmpty() || !change.unfinished.isEmpty();
+    boolean hasSources = !change.sources.equals(appliedSources);
+    if (!hasClasses && !hasSources) return;
     try {
-      SwapResult result =
-          Swaps.request(Objects.requireNonNull(isolate), change.classFiles, hasJars, allowance);
-      if (result instanceof SwapResult.Applied) applied.putAll(change.versions);
-      if (!change.classFiles.isEmpty())
-        listener.swapped(result, Duration.ofNanos(System.nanoTime() - change.startNanos));
+      if (hasClasses) report(swapClasses(guest, change), change);
+      appliedSources = change.sources;
+      if (hasSources) report(Swaps.recompile(guest, allowance), change);
     } catch (IsolateEndedError ended) {
       close();
+      listener.tooLate();
     }
+  }
+
+  private SwapResult swapClasses(Isolate guest, Change change) {
+    boolean hasJars =
+        change.versions.entrySet().stream()
+            .anyMatch(
+                each ->
+                    Files.isRegularFile(each.getKey())
+                        && !each.getValue().equals(applied.get(each.getKey())));
+    SwapResult result = Swaps.request(guest, change.batches, hasJars, allowance);
+    if (!(result instanceof SwapResult.Applied(var redefined, var added, var unfinished)))
+      return result;
+    applied.putAll(change.versions);
+    List<String> all = new ArrayList<>(unfinished);
+    all.addAll(change.unfinished);
+    for (String name : change.annotated)
+      if (!redefined.contains(name))
+        all.add(name + ": it has annotations, which a framework looks for only as it starts");
+    return new SwapResult.Applied(redefined, added, all);
+  }
+
+  private void report(SwapResult result, Change change) {
+    listener.swapped(result, Duration.ofNanos(System.nanoTime() - change.startNanos));
   }
 
   @Override

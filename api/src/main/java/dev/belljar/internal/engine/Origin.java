@@ -159,7 +159,10 @@ public final class Origin {
     try {
       setup.words().announce(setup.streams(), belongings::add);
       ClassPathWatcher watcher =
-          setup.watch() == null ? null : new ClassPathWatcher(setup.classPath(), setup.watch());
+          setup.watch() == null
+              ? null
+              : new ClassPathWatcher(
+                  setup.classPath(), sourceFileOf(setup, program), setup.watch());
       if (watcher != null) belongings.add(watcher::close);
       InetSocketAddress debugAddress = null;
       if (jdwp != null) {
@@ -215,6 +218,11 @@ public final class Origin {
   private static IllegalArgumentException cannotDebugSnapshot() {
     return new IllegalArgumentException(
         "A snapshot and its copies cannot be debugged: start the isolate from the engine");
+  }
+
+  private static @Nullable Path sourceFileOf(Setup setup, Program program) {
+    if (program.mode() != Program.Mode.SOURCE) return null;
+    return setup.access().workingDirectory().resolve(program.arguments().getFirst());
   }
 
   /**

@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,34 +21,6 @@ public final class ClassFiles {
   private static final int MAX_SIZE = 16 << 20;
 
   private ClassFiles() {}
-
-  /**
-   * For each class, a value that changes when its file does. Links inside a folder are left out.
-   */
-  public static Map<String, Object> versionsIn(Path source) throws IOException {
-    Map<String, Object> versions = new HashMap<>();
-    Path real = source.toRealPath();
-    if (Files.isDirectory(real)) {
-      Stamps.ofTree(real)
-          .files()
-          .forEach(
-              (file, stamp) -> {
-                String name =
-                    real.relativize(file)
-                        .toString()
-                        .replace(file.getFileSystem().getSeparator(), "/");
-                if (isClass(name) && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
-                  versions.put(classOf(name), stamp);
-              });
-    } else {
-      try (JarFile jar = open(real)) {
-        jar.versionedStream()
-            .filter(entry -> isClass(entry.getName()))
-            .forEach(entry -> versions.put(classOf(entry.getName()), entry.getCrc()));
-      }
-    }
-    return versions;
-  }
 
   /**
    * @throws IOException also if a jar is incomplete
@@ -79,7 +50,7 @@ public final class ClassFiles {
     return files;
   }
 
-  private static JarFile open(Path jar) throws IOException {
+  static JarFile open(Path jar) throws IOException {
     if (!Files.isRegularFile(jar)) throw new IOException("it is neither a jar nor a folder");
     return new JarFile(jar.toFile(), false, ZipFile.OPEN_READ, Runtime.version());
   }
@@ -92,11 +63,11 @@ public final class ClassFiles {
   }
 
   /** A hyphen marks {@code module-info}, {@code package-info} and {@code META-INF}. */
-  private static boolean isClass(String file) {
+  static boolean isClass(String file) {
     return file.endsWith(SUFFIX) && !file.contains("-");
   }
 
-  private static String classOf(String file) {
+  static String classOf(String file) {
     return file.substring(0, file.length() - SUFFIX.length());
   }
 }

@@ -86,7 +86,7 @@ public record Stamps(Map<Path, Stamp> files) {
   }
 
   /** Whether what was read from the files since that moment is what these stamps stand for. */
-  boolean hadSettledBy(Instant moment) {
+  public boolean hadSettledBy(Instant moment) {
     return !settles().isAfter(moment);
   }
 

@@ -2,7 +2,9 @@ package dev.belljar.cli.run;
 
 import dev.belljar.Engine;
 import dev.belljar.Isolate;
+import dev.belljar.Program;
 import dev.belljar.Settings;
+import dev.belljar.Swap;
 import dev.belljar.cli.jcmd.ControlSocket;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -59,6 +61,15 @@ public interface Caller {
 
   /** From now on, passes the caller's signals to the isolate. */
   void forwardSignals(Isolate isolate);
+
+  /**
+   * Starts a program that restarts, and passes it the caller's signals.
+   *
+   * @throws Refusal if that cannot be done here
+   */
+  default Swap.Restarter startRestarting(Program program, Settings settings) {
+    throw new Refusal();
+  }
 
   /** Where {@code belljar jcmd} is to find a guest that runs for a while. Null for nowhere. */
   @Nullable ControlSocket openControl();

@@ -2,11 +2,14 @@ package dev.belljar.cli.run;
 
 import dev.belljar.Engine;
 import dev.belljar.Isolate;
+import dev.belljar.Program;
 import dev.belljar.Settings;
+import dev.belljar.Swap;
 import dev.belljar.cli.jcmd.ControlSocket;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import jdk.internal.misc.Signal;
 import org.jspecify.annotations.Nullable;
 
@@ -48,10 +51,22 @@ public final class ProcessCaller implements Caller {
   }
 
   @Override
+  public Swap.Restarter startRestarting(Program program, Settings settings) {
+    Swap.Restarter restarter =
+        engine.dedicated(false).suit(settings).build().startRestarting(program, settings);
+    forwardSignals(restarter::signal);
+    return restarter;
+  }
+
+  @Override
   public void forwardSignals(Isolate isolate) {
+    forwardSignals(isolate::signal);
+  }
+
+  private static void forwardSignals(Consumer<String> guest) {
     for (String name : List.of("HUP", "INT", "TERM")) {
       try {
-        Signal.handle(new Signal(name), signal -> isolate.signal(signal.getName()));
+        Signal.handle(new Signal(name), signal -> guest.accept(signal.getName()));
       } catch (IllegalArgumentException unavailable) {
         // The host was told to leave signals alone.
       }

@@ -11,12 +11,14 @@ sealed interface Request {
    * Run a guest.
    *
    * @param showVersion whether to announce the version on standard error first
+   * @param restarts whether the program starts again when a change cannot be swapped in
    * @param isListed whether {@code belljar jcmd} may find the guest without a control socket
    */
   record Run(
       Settings settings,
       Program program,
       boolean showVersion,
+      boolean restarts,
       boolean isListed,
       @Nullable Path control,
       @Nullable Path report)

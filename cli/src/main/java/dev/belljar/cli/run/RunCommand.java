@@ -6,12 +6,14 @@ import dev.belljar.Isolate;
 import dev.belljar.Outcome;
 import dev.belljar.Program;
 import dev.belljar.Result;
+import dev.belljar.Swap;
 import dev.belljar.cli.jcmd.ControlSocket;
 import dev.belljar.cli.messages.Endings;
 import dev.belljar.cli.messages.ExitStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code belljar run}: one guest, with its caller's folder, streams and signals. */
@@ -49,17 +51,13 @@ public final class RunCommand {
   }
 
   private int run(Request.Run request) throws InterruptedException {
-    Engine engine = caller.engineFor(request.settings());
+    Engine engine = request.restarts() ? null : caller.engineFor(request.settings());
     if (request.showVersion()) caller.err().println(Engine.version());
     try (ControlSocket control =
             request.control() == null ? null : ControlSocket.at(request.control());
         ReportFile report = request.report() == null ? null : new ReportFile(request.report())) {
-      Result result;
-      try (Isolate isolate = engine.start(request.program(), request.settings())) {
-        caller.forwardSignals(isolate);
-        offer(isolate, request.program(), control);
-        result = awaitEnd(isolate, request);
-      }
+      Result result =
+          engine == null ? runRestarting(request, control) : runOnce(engine, request, control);
       if (result.outcome() instanceof Outcome.Crashed crash) announce(crash);
       else if (!Endings.isOwn(result.outcome())) announceKill(result);
       int status = Endings.status(result.outcome());
@@ -68,20 +66,41 @@ public final class RunCommand {
     }
   }
 
+  private Result runOnce(Engine engine, Request.Run request, @Nullable ControlSocket control)
+      throws InterruptedException {
+    try (Isolate isolate = engine.start(request.program(), request.settings())) {
+      caller.forwardSignals(isolate);
+      if (control != null) offer(() -> isolate, request.program(), control);
+      return awaitEnd(isolate, request);
+    }
+  }
+
+  private Result runRestarting(Request.Run request, @Nullable ControlSocket control)
+      throws InterruptedException {
+    try (Swap.Restarter restarter = caller.startRestarting(request.program(), request.settings());
+        ControlSocket usual = request.isListed() ? caller.openControl() : null) {
+      offer(restarter::isolate, request.program(), control);
+      offer(restarter::isolate, request.program(), usual);
+      return restarter.await();
+    }
+  }
+
   /** Answers {@code belljar jcmd} meanwhile. A short run is over before it would pay for that. */
   private Result awaitEnd(Isolate isolate, Request.Run request) throws InterruptedException {
     Optional<Result> early = isolate.await(UNLISTED_TIME);
     if (early.isPresent()) return early.get();
     try (ControlSocket usual = request.isListed() ? caller.openControl() : null) {
-      offer(isolate, request.program(), usual);
+      offer(() -> isolate, request.program(), usual);
       return isolate.await();
     }
   }
 
-  private static void offer(Isolate isolate, Program program, @Nullable ControlSocket socket) {
+  private static void offer(
+      Supplier<Isolate> isolate, Program program, @Nullable ControlSocket socket) {
     if (socket != null)
       socket.serve(
-          () -> List.of(new ControlSocket.Guest("", program.toString(), isolate.inspector())));
+          () ->
+              List.of(new ControlSocket.Guest("", program.toString(), isolate.get().inspector())));
   }
 
   /** The explanations of uncaught errors have been printed already. */

@@ -57,6 +57,7 @@ final class RunParser {
   private Mode mode = Mode.CLASS;
   private boolean showVersion;
   private boolean watch;
+  private boolean restarts;
   private @Nullable Path control;
   private @Nullable Path report;
 
@@ -146,6 +147,12 @@ final class RunParser {
       case "--control" -> control = caller.directory().resolve(arguments.nonEmptyValueOf(option));
       case "--report" -> report = caller.directory().resolve(arguments.nonEmptyValueOf(option));
       case "--deterministic" -> settings.deterministic(name.equals(option) ? 0 : seedOf(option));
+      case "--watch" -> {
+        watch = true;
+        restarts = option.equals("--watch=restart");
+        if (!restarts && !option.equals(name))
+          throw UsageException.invalid(option, "write --watch or --watch=restart");
+      }
       default -> acceptSingleWord(option);
     }
   }
@@ -161,7 +168,6 @@ final class RunParser {
   private void acceptSingleWord(String option) {
     switch (option) {
       case "-jar" -> chooseMode(Mode.JAR);
-      case "--watch" -> watch = true;
       case "--daemon" -> {
         // The launcher has seen to it, but that reads no argument file.
         if (arguments.wasInFile())
@@ -188,8 +194,6 @@ final class RunParser {
     if (mode == Mode.CLASS
         && target.endsWith(".java")
         && Files.exists(caller.directory().resolve(target))) mode = Mode.SOURCE;
-    if (watch && (mode == Mode.SOURCE || mode == Mode.MODULE))
-      throw new UsageException("--watch follows the class path: give it a main class or -jar");
     if (mode == Mode.JAR) classPath = target;
     String[] words = arguments.remaining().toArray(new String[0]);
     return run(
@@ -215,11 +219,12 @@ final class RunParser {
         .options(vmOptions.toArray(new String[0]))
         .explanations(caller.err()::print)
         .recorded(report != null);
-    if (watch) settings.watch(new SwapLines(caller.err()));
+    if (watch) settings.watch(new SwapLines(caller.err(), restarts));
     return new Request.Run(
         settings.build(),
         program,
         showVersion,
+        restarts,
         ControlSocket.isAllowedBy(vmOptions),
         control,
         report);

@@ -1,7 +1,9 @@
 package dev.belljar.cli.run;
 
 import dev.belljar.Explanation;
+import dev.belljar.Outcome;
 import dev.belljar.Swap;
+import dev.belljar.cli.messages.Endings;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
@@ -12,25 +14,54 @@ final class SwapLines implements Swap.Listener {
 
   private final PrintStream out;
 
-  SwapLines(PrintStream out) {
+  /** Whether a restart follows a swap that fails, and so has the last word. */
+  private final boolean restarts;
+
+  SwapLines(PrintStream out, boolean restarts) {
     this.out = out;
+    this.restarts = restarts;
   }
 
   @Override
   public void swapped(Swap result, Duration time) {
-    say(
-        switch (result) {
-          case Swap.Refused(String reason) -> "not swapped: " + reason;
-          case Swap.Applied(List<String> names, _) when names.isEmpty() ->
-              "nothing to swap: no loaded class has changed";
-          case Swap.Applied(List<String> names, _) ->
-              "swapped " + some(names) + " in " + time.toMillis() + " ms";
-        });
+    switch (result) {
+      case Swap.Refused(String reason) -> {
+        if (!restarts) say("not swapped: " + reason);
+      }
+      case Swap.Applied(List<String> names, _, List<String> unfinished) -> {
+        String swapped = "swapped " + some(names, ", ") + " in " + time.toMillis() + " ms";
+        if (unfinished.isEmpty())
+          say(names.isEmpty() ? "nothing to swap: no loaded class has changed" : swapped);
+        else if (!restarts)
+          say(
+              (names.isEmpty() ? "" : swapped + ", but ")
+                  + "a restart is needed: "
+                  + some(unfinished, "; "));
+      }
+    }
   }
 
-  private static String some(List<String> names) {
-    if (names.size() <= NAMES_SHOWN) return String.join(", ", names);
-    return String.join(", ", names.subList(0, NAMES_SHOWN))
+  @Override
+  public void restarting(String reason) {
+    say("restarting: " + reason.replace(", so a restart is needed", ""));
+  }
+
+  @Override
+  public void listening(Duration time) {
+    say("restarted in " + time.toMillis() + " ms");
+  }
+
+  @Override
+  public void failed(Outcome outcome) {
+    say(
+        "the program has ended with status "
+            + Endings.status(outcome)
+            + "; the next change starts it again");
+  }
+
+  private static String some(List<String> names, String separator) {
+    if (names.size() <= NAMES_SHOWN) return String.join(separator, names);
+    return String.join(separator, names.subList(0, NAMES_SHOWN))
         + " and "
         + (names.size() - NAMES_SHOWN)
         + " more";

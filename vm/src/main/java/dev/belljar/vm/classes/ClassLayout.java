@@ -8,6 +8,9 @@ import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.memory.Layout;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,6 +100,20 @@ public final class ClassLayout {
         Arrays.copyOf(referenceOffsets, count + (referencesEnd - first) / Layout.REFERENCE_SIZE);
     for (int i = count; i < all.length; i++) all[i] = first + (i - count) * Layout.REFERENCE_SIZE;
     return new ClassLayout(this, placePrimitives(added, false, referencesEnd), all);
+  }
+
+  /** This layout with just these instance fields. Its objects get no smaller. */
+  public ClassLayout of(List<VmField> fields, ToIntFunction<VmField> offsets) {
+    int end = fieldsEnd;
+    for (VmField field : fields)
+      end = Math.max(end, offsets.applyAsInt(field) + field.kind().size());
+    Stream<VmField> references = fields.stream().filter(field -> field.kind() == Kind.REFERENCE);
+    return new ClassLayout(this, end, references.mapToInt(offsets).toArray());
+  }
+
+  /** This layout, for objects as large as the other's. */
+  public ClassLayout paddedTo(ClassLayout other) {
+    return new ClassLayout(this, other.fieldsEnd, referenceOffsets);
   }
 
   /** The first offset that no instance field uses. */

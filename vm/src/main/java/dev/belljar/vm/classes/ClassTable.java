@@ -235,12 +235,13 @@ public final class ClassTable {
 
   /** Lays out a new version of a class, which has no effect until it is proposed. */
   public synchronized VmClass defineRevision(
-      VmClass subject, ClassFile file, List<VmClass> interfaces) {
+      VmClass subject, ClassFile file, @Nullable VmClass superclass, List<VmClass> interfaces) {
     return claim(
         new VmClass(
             peekId(),
             new Origin(Sharing.PRIVATE, subject.loaderId(), null),
             file,
+            superclass,
             interfaces,
             subject));
   }

@@ -5,9 +5,11 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -148,18 +150,29 @@ public final class Revisions {
 
   /** Works out again what the redefined classes and all their subtypes inherit and override. */
   public static void refresh(List<VmClass> types) {
-    for (boolean grew = true; grew; ) {
-      grew = false;
-      for (VmClass type : types) {
-        int before = type.allInterfaces().length;
-        type.inheritInterfaces();
-        grew |= type.allInterfaces().length != before;
+    for (Set<VmClass> pending = new LinkedHashSet<>(types); !pending.isEmpty(); ) {
+      for (VmClass type : List.copyOf(pending)) {
+        if (pending.contains(type.superclass())
+            || type.interfaces().stream().anyMatch(pending::contains)) continue;
+        type.retraceAncestry();
+        pending.remove(type);
       }
     }
     for (VmClass type : types) {
       type.selected = Dispatch.EMPTY;
       for (VmMethod method : type.methods()) method.markWhatItOverrides();
     }
+  }
+
+  /** The fields that a class declares once its proposal, if it has one, is in force. */
+  public static List<VmField> upcomingFields(VmClass type) {
+    Proposal pending = type.revisions instanceof Revisions known ? known.proposal : null;
+    return pending == null ? Arrays.asList(type.fields()) : pending.fields;
+  }
+
+  /** Whether a method is of a version that has been replaced, or is about to be. */
+  public static boolean isOutgoing(VmMethod method) {
+    return method.source() != method.holder().upcoming();
   }
 
   /** The method that a reference means, if that is one which is proposed or has been removed. */

@@ -30,7 +30,7 @@ public final class VmClass {
   private final boolean hidden;
   private final Kind kind;
   private final Shape shape;
-  private final @Nullable VmClass superclass;
+  private @Nullable VmClass superclass;
   private final @Nullable VmClass component;
   private List<VmClass> interfaces;
   private Ancestry ancestry;
@@ -82,7 +82,13 @@ public final class VmClass {
   }
 
   /** A revision of a class. */
-  VmClass(int id, Origin origin, ClassFile file, List<VmClass> interfaces, VmClass subject) {
+  VmClass(
+      int id,
+      Origin origin,
+      ClassFile file,
+      @Nullable VmClass superclass,
+      List<VmClass> interfaces,
+      VmClass subject) {
     this(
         id,
         subject.name,
@@ -90,7 +96,7 @@ public final class VmClass {
         file,
         file.accessFlags(),
         Kind.REFERENCE,
-        subject.superclass,
+        superclass,
         interfaces,
         null,
         subject);
@@ -176,13 +182,15 @@ public final class VmClass {
     return new Ancestry(this, superclass == null ? null : superclass.ancestry, interfaces);
   }
 
-  void inheritInterfaces() {
+  /** Follows a change of supertypes. Those must have followed it already. */
+  void retraceAncestry() {
     ancestry = traceAncestry();
   }
 
   /** Takes over the declarations of a revision. */
   void redeclare(VmClass revision, VmField[] declared) {
     accessFlags = revision.accessFlags;
+    superclass = revision.superclass;
     interfaces = revision.interfaces;
     fields = declared;
     methods = revision.methods;

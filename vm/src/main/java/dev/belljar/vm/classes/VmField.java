@@ -15,6 +15,7 @@ public final class VmField {
   private @Nullable FieldInfo info;
   private final int slot;
   private int offset;
+  private volatile boolean pinned;
 
   VmField(
       VmClass holder,
@@ -66,8 +67,19 @@ public final class VmField {
     return offset;
   }
 
-  void placeAt(int offset) {
+  /** Only while its class is laid out, or a hot swap moves its values too. */
+  public void placeAt(int offset) {
     this.offset = offset;
+  }
+
+  /** The offset, for a guest that may keep it. No hot swap can move the field afterwards. */
+  public int pinnedOffset() {
+    pinned = true;
+    return offset;
+  }
+
+  public boolean isPinned() {
+    return pinned;
   }
 
   /** The declaration, or null if the VM injected the field. */

@@ -147,6 +147,11 @@ public final class InterpretedCode extends Code {
   public void endStartUp() {
     if (!profile.endStartUp()) return;
     // A class that passes a cast's inline cache is not counted, so it must miss once more.
+    forgetCasts();
+  }
+
+  /** Empties the inline caches of casts. */
+  public void forgetCasts() {
     for (int pc = 0; pc < cached.length; pc++)
       if (body.opcode(pc) == Opcodes.CHECKCAST) cached[pc] = 0;
   }

@@ -8,6 +8,7 @@ import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.classfile.format.ClassFileParser;
 import dev.belljar.vm.fuel.Prices;
 import dev.belljar.vm.guest.Whereabouts;
+import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.registry.ClassBytes;
 import dev.belljar.vm.registry.ClassLease;
 import dev.belljar.vm.registry.Definition;
@@ -38,6 +39,7 @@ public final class ClassDefinition {
       int site,
       boolean mayShare) {
     static final Role NAMED = new Role(false, null, null, 0, true);
+    static final Role SWAPPABLE = new Role(false, null, null, 0, false);
   }
 
   private ClassDefinition() {}
@@ -67,7 +69,7 @@ public final class ClassDefinition {
         throw thread.raise(
             Exceptions.NO_CLASS_DEF_FOUND, name + " (wrong name: " + file.name() + ")");
       Supertypes supertypes = Supertypes.load(thread, loader, file, file.name());
-      VmClass type = derive(thread, loader, file, supertypes, Role.NAMED);
+      VmClass type = derive(thread, loader, file, supertypes, roleOf(thread, source));
       thread.handle(Mirrors.of(thread, type)).put("protectionDomain", protectionDomain);
       if (transformed != untransformed) agents.setUntransformed(thread, type, untransformed);
       VmClass existing = ClassLoading.findInitiated(thread, loader, type.name());
@@ -85,6 +87,21 @@ public final class ClassDefinition {
       announce(thread, type, source);
       return type;
     }
+  }
+
+  /**
+   * What a developer edits lies in a folder or in the first jar of the class path. Other jars are
+   * libraries.
+   */
+  private static Role roleOf(GuestThread thread, @Nullable String source) {
+    IsolateOptions options = thread.isolate().options();
+    if (!options.restartable()) return Role.NAMED;
+    if (source == null) return Role.SWAPPABLE;
+    String first = options.properties().getOrDefault("java.class.path", "").split(":", -1)[0];
+    boolean isLibrary =
+        source.endsWith(".jar")
+            && !source.endsWith("/" + first.substring(first.lastIndexOf('/') + 1));
+    return source.startsWith("file:") && !isLibrary ? Role.SWAPPABLE : Role.NAMED;
   }
 
   /**
@@ -170,12 +187,21 @@ public final class ClassDefinition {
     return type;
   }
 
-  /** Lays out a new version of a class, and charges for it. It is not yet checked. */
+  /**
+   * Lays out a new version of a class, and charges for it. It is not yet checked.
+   *
+   * @param supertypes null if they stay the same
+   */
   public static VmClass defineRevision(
-      GuestThread thread, VmClass subject, ClassFile file, List<VmClass> interfaces) {
+      GuestThread thread, VmClass subject, ClassFile file, @Nullable Supertypes supertypes) {
     long cost = costOf(file);
     thread.isolate().collector().metaspace().reserve(thread, cost, false);
-    VmClass revision = thread.classes.defineRevision(subject, file, interfaces);
+    VmClass revision =
+        supertypes == null
+            ? thread.classes.defineRevision(
+                subject, file, subject.superclass(), subject.interfaces())
+            : thread.classes.defineRevision(
+                subject, file, supertypes.superclass(), supertypes.interfaces());
     thread.isolate().loaders().addDefinition(revision, cost);
     return revision;
   }

@@ -175,7 +175,9 @@ public record Supertypes(VmClass superclass, List<VmClass> interfaces) {
 
   public static void checkOverridesNoFinal(GuestThread thread, VmMethod method) {
     if (method.isPrivate() || method.isStatic() || method.isConstructor()) return;
-    for (VmClass type = method.holder().superclass(); type != null; type = type.superclass()) {
+    for (VmClass type = method.holder().upcoming().superclass();
+        type != null;
+        type = type.upcoming().superclass()) {
       VmMethod inherited = type.upcoming().declaredMethod(method.name(), method.descriptor());
       if (inherited != null && inherited.isFinal() && Dispatch.canOverride(method, inherited)) {
         throw incompatible(

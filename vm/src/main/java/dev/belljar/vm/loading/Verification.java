@@ -166,7 +166,7 @@ public final class Verification implements UpperLayers.ClassLinker {
 
     @Override
     public @Nullable View superclass() {
-      return type.superclass() == null ? null : new View(type.superclass());
+      return type.upcoming().superclass() instanceof VmClass parent ? new View(parent) : null;
     }
 
     // By hand, because linking a record's own would slow every start.

@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param logs {@code -Xlog}
  * @param heapDump the file or folder for a dump of the heap when it first runs out, or null
  * @param swappable whether its classes may be changed in any way while it runs
+ * @param restartable whether a new isolate takes over when a swap cannot take full effect. Such a
+ *     swap is then not made, and libraries are shared, so that the successor finds them warm.
  * @param switches the position of each switch that was set; see {@link #isOn}
  * @param processors {@code -XX:ActiveProcessorCount}; zero tells the guest the host's count
  * @param maxTraceDepth {@code -XX:MaxJavaStackTraceDepth}: the most frames in a stack trace
@@ -57,6 +59,7 @@ public record IsolateOptions(
     List<LogOutput> logs,
     @Nullable Path heapDump,
     boolean swappable,
+    boolean restartable,
     Map<VmSwitch, Boolean> switches,
     int processors,
     int maxTraceDepth,
@@ -112,6 +115,7 @@ public record IsolateOptions(
     private @Nullable Duration maxCpu;
     private boolean enablePreview;
     private boolean swappable;
+    private boolean restartable;
     private @Nullable Path heapDump;
     private final List<LogOutput> logs = new ArrayList<>();
 
@@ -196,6 +200,11 @@ public record IsolateOptions(
       return this;
     }
 
+    public Builder restartable(boolean enabled) {
+      restartable = enabled;
+      return this;
+    }
+
     public Builder swappable(boolean enabled) {
       swappable = enabled;
       return this;
@@ -253,6 +262,7 @@ public record IsolateOptions(
           logs,
           heapDump,
           swappable,
+          restartable,
           switches,
           processors,
           maxTraceDepth,

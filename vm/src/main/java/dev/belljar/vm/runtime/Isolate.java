@@ -99,10 +99,11 @@ public final class Isolate implements AutoCloseable {
     if (listener != null) listeners.addFirst(listener);
     initialization = new Initialization(frozen != null);
     block = reserve(source, Heap.blockSize(options.heap()), access.grants().all());
+    boolean ownsClasses = options.swappable() && !options.restartable();
     registry =
         frozen == null
-            ? new Registry(engine.image(), engine.classCache(), options.swappable())
-            : new Registry(frozen, engine.classCache(), options.swappable());
+            ? new Registry(engine.image(), engine.classCache(), ownsClasses)
+            : new Registry(frozen, engine.classCache(), ownsClasses);
     classes().guards().copyTo(memory());
     HeapImage image = frozen == null ? HeapImage.EMPTY : frozen.heap();
     heap = Plan.create(options.heap(), memory(), classes(), image, collector);

@@ -1,7 +1,10 @@
 package dev.belljar.vm.runtime;
 
 import dev.belljar.vm.classes.Region;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Safepoints {
   private static final int SPINS = 200;
   private static final long PAUSE_NANOS = 50_000;
+  private static final long HELD_PAUSE_NANOS = 1_000_000;
 
   /**
    * Ending a thread's running alone stops the world, so none begins to for this long afterwards.
@@ -34,6 +38,11 @@ public final class Safepoints {
   private final AtomicReference<@Nullable GuestThread> soleRunner = new AtomicReference<>();
 
   private volatile long nextSoleRunner = System.nanoTime();
+
+  /** The threads that stay stopped after a stop has ended, and until when. */
+  private volatile Set<GuestThread> held = Set.of();
+
+  private volatile long heldUntil;
 
   Safepoints(Threads threads) {
     this.threads = threads;
@@ -63,6 +72,28 @@ public final class Safepoints {
       requested = false;
       lock.unlock();
     };
+  }
+
+  /**
+   * Keeps some threads from going on when this stop ends, and lets go of those that were held. The
+   * current thread can run guest code meanwhile. That may wait for a held thread, so the hold ends
+   * by itself after a time.
+   */
+  public void hold(GuestThread current, List<GuestThread> stopped, Duration time) {
+    Set<GuestThread> others = new HashSet<>(stopped);
+    others.remove(current);
+    heldUntil = System.nanoTime() + time.toNanos();
+    held = others;
+  }
+
+  /** Has no effect on a hold that has ended. */
+  public void extendHold(Duration time) {
+    long now = System.nanoTime();
+    if (now - heldUntil < 0) heldUntil = now + time.toNanos();
+  }
+
+  private boolean isHeld(GuestThread thread) {
+    return !held.isEmpty() && held.contains(thread) && System.nanoTime() - heldUntil < 0;
   }
 
   /** Whether the threads are stopped, or about to be. */
@@ -106,8 +137,9 @@ public final class Safepoints {
   private void awaitEndOfStop(GuestThread thread) {
     // Each side writes its own flag and then reads the other's, so one of them sees the conflict.
     thread.running = true;
-    while (requested && !lock.isHeldByCurrentThread()) {
+    while ((requested || isHeld(thread)) && !lock.isHeldByCurrentThread()) {
       thread.running = false;
+      while (isHeld(thread)) LockSupport.parkNanos(HELD_PAUSE_NANOS);
       lock.lock();
       lock.unlock();
       thread.running = true;

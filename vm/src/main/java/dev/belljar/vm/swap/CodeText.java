@@ -6,6 +6,7 @@ import dev.belljar.vm.bytecode.Decoder;
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Signature;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ConstantPool;
@@ -13,6 +14,7 @@ import dev.belljar.vm.classfile.MethodInfo;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Spells out code and constants, so that those of two class files can be compared. */
 public final class CodeText {
@@ -82,6 +84,17 @@ public final class CodeText {
     } catch (RuntimeException malformed) {
       return "";
     }
+  }
+
+  /** With its descriptor. */
+  static String of(VmMethod method) {
+    return method.descriptor() + of(method.source().file(), method.info());
+  }
+
+  /** Whether a text has the class as a constant, as the owner of a member, or in a descriptor. */
+  static boolean names(String text, VmClass type) {
+    String name = unnumbered(type.name());
+    return Stream.of("L" + name + ";", ":" + name + ".", ":" + name + " ").anyMatch(text::contains);
   }
 
   /** The same wherever in its method the range lies. */

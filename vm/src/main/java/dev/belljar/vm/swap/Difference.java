@@ -65,8 +65,12 @@ final class Difference {
     return ((before.accessFlags() ^ after.accessFlags()) & ~Opcodes.ACC_SUPER) != 0;
   }
 
-  boolean changesInterfaces() {
-    return !before.interfaces().equals(after.interfaces());
+  boolean changesSuperclass() {
+    return !Objects.equals(before.superName(), after.superName());
+  }
+
+  boolean changesSupertypes() {
+    return changesSuperclass() || !before.interfaces().equals(after.interfaces());
   }
 
   /** Whether code that inlines none of the class's methods may still be wrong afterwards. */
@@ -74,7 +78,7 @@ final class Difference {
     return !methodNames.isEmpty()
         || !fieldNames.isEmpty()
         || changesModifiers()
-        || changesInterfaces()
+        || changesSupertypes()
         || !constantsOf(before).equals(constantsOf(after));
   }
 
@@ -88,11 +92,6 @@ final class Difference {
 
   /** What no swap can do, because live objects and verified code rely on it. */
   void checkPossible() {
-    if (!Objects.equals(before.superName(), after.superName()))
-      throw new Refusal(
-          before.name(),
-          ("its superclass would change from " + before.superName() + " to " + after.superName())
-              .replace('/', '.'));
     if (((before.accessFlags() ^ after.accessFlags()) & KIND_FLAGS) != 0)
       throw new Refusal(before.name(), "it would become another kind of type");
     if (!nestHostOf(before).equals(nestHostOf(after)))
@@ -106,8 +105,7 @@ final class Difference {
 
   /** HotSpot's words for the first change that an agent may not make, or null if there is none. */
   @Nullable String forbiddenToAgents() {
-    if (!Objects.equals(before.superName(), after.superName()) || changesInterfaces())
-      return "change superclass or interfaces";
+    if (changesSupertypes()) return "change superclass or interfaces";
     if (changesModifiers()) return "change the class modifiers";
     if (!nestHostOf(before).equals(nestHostOf(after))
         || !Set.copyOf(before.attributes().nestMembers())

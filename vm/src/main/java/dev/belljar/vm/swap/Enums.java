@@ -6,7 +6,6 @@ import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Switch;
-import dev.belljar.vm.classes.Revisions;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
@@ -15,28 +14,30 @@ import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.FieldInfo;
 import dev.belljar.vm.linker.Resolver;
 import dev.belljar.vm.loading.ClassLoading;
-import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Enum constants that a swap adds. A live constant keeps its ordinal, which indexes tables all over
- * the heap, so new ones are numbered after the old wherever the source puts them. That is the order
- * of their fields' slots.
+ * The ordinals of an enum that a swap changes. They index tables all over the heap, so live
+ * constants keep their order, and new ones are numbered after the old wherever the source puts
+ * them. While new statics are initialised, the constants that will go still count: those are the
+ * <em>interim</em> ordinals. {@link EnumTables} then closes the gaps.
  */
 final class Enums {
   private static final Set<String> LISTS_OF_CONSTANTS =
@@ -59,6 +60,29 @@ final class Enums {
         .toList();
   }
 
+  /** Not the class of a constant that has a body. */
+  static boolean isEnum(VmClass type) {
+    return type.superclass() instanceof VmClass parent && parent.name().equals("java/lang/Enum");
+  }
+
+  static boolean changesConstants(ClassFile before, ClassFile after) {
+    return !Set.copyOf(constantsOf(before)).equals(Set.copyOf(constantsOf(after)));
+  }
+
+  static boolean losesConstants(VmClass type) {
+    return !constantsOf(type.upcoming().file()).containsAll(constantsOf(type.current().file()));
+  }
+
+  static boolean listsConstants(String fieldName) {
+    return LISTS_OF_CONSTANTS.contains(fieldName);
+  }
+
+  /** Whether a statement of an initialiser assigns a constant, or a list of them. */
+  static boolean makesConstants(Statements.Statement statement, ClassFile file) {
+    return statement.writes().stream()
+        .anyMatch(name -> listsConstants(name) || constantsOf(file).contains(name));
+  }
+
   static boolean isSwitchMap(String fieldName) {
     return fieldName.startsWith(SWITCH_MAP) || fieldName.startsWith(SWITCH_TABLE);
   }
@@ -70,12 +94,9 @@ final class Enums {
   static Predicate<FieldInfo> prepare(GuestThread thread, VmClass type, ClassFile after) {
     List<String> older = constantsOf(type.current().file());
     List<String> newer = constantsOf(after);
-    for (String name : older)
-      if (!newer.contains(name))
-        throw new Refusal(type.name(), "its constant " + name + " would be removed");
     // An EnumSet has a class and an array that depend on this.
     if (older.size() > 0 && (older.size() - 1) / Long.SIZE != (newer.size() - 1) / Long.SIZE)
-      throw new Refusal(type.name(), "its number of constants would pass a multiple of 64");
+      throw Refusal.restart(type, "its number of constants would pass a multiple of 64");
     boolean hasSwitchMaps =
         Arrays.stream(type.fields()).anyMatch(field -> field.name().startsWith(SWITCH_MAP));
     if ((hasSwitchMaps || !older.equals(newer)) && !Initialization.isUnderWay(thread, type))
@@ -83,7 +104,8 @@ final class Enums {
     return field ->
         Modifier.isStatic(field.accessFlags())
             && (isSwitchMap(field.name())
-                || (newer.size() > older.size() && LISTS_OF_CONSTANTS.contains(field.name())));
+                || (changesConstants(type.current().file(), after)
+                    && listsConstants(field.name())));
   }
 
   /**
@@ -103,40 +125,87 @@ final class Enums {
     }
   }
 
-  /** For each constant in the order of the source, the ordinal that it has here. */
-  private static int[] liveOrdinals(VmClass type) {
-    List<String> bySlot = new ArrayList<>();
-    for (VmField field : type.fieldsBySlot())
-      if ((field.accessFlags() & ACC_ENUM) != 0) bySlot.add(field.name());
-    List<String> inSource = constantsOf(type.upcoming().file());
-    for (String name : inSource) if (!bySlot.contains(name)) bySlot.add(name);
-    return inSource.stream().mapToInt(bySlot::indexOf).toArray();
+  /** In the order of their ordinals, which is that of their slots. */
+  static List<VmField> constantFields(VmClass type) {
+    return Arrays.stream(type.fields())
+        .filter(field -> (field.accessFlags() & ACC_ENUM) != 0)
+        .sorted(Comparator.comparingInt(VmField::slot))
+        .toList();
   }
 
-  /** Edits the ordinals that an initialiser passes to the constructors. */
-  static MethodBody withLiveOrdinals(MethodBody body, Revisions.Proposal proposal) {
-    List<String> names = constantsOf(proposal.revision().file());
-    if (names.isEmpty()) return body;
-    int[] live = liveOrdinals(proposal.revision().subject());
-    return body.edited(
-        pc -> {
-          int ordinal = Instruction.operand(body.instruction(pc));
-          boolean followsName =
-              pc > 1
-                  && body.opcode(pc) == SIPUSH
-                  && ordinal >= 0
-                  && ordinal < live.length
-                  && body.opcode(pc - 2) == DUP
-                  && body.opcode(pc - 1) == LDC
-                  && body.pool().tag(body.poolIndex(pc - 1)) == ConstantPool.STRING
-                  && body.pool().string(body.poolIndex(pc - 1)).equals(names.get(ordinal));
-          return followsName ? Instruction.of(SIPUSH, live[ordinal]) : body.instruction(pc);
-        },
-        cases -> cases);
+  static List<String> interimOrder(VmClass type) {
+    return Stream.concat(
+            constantFields(type).stream().map(VmField::name),
+            constantsOf(type.upcoming().file()).stream())
+        .distinct()
+        .toList();
+  }
+
+  static List<String> finalOrder(VmClass type) {
+    return interimOrder(type).stream()
+        .filter(constantsOf(type.upcoming().file())::contains)
+        .toList();
+  }
+
+  static boolean isReordered(VmClass type) {
+    return !finalOrder(type).equals(constantsOf(type.upcoming().file()));
   }
 
   /**
-   * By the pool index of each {@code ordinal()} whose results differ from what the compiler saw.
+   * Edits the ordinals that an initialiser passes to the constructors, and the lengths that it
+   * gives to switch maps.
+   */
+  static MethodBody withInterimOrdinals(GuestThread thread, MethodBody body, VmClass revision) {
+    List<String> names = constantsOf(revision.file());
+    List<String> interim = interimOrder(revision.subject());
+    ConstantPool pool = body.pool();
+    Map<Integer, Integer> edits = new HashMap<>();
+    for (int pc = 2; pc < body.length(); pc++) {
+      int ordinal = Instruction.operand(body.instruction(pc));
+      if (body.opcode(pc) == SIPUSH
+          && ordinal >= 0
+          && ordinal < names.size()
+          && body.opcode(pc - 2) == DUP
+          && body.opcode(pc - 1) == LDC
+          && pool.tag(body.poolIndex(pc - 1)) == ConstantPool.STRING
+          && pool.string(body.poolIndex(pc - 1)).equals(names.get(ordinal)))
+        edits.put(pc, Instruction.of(SIPUSH, interim.indexOf(names.get(ordinal))));
+      // javac makes a switch map as new int[Color.values().length].
+      if (pc > 2
+          && body.opcode(pc) == PUTSTATIC
+          && isSwitchMap(pool.memberName(body.poolIndex(pc)))
+          && body.opcode(pc - 2) == ARRAYLENGTH
+          && body.opcode(pc - 3) == INVOKESTATIC
+          && ClassLoading.findLoaded(thread, revision, ownerAt(body, pc - 3))
+              instanceof VmClass type
+          && losesConstants(type)) {
+        edits.put(pc - 3, NOP);
+        edits.put(pc - 2, Instruction.of(SIPUSH, interimOrder(type).size()));
+      }
+    }
+    return body.edited(pc -> edits.getOrDefault(pc, body.instruction(pc)), cases -> cases);
+  }
+
+  private static String ownerAt(MethodBody body, int pc) {
+    return body.pool().className(body.pool().memberClassIndex(body.poolIndex(pc)));
+  }
+
+  /** Whether a method has the enum's ordinals as the cases of a switch. */
+  static boolean switchesOnOrdinals(VmMethod method, VmClass type) {
+    if (method.info().code() == null) return false;
+    MethodBody body = method.body();
+    return IntStream.range(1, body.length())
+        .anyMatch(
+            pc ->
+                Instruction.isSwitch(body.opcode(pc))
+                    && body.opcode(pc - 1) == INVOKEVIRTUAL
+                    && body.pool().memberName(body.poolIndex(pc - 1)).equals("ordinal")
+                    && ownerAt(body, pc - 1).equals(type.name()));
+  }
+
+  /**
+   * By the pool index of each {@code ordinal()} whose results differ from what the compiler saw, or
+   * are about to change: for each constant in the order of the source, its ordinal here.
    */
   static Map<Integer, int[]> reorderedIn(
       ConstantPool pool, Function<String, @Nullable VmClass> loaded) {
@@ -145,8 +214,10 @@ final class Enums {
       if (pool.tag(index) != ConstantPool.METHOD_REF || !pool.memberName(index).equals("ordinal"))
         continue;
       VmClass type = loaded.apply(pool.className(pool.memberClassIndex(index)));
-      int[] live = type == null || type.revisions() == null ? new int[0] : liveOrdinals(type);
-      if (IntStream.range(0, live.length).anyMatch(i -> live[i] != i)) found.put(index, live);
+      if (type == null || type.revisions() == null) continue;
+      if (!isReordered(type) && !losesConstants(type)) continue;
+      List<String> inSource = constantsOf(type.upcoming().file());
+      found.put(index, inSource.stream().mapToInt(finalOrder(type)::indexOf).toArray());
     }
     return found;
   }
@@ -180,7 +251,7 @@ final class Enums {
   }
 
   private static Switch renumbered(Switch cases, int[] live) {
-    Map<Integer, Integer> targets = new java.util.TreeMap<>();
+    Map<Integer, Integer> targets = new TreeMap<>();
     for (int i = 0; i < cases.keys().length; i++) {
       int key = cases.keys()[i];
       targets.put(key >= 0 && key < live.length ? live[key] : key, cases.targets()[i]);
@@ -191,72 +262,11 @@ final class Enums {
         cases.defaultTarget());
   }
 
-  /** Makes every table that ordinals index long enough. The world must be stopped. */
-  static void extendTables(GuestThread thread, Revisions.Proposal proposal) {
-    VmClass type = proposal.revision().subject();
-    int[] live = liveOrdinals(type);
-    if (live.length == constantsOf(type.current().file()).size()) return;
-    Handle all = thread.handle(Allocation.array(thread, thread.classes.arrayOf(type), live.length));
-    int position = 0;
-    for (int i = 0; i < proposal.fields().size(); i++) {
-      if ((proposal.revision().file().fields().get(i).accessFlags() & ACC_ENUM) != 0)
-        all.setElement(live[position++], valueOf(thread, proposal.fields().get(i)));
-    }
-    for (VmField field : proposal.addedFields()) {
-      if (field.isStatic()
-          && LISTS_OF_CONSTANTS.contains(field.name())
-          && field.descriptor().equals("[" + type.descriptor()))
-        mirrorOf(thread, field).put(field, copyOf(thread, all, live.length).ref());
-    }
-    extendSwitchMaps(thread, type, live.length);
-    VmClass map = thread.jdkClass("java/util/EnumMap");
-    for (Handle each : Instances.referringTo(thread, type, map.field("keyType"))) {
-      each.put(map.field("keyUniverse"), all.ref());
-      Handle values = thread.handle((int) each.get(map.field("vals")));
-      if (!values.isNull()) each.put(map.field("vals"), copyOf(thread, values, live.length).ref());
-    }
-    VmClass set = thread.jdkClass("java/util/EnumSet");
-    for (Handle each : Instances.referringTo(thread, type, set.field("elementType")))
-      each.put(set.field("universe"), all.ref());
-  }
-
-  private static void extendSwitchMaps(GuestThread thread, VmClass type, int length) {
-    String suffix = type.name().replace('/', '$');
-    for (VmClass holder : thread.classes.known()) {
-      for (VmField field : holder.fieldsBySlot()) {
-        if (!isSwitchMap(field.name())
-            || !field.name().endsWith("$" + suffix)
-            || !field.isStatic()
-            || !field.descriptor().equals("[I")) continue;
-        Handle shorter = valueOf(thread, field);
-        if (shorter.isNull() || shorter.length() >= length) continue;
-        int longer = copyOf(thread, shorter, length).ref();
-        mirrorOf(thread, field).put(field, longer);
-        // A switch loads its map before it computes its operand, which may take until after the
-        // swap.
-        int stale = shorter.ref();
-        thread
-            .isolate()
-            .collector()
-            .updateStrong(reference -> reference == stale ? longer : reference);
-      }
-    }
-  }
-
-  private static Handle mirrorOf(GuestThread thread, VmField field) {
-    return thread.handle(Mirrors.existing(thread, field.source()));
-  }
-
-  private static Handle valueOf(GuestThread thread, VmField field) {
-    Handle mirror = mirrorOf(thread, field);
+  /** What a static holds, or null if it is no reference. */
+  static Handle valueOf(GuestThread thread, VmField field) {
+    Handle mirror = thread.handle(Mirrors.existing(thread, field.source()));
     return mirror.isNull() || field.kind() != Kind.REFERENCE || !field.isStatic()
         ? thread.handle(0)
         : thread.handle((int) mirror.get(field));
-  }
-
-  private static Handle copyOf(GuestThread thread, Handle array, int length) {
-    Handle copy = thread.handle(Allocation.array(thread, array.type(), length));
-    for (int i = 0; i < Math.min(length, array.length()); i++) copy.setElement(i, array.element(i));
-    return copy;
   }
 }

@@ -1,12 +1,10 @@
 package dev.belljar.vm.swap;
 
-import dev.belljar.vm.classes.Origin;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.format.ClassFileParser;
 import dev.belljar.vm.loading.Agents;
-import dev.belljar.vm.loading.BootClassPath;
 import dev.belljar.vm.loading.ClassDefinition;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.registry.Loader;
@@ -22,12 +20,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Gives the application class loader of a swappable isolate new class files. */
+/** Gives the loaders of a swappable isolate new class files. An object serves one loader. */
 public final class HotSwap {
   /** What one swap leaves for the next. */
   private static final class Legacy {
-    ClassNames names = new ClassNames(Map.of());
+    final Map<Loader, ClassNames> names = new WeakHashMap<>();
   }
 
   private final GuestThread thread;
@@ -43,45 +43,62 @@ public final class HotSwap {
   private final List<VmClass> added = new ArrayList<>();
   private final Handle domain;
 
-  private HotSwap(GuestThread thread, Redefinition redefinition) {
+  private HotSwap(GuestThread thread, Redefinition redefinition, Loader loader) {
     this.thread = thread;
     this.redefinition = redefinition;
-    loader = thread.isolate().loaders().get(Origin.APP_LOADER);
-    loaderObject = thread.handle(thread.isolate().loaders().objectOf(Origin.APP_LOADER));
+    this.loader = loader;
+    loaderObject = thread.handle(loader.object);
     domain = thread.handle(0);
   }
 
-  /**
-   * @param classFiles by the internal names of their classes
-   */
-  public static SwapResult apply(GuestThread thread, Map<String, byte[]> classFiles) {
+  public static SwapResult apply(GuestThread thread, List<Batch> batches) {
     try (var _ = thread.scope();
         Redefinition redefinition = new Redefinition(thread)) {
-      String context = "";
-      try {
-        HotSwap swap = new HotSwap(thread, redefinition);
-        Legacy legacy = thread.isolate().attachment(Legacy.class, Legacy::new);
-        Map<String, ClassFile> files = swap.read(classFiles);
-        ClassNames names = legacy.names.after(files, swap.numberedClasses());
-        swap.propose(files.values(), names);
-        redefinition.verify();
-        redefinition.makeRoom();
-        context = "initialising its new statics threw ";
-        redefinition.commit();
-        legacy.names = names;
-        return new SwapResult.Applied(namesOf(redefinition.subjects()), namesOf(swap.added));
-      } catch (GuestException e) {
-        throw Refusal.ofPending(thread, redefinition.className(), context);
-      } catch (LinkageFailure failure) {
-        throw new Refusal(redefinition.className(), String.valueOf(failure.getMessage()));
-      }
+      Map<Loader, Map<String, byte[]>> shares = new LinkedHashMap<>();
+      for (Batch batch : batches) batch.distribute(thread.isolate().loaders(), shares);
+      // Their handles keep the loaders from being collected.
+      Map<HotSwap, Map<String, byte[]>> swaps = new LinkedHashMap<>();
+      shares.forEach(
+          (loader, files) -> swaps.put(new HotSwap(thread, redefinition, loader), files));
+      return apply(thread, redefinition, swaps);
     } catch (Refusal refusal) {
       return new SwapResult.Refused(String.valueOf(refusal.getMessage()));
     }
   }
 
+  private static SwapResult apply(
+      GuestThread thread, Redefinition redefinition, Map<HotSwap, Map<String, byte[]>> swaps) {
+    Legacy legacy = thread.isolate().attachment(Legacy.class, Legacy::new);
+    Map<Loader, ClassNames> names = new HashMap<>(legacy.names);
+    List<VmClass> added = new ArrayList<>();
+    String context = "";
+    try {
+      swaps.forEach(
+          (swap, classFiles) -> {
+            Map<String, ClassFile> files = swap.read(classFiles);
+            ClassNames earlier = names.getOrDefault(swap.loader, new ClassNames(Map.of()));
+            ClassNames next = earlier.after(files, swap.numberedClasses());
+            names.put(swap.loader, next);
+            swap.propose(files.values(), next);
+            added.addAll(swap.added);
+          });
+      redefinition.verify();
+      try (Migration migration = new Migration(thread, redefinition)) {
+        context = "initialising its new statics threw ";
+        redefinition.commit(migration);
+        legacy.names.putAll(names);
+        return new SwapResult.Applied(
+            namesOf(redefinition.subjects()), namesOf(added), migration.complete());
+      }
+    } catch (GuestException e) {
+      throw Refusal.ofPending(thread, redefinition.className(), context);
+    } catch (LinkageFailure failure) {
+      throw new Refusal(redefinition.className(), String.valueOf(failure.getMessage()));
+    }
+  }
+
   private static List<String> namesOf(List<VmClass> types) {
-    return types.stream().map(VmClass::binaryName).sorted().toList();
+    return types.stream().map(VmClass::binaryName).distinct().sorted().toList();
   }
 
   private Map<String, ClassFile> read(Map<String, byte[]> classFiles) {
@@ -108,14 +125,29 @@ public final class HotSwap {
    */
   private void lookUp(ClassFile file) {
     try (var _ = thread.scope()) {
-      Handle resource = BootClassPath.findClass(loaderObject.getObject("ucp"), file.name());
+      Handle resource =
+          loaderObject.callObject(
+              "getResourceAsStream",
+              "(Ljava/lang/String;)Ljava/io/InputStream;",
+              file.name() + ".class");
       if (resource.isNull()) {
-        absent.put(file.name(), file);
+        if (!isFound(file.name())) absent.put(file.name(), file);
         return;
       }
-      Handle bytes = resource.callObject("getBytes", "()[B");
+      Handle bytes = resource.callObject("readAllBytes", "()[B");
+      resource.call("close", "()V");
       if (bytes.length() != file.bytes().length || !Arrays.equals(bytes.bytes(), file.bytes()))
         load(file.name());
+    }
+  }
+
+  /** A guest's own loader may define classes that it does not offer as resources. */
+  private boolean isFound(String name) {
+    try {
+      return !loaderObject.type().isOfImage() && ClassLoading.load(thread, loader, name) != null;
+    } catch (GuestException notFound) {
+      thread.takeException();
+      return false;
     }
   }
 
@@ -154,10 +186,21 @@ public final class HotSwap {
     }
     absent.putAll(rewritten);
     for (ClassFile file : loaded) revise(file, false);
+    for (ClassFile file : loaded) {
+      VmClass type = load(file.name());
+      if (type.upcoming() == type.current()
+          && !Enums.reorderedIn(file.pool(), this::losingConstants).isEmpty()) revise(file, true);
+    }
     for (ClassFile file : unloaded) {
       define(file.name());
       if (!Enums.reorderedIn(file.pool(), loader::recorded).isEmpty()) revise(file, true);
     }
+  }
+
+  private @Nullable VmClass losingConstants(String name) {
+    return loader.recorded(name) instanceof VmClass type && Enums.losesConstants(type)
+        ? type
+        : null;
   }
 
   private void revise(ClassFile given, boolean evenIfSame) {
@@ -171,6 +214,8 @@ public final class HotSwap {
             : LambdaNames.keep(type, before, given);
     if (!evenIfSame && Arrays.equals(bytes, before.bytes())) return;
 
+    if (!thread.isolate().owns(type))
+      throw Refusal.restart(type, "it is a library's, whose code other isolates share");
     defineSupertypes(given);
     Agents agents = Agents.of(thread);
     byte[] untransformed = agents.transform(thread, type, false, bytes, false);
@@ -179,7 +224,6 @@ public final class HotSwap {
             thread, type.name(), agents.transform(thread, type, false, untransformed, true));
     Difference difference = new Difference(type.current().file(), file);
     difference.checkPossible();
-    LostEdits.check(thread, type, file);
     redefinition.propose(type, file, difference, untransformed);
   }
 

@@ -10,9 +10,13 @@ import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Mirrors;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Finds and enlarges the live objects that a swap concerns. The world must be stopped. */
 final class Instances {
@@ -35,17 +39,20 @@ final class Instances {
     return found;
   }
 
-  /** Whether an object of the class is reachable. This one stops the world by itself. */
-  static boolean exist(GuestThread thread, VmClass type) {
-    boolean[] found = {false};
-    try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
-      thread.isolate().collector().collectFull(thread);
-      thread
-          .isolate()
-          .heap()
-          .forEachObject(object -> found[0] |= thread.classOf(object).isSubtypeOf(type));
-    }
-    return found[0];
+  /** The objects of exactly these classes, for each that has any. */
+  static Map<VmClass, List<Handle>> of(GuestThread thread, Set<VmClass> types) {
+    Map<VmClass, List<Handle>> found = new LinkedHashMap<>();
+    if (types.isEmpty()) return found;
+    thread
+        .isolate()
+        .heap()
+        .forEachObject(
+            object -> {
+              VmClass type = thread.classOf(object);
+              if (types.contains(type))
+                found.computeIfAbsent(type, _ -> new ArrayList<>()).add(thread.handle(object));
+            });
+    return found;
   }
 
   /** The classes and interfaces of this isolate's own that are, or inherit from, one of these. */
@@ -61,19 +68,17 @@ final class Instances {
   }
 
   /**
-   * Places added fields behind those of the class and of all its subclasses. So no field moves,
-   * which old code could not follow, and an added one has a single offset like any other.
+   * Places added fields behind those of the class and of all its subclasses. So no field moves, and
+   * an added one has a single offset like any other.
    */
   static void makeRoom(GuestThread thread, List<Revisions.Proposal> proposals) {
     Map<VmClass, ClassLayout> layouts = new HashMap<>();
-    String className = "";
     for (Revisions.Proposal proposal : proposals) {
       VmField[] added =
           proposal.addedFields().stream()
               .filter(field -> !field.isStatic())
               .toArray(VmField[]::new);
       if (added.length == 0) continue;
-      className = proposal.revision().name();
       List<VmClass> family = subtypesOf(thread, List.of(proposal.revision().subject()));
       int start = 0;
       for (VmClass type : family)
@@ -81,12 +86,17 @@ final class Instances {
       for (VmClass type : family) {
         ClassLayout larger = layouts.getOrDefault(type, type.layout()).with(added, start);
         if (larger.fieldsEnd() > Layout.MAX_FIELD_OFFSET)
-          throw new Refusal(className, "its objects would be too large");
+          throw new Refusal(type.name(), "its objects would be too large");
         layouts.put(type, larger);
       }
     }
-    if (!layouts.isEmpty() && !thread.isolate().collector().enlarge(thread, layouts))
-      throw new Refusal(
-          className, "the heap has no room to copy its objects with their new fields");
+    enlarge(thread, layouts);
+  }
+
+  static void enlarge(GuestThread thread, Map<VmClass, ClassLayout> layouts) {
+    if (layouts.isEmpty() || thread.isolate().collector().enlarge(thread, layouts)) return;
+    throw new Refusal(
+        Collections.min(layouts.keySet(), Comparator.comparingInt(VmClass::id)).name(),
+        "the heap has no room to copy its objects with their new fields");
   }
 }

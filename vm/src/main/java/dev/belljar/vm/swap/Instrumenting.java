@@ -63,12 +63,13 @@ public final class Instrumenting {
       boolean hasRun =
           Initialization.isDone(thread, type) || Initialization.isUnderWay(thread, type);
       boolean keepsMembers = hasRun || !thread.isolate().owns(type);
-      if (thread.overlays.current(type) != type || (keepsMembers && difference.isStructural()))
-        return;
+      if (thread.overlays.current(type) != type
+          || (keepsMembers && difference.isStructural())
+          || difference.changesSuperclass()
+          || !file.interfaces().containsAll(type.file().interfaces())) return;
       redefinition.propose(type, file, difference, untransformed);
       redefinition.verify();
-      redefinition.makeRoom();
-      redefinition.commit();
+      redefinition.commit(null);
     } catch (Refusal _) {
       // As when a transformer throws, the class stays as it is.
     }
@@ -106,8 +107,7 @@ public final class Instrumenting {
         redefinition.propose(type, file, difference, untransformed);
       }
       redefinition.verify();
-      redefinition.makeRoom();
-      redefinition.commit();
+      redefinition.commit(null);
     } catch (Refusal refusal) {
       throw thread.raise(UNSUPPORTED, "class redefinition failed: " + refusal.getMessage());
     }

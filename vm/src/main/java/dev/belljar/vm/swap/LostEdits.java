@@ -1,102 +1,149 @@
 package dev.belljar.vm.swap;
 
-import static org.objectweb.asm.Opcodes.*;
-
-import dev.belljar.vm.bytecode.MethodBody;
+import dev.belljar.vm.classes.Position;
+import dev.belljar.vm.classes.Revisions;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
-import dev.belljar.vm.classfile.FieldInfo;
-import dev.belljar.vm.classfile.MethodInfo;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.runtime.Initialization;
-import java.util.HashMap;
+import dev.belljar.vm.stack.StackCursor;
+import dev.belljar.vm.swap.Statements.Statement;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Refuses the edits that objects which exist already would never get, so that no swap is in vain.
- */
+/** Names the edits that a swap cannot bring into effect, because the old code has had its turn. */
 final class LostEdits {
-  /**
-   * {@code new}, {@code dup}, the name and the ordinal come before an enum constant's arguments.
-   */
-  private static final int BEFORE_ARGUMENTS = 4;
+  /** A frame of old code that lasts for longer than this may never return. */
+  private static final long PATIENCE_NANOS = 500_000_000;
 
-  private LostEdits() {}
+  private static final long LOOK_INTERVAL_NANOS = 10_000_000;
 
-  static void check(GuestThread thread, VmClass type, ClassFile after) {
-    if (!Initialization.isDone(thread, type)) return;
+  private final GuestThread thread;
+  private final Set<String> sentences = new LinkedHashSet<>();
+
+  /** For each class, the old fields that its constructors now set in another way. */
+  private final Map<VmClass, Set<String>> constructed = new LinkedHashMap<>();
+
+  private final Set<VmMethod> edited = new HashSet<>();
+
+  LostEdits(GuestThread thread) {
+    this.thread = thread;
+  }
+
+  /** For a class that has been initialised, before it changes. */
+  void compare(Revisions.Proposal proposal, @Nullable EnumEdit enumEdit) {
+    VmClass type = proposal.revision().subject();
     ClassFile before = type.current().file();
-    boolean isEnum = (before.accessFlags() & ACC_ENUM) != 0;
-    for (FieldInfo field : after.fields()) {
-      if ((field.accessFlags() & ACC_STATIC) != 0
-          || type.declaredField(field.name(), field.descriptor()) != null) continue;
-      if (isEnum) throw restart(type, "its constants would have no value for " + field.name());
-      if ((field.accessFlags() & ACC_SYNTHETIC) != 0 && Instances.exist(thread, type))
-        throw restart(type, "its objects were made without the hidden field " + field.name());
+    ClassFile after = proposal.revision().file();
+    compareInitializers(proposal, enumEdit);
+    if (enumEdit == null) compareConstructors(proposal);
+    else if (Enums.isReordered(type) && !Enums.constantsOf(before).equals(Enums.constantsOf(after)))
+      add(type, "its constants are not numbered in the order of the source");
+    String declaration = Reflected.changedIn(thread, type, before, after);
+    if (declaration != null) add(type, "reflection has read it before " + declaration + " changed");
+
+    for (VmMethod method : type.methods()) {
+      VmMethod successor = proposal.revision().declaredMethod(method.name(), method.descriptor());
+      if (successor == null
+          || CodeText.of(before, method.info()).equals(CodeText.of(after, successor.info())))
+        continue;
+      if (method.name().equals("main") && Reflected.isLaunched(thread, type))
+        add(type, "its old main has been started");
+      else edited.add(method);
     }
-    if (isEnum) checkConstants(type, before, after);
   }
 
-  private static void checkConstants(VmClass type, ClassFile before, ClassFile after) {
-    for (MethodInfo old : before.methods()) {
-      for (MethodInfo edited : after.methods()) {
-        if (!old.name().equals(edited.name()) || !old.descriptor().equals(edited.descriptor()))
-          continue;
-        if (old.name().equals("<init>")
-            && !CodeText.of(before, old).equals(CodeText.of(after, edited)))
-          throw restart(type, "its constants were made by the old constructor");
-        if (old.name().equals("<clinit>"))
-          checkInitializer(type, Initializer.of(before, old), Initializer.of(after, edited));
+  private void compareInitializers(Revisions.Proposal proposal, @Nullable EnumEdit enumEdit) {
+    VmClass type = proposal.revision().subject();
+    ClassFile after = proposal.revision().file();
+    Set<String> added = NewStatics.namesOf(proposal);
+    for (Statement each :
+        newAmong(
+            Statements.ofInitializer(after), Statements.ofInitializer(type.current().file()))) {
+      if (each.initializes(added)) continue;
+      if (enumEdit != null && (enumEdit.runs(each) || Enums.makesConstants(each, after))) continue;
+      add(
+          type,
+          each.writes().isEmpty()
+              ? "its old static initialiser has run"
+              : "the static " + String.join(", ", each.writes()) + " keeps its value");
+    }
+  }
+
+  private void compareConstructors(Revisions.Proposal proposal) {
+    VmClass type = proposal.revision().subject();
+    Set<String> fields = new TreeSet<>();
+    for (Statements before : Statements.ofConstructors(type.current().file()))
+      for (Statements after : Statements.ofConstructors(proposal.revision().file()))
+        if (before.method.descriptor().equals(after.method.descriptor()))
+          for (Statement each : newAmong(after.all, before.all)) fields.addAll(each.writes());
+    fields.retainAll(Arrays.stream(type.fields()).map(VmField::name).toList());
+    for (VmField field : proposal.addedFields()) fields.remove(field.name());
+    if (!fields.isEmpty()) constructed.put(type, fields);
+  }
+
+  /** Leaves out the final {@code return}. */
+  private static List<Statement> newAmong(List<Statement> newer, List<Statement> older) {
+    Set<String> known = older.stream().map(Statement::text).collect(Collectors.toSet());
+    return newer.stream()
+        .filter(each -> each.end() - each.start() > 1 && !known.contains(each.text()))
+        .toList();
+  }
+
+  /** Throws for the first edit that is known to be lost so far. */
+  void refuseAny() {
+    if (!sentences.isEmpty()) throw new Refusal(sentences.iterator().next());
+  }
+
+  Set<VmClass> withEditedConstructors() {
+    return constructed.keySet();
+  }
+
+  /** Is told which classes have live objects. */
+  void noteObjectsOf(Set<VmClass> types) {
+    constructed.forEach(
+        (type, fields) -> {
+          if (types.stream().anyMatch(each -> each.extendsClass(type)))
+            add(type, "its live objects keep their value of " + String.join(", ", fields));
+        });
+  }
+
+  /** Waits a little for the frames of edited methods to return. */
+  Set<String> finish() {
+    // A debugger shows old frames itself, and may have suspended them.
+    if (thread.isolate().debugger() != null) return sentences;
+    long start = System.nanoTime();
+    for (keepRunning(); !edited.isEmpty() && System.nanoTime() - start < PATIENCE_NANOS; ) {
+      thread.sleep(LOOK_INTERVAL_NANOS);
+      keepRunning();
+    }
+    for (VmMethod method : edited)
+      add(method.holder(), "a thread is still in the old " + method.name());
+    return sentences;
+  }
+
+  private void keepRunning() {
+    if (edited.isEmpty()) return;
+    Set<VmMethod> running = new HashSet<>();
+    try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
+      for (GuestThread other : thread.isolate().threads().all()) {
+        StackCursor cursor = new StackCursor(other);
+        for (Position each; (each = cursor.next()) != null; ) running.add(each.method());
       }
     }
+    edited.retainAll(running);
   }
 
-  private static void checkInitializer(VmClass type, Initializer before, Initializer after) {
-    for (var constant : before.arguments.entrySet())
-      if (!after
-          .arguments
-          .getOrDefault(constant.getKey(), constant.getValue())
-          .equals(constant.getValue()))
-        throw restart(type, "its constant " + constant.getKey() + " has its old arguments");
-    if (before.listsValues && !before.arguments.keySet().containsAll(after.arguments.keySet()))
-      throw restart(type, "its static initialiser has gone through the old values()");
-  }
-
-  /**
-   * What an enum's static initialiser does.
-   *
-   * @param arguments for each constant, the code that computes them
-   */
-  private record Initializer(Map<String, String> arguments, boolean listsValues) {
-    static Initializer of(ClassFile file, MethodInfo method) {
-      Map<String, String> arguments = new HashMap<>();
-      boolean listsValues = false;
-      try {
-        MethodBody body = CodeText.decode(file, method);
-        List<String> constants = Enums.constantsOf(file);
-        for (int start = 0, pc = 0; pc < body.length(); pc++) {
-          int opcode = body.opcode(pc);
-          if (opcode != PUTSTATIC && opcode != INVOKESTATIC) continue;
-          int member = body.poolIndex(pc);
-          if (!file.pool().className(file.pool().memberClassIndex(member)).equals(file.name()))
-            continue;
-          String name = file.pool().memberName(member);
-          listsValues |= opcode == INVOKESTATIC && name.equals("values");
-          if (opcode != PUTSTATIC) continue;
-          // The call of the constructor is left out, since a constant may gain or lose a body.
-          if (constants.contains(name))
-            arguments.put(name, CodeText.of(file, body, start + BEFORE_ARGUMENTS, pc - 1));
-          start = pc + 1;
-        }
-      } catch (RuntimeException malformed) {
-        // Verification is going to reject it.
-      }
-      return new Initializer(arguments, listsValues);
-    }
-  }
-
-  private static Refusal restart(VmClass type, String reason) {
-    return new Refusal(type.name(), reason + ", so a restart is needed");
+  private void add(VmClass type, String sentence) {
+    sentences.add(type + ": " + sentence);
   }
 }

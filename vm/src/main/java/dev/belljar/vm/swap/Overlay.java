@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record Overlay(VmClass revision, List<VmMethod> edited, ClassFile before, byte[] untransformed) {
   /** The file must declare the same members as the class. */
   static Overlay of(GuestThread thread, VmClass type, ClassFile file, byte[] untransformed) {
-    VmClass revision = ClassDefinition.defineRevision(thread, type, file, type.interfaces());
+    VmClass revision = ClassDefinition.defineRevision(thread, type, file, null);
     boolean keepsIndices = keepsIndices(type.file(), file);
     List<VmMethod> edited = new ArrayList<>();
     for (VmMethod method : type.methods()) {

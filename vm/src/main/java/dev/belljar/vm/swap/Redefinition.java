@@ -20,15 +20,12 @@ import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
 import dev.belljar.vm.runtime.UpperLayers;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One change to any number of classes, all or nothing. The guest sees none of it before {@link
@@ -78,6 +75,18 @@ final class Redefinition implements AutoCloseable {
     return changes.stream().map(Change::subject).toList();
   }
 
+  List<Revisions.Proposal> proposals() {
+    return changes.stream().map(Change::proposal).toList();
+  }
+
+  /** A method of a class's current file that nothing else calls, so that its code can be edited. */
+  static VmMethod copyOf(GuestThread thread, VmClass type, String name, String descriptor) {
+    VmClass copy = ClassDefinition.defineRevision(thread, type, type.current().file(), null);
+    copy.markVerified();
+    Enums.editSwitches(thread, copy);
+    return copy.method(name, descriptor);
+  }
+
   /** Throws the guest's error unless the bytes are a class file of this name. */
   static ClassFile parse(GuestThread thread, String name, byte[] bytes) {
     ClassFile file = ClassDefinition.parse(thread, bytes, name);
@@ -101,15 +110,18 @@ final class Redefinition implements AutoCloseable {
         throw thread.raise(failure);
       }
     }
-    List<VmClass> interfaces = type.interfaces();
-    if (difference.changesInterfaces())
-      interfaces =
-          Supertypes.load(thread, ClassLoading.loaderOf(thread, type), file, null).interfaces();
+    Supertypes supertypes =
+        difference.changesSupertypes()
+            ? Supertypes.load(thread, ClassLoading.loaderOf(thread, type), file, null)
+            : null;
     Predicate<FieldInfo> renewed =
         thread.isolate().options().swappable() ? Enums.prepare(thread, type, file) : _ -> false;
     Enums.pinSwitchMaps(thread, type.current());
     try {
-      VmClass revision = ClassDefinition.defineRevision(thread, type, file, interfaces);
+      VmClass revision = ClassDefinition.defineRevision(thread, type, file, supertypes);
+      // The collector treats reference objects apart.
+      if (revision.shape() != type.shape() && difference.changesSuperclass())
+        throw new Refusal(className, "it would become another kind of reference object");
       Revisions.Proposal proposal = Revisions.of(type).propose(revision, renewed);
 
       changes.add(new Change(proposal, difference, type.current().file(), untransformed));
@@ -119,6 +131,9 @@ final class Redefinition implements AutoCloseable {
   }
 
   void verify() {
+    for (VmClass type : subjects())
+      if (Hierarchy.supertypes(type, VmClass::upcoming).contains(type))
+        throw new Refusal(type.name(), "it would extend itself");
     for (Overlay overlay : overlays) {
       try (var _ = thread.scope()) {
         Verification.verify(thread, overlay.revision());
@@ -132,7 +147,8 @@ final class Redefinition implements AutoCloseable {
       className = revision.name();
       try (var _ = thread.scope()) {
         if (change.difference().isStructural()) checkHierarchy(change.subject());
-        for (VmClass each : revision.interfaces()) thread.engine().linker().link(thread, each);
+        for (VmClass each : Hierarchy.supertypes(revision, VmClass::upcoming))
+          thread.engine().linker().link(thread, each);
         Verification.verify(thread, revision);
         Constraints.imposeForOverrides(thread, revision);
         Enums.editSwitches(thread, revision);
@@ -144,19 +160,9 @@ final class Redefinition implements AutoCloseable {
 
   private void checkHierarchy(VmClass type) {
     VmClass revision = type.upcoming();
-    Set<VmClass> supertypes = new HashSet<>();
-    for (Deque<VmClass> pending = new ArrayDeque<>(List.of(type)); !pending.isEmpty(); ) {
-      VmClass next = pending.pop().upcoming();
-      for (VmClass each : next.interfaces()) if (supertypes.add(each)) pending.push(each);
-      if (next.superclass() != null) pending.push(next.superclass());
-    }
-    if (supertypes.contains(type)) throw new Refusal(className, "it would extend itself");
-    for (VmClass each : type.interfaces())
-      if (!supertypes.contains(each))
-        throw new Refusal(className, "it would no longer implement " + each);
     if (type.superclass() != null) Supertypes.check(thread, revision);
     for (VmClass subclass : Instances.subtypesOf(thread, List.of(type))) {
-      if (subclass == type || type.isInterface()) continue;
+      if (subclass == type || !Hierarchy.upcomingChain(subclass).contains(type)) continue;
       if (revision.isFinal())
         throw new Refusal(className, "it would be final, but " + subclass + " extends it");
       for (VmMethod method : subclass.upcoming().methods())
@@ -164,36 +170,40 @@ final class Redefinition implements AutoCloseable {
     }
   }
 
-  /** Lets the proposed code run, for initialisers only. */
-  void makeRoom() {
-    if (changes.isEmpty()) return;
+  /**
+   * Runs the initialisers of added statics, and then changes all classes at once.
+   *
+   * @param migration null if no live object is concerned. Its handles are left to the caller.
+   */
+  void commit(@Nullable Migration migration) {
     if (thread.isolate().debugger() instanceof UpperLayers.Debugger agent
         && changes.stream().anyMatch(Redefinition::changesMembers)) agent.expectNewMembers(thread);
-    List<Revisions.Proposal> proposals = changes.stream().map(Change::proposal).toList();
-    try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
-      Instances.makeRoom(thread, proposals);
+    if (!changes.isEmpty()) {
+      try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
+        Instances.makeRoom(thread, proposals());
+      }
     }
-    for (Change change : changes) change.revision().markVerified();
-  }
-
-  /** Runs the initialisers of added statics, and then changes all classes at once. */
-  void commit() {
+    List<Change> early = new ArrayList<>(changes);
+    if (migration != null) early.removeIf(change -> migration.defers(change.subject()));
+    // That lets the proposed code run, for initialisers only.
+    for (Change change : early) change.revision().markVerified();
     while (!changes.isEmpty() || !overlays.isEmpty()) {
-      for (Change change : changes) {
+      for (Change change : early) {
         className = change.subject().name();
         if (!lagsBehind(change)) continue;
         if (Initialization.isUnderWay(thread, change.subject()))
           throw new Refusal(className, "it would gain statics while it is being initialised");
         Initialization.ensure(thread, change.revision());
       }
-      try (var _ = thread.isolate().collector().stopTheWorld(thread);
-          var _ = thread.scope()) {
+      try (var _ = thread.isolate().collector().stopTheWorld(thread)) {
         // An initialiser, or another thread, may have initialised one more of the classes.
-        if (changes.stream().noneMatch(this::lagsBehind)) {
-          apply();
+        if (early.stream().noneMatch(this::lagsBehind)
+            && (migration == null || migration.isClear())) {
+          apply(migration);
           return;
         }
       }
+      thread.sleep(TimeUnit.MILLISECONDS.toNanos(1));
     }
   }
 
@@ -208,13 +218,14 @@ final class Redefinition implements AutoCloseable {
             || Initialization.isUnderWay(thread, change.subject()));
   }
 
-  private void apply() {
+  private void apply(@Nullable Migration migration) {
     // What may run out of memory comes before the first class changes.
-    for (Change change : changes) Enums.extendTables(thread, change.proposal());
     for (Change change : changes) reserveConstants(change);
-
     StaleCode stale = new StaleCode();
+    if (migration != null) migration.prepare(stale);
+
     for (Change change : changes) {
+      change.revision().markVerified();
       stale.note(change.proposal(), change.difference());
       Revisions.of(change.subject()).accept();
       Agents.of(thread).setUntransformed(thread, change.subject(), change.untransformed());

@@ -72,15 +72,24 @@ final class ReflectionCaches {
     }
   }
 
-  /**
-   * A {@code Method} that has been removed is looked up again at its next call, which then fails.
-   */
+  /** A {@code Method} that has been removed gets the native accessor, which refuses to call it. */
   static void disableRemoved(GuestThread thread, VmClass type) {
     if (type.methods().length == type.methodsBySlot().length) return;
     VmField holder = thread.jdkClass("java/lang/reflect/Method").field("clazz");
-    for (Handle method : Instances.referringTo(thread, type, holder))
-      if (attributesOf(thread, type, false, method.getInt("slot")) == null)
-        method.put("methodAccessor", 0);
+    VmClass nativeAccessor =
+        thread.jdkClass("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor");
+    for (Handle method : Instances.referringTo(thread, type, holder)) {
+      if (attributesOf(thread, type, false, method.getInt("slot")) != null) continue;
+      method.put("methodAccessor", 0);
+      try {
+        Handle accessor = thread.handle(Allocation.instance(thread, nativeAccessor));
+        accessor.put("method", method);
+        method.put("methodAccessor", accessor);
+      } catch (GuestException outOfMemory) {
+        // The JDK then looks the method up again, and fails in its own way.
+        thread.takeException();
+      }
+    }
   }
 
   private static boolean hasAnnotatedMembers(ClassFile file) {

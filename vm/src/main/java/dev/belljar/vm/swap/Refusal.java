@@ -1,5 +1,6 @@
 package dev.belljar.vm.swap;
 
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.guest.Throwables;
 import dev.belljar.vm.outcome.Thrown;
 import dev.belljar.vm.runtime.GuestThread;
@@ -9,7 +10,16 @@ final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   Refusal(String className, String reason) {
-    super(className.replace('/', '.') + ": " + reason, null, false, false);
+    this(className.replace('/', '.') + ": " + reason);
+  }
+
+  Refusal(String sentence) {
+    super(sentence, null, false, false);
+  }
+
+  /** For a change that is right in itself, but does not fit the guest's state. */
+  static Refusal restart(VmClass type, String reason) {
+    return new Refusal(type.name(), reason + ", so a restart is needed");
   }
 
   /** For the guest's exception in flight. */

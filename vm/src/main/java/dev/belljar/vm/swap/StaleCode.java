@@ -10,10 +10,7 @@ import dev.belljar.vm.interpreter.Linking;
 import dev.belljar.vm.runtime.Engine;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.UpperLayers;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +24,17 @@ final class StaleCode {
   private final Set<String> methodNames = new HashSet<>();
   private final Set<String> fieldNames = new HashSet<>();
 
+  /** The fields that even old frames must look up again, since their places have changed. */
+  private final Set<String> movedNames = new HashSet<>();
+
+  private boolean changesSupertypes;
+
   /** Null once the changes go beyond method bodies. */
   private @Nullable Set<VmClass> changed = new HashSet<>();
 
   /** Compiled code without guards must not be entered again once classes can change. */
   static void discardAll(GuestThread thread) {
-    StaleCode all = new StaleCode();
-    all.changed = null;
-    all.discard(thread);
+    discardOwn(thread);
     Engine engine = thread.engine();
     if (engine.options().singleIsolate()) return;
     // A second isolate must wait here until the first has invalidated everything.
@@ -43,6 +43,12 @@ final class StaleCode {
       engine.makeRedefinable();
       invalidateShared(thread, null);
     }
+  }
+
+  static void discardOwn(GuestThread thread) {
+    StaleCode all = new StaleCode();
+    all.changed = null;
+    all.discard(thread);
   }
 
   /** Shared code that has inlined an edited method is compiled again, once, with a test for it. */
@@ -75,12 +81,29 @@ final class StaleCode {
     methodNames.addAll(difference.methodNames);
     fieldNames.addAll(difference.fieldNames);
     for (VmField field : proposal.addedFields()) fieldNames.add(field.name());
-    // Calls on a final class needed no selection, and an interface may bring default methods.
-    List<VmClass> reselected = new ArrayList<>();
-    if (difference.changesModifiers()) reselected.add(revision.subject());
-    if (difference.changesInterfaces()) Collections.addAll(reselected, revision.allInterfaces());
-    for (VmClass type : reselected)
-      for (VmMethod method : type.methods()) methodNames.add(method.name());
+    // Calls on a final class needed no selection.
+    if (difference.changesModifiers()) noteMethodsOf(revision.subject());
+  }
+
+  /** For the supertypes that classes gain or lose, with all that is inherited from them. */
+  void noteSupertypes(Set<VmClass> exchanged, Set<VmField> moved) {
+    changesSupertypes = !exchanged.isEmpty();
+    for (VmClass type : exchanged) {
+      noteMethodsOf(type);
+      for (VmField field : type.fields()) fieldNames.add(field.name());
+    }
+    for (VmField field : moved) movedNames.add(field.name());
+  }
+
+  private void noteMethodsOf(VmClass type) {
+    for (VmMethod method : type.methods()) methodNames.add(method.name());
+  }
+
+  private void discard(InterpretedCode code, Set<String> fields) {
+    code.invalidateCompiledCode(changed);
+    if (changesSupertypes) code.forgetCasts();
+    if (!movedNames.isEmpty()) Linking.undo(code, Set.of(), movedNames);
+    if (!methodNames.isEmpty() || !fields.isEmpty()) Linking.undo(code, methodNames, fields);
   }
 
   void discard(GuestThread thread) {
@@ -88,16 +111,13 @@ final class StaleCode {
     if (thread.isolate().debugger() instanceof UpperLayers.Debugger agent) agent.deoptimizeFrames();
     boolean relinks = !methodNames.isEmpty() || !fieldNames.isEmpty();
     for (VmMethod variant : thread.variants.all())
-      if (variant.baseline instanceof InterpretedCode code) code.invalidateCompiledCode(changed);
+      if (variant.baseline instanceof InterpretedCode code) discard(code, Set.of());
     for (VmClass type : thread.classes.known()) {
       if (!thread.isolate().owns(type)) continue;
       // Frames in old code keep the fields that they have been using.
       Set<String> fields = type == type.subject().current() ? fieldNames : Set.of();
-      for (VmMethod method : type.ownMethods()) {
-        if (!(method.ownBaseline() instanceof InterpretedCode code)) continue;
-        code.invalidateCompiledCode(changed);
-        if (relinks) Linking.undo(code, methodNames, fields);
-      }
+      for (VmMethod method : type.ownMethods())
+        if (method.ownBaseline() instanceof InterpretedCode code) discard(code, fields);
       @Nullable Object[] links = type.links();
       for (int index = 0; relinks && index < links.length; index++) {
         if ((links[index] instanceof VmMethod method && methodNames.contains(method.name()))

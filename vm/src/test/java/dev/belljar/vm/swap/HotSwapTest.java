@@ -42,8 +42,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Each case is a diff, headed by what {@code Subject.probe} gives before and after, or by the
- * reason for a refusal.
+ * Each case is a diff, headed by what {@code Subject.probe} gives before and after and by what
+ * stays unfinished, or by the reason for a refusal.
  */
 @Timeout(180)
 class HotSwapTest {
@@ -109,7 +109,14 @@ class HotSwapTest {
             snapshot,
             diff,
             _ -> {},
-            result -> assertInstanceOf(SwapResult.Applied.class, result, result::toString));
+            result ->
+                assertEquals(
+                    heading.stream().filter(line -> line.startsWith("unfinished: ")).toList(),
+                    assertInstanceOf(SwapResult.Applied.class, result, result::toString)
+                        .unfinished()
+                        .stream()
+                        .map(sentence -> "unfinished: " + sentence)
+                        .toList()));
     assertEquals(
         new Outcome(0, heading.get(0) + "\n" + (heading.get(1) + "\n").repeat(2), ""), outcome);
   }
@@ -184,7 +191,9 @@ class HotSwapTest {
       assertNotSame(probe.baseline, probe.code, "it should have been compiled");
       Map<String, byte[]> classes = Versions.classesIn(versions.after());
       damage.accept(classes);
-      check.accept(Swaps.request(guest.isolate(), classes, false, Callers.NO_LIMITS));
+      check.accept(
+          Swaps.request(
+              guest.isolate(), List.of(new Batch(classes, null)), false, Callers.NO_LIMITS));
       signal.write(0);
       signal.flush();
       return guest.awaitOutcome();

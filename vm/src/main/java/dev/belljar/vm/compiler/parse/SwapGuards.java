@@ -1,7 +1,9 @@
 package dev.belljar.vm.compiler.parse;
 
 import dev.belljar.vm.bytecode.Kind;
+import dev.belljar.vm.classes.Sharing;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Condition;
 import dev.belljar.vm.compiler.ir.HostMethod;
@@ -33,6 +35,9 @@ final class SwapGuards {
   private final boolean jdkMayChange;
   private final boolean fieldsMayBeAdded;
 
+  /** Counts the instructions so far at which a thread may stop, unknown to the graph. */
+  private int stops;
+
   SwapGuards(Parser parser) {
     Isolate isolate = parser.thread.isolate();
     builder = parser.builder;
@@ -56,10 +61,33 @@ final class SwapGuards {
   }
 
   void before(Activation frame) {
-    if (!needed || !mayChangeMeaning(frame)) return;
+    if (!needed) return;
     // The test is reused like a load, until the next call or loop header. The guest cannot tell
-    // a swap that happens during an allocation in between from one just after it.
+    // a swap that happens during an allocation in between from one just after it, unless that
+    // moves a field.
+    if (mayMove(frame)) guard(frame, stops);
+    else if (mayChangeMeaning(frame)) guard(frame, 0);
+    if (mayAllocate(frame.body.opcode(frame.pc))) stops++;
+  }
+
+  private static boolean mayAllocate(int opcode) {
+    return (opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.ANEWARRAY)
+        || opcode == Opcodes.MULTIANEWARRAY;
+  }
+
+  /** A new superclass may need the place of a field. */
+  private boolean mayMove(Activation frame) {
+    int opcode = frame.body.opcode(frame.pc);
+    return fieldsMayBeAdded
+        && (opcode == Opcodes.GETFIELD || opcode == Opcodes.PUTFIELD)
+        && frame.code.field(frame.pc) instanceof VmField field
+        && field.holder().sharing() == Sharing.PRIVATE
+        && !field.holder().isHidden();
+  }
+
+  private void guard(Activation frame, int generation) {
     Node test = builder.graph.create(Op.HOST_FUNCTION, Kind.INT, builder.hostConstant(validity));
+    test.number = generation;
     test.subject = Methods.HAS_ENDED;
     if (builder.placeLoad(test) != test) return;
     GraphBuilder.Cursor valid = builder.branch(test, Condition.NOT_EQUAL, builder.intConstant(0));

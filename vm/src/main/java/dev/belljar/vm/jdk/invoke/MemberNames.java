@@ -133,7 +133,7 @@ final class MemberNames {
         holder,
         field.accessFlags() | IS_FIELD | (trusted ? TRUSTED_FINAL : 0),
         kind,
-        (long) field.source().id() << Integer.SIZE | field.offset());
+        (long) field.source().id() << Integer.SIZE | field.pinnedOffset());
   }
 
   /**

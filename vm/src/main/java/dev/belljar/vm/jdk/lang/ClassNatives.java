@@ -13,6 +13,7 @@ import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
+import dev.belljar.vm.swap.Reflected;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,7 @@ public final class ClassNatives {
 
   @Native
   static byte @Nullable [] getRawAnnotations(GuestThread thread, VmClass type) {
+    Reflected.note(thread, type, Reflected.Part.ANNOTATIONS);
     return type.hasFile() ? thread.overlays.current(type).file().attributes().annotations() : null;
   }
 

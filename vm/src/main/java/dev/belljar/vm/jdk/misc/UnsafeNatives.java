@@ -28,13 +28,13 @@ public final class UnsafeNatives {
 
   @Native
   static long objectFieldOffset0(GuestThread thread, @Ref int unsafe, Handle field) {
-    return fieldOf(thread, field, false).offset();
+    return fieldOf(thread, field, false).pinnedOffset();
   }
 
   @Native
   static long objectFieldOffset1(GuestThread thread, @Ref int unsafe, VmClass type, String name) {
     for (VmField field : type.fields())
-      if (field.info() != null && field.name().equals(name)) return field.offset();
+      if (field.info() != null && field.name().equals(name)) return field.pinnedOffset();
     throw thread.raise(Exceptions.INTERNAL_ERROR, null);
   }
 

@@ -32,6 +32,10 @@ final class NativeAccessors {
   @Native
   static @Ref int invoke0(GuestThread thread, Handle reflected, Handle receiver, Handle arguments) {
     VmMethod method = ReflectedMembers.methodOf(thread, reflected);
+    if (method.holder().revisions() != null
+        && method.holder().declaredMethod(method.name(), method.descriptor()) == null)
+      throw thread.raise(
+          "java/lang/NoSuchMethodError", "'" + method + "' was removed by a hot swap");
     Initialization.ensure(thread, method.holder());
     if (!method.isStatic() && !receiver.type().isSubtypeOf(method.holder())) {
       throw thread.raise(

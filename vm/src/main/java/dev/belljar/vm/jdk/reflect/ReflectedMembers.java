@@ -22,6 +22,7 @@ import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Strings;
+import dev.belljar.vm.swap.Reflected;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,7 @@ public final class ReflectedMembers {
   @Native
   static Handle getDeclaredFields0(GuestThread thread, VmClass type, boolean publicOnly) {
     link(thread, type);
+    Reflected.note(thread, type, Reflected.Part.FIELDS);
     List<VmField> fields = new ArrayList<>();
     for (VmField field : type.fields())
       if (field.info() != null
@@ -76,6 +78,7 @@ public final class ReflectedMembers {
 
   @Native
   static Handle getDeclaredMethods0(GuestThread thread, VmClass type, boolean publicOnly) {
+    Reflected.note(thread, type, Reflected.Part.METHODS);
     return executables(
         thread,
         type,
@@ -85,6 +88,7 @@ public final class ReflectedMembers {
 
   @Native
   static Handle getDeclaredConstructors0(GuestThread thread, VmClass type, boolean publicOnly) {
+    Reflected.note(thread, type, Reflected.Part.CONSTRUCTORS);
     return executables(
         thread,
         type,
@@ -113,6 +117,7 @@ public final class ReflectedMembers {
 
   @Native
   static @Nullable Handle getRecordComponents0(GuestThread thread, VmClass type) {
+    Reflected.note(thread, type, Reflected.Part.FIELDS);
     List<RecordComponentInfo> components = componentsOf(thread, type);
     if (components == null) return null;
     return Allocation.arrayOf(
