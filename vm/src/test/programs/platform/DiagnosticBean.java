@@ -1,3 +1,4 @@
+// unrepeatable: management beans
 // flags: -XX:+UseSerialGC -Dword=planted -Xmx64m
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;

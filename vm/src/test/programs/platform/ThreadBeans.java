@@ -1,3 +1,4 @@
+// unrepeatable: management beans
 // stress: 1000
 import java.lang.management.ManagementFactory;
 import java.lang.management.MonitorInfo;
