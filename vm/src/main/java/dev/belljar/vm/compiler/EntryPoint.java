@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * the background. At most one is being compiled at a time.
  */
 final class EntryPoint {
-  static final int NODE_BUDGET = 2000;
+  static final int NODE_BUDGET = 1000;
 
   /** From this version on, the method that deoptimises is compiled without speculation. */
   private static final int GENERAL_VERSION = 2;
@@ -45,10 +45,10 @@ final class EntryPoint {
   private static final int MAX_VERSIONS = 16;
 
   /**
-   * The host's quick compiler runs out of registers at about one and a half times this size. The
+   * The host's quick compiler may run out of registers a little above this size. The
    * host then interprets the method, far slower than we would, until it has optimised it.
    */
-  private static final int MAX_INLINED_BYTES = 32_000;
+  private static final int MAX_INLINED_BYTES = 24_000;
 
   /** How often one isolate may leave shared code at one place, on its way to a class. */
   private static final int FREE_MISSES = 8;
@@ -152,7 +152,7 @@ final class EntryPoint {
       report(graph, result, requester);
       if (result != null) install(graph, result);
       else if (nodeBudget == 0) versions = MAX_VERSIONS;
-      else nodeBudget = nodeBudget == NODE_BUDGET ? NODE_BUDGET / 8 : 0;
+      else nodeBudget = nodeBudget > NODE_BUDGET / 16 ? nodeBudget / 4 : 0;
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       giveUp(fault, requester);
     } finally {

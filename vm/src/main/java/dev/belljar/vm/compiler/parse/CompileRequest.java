@@ -12,7 +12,7 @@ import java.util.function.BiConsumer;
  *
  * @param osrPc the loop header for on-stack replacement, or {@link Graph#NOT_OSR}
  * @param target what the code may assume of its memory
- * @param nodeBudget the size of graph from which no more is inlined
+ * @param nodeBudget the size of graph from which no more ordinary methods are inlined
  * @param compilesUnreached whether the root's code that has never run is compiled too, if it is
  *     linked
  * @param trustsCallSites whether mutable call sites are expected to keep their targets

@@ -31,7 +31,15 @@ final class InliningPolicy {
   private static final double LOWEST_BAR = 1.0 / 1400;
 
   /** The bar is four times as high once the graph has this share of its budget. */
-  private static final int BUDGET_PARTS = 16;
+  private static final int BUDGET_PARTS = 8;
+
+  /**
+   * Trivial callees and method handles are inlined up to so many times the budget. They fold to
+   * little, and a handle that is not inlined costs a call for each of its parts.
+   */
+  private static final int OVERDRAFT = 8;
+
+  private static final int MAX_NODES = 2000;
 
   private static final long MAX_ITERATIONS = 8;
   private static final int MAX_DEPTH = 10;
@@ -49,15 +57,17 @@ final class InliningPolicy {
     VmMethod method = callee.method();
     MethodProfile profile = callee.profile;
     GraphBuilder builder = caller.parser.builder;
+    int budget = caller.parser.request.nodeBudget();
     if (profile.invocations == 0
         || caller.depth >= MAX_FORCED_DEPTH
         || caller.stackSize + Frames.interpretedSize(method.body()) > Frames.MAX_COMPILED_SIZE
-        || builder.size() >= caller.parser.request.nodeBudget()) return false;
+        || builder.size() >= Math.min(MAX_NODES, OVERDRAFT * budget)) return false;
     if (method.isInliningForced()) return !builder.isCold();
     int size = profile.instructionsReached();
     if (size <= TRIVIAL_SIZE && profile.compiledSize < 4 * TRIVIAL_SIZE)
       return caller.depth < 2 * MAX_DEPTH && recursions(caller, method) == 0;
     if (builder.isCold()
+        || builder.size() >= budget
         || size > MAX_SIZE
         || depth(caller) >= MAX_DEPTH
         || recursions(caller, method) > 1

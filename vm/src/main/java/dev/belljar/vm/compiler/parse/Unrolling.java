@@ -34,7 +34,7 @@ record Unrolling(List<BytecodeBlock> blocks, long iterations) {
     GraphBuilder builder = frame.parser.builder;
     if (!order.reducible()
         || builder.isCold()
-        || builder.size() > frame.parser.request.nodeBudget() / 2) return null;
+        || builder.size() > frame.parser.request.nodeBudget()) return null;
     long iterations = iterations(frame, header);
     if (iterations < 0 || iterations > MAX_ITERATIONS) return null;
 
