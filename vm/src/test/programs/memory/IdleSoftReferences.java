@@ -1,3 +1,4 @@
+// unrepeatable: soft references that age by the clock
 // flags: -XX:SoftRefLRUPolicyMSPerMB=0 -Xmx64m
 import java.lang.ref.SoftReference;
 

@@ -22,11 +22,13 @@ public class Examples {
   }
 
   static final java.lang.reflect.Method LEAF;
+  static final java.lang.invoke.MethodHandle LEAF_HANDLE;
 
   static {
     try {
       LEAF = Examples.class.getDeclaredMethod("leaf", int.class, int.class);
-    } catch (NoSuchMethodException e) {
+      LEAF_HANDLE = java.lang.invoke.MethodHandles.lookup().unreflect(LEAF);
+    } catch (ReflectiveOperationException e) {
       throw new AssertionError(e);
     }
   }
@@ -226,6 +228,11 @@ public class Examples {
     }
   }
 
+  static int throughHandle(int x) throws Throwable {
+    for (int i = 0; i < 8; i++) x = x * 31 + i;
+    return (int) LEAF_HANDLE.invokeExact(x, 1);
+  }
+
   static int ownLock(int x) {
     return new Account().addTwice(x);
   }
@@ -234,7 +241,7 @@ public class Examples {
     return account.addTwice(1);
   }
 
-  public static void main(String[] args) throws ReflectiveOperationException {
+  public static void main(String[] args) throws Throwable {
     Link link = new Link();
     int[] values = new int[100];
     for (int i = 0; i < 300; i++) {
@@ -245,6 +252,7 @@ public class Examples {
       inHandler(i % 2);
       cloned(i);
       ownLock(i);
+      throughHandle(i);
       nestedLocks(new Account());
       matrix(2);
       product(new double[1], 0, new double[20], new double[20][1]);

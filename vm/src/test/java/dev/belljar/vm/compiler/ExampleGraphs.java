@@ -1,5 +1,6 @@
 package dev.belljar.vm.compiler;
 
+import dev.belljar.vm.options.FuelOptions;
 import dev.belljar.testing.Booted;
 import dev.belljar.testing.Guest;
 import dev.belljar.testing.Jdk;
@@ -36,18 +37,22 @@ import java.util.stream.Stream;
  * main} for a profile, and its thread then stays to parse them on request.
  */
 final class ExampleGraphs implements AutoCloseable {
-  private record Request(String method, CompletableFuture<Graph> graph) {}
+  private record Request(String method, int budget, CompletableFuture<Graph> graph) {}
 
   private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
-  private final Engine engine =
-      Engines.create(new EngineOptions(ExecutionMode.INTERPRET, false, true));
-  private final Snapshot snapshot = Snapshot.load(engine, Booted.IMAGE);
+  private final Engine engine;
+  private final Snapshot snapshot;
 
-  ExampleGraphs(Path classes) {
+  ExampleGraphs(Path classes, boolean metered) {
+    EngineOptions options = new EngineOptions(ExecutionMode.INTERPRET, false, true);
+    engine = Engines.create(metered ? options.withMetering() : options);
+    snapshot = Snapshot.load(engine, metered ? Booted.Metered.IMAGE : Booted.IMAGE);
+    IsolateOptions.Builder isolate = IsolateOptions.builder();
+    if (metered) isolate.fuel(new FuelOptions(Long.MAX_VALUE, false, 0));
     Jdk.compile(
         classes, List.of(Repository.resolve("vm/src/test/resources/compiler/Examples.java")));
     snapshot.restore(
-        IsolateOptions.builder().property("java.class.path", classes.toString()).build(),
+        isolate.property("java.class.path", classes.toString()).build(),
         Guest.allGrants().build(),
         this::serve);
   }
@@ -64,14 +69,14 @@ final class ExampleGraphs implements AutoCloseable {
       } catch (InterruptedException closed) {
         return;
       }
-      request.graph().completeAsync(() -> parse(thread, examples, request.method()), Runnable::run);
+      request.graph().completeAsync(() -> parse(thread, examples, request), Runnable::run);
     }
   }
 
-  private static Graph parse(GuestThread thread, VmClass examples, String name) {
+  private static Graph parse(GuestThread thread, VmClass examples, Request request) {
     VmMethod method =
         Stream.of(examples.methods())
-            .filter(each -> each.name().equals(name))
+            .filter(each -> each.name().equals(request.method()))
             .findAny()
             .orElseThrow();
     return Parser.parse(
@@ -80,7 +85,7 @@ final class ExampleGraphs implements AutoCloseable {
             (InterpretedCode) method.baseline,
             Graph.NOT_OSR,
             Target.IDEAL,
-            EntryPoint.NODE_BUDGET,
+            request.budget(),
             false,
             true,
             new Validity(),
@@ -88,7 +93,11 @@ final class ExampleGraphs implements AutoCloseable {
   }
 
   Graph graph(String method, List<Pass> passes) {
-    Request request = new Request(method, new CompletableFuture<>());
+    return graph(method, passes, EntryPoint.NODE_BUDGET);
+  }
+
+  Graph graph(String method, List<Pass> passes, int budget) {
+    Request request = new Request(method, budget, new CompletableFuture<>());
     requests.add(request);
     Graph graph = request.graph().orTimeout(1, TimeUnit.MINUTES).join();
     Pipeline.optimize(graph, passes);

@@ -1,5 +1,7 @@
 package dev.belljar.vm.compiler;
 
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -39,15 +41,18 @@ class GraphTest {
   }
 
   private static ExampleGraphs examples;
+  private static ExampleGraphs metered;
 
   @BeforeAll
   static void profile(@TempDir Path classes) {
-    examples = new ExampleGraphs(classes);
+    examples = new ExampleGraphs(classes, false);
+    metered = new ExampleGraphs(classes, true);
   }
 
   @AfterAll
   static void close() {
     examples.close();
+    metered.close();
   }
 
   static List<Claim> claims() {
@@ -242,6 +247,36 @@ class GraphTest {
   @EnumSource
   void eachPassHasAClaim(Pass pass) {
     assertTrue(claims().stream().anyMatch(claim -> claim.pass() == pass));
+  }
+
+  @Test
+  void aCountedLoopTestsAndStoresItsFuelOnlyBetweenStrips() {
+    Graph graph = metered.graph("sum", Pass.ORDER);
+    assertNotNull(Pipeline.emit(graph));
+    assertEquals(1, calls(graph, "suffices"), graph::toString);
+    assertEquals(0, inInnerLoop(graph, Op.GUARD, Op.HOST_CALL), graph::toString);
+  }
+
+  @Test
+  void inlinedCallsShareOneTestAndOnePayment() {
+    Graph graph = metered.graph("ownLock", Pass.ORDER);
+    assertNotNull(Pipeline.emit(graph));
+    assertEquals(1, calls(graph, "suffices"), graph::toString);
+    assertEquals(1, calls(graph, "pay") + calls(graph, "setFuel"), graph::toString);
+  }
+
+  @Test
+  void meteredCodeKeepsItsVectorsAndIntrinsics() {
+    assertEquals(1, count(metered.graph("add", Pass.ORDER), Op.STAGE_ELEMENT));
+    assertEquals(0, count(metered.graph("character", Pass.ORDER), Op.CALL));
+    assertEquals(0, count(metered.graph("boxed", Pass.ORDER), Op.BOX));
+  }
+
+  @Test
+  void aSmallBudgetStillInlinesHandlesButNoOtherMethods() {
+    Graph handle = examples.graph("throughHandle", Pass.ORDER, 12);
+    assertEquals(0, count(handle, Op.CALL), handle::toString);
+    assertNotEquals(0, count(examples.graph("ownLock", Pass.ORDER, 2), Op.CALL));
   }
 
   @Test
