@@ -19,6 +19,7 @@ public class Fuelled {
       case "counter" -> counter();
       case "race" -> race();
       case "sleep" -> sleep();
+      case "unused" -> unused();
       default -> throw new IllegalArgumentException(args[0]);
     }
   }
@@ -65,6 +66,13 @@ public class Fuelled {
     }
     sum += Arrays.stream(text.toString().split(",")).sorted().mapToInt(String::length).sum();
     System.out.printf("%d %d %d%n", sum, map.size(), dive(0));
+  }
+
+  static void unused() {
+    Object local = new Object();
+    WeakReference<Object> weak = new WeakReference<>(local);
+    System.gc();
+    System.out.print(weak.refersTo(null));
   }
 
   static void counter() throws InterruptedException {

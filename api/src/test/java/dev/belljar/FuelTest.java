@@ -120,6 +120,11 @@ class FuelTest {
   }
 
   @Test
+  void theInterpreterDropsAnUnusedLocalAsCompiledCodeDoes() {
+    assertEquals("true", run(Guests.ENGINE, seeded(0), "unused").stdout());
+  }
+
+  @Test
   void sleepingTakesNoTime() {
     assertEquals("72", run(Guests.ENGINE, seeded(0), "sleep").stdout());
   }

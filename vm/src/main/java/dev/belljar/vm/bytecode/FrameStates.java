@@ -144,8 +144,11 @@ public final class FrameStates {
               };
           int[] slots = new int[top];
           int count = 0;
-          for (int slot = 0; slot < top; slot++)
-            if (kinds[slot] == Kind.REFERENCE) slots[count++] = slot;
+          BitSet live = body.dropsDeadLocals ? body.controlFlow().liveBefore(pc) : null;
+          for (int slot = 0; slot < top; slot++) {
+            boolean isDead = live != null && slot < body.maxLocals() && !live.get(slot);
+            if (kinds[slot] == Kind.REFERENCE && !isDead) slots[count++] = slot;
+          }
           return Arrays.copyOf(slots, count);
         });
   }

@@ -88,7 +88,10 @@ public final class Metering {
     if (exposesRaces) metering.splitUpdates();
     metering.prepayLoopTests();
     metering.insert();
-    return metering.relocate();
+    MethodBody metered = metering.relocate();
+    // A guest could otherwise tell the tiers apart by what a weak reference still holds.
+    metered.dropsDeadLocals = true;
+    return metered;
   }
 
   private void findCheckpoints() {

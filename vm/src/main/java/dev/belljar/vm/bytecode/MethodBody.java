@@ -31,6 +31,9 @@ public final class MethodBody {
   private volatile @Nullable ControlFlow controlFlow;
   private volatile boolean keepsAllLocals;
 
+  /** Whether a local that is not read again is no root, as in compiled code. */
+  boolean dropsDeadLocals;
+
   MethodBody(
       ConstantPool pool,
       Signature signature,

@@ -45,8 +45,8 @@ final class EntryPoint {
   private static final int MAX_VERSIONS = 16;
 
   /**
-   * The host's quick compiler may run out of registers a little above this size. The
-   * host then interprets the method, far slower than we would, until it has optimised it.
+   * The host's quick compiler may run out of registers a little above this size. The host then
+   * interprets the method, far slower than we would, until it has optimised it.
    */
   private static final int MAX_INLINED_BYTES = 24_000;
 

@@ -1,6 +1,5 @@
 package dev.belljar.vm.compiler;
 
-import dev.belljar.vm.options.FuelOptions;
 import dev.belljar.testing.Booted;
 import dev.belljar.testing.Guest;
 import dev.belljar.testing.Jdk;
@@ -18,6 +17,7 @@ import dev.belljar.vm.launch.Engines;
 import dev.belljar.vm.loading.ClassLoading;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
+import dev.belljar.vm.options.FuelOptions;
 import dev.belljar.vm.options.IsolateOptions;
 import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.Engine;
