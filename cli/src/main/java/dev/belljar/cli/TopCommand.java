@@ -17,14 +17,15 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Everything that is not {@code belljar run}: help, the version and mistyped commands. */
 @Command(
     name = "belljar",
-    mixinStandardHelpOptions = true,
     description = "A Java Virtual Machine written in Java.",
     synopsisSubcommandLabel = "COMMAND",
     footerHeading = "%nExamples:%n",
@@ -37,6 +38,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  belljar run --help"
     })
 final class TopCommand implements Callable<Integer> {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  private boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  private boolean version;
+
   @Spec
   @SuppressWarnings("NullAway.Init") // Injected by picocli.
   private CommandSpec spec;

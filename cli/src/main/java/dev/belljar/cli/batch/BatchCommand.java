@@ -15,7 +15,6 @@ import java.io.InputStream;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code belljar batch}: jobs in, results out, one line of JSON each. */
@@ -42,12 +41,6 @@ import picocli.CommandLine.Parameters;
     })
 public final class BatchCommand implements Callable<Integer> {
   @Mixin private ParallelOption parallel = new ParallelOption();
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  private boolean help;
 
   @Mixin private GrantOption.Mixin granted = new GrantOption.Mixin();
 

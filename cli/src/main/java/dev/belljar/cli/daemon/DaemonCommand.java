@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ScopeType;
 
 /** {@code belljar daemon}. */
 @Command(
@@ -17,13 +15,6 @@ import picocli.CommandLine.ScopeType;
 public final class DaemonCommand {
   /** As the status action of an init script ends when its service is not running. */
   private static final int NOT_RUNNING = 3;
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      scope = ScopeType.INHERIT,
-      description = "Show this help.")
-  private boolean help;
 
   @Command(name = "status", description = "List your daemons. Exits with 3 if there is none.")
   int status() throws IOException {

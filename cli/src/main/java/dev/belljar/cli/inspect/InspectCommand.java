@@ -36,12 +36,6 @@ public final class InspectCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Write one JSON object.")
   private boolean json;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  private boolean help;
-
   @Parameters(
       paramLabel = "CLASS|JAR",
       description =

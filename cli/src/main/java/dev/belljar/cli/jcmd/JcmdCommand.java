@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code belljar jcmd}: the client of a {@link ControlSocket}. */
@@ -45,12 +44,6 @@ public final class JcmdCommand implements Callable<Integer> {
 
   /** A process opens its socket only after a while, so one that has just started gets this long. */
   private static final Duration PATIENCE = Duration.ofSeconds(2);
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  private boolean help;
 
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();

@@ -76,12 +76,6 @@ public final class ServeCommand implements Callable<Integer> {
       description = "As for run, such as -Xmx512m (default: 256m), -Xss2m or -XX:NewRatio=3.")
   private List<String> tuning = new ArrayList<>();
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  private boolean help;
-
   @Mixin private GrantOption.Mixin granted = new GrantOption.Mixin();
 
   @Parameters(paramLabel = "DIR", description = "The folder of jars.")

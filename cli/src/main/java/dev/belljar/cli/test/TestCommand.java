@@ -82,12 +82,6 @@ public final class TestCommand implements Callable<Integer> {
 
   @Mixin private ParallelOption parallel = new ParallelOption();
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  private boolean help;
-
   @Mixin private GrantOption.Mixin granted = new GrantOption.Mixin();
 
   @Parameters(
