@@ -25,7 +25,10 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
-/** Runs jobs, as many at once as memory allows, and keeps their compiled sources for later ones. */
+/**
+ * Runs jobs, as many at once as memory allows. It keeps their compiled sources and their {@link
+ * Starter}s for later ones.
+ */
 public final class JobRunner implements AutoCloseable {
   private static final int MAX_SOURCES = 4096;
   private static final int MAX_PROGRAMS = 256;
@@ -34,7 +37,11 @@ public final class JobRunner implements AutoCloseable {
 
   private record SourceKey(List<Path> classPath, List<Path> sources) {}
 
-  private record ProgramKey(List<Path> classPath, String main) {}
+  private record ProgramKey(List<Path> classPath, String main) {
+    ProgramKey(Launch.Ready program) {
+      this(program.classPath(), program.main());
+    }
+  }
 
   private final Grants grants;
   private final boolean allowsEffects;
@@ -132,8 +139,7 @@ public final class JobRunner implements AutoCloseable {
         interactor == null
             ? room.take(limits)
             : room.take(limits, interactor.job().settings().limits())) {
-      Warmth.Attempts attempts =
-          warmth.begin(new ProgramKey(program.classPath(), program.main()), limits.cpu());
+      Warmth.Attempts attempts = warmth.begin(new ProgramKey(program), limits.cpu());
       while (true) {
         Report report = interactor == null ? runAlone(program) : runJoined(program, interactor);
         Report partner = report.interactor();
@@ -159,16 +165,14 @@ public final class JobRunner implements AutoCloseable {
     try (var starter = borrowStarter(program);
         Launch launch = new Launch(program)) {
       launch.start(starter.value(), room, grants);
-      Report report = launch.finish();
-      starter.value().noteRun(report.usage().cpuTime());
-      return report;
+      return launch.finish();
     }
   }
 
   private Shelf<ProgramKey, Starter>.Loan borrowStarter(Launch.Ready program)
       throws InterruptedException {
     return starters.borrow(
-        new ProgramKey(program.classPath(), program.main()),
+        new ProgramKey(program),
         () ->
             new Starter(
                 engine,

@@ -39,6 +39,7 @@ final class Launch implements AutoCloseable {
   private final Deque<Closeable> streams = new ArrayDeque<>();
   private @Nullable Workspace workspace;
   private @Nullable Excerpt stderr;
+  private @Nullable Starter starter;
   private @Nullable Isolate isolate;
   private MemoryGuard.@Nullable Ward ward;
 
@@ -61,6 +62,7 @@ final class Launch implements AutoCloseable {
   }
 
   void start(Starter starter, Room room, Grants grants) throws IOException {
+    this.starter = starter;
     Job job = program.job;
     if (job.stdinFile() != null) readFrom(Files.newInputStream(job.stdinFile()));
     if (job.stdoutFile() != null) writeTo(Files.newOutputStream(job.stdoutFile()));
@@ -86,6 +88,7 @@ final class Launch implements AutoCloseable {
     release();
     // The times are final once the threads have left.
     Result result = running.await();
+    Objects.requireNonNull(starter).noteRun(result.usage().cpuTime());
     Supplier<InputStream> errors = result::stderrBytes;
     if (stderr != null) {
       byte[] kept = stderr.take();
