@@ -9,7 +9,10 @@ import dev.belljar.vm.gc.trace.Evacuation;
 
 /** Sizes the spaces of a {@link Generational} heap, and says when old space is to be collected. */
 final class SizingPolicy {
+  // Between full collections old space may grow by an eighth of the heap, within these bounds. A
+  // program that builds its data would otherwise mark it again and again, and free nothing.
   private static final long LEAST_OLD_GROWTH = 48 * MEBIBYTE;
+  private static final long MOST_FREE_GROWTH = 192 * MEBIBYTE;
 
   /** Old space grows to at most this many times what is live, however long collections take. */
   private static final int MOST_GROWTH = 4;
@@ -35,7 +38,8 @@ final class SizingPolicy {
 
   /** What old space may come to hold, if so much of it is live. */
   static long nextLimit(HeapOptions options, long live, long eden) {
-    long wanted = live + Math.max(Math.max(live, 2 * eden), LEAST_OLD_GROWTH);
+    long free = Math.clamp(options.maxHeap() / 8, LEAST_OLD_GROWTH, MOST_FREE_GROWTH);
+    long wanted = live + Math.max(Math.max(live, 2 * eden), free);
     return Math.max(wanted, options.initialHeap() - eden);
   }
 
