@@ -168,6 +168,10 @@ class WatchTest {
     assertEquals("dc1", answerAt(port));
     assertStatus("restarted in ");
 
+    Files.writeString(classes.resolve("server.properties"), "new=true");
+    assertStatus("restarting: server.properties: it has changed");
+    assertStatus("restarted in ");
+
     compileServer(classes, "\"\".substring(1)", "c");
     assertStatus("restarting: ");
     assertTrue(nextOwnLine().contains("ended with status 1; the next change starts it again"));

@@ -35,6 +35,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,7 @@ public final class ClassPathWatcher
   public static final class Change {
     private final long startNanos = System.nanoTime();
     private final Map<Path, CodeVersions> versions = new HashMap<>();
+    private final Map<Path, Stamps> stamps = new HashMap<>();
     private final List<Batch> batches = new ArrayList<>();
     private Stamps sources = new Stamps(Map.of());
 
@@ -76,6 +78,12 @@ public final class ClassPathWatcher
 
   /** For each jar and folder, the versions that the guest has. A refused change stays due. */
   private final Map<Path, CodeVersions> applied = new LinkedHashMap<>();
+
+  /** The state of the files that those versions are of. */
+  private final Map<Path, Stamps> appliedStamps = new HashMap<>();
+
+  /** The libraries, until the watcher's thread has read them. The guest need not wait for that. */
+  private final Set<Path> unread = new HashSet<>();
 
   /** For each jar and folder that has been used, the loaders that have. */
   private final Map<Path, Set<Integer>> loaders = new HashMap<>();
@@ -101,14 +109,24 @@ public final class ClassPathWatcher
     watcher = new Watcher<>(this);
     watcher.skipPresent();
     appliedSources = lookAtSources();
-    applied.replaceAll((entry, _) -> versionsOrUnknown(entry));
+    for (Path entry : classPath) {
+      appliedStamps.put(entry, lookAt(List.of(entry)));
+      if (Files.isDirectory(entry) || entry.equals(entries.getFirst())) adopt(entry, _ -> true);
+      else unread.add(entry);
+    }
   }
 
-  private static CodeVersions versionsOrUnknown(Path entry) {
+  /** Reads what the guest has of an entry, unless the files have changed since it may have. */
+  private void adopt(Path entry, Predicate<Stamps> isUnchanged) {
+    applied.put(entry, CodeVersions.UNKNOWN);
     try {
-      return CodeVersions.of(entry);
+      CodeVersions versions = CodeVersions.of(entry);
+      Stamps stamps = lookAt(List.of(entry));
+      if (!isUnchanged.test(stamps)) return;
+      applied.put(entry, versions);
+      appliedStamps.put(entry, stamps);
     } catch (IOException skippedByTheGuestToo) {
-      return CodeVersions.UNKNOWN;
+      // It counts as new once it can be read.
     }
   }
 
@@ -121,6 +139,8 @@ public final class ClassPathWatcher
 
   @Override
   public Stamps look() {
+    for (Path entry : unread) adopt(entry, now -> now.equals(appliedStamps.get(entry)));
+    unread.clear();
     if (isolate instanceof Isolate guest && !guest.hasEnded())
       CodeSources.of(guest).uses().forEach((url, use) -> discover(guest, url, use));
     Map<Path, Stamps.Stamp> all = new HashMap<>(lookAt(applied.keySet()).files());
@@ -156,10 +176,7 @@ public final class ClassPathWatcher
       loaders.put(entry, use.loaderIds());
       return;
     }
-    CodeVersions versions = versionsOrUnknown(source);
-    applied.put(
-        source,
-        lookAt(List.of(source)).hadSettledBy(use.since()) ? versions : CodeVersions.UNKNOWN);
+    adopt(source, now -> now.hadSettledBy(use.since()));
   }
 
   private static boolean isSameFile(Path one, Path other) {
@@ -184,8 +201,9 @@ public final class ClassPathWatcher
       Path entry = known.getKey();
       Map<String, byte[]> classFiles = new TreeMap<>();
       try {
-        // The guest may have put a link where a loader's folder was.
-        if (!classPath.contains(entry) && !entry.toRealPath().equals(entry)) continue;
+        // The guest may have deleted a loader's folder, or put a link in its place.
+        if (!classPath.contains(entry)
+            && !(Files.exists(entry) && entry.toRealPath().equals(entry))) continue;
         Set<String> hidden = classPath.contains(entry) ? shadowing : new HashSet<>();
         classFiles.putAll(read(entry, known.getValue(), hidden, change));
       } catch (IOException | IllegalArgumentException e) {
@@ -201,7 +219,9 @@ public final class ClassPathWatcher
 
   private Map<String, byte[]> read(
       Path entry, CodeVersions before, Set<String> shadowing, Change change) throws IOException {
-    CodeVersions now = CodeVersions.of(entry);
+    Stamps stamps = lookAt(List.of(entry));
+    CodeVersions now = stamps.equals(appliedStamps.get(entry)) ? before : CodeVersions.of(entry);
+    change.stamps.put(entry, stamps);
     if (now.classes().isEmpty() && !before.classes().isEmpty())
       throw new IOException("it has no classes");
     change.versions.put(entry, now);
@@ -221,6 +241,9 @@ public final class ClassPathWatcher
       if (classFiles.get(name) instanceof byte[] bytes && Declarations.isAnnotated(bytes))
         change.annotated.add(name.replace('/', '.'));
     }
+    // A guest that writes such a file there as it starts would be restarted without end.
+    if (isSameFile(entry, Objects.requireNonNull(isolate).host().workingDirectory()))
+      return classFiles;
     for (String name : CodeVersions.differing(before.resources(), now.resources()))
       change.unfinished.add(name + ": it has changed, and is no class that can be swapped");
     return classFiles;
@@ -279,6 +302,7 @@ public final class ClassPathWatcher
     if (!(result instanceof SwapResult.Applied(var redefined, var added, var unfinished)))
       return result;
     applied.putAll(change.versions);
+    appliedStamps.putAll(change.stamps);
     List<String> all = new ArrayList<>(unfinished);
     all.addAll(change.unfinished);
     for (String name : change.annotated)

@@ -29,7 +29,7 @@ public final class Declarations {
       ClassModel model = ClassFile.of().parse(classFile);
       return !annotationsOf(model).isEmpty()
           || model.methods().stream().anyMatch(method -> !annotationsOf(method).isEmpty());
-    } catch (IllegalArgumentException malformed) {
+    } catch (IllegalArgumentException | StackOverflowError malformed) {
       return false;
     }
   }
@@ -66,7 +66,7 @@ public final class Declarations {
               .collect(Collectors.joining(" "));
       names.put(supertypes, "its supertypes");
       names.put(textOf(model, "class"), "its annotations");
-    } catch (IllegalArgumentException malformedAnnotations) {
+    } catch (IllegalArgumentException | StackOverflowError malformedAnnotations) {
       // Reflection fails on those too.
     }
     return names;

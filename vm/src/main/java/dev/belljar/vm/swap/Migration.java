@@ -108,9 +108,8 @@ final class Migration implements AutoCloseable {
   /** The last step that may refuse. The world must be stopped, and the classes change next. */
   void prepare(StaleCode stale) {
     List<VmClass> subjects = proposals.stream().map(each -> each.revision().subject()).toList();
-    Set<VmClass> gaining = new HashSet<>(Instances.subtypesOf(thread, subjects));
-    gaining.removeIf(type -> NewFields.gainedBy(type).isEmpty());
-    Set<VmClass> wanted = new HashSet<>(gaining);
+    Set<VmClass> wanted = new HashSet<>(Instances.subtypesOf(thread, subjects));
+    wanted.removeIf(type -> !NewFields.concern(type));
     wanted.addAll(hierarchy.reparented);
     wanted.addAll(Instances.subtypesOf(thread, lostEdits.withEditedConstructors()));
     wanted.removeIf(type -> Mirrors.existing(thread, type) == 0);

@@ -46,8 +46,20 @@ final class NewFields {
     this.thread = thread;
   }
 
+  /** Whether the class's objects gain a field that may need another value than zero. */
+  static boolean concern(VmClass type) {
+    List<VmField> before = fieldsBefore(type);
+    return gainedBy(type).stream()
+        .anyMatch(
+            field ->
+                field.holder().isOfImage()
+                    || before.stream().anyMatch(each -> isAlike(each, field))
+                    || Statements.ofConstructors(field.holder().upcoming().file()).stream()
+                        .anyMatch(each -> each.writes(field.name())));
+  }
+
   /** The instance fields that a class's objects have after the swap, and not before. */
-  static List<VmField> gainedBy(VmClass type) {
+  private static List<VmField> gainedBy(VmClass type) {
     List<VmField> gained = fieldsAfter(type);
     gained.removeAll(fieldsBefore(type));
     return gained;
@@ -112,8 +124,7 @@ final class NewFields {
     ClassFile file = step.type.upcoming().file();
     List<Statements> constructors = rootConstructors(file);
     Set<String> unset = new TreeSet<>(step.fields);
-    for (Statements each : constructors)
-      unset.removeIf(name -> each.all.stream().noneMatch(s -> s.writes().contains(name)));
+    for (Statements each : constructors) unset.removeIf(name -> !each.writes(name));
     for (Statement each : common(constructors, step.fields)) unset.removeAll(each.writes());
     for (FieldInfo field : file.fields()) {
       if (constructors.isEmpty() || !unset.contains(field.name())) continue;

@@ -101,6 +101,10 @@ final class Statements {
         .toList();
   }
 
+  boolean writes(String field) {
+    return all.stream().anyMatch(each -> each.writes.contains(field));
+  }
+
   /** Whether a constructor begins with {@code this(...)}. */
   boolean delegates() {
     int unmatched = 0;

@@ -64,8 +64,8 @@ final class SwapGuards {
     if (!needed) return;
     // The test is reused like a load, until the next call or loop header. The guest cannot tell
     // a swap that happens during an allocation in between from one just after it, unless that
-    // moves a field.
-    if (mayMove(frame)) guard(frame, stops);
+    // moves a field, or has missed the object that an old constructor is about to fill.
+    if (mayMove(frame) || constructs(frame)) guard(frame, stops);
     else if (mayChangeMeaning(frame)) guard(frame, 0);
     if (mayAllocate(frame.body.opcode(frame.pc))) stops++;
   }
@@ -73,6 +73,14 @@ final class SwapGuards {
   private static boolean mayAllocate(int opcode) {
     return (opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.ANEWARRAY)
         || opcode == Opcodes.MULTIANEWARRAY;
+  }
+
+  private boolean constructs(Activation frame) {
+    return fieldsMayBeAdded
+        && frame.code.site(frame.pc) instanceof InvokeSite site
+        && site.target() instanceof CallTarget.Direct(VmMethod callee, var _)
+        && callee.isConstructor()
+        && callee.holder().sharing() == Sharing.PRIVATE;
   }
 
   /** A new superclass may need the place of a field. */
