@@ -57,6 +57,25 @@
           <groupId>org.netbeans.modules</groupId>
           <artifactId>org-netbeans-lib-profiler</artifactId>
         </dependency>
+        <dependency>
+          <!-- A second client for the debugger's tests. It needs only the next one of Eclipse. -->
+          <groupId>org.eclipse.jdt</groupId>
+          <artifactId>org.eclipse.jdt.debug</artifactId>
+          <version>3.21.400</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.platform</groupId>
+          <artifactId>org.eclipse.osgi</artifactId>
+          <version>3.24.300</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
       <build>
         <plugins>

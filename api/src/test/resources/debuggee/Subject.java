@@ -10,7 +10,7 @@ import java.util.function.IntUnaryOperator;
  * runs that code once more. A comment with an at sign names its line.
  */
 public class Subject {
-  static final int WARM_UP = Integer.getInteger("warmUp", 400);
+  static final int WARM_UP = 400;
   static volatile boolean isReady;
   static long total;
 
@@ -142,8 +142,8 @@ public class Subject {
     static final int VALUE = square(3);
   }
 
-  static int square(int value) {
-    int result = value * value;
+  public static int square(int value) {
+    int result = value * value; // @square
     return result;
   }
 

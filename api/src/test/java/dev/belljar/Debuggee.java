@@ -1,5 +1,10 @@
 package dev.belljar;
 
+import java.nio.file.Files;
+import java.io.UncheckedIOException;
+import java.lang.classfile.attribute.SourceDebugExtensionAttribute;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.ClassFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -23,12 +28,27 @@ abstract class Debuggee implements AutoCloseable {
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   /** Only a guard against hangs. */
-  static final Duration PATIENCE = Duration.ofMinutes(1);
+  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
 
   private static Path compile() {
     Path classes = Jdk.locationOf(Debuggee.class).resolveSibling("debuggee-classes");
     Jdk.compile(classes, List.of(SOURCE));
+    try {
+      addSourceMap(classes.resolve("Subject$Shape.class"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return classes;
+  }
+
+  /** As if the class had been generated from a template. */
+  private static void addSourceMap(Path file) throws IOException {
+    String map = "SMAP\nSubject.java\nJava\n*S Template\n*F\n1 größe.tpl\n*L\n1#1,99:1\n*E\n";
+    var attribute = SourceDebugExtensionAttribute.of(map.getBytes(UTF_8));
+    ClassFile files = ClassFile.of();
+    Files.write(
+        file,
+        files.transformClass(files.parse(file), ClassTransform.endHandler(to -> to.with(attribute))));
   }
 
   abstract int port();
@@ -81,7 +101,11 @@ abstract class Debuggee implements AutoCloseable {
     final Isolate isolate;
 
     InIsolate(Engine engine, Settings.Builder settings, String scene) {
-      isolate = engine.start(Program.mainClass("Subject", scene), settings.build());
+      this(engine.start(Program.mainClass("Subject", scene), settings.build()));
+    }
+
+    InIsolate(Isolate isolate) {
+      this.isolate = isolate;
     }
 
     @Override

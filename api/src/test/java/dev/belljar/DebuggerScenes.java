@@ -1,5 +1,7 @@
 package dev.belljar;
 
+import java.util.Locale;
+import java.util.Comparator;
 import static com.sun.jdi.request.StepRequest.STEP_INTO;
 import static com.sun.jdi.request.StepRequest.STEP_LINE;
 import static com.sun.jdi.request.StepRequest.STEP_MIN;
@@ -91,7 +93,7 @@ final class DebuggerScenes {
     }
 
     String word() {
-      return name().toLowerCase(java.util.Locale.ROOT);
+      return name().toLowerCase(Locale.ROOT);
     }
 
     /** Returns the transcript. */
@@ -189,7 +191,8 @@ final class DebuggerScenes {
   private void values() throws Exception {
     ObjectReference box = s.object("boxes", "box");
     ClassType type = s.type(BOX);
-    for (Field each : type.allFields()) s.log(each.name(), box.getValue(each));
+    List<Field> fields = type.allFields().stream().sorted(Comparator.comparing(Field::name)).toList();
+    for (Field each : fields) s.log(each.name(), box.getValue(each));
     Map<String, Value> changes =
         Map.of(
             "flag", vm.mirrorOf(false),
@@ -199,7 +202,7 @@ final class DebuggerScenes {
             "count", vm.mirrorOf(1000),
             "ratio", vm.mirrorOf(-0f),
             "precise", vm.mirrorOf(1e300),
-            "content", vm.mirrorOf("grüß € \uD83D\uDE00".substring(0, 4)));
+            "content", vm.mirrorOf("grüß"));
     for (var each : changes.entrySet())
       box.setValue(type.fieldByName(each.getKey()), each.getValue());
     type.setValue(type.fieldByName("made"), vm.mirrorOf(-1));
@@ -207,7 +210,7 @@ final class DebuggerScenes {
     numbers.setValues(1, List.of(vm.mirrorOf(20), vm.mirrorOf(30)), 0, 2);
     ArrayReference fresh = ((ArrayType) numbers.referenceType()).newInstance(2);
     ((ArrayReference) box.getValue(type.fieldByName("things"))).setValue(1, fresh);
-    for (Field each : type.allFields()) s.log(each.name(), box.getValue(each));
+    for (Field each : fields) s.log(each.name(), box.getValue(each));
     s.log(numbers.getValues(2, 1), vm.mirrorOf("€ \uD83D\uDE00"));
     box.setValue(type.fieldByName("content"), vm.mirrorOf("changed"));
   }
@@ -466,7 +469,6 @@ final class DebuggerScenes {
     s.requests.createVMDeathRequest().enable();
     s.resume();
     s.log(s.kinds(), s.type(SUBJECT).getValue(s.type(SUBJECT).fieldByName("total")));
-    s.resume();
   }
 
   private void classes() throws Exception {

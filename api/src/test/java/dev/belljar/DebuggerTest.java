@@ -1,5 +1,15 @@
 package dev.belljar;
 
+import java.io.InputStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Tag;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.nio.file.FileSystems;
+import java.nio.file.FileSystem;
+import java.net.URLClassLoader;
+import java.net.URL;
+import dev.belljar.testing.Jdk;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -29,6 +39,29 @@ class DebuggerTest {
   @EnumSource
   void jdiSeesWhatItDoesOnHotSpot(Scene scene) throws Exception {
     compare(Bootstrap.virtualMachineManager(), scene);
+  }
+
+  /**
+   * Eclipse has an implementation of its own, in a jar within a jar. On HotSpot too, it knows no
+   * modules and cannot read the event of a wait.
+   */
+  @Tag("long")
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"TYPES", "MONITORS"})
+  void eclipseSeesWhatItDoesOnHotSpot(Scene scene, @TempDir Path folder) throws Exception {
+    Path jar = folder.resolve("jdimodel.jar");
+    try (InputStream inner = DebuggerTest.class.getResourceAsStream("/jdimodel.jar")) {
+      Files.copy(inner, jar);
+    }
+    try (var loader = new URLClassLoader(new URL[] {jar.toUri().toURL()})) {
+      Class<?> manager = loader.loadClass("org.eclipse.jdi.internal.VirtualMachineManagerImpl");
+      Object client = manager.getConstructor().newInstance();
+      // Left to itself, it would ask the workbench for this.
+      var known = loader.loadClass("org.eclipse.jdi.Bootstrap").getDeclaredField("fVirtualMachineManager");
+      known.setAccessible(true);
+      known.set(null, client);
+      compare((VirtualMachineManager) client, scene);
+    }
   }
 
   private static void compare(VirtualMachineManager client, Scene scene) throws Exception {

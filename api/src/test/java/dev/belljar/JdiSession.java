@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import com.sun.jdi.VMDisconnectedException;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 
 import com.sun.jdi.AbsentInformationException;
@@ -75,7 +76,11 @@ final class JdiSession {
 
   /** Lets the program end, and returns the transcript with its output. */
   String finish() throws Exception {
-    if (!(latest.eventIterator().next() instanceof VMDisconnectEvent)) vm.dispose();
+    try {
+      vm.dispose();
+    } catch (VMDisconnectedException ended) {
+      // The program has been quicker.
+    }
     return transcript() + "\n" + debuggee.await();
   }
 

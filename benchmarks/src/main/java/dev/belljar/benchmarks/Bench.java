@@ -103,6 +103,9 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--fuel", description = "Only compare Belljar with and without counting fuel.")
   private boolean fuel;
 
+  @Option(names = "--debugger", description = "Only compare Belljar with and without a debugger.")
+  private boolean debugger;
+
   @Option(names = "--espresso", description = "Add Espresso, which Maven first fetches (450 MiB).")
   private boolean espresso;
 
@@ -159,9 +162,9 @@ public final class Bench implements Callable<Integer> {
     if (folder != null && !setNames.isEmpty()) {
       throw new IllegalArgumentException("give --set or --workloads, not both");
     }
-    if (write && (folder != null || fuel || !filters.isEmpty() || !belljarOptions.isEmpty())) {
+    if (write && (folder != null || fuel || debugger || !filters.isEmpty() || !belljarOptions.isEmpty())) {
       throw new IllegalArgumentException(
-          "--write records whole sets on Belljar as it ships: leave out names, --workloads, --fuel and --option");
+          "--write records whole sets on Belljar as it ships: leave out names, --workloads, --fuel, --debugger and --option");
     }
   }
 
@@ -214,9 +217,10 @@ public final class Bench implements Callable<Integer> {
   private List<Contender> contenders(WorkloadSet set, Path scratch)
       throws IOException, InterruptedException {
     double usual = seconds == null ? set.seconds() : seconds;
-    if (fuel) {
+    if (fuel || debugger) {
       Jvm plain = Jvm.belljar(repository, belljarOptions);
-      return List.of(new Contender(plain, usual), new Contender(plain.countingFuel(), usual));
+      Jvm other = fuel ? plain.countingFuel() : plain.debugged();
+      return List.of(new Contender(plain, usual), new Contender(other, usual));
     }
     Map<Role, Jvm> jvms = new EnumMap<>(Role.class);
     jvms.put(Role.HOTSPOT, Jvm.HOTSPOT);

@@ -49,6 +49,13 @@ record Jvm(String name, List<String> command, Map<String, String> variables) {
     return new Jvm("with fuel", counting);
   }
 
+  /** With a debugger attached, in which nothing is ever hit. */
+  Jvm debugged() throws IOException {
+    List<String> attaching = new ArrayList<>(command);
+    attaching.add(IdleDebugger.start());
+    return new Jvm("with a debugger", attaching);
+  }
+
   Output run(Path classes, List<String> mainAndArguments, Duration patience)
       throws IOException, InterruptedException, Failure {
     return run(List.of(classes), mainAndArguments, patience);

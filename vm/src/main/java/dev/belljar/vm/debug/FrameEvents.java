@@ -185,13 +185,15 @@ final class FrameEvents {
         && !Location.startsAt(frame.method(), frame.pc())) return null;
     Location handler = findHandler(throwable.type());
     Event event = new Event(EventKind.EXCEPTION, thread);
-    event.location = frame.location();
+    // HotSpot gives this one event an offset in a native method too.
+    Location place = new Location(frame.method(), Math.max(0, frame.location().bci()));
+    event.location = place;
     event.type = frame.method().holder();
     event.exception = throwable.type();
     event.isCaught = handler != null;
     event.details =
         out -> {
-          out.location(frame.location());
+          out.location(place);
           out.taggedObject(throwable.ref());
           out.location(handler);
         };
