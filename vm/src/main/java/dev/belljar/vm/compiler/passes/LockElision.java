@@ -43,7 +43,8 @@ public final class LockElision {
 
   public static void run(Graph graph) {
     LockElision pass = new LockElision(graph);
-    if (!pass.findLocks()) return;
+    // A debugger can ask who holds a lock, and can end the frame that does.
+    if (graph.isDebugged || !pass.findLocks()) return;
     pass.dropEscaping();
     pass.arrive(graph.entry, null);
     while (!pass.pending.isEmpty()) if (!pass.follow(pass.pending.removeLast())) return;
