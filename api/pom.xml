@@ -58,6 +58,13 @@
           <artifactId>org-netbeans-lib-profiler</artifactId>
         </dependency>
         <dependency>
+          <!-- scripts/fuzz names the version too. -->
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer-api</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <!-- A second client for the debugger's tests. It needs only the next one of Eclipse. -->
           <groupId>org.eclipse.jdt</groupId>
           <artifactId>org.eclipse.jdt.debug</artifactId>

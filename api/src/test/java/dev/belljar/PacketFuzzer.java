@@ -1,5 +1,6 @@
 package dev.belljar;
 
+import com.code_intelligence.jazzer.api.BugDetectors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -103,7 +104,13 @@ public final class PacketFuzzer {
   private static void restart() throws IOException {
     stop();
     guest = new Debuggee.InIsolate(ENGINE, Debuggee.settings(), "values");
-    debugger = new RawDebugger(guest.port());
+    int own = guest.port();
+    // Jazzer reports any connection that it has not been told of.
+    try (var _ =
+        BugDetectors.allowNetworkConnections(
+            (host, port) -> host.equals(Debuggee.ANY_PORT.getHostString()) && port == own)) {
+      debugger = new RawDebugger(own);
+    }
     debugger.runIntoBox();
     // The thread has the id 1 and Box the id 2. These give ids to a box, its arrays and much else.
     debugger.ask(2, 16, 2L, 1);

@@ -116,9 +116,7 @@ final class PacketReader {
   }
 
   VmMethod method() {
-    VmMethod method = member(VmClass::methodsBySlot, ErrorCode.INVALID_METHODID);
-    ErrorCode.INVALID_METHODID.unless(!method.name().startsWith(VmClass.INTERNAL_PREFIX));
-    return method;
+    return member(VmClass::methodsBySlot, ErrorCode.INVALID_METHODID);
   }
 
   /** Skips the id if it is that of an obsolete method, which is zero. */

@@ -122,9 +122,7 @@ final class TypeCommands {
 
   private void methods(boolean withGeneric) {
     out.list(
-        Arrays.stream(type.methods())
-            .filter(method -> !method.name().startsWith(VmClass.INTERNAL_PREFIX))
-            .toList(),
+        List.of(type.methods()),
         method -> {
           out.method(method);
           out.string(method.name());

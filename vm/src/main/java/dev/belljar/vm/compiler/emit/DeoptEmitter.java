@@ -80,6 +80,8 @@ final class DeoptEmitter {
     if (value.isConstant()) return new DeoptValue.Constant(value.number);
     if (value.op == Op.DEOPT_VALUE) return value.subject(DeoptValue.class);
     if (spills.isInFrame(value, deopt)) return new DeoptValue.Spilled(locals.offsetOf(value));
+    if (locals.recorded != null && locals.recorded.sourceOf(value, deopt) instanceof DeoptValue at)
+      return at;
     if (!passed.contains(value)) passed.add(value);
     return new DeoptValue.Passed(passed.indexOf(value));
   }

@@ -1,5 +1,7 @@
 package dev.belljar.vm.compiler.emit;
 
+import java.util.Objects;
+import dev.belljar.vm.stack.Frames;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordedCalls {
   private final Map<Node, Node> guards = new HashMap<>();
+  private final Map<Node, List<Node>> numbersByGuard = new HashMap<>();
   private int mostNumbers;
 
   RecordedCalls(Graph graph) {
@@ -31,6 +34,7 @@ final class RecordedCalls {
         if (node.op.isSafepoint()) call = node.op.effect() == Op.Effect.CALLS ? node : null;
         if (call == null || !node.isDebugGuard()) continue;
         guards.put(call, node);
+        numbersByGuard.put(node, numbersOf(call));
         mostNumbers = Math.max(mostNumbers, numbersOf(call).size());
         call = null;
       }
@@ -57,14 +61,23 @@ final class RecordedCalls {
   void emit(Node call, MemoryEmitter memory) {
     List<Node> numbers = numbersOf(call);
     for (int i = 0; i < numbers.size(); i++)
-      memory.writeBits(DebugCalls.offsetOfNumber(i), numbers.get(i));
+      memory.writeBits(offsetOf(i), numbers.get(i));
+  }
+
+  private static int offsetOf(int index) {
+    return -Frames.MARKER_SIZE - (index + 1) * Long.BYTES;
+  }
+
+  /** Null unless the call before this guard has recorded the value, which the host may then drop. */
+  @Nullable DeoptValue sourceOf(Node value, Node guard) {
+    int index = numbersByGuard.getOrDefault(guard, List.of()).indexOf(value);
+    return index < 0 ? null : new DeoptValue.Recorded(offsetOf(index));
   }
 
   /** Where the values are. The call's own result has the kind {@code VOID}. */
   DeoptTable.@Nullable Entry describe(Node call, HostLocals locals) {
     Node guard = guards.get(call);
     if (guard == null) return null;
-    List<Node> numbers = numbersOf(call);
     DeoptValue[] sources = new DeoptValue[guard.inputs.length - guard.operands()];
     Kind[] kinds = new Kind[sources.length];
     for (int i = 0; i < sources.length; i++) {
@@ -74,7 +87,7 @@ final class RecordedCalls {
       else if (value.isConstant()) sources[i] = new DeoptValue.Constant(value.number);
       else if (value.op == Op.DEOPT_VALUE) sources[i] = value.subject(DeoptValue.class);
       else if (value.isMovable()) sources[i] = new DeoptValue.Spilled(locals.offsetOf(value));
-      else sources[i] = new DeoptValue.Passed(numbers.indexOf(value));
+      else sources[i] = Objects.requireNonNull(sourceOf(value, guard));
     }
     return new DeoptTable.Entry(guard.subject(DeoptPoint.class), sources, kinds);
   }

@@ -16,6 +16,9 @@ public sealed interface DeoptValue {
   /** A reference in the compiled frame, at this offset from its end. */
   record Spilled(int offset) implements DeoptValue {}
 
+  /** A number that a call has recorded for a debugger, at this offset from the frame's end. */
+  record Recorded(int offset) implements DeoptValue {}
+
   /** The reference in a class slot. */
   record Root(long address) implements DeoptValue {}
 

@@ -43,6 +43,12 @@ final class DebugGuards {
     watchesExceptions = debugger.watchesExceptions();
     zero = builder.intConstant(0);
     firstEpoch = builder.compute(Opcodes.IAND, epoch(), builder.intConstant(Integer.MAX_VALUE));
+    discount(0);
+  }
+
+  /** The nodes since the graph had this size must not weigh against inlining. */
+  private void discount(int size) {
+    builder.graph.countingNodes += Math.max(0, builder.size() - size);
   }
 
   private Node epoch() {
@@ -71,7 +77,9 @@ final class DebugGuards {
 
   /** Leaves the current instruction to the interpreter unless the condition holds. */
   void check(Node left, Condition condition, Node right) {
+    int withCheck = builder.size() + 1;
     builder.guard(left, condition, right, () -> repeatInstruction(Reason.DEBUGGER));
+    discount(withCheck);
   }
 
   private void repeatInstruction(Reason reason) {
@@ -95,7 +103,9 @@ final class DebugGuards {
   }
 
   private void testEpoch(Runnable deopt) {
+    int size = builder.size();
     builder.guard(epoch(), Condition.EQUAL, firstEpoch, deopt);
+    discount(size);
   }
 
   /** The exception is the frame's only operand. */

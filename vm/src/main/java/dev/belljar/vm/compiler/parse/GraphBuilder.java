@@ -51,7 +51,7 @@ final class GraphBuilder {
     this.block = graph.entry;
   }
 
-  /** The number of nodes placed so far, apart from those that count fuel. */
+  /** The number of nodes placed so far, apart from the graph's counting nodes. */
   int size() {
     return size - graph.countingNodes;
   }

@@ -40,11 +40,6 @@ public final class DebugCalls {
     return thread.debugger == null || thread.debugger.hasSeen(throwable);
   }
 
-  /** Where a call records one of its frame's numbers, counted from the end of the frame. */
-  public static int offsetOfNumber(int index) {
-    return -Frames.MARKER_SIZE - (index + 1) * Long.BYTES;
-  }
-
   /**
    * Reads the compiled frame of a stopped thread, and allocates the objects that it has done
    * without.
@@ -52,9 +47,6 @@ public final class DebugCalls {
   public static void read(
       GuestThread current, long top, CompiledSite.Values values, SlotVisitor visitor) {
     DeoptTable.Entry entry = (DeoptTable.Entry) values;
-    for (DeoptValue source : entry.sources())
-      if (source instanceof DeoptValue.Passed(int index))
-        current.deoptValues(index + 1)[index] = Raw.getLong(top + offsetOfNumber(index));
     RecoveredValues recovered = new RecoveredValues(current, top, entry);
     recovered.allocateVirtuals();
     int activation = 0;

@@ -37,6 +37,7 @@ final class RecoveredValues {
     if (source instanceof DeoptValue.Root root) return thread.memory.getInt(root.address());
     if (source instanceof DeoptValue.Field field)
       return thread.memory.getInt(Layout.address((int) read(field.object(), top)) + field.offset());
+    if (source instanceof DeoptValue.Recorded recorded) return Raw.getLong(top + recorded.offset());
     return 0;
   }
 
