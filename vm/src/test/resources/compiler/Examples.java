@@ -233,6 +233,10 @@ public class Examples {
     return (int) LEAF_HANDLE.invokeExact(x, 1);
   }
 
+  static int countDown(int n) {
+    return n == 0 ? 0 : 1 + countDown(n - 1);
+  }
+
   static int ownLock(int x) {
     return new Account().addTwice(x);
   }
@@ -252,6 +256,7 @@ public class Examples {
       inHandler(i % 2);
       cloned(i);
       ownLock(i);
+      countDown(20);
       throughHandle(i);
       nestedLocks(new Account());
       matrix(2);

@@ -194,6 +194,11 @@ class GraphTest {
             "the box is not allocated",
             graph -> count(graph, Op.BOX) == 0),
         new Claim(
+            null,
+            "countDown",
+            "four levels of the recursion make one call",
+            graph -> count(graph, Op.BRANCH) == 4 && count(graph, Op.CALL) == 1),
+        new Claim(
             Pass.LOCK_ELISION,
             "ownLock",
             "the object is neither locked nor allocated",

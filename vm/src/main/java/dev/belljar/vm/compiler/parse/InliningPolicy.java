@@ -41,6 +41,10 @@ final class InliningPolicy {
 
   private static final int MAX_NODES = 2000;
 
+  /** A recursive method of this size spends most of its time on calls, and is inlined more often. */
+  private static final int SMALL_RECURSION = 60;
+
+  private static final int MAX_RECURSIONS = 3;
   private static final long MAX_ITERATIONS = 8;
   private static final int MAX_DEPTH = 10;
   private static final int MAX_FORCED_DEPTH = 40;
@@ -70,7 +74,7 @@ final class InliningPolicy {
         || builder.size() >= budget
         || size > MAX_SIZE
         || depth(caller) >= MAX_DEPTH
-        || recursions(caller, method) > 1
+        || recursions(caller, method) > (size <= SMALL_RECURSION ? MAX_RECURSIONS : 1)
         || method.hasJdkAnnotation("Ljdk/internal/vm/annotation/DontInline;")) return false;
     if (!passesLambda(builder, arguments)) {
       // A long loop dwarfs the cost of the call, and would make the host compile the caller once
