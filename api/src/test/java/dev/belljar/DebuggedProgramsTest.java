@@ -26,9 +26,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The differential suite's programs print what they do on HotSpot, while a debugger keeps suspending
- * them and reading their frames. So compiled code deoptimises at all kinds of places, and goes on
- * with the values that the debugger has seen.
+ * The differential suite's programs print what they do on HotSpot, while a debugger keeps
+ * suspending them and reading their frames. So compiled code deoptimises at all kinds of places,
+ * and goes on with the values that the debugger has seen.
  */
 @Tag("long")
 class DebuggedProgramsTest {

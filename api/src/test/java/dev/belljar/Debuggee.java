@@ -1,10 +1,5 @@
 package dev.belljar;
 
-import java.nio.file.Files;
-import java.io.UncheckedIOException;
-import java.lang.classfile.attribute.SourceDebugExtensionAttribute;
-import java.lang.classfile.ClassTransform;
-import java.lang.classfile.ClassFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -13,8 +8,13 @@ import dev.belljar.testing.Jdk;
 import dev.belljar.testing.Repository;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.attribute.SourceDebugExtensionAttribute;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +48,8 @@ abstract class Debuggee implements AutoCloseable {
     ClassFile files = ClassFile.of();
     Files.write(
         file,
-        files.transformClass(files.parse(file), ClassTransform.endHandler(to -> to.with(attribute))));
+        files.transformClass(
+            files.parse(file), ClassTransform.endHandler(to -> to.with(attribute))));
   }
 
   abstract int port();

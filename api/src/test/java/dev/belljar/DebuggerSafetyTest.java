@@ -98,7 +98,8 @@ class DebuggerSafetyTest {
       JdiSession second = attach(guest);
       while (second.vm.classesByName("Subject").isEmpty()) Thread.sleep(10);
       ClassType type = second.type("Subject");
-      while (type.getValue(type.fieldByName("isReady")).toString().equals("false")) Thread.sleep(10);
+      while (type.getValue(type.fieldByName("isReady")).toString().equals("false"))
+        Thread.sleep(10);
       second.breakpoint("Subject", "lap").enable();
       second.next();
       second.setLocal("spin", "isDone", second.vm.mirrorOf(true));
@@ -168,7 +169,8 @@ class DebuggerSafetyTest {
     byte[] edited =
         DebuggerScenes.greeterWith(
             text ->
-                text.replace("class Greeter {", "class Greeter { long a, b; long n() { return ++b; }")
+                text.replace(
+                        "class Greeter {", "class Greeter { long a, b; long n() { return ++b; }")
                     .replace("\"old\"", "\"new\" + n() + \"/\""));
     try (Engine engine = Engine.builder().mode(Engine.Mode.COMPILE_EARLY).build();
         InIsolate guest = new InIsolate(engine, Debuggee.settings(), "redefinition")) {
@@ -178,7 +180,11 @@ class DebuggerSafetyTest {
       session.vm.redefineClasses(Map.of(type, edited));
       session.runTo(type.name(), "twice");
       ObjectReference greeter = session.thread.frame(0).thisObject();
-      assertEquals("1", greeter.invokeMethod(session.thread, type.methodsByName("n").getFirst(), List.of(), 0).toString());
+      assertEquals(
+          "1",
+          greeter
+              .invokeMethod(session.thread, type.methodsByName("n").getFirst(), List.of(), 0)
+              .toString());
       String transcript = session.finish();
       assertTrue(transcript.contains("0 new2/0new3/0\nnew4/1new5/1\n"), transcript);
     }
@@ -208,12 +214,14 @@ class DebuggerSafetyTest {
     try (ServerSocket taken = new ServerSocket()) {
       taken.bind(Debuggee.ANY_PORT);
       var address = (java.net.InetSocketAddress) taken.getLocalSocketAddress();
-      Settings settings = Settings.builder().classPath(Debuggee.CLASSES).debug(address, true).build();
+      Settings settings =
+          Settings.builder().classPath(Debuggee.CLASSES).debug(address, true).build();
       assertRefused("cannot listen for a debugger", () -> ENGINE.start(program, settings));
     }
   }
 
-  private static void assertRefused(String reason, org.junit.jupiter.api.function.Executable action) {
+  private static void assertRefused(
+      String reason, org.junit.jupiter.api.function.Executable action) {
     String message = assertThrows(IllegalArgumentException.class, action).getMessage();
     assertTrue(message.contains(reason), message);
   }

@@ -1,7 +1,5 @@
 package dev.belljar;
 
-import java.util.Locale;
-import java.util.Comparator;
 import static com.sun.jdi.request.StepRequest.STEP_INTO;
 import static com.sun.jdi.request.StepRequest.STEP_LINE;
 import static com.sun.jdi.request.StepRequest.STEP_MIN;
@@ -44,7 +42,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -191,7 +191,8 @@ final class DebuggerScenes {
   private void values() throws Exception {
     ObjectReference box = s.object("boxes", "box");
     ClassType type = s.type(BOX);
-    List<Field> fields = type.allFields().stream().sorted(Comparator.comparing(Field::name)).toList();
+    List<Field> fields =
+        type.allFields().stream().sorted(Comparator.comparing(Field::name)).toList();
     for (Field each : fields) s.log(each.name(), box.getValue(each));
     Map<String, Value> changes =
         Map.of(

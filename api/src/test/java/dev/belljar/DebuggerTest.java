@@ -1,15 +1,5 @@
 package dev.belljar;
 
-import java.io.InputStream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.file.FileSystems;
-import java.nio.file.FileSystem;
-import java.net.URLClassLoader;
-import java.net.URL;
-import dev.belljar.testing.Jdk;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -18,9 +8,16 @@ import com.sun.jdi.VirtualMachineManager;
 import dev.belljar.DebuggerScenes.Scene;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.runtime.IsolateListener;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -47,7 +44,9 @@ class DebuggerTest {
    */
   @Tag("long")
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"TYPES", "MONITORS"})
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"TYPES", "MONITORS"})
   void eclipseSeesWhatItDoesOnHotSpot(Scene scene, @TempDir Path folder) throws Exception {
     Path jar = folder.resolve("jdimodel.jar");
     try (InputStream inner = DebuggerTest.class.getResourceAsStream("/jdimodel.jar")) {
@@ -57,7 +56,8 @@ class DebuggerTest {
       Class<?> manager = loader.loadClass("org.eclipse.jdi.internal.VirtualMachineManagerImpl");
       Object client = manager.getConstructor().newInstance();
       // Left to itself, it would ask the workbench for this.
-      var known = loader.loadClass("org.eclipse.jdi.Bootstrap").getDeclaredField("fVirtualMachineManager");
+      var known =
+          loader.loadClass("org.eclipse.jdi.Bootstrap").getDeclaredField("fVirtualMachineManager");
       known.setAccessible(true);
       known.set(null, client);
       compare((VirtualMachineManager) client, scene);

@@ -10,8 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The Jazzer target that {@code scripts/fuzz packets} runs. An input is a command set, a command and
- * its data, for a guest that an event has suspended. A finding is a crash, a hang, or the error
+ * The Jazzer target that {@code scripts/fuzz packets} runs. An input is a command set, a command
+ * and its data, for a guest that an event has suspended. A finding is a crash, a hang, or the error
  * INTERNAL.
  */
 public final class PacketFuzzer {
@@ -59,7 +59,11 @@ public final class PacketFuzzer {
       for (int command = 1; command <= (set <= 2 || set == 11 ? 22 : 10); command++) {
         for (byte[] data : shapes)
           inputs.add(
-              ByteBuffer.allocate(2 + data.length).put((byte) set).put((byte) command).put(data).array());
+              ByteBuffer.allocate(2 + data.length)
+                  .put((byte) set)
+                  .put((byte) command)
+                  .put(data)
+                  .array());
       }
     }
     return inputs;

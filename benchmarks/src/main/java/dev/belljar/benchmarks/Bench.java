@@ -162,7 +162,12 @@ public final class Bench implements Callable<Integer> {
     if (folder != null && !setNames.isEmpty()) {
       throw new IllegalArgumentException("give --set or --workloads, not both");
     }
-    if (write && (folder != null || fuel || debugger || !filters.isEmpty() || !belljarOptions.isEmpty())) {
+    if (write
+        && (folder != null
+            || fuel
+            || debugger
+            || !filters.isEmpty()
+            || !belljarOptions.isEmpty())) {
       throw new IllegalArgumentException(
           "--write records whole sets on Belljar as it ships: leave out names, --workloads, --fuel, --debugger and --option");
     }

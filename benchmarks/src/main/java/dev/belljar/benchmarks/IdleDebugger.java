@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * A debugger that waits for something which never happens. As jdb and Eclipse do by default, it asks
- * for uncaught exceptions. It also sets a breakpoint in a class that most workloads inline.
+ * A debugger that waits for something which never happens. As jdb and Eclipse do by default, it
+ * asks for uncaught exceptions. It also sets a breakpoint in a class that most workloads inline.
  */
 final class IdleDebugger {
   private final ListeningConnector connector =

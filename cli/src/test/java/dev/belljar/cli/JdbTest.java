@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.belljar.testing.Command;
 import dev.belljar.testing.Jdk;
-import dev.belljar.testing.Repository;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,5 @@
 package dev.belljar.vm.compiler.emit;
 
-import java.util.Objects;
-import dev.belljar.vm.stack.Frames;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.compiler.ir.BasicBlock;
 import dev.belljar.vm.compiler.ir.DeoptPoint;
@@ -9,12 +7,13 @@ import dev.belljar.vm.compiler.ir.DeoptValue;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.ir.Node;
 import dev.belljar.vm.compiler.ir.Op;
-import dev.belljar.vm.compiler.support.DebugCalls;
 import dev.belljar.vm.compiler.support.DeoptTable;
+import dev.belljar.vm.stack.Frames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,15 +59,16 @@ final class RecordedCalls {
 
   void emit(Node call, MemoryEmitter memory) {
     List<Node> numbers = numbersOf(call);
-    for (int i = 0; i < numbers.size(); i++)
-      memory.writeBits(offsetOf(i), numbers.get(i));
+    for (int i = 0; i < numbers.size(); i++) memory.writeBits(offsetOf(i), numbers.get(i));
   }
 
   private static int offsetOf(int index) {
     return -Frames.MARKER_SIZE - (index + 1) * Long.BYTES;
   }
 
-  /** Null unless the call before this guard has recorded the value, which the host may then drop. */
+  /**
+   * Null unless the call before this guard has recorded the value, which the host may then drop.
+   */
   @Nullable DeoptValue sourceOf(Node value, Node guard) {
     int index = numbersByGuard.getOrDefault(guard, List.of()).indexOf(value);
     return index < 0 ? null : new DeoptValue.Recorded(offsetOf(index));

@@ -52,7 +52,10 @@ public final class Graph {
   /** Whether the code has the guards of a debugged isolate. */
   public boolean isDebugged;
 
-  /** How many of the parsed nodes only count fuel or serve a debugger. They must not weigh against inlining. */
+  /**
+   * How many of the parsed nodes only count fuel or serve a debugger. They must not weigh against
+   * inlining.
+   */
   public int countingNodes;
 
   public Graph(

@@ -41,7 +41,9 @@ final class InliningPolicy {
 
   private static final int MAX_NODES = 2000;
 
-  /** A recursive method of this size spends most of its time on calls, and is inlined more often. */
+  /**
+   * A recursive method of this size spends most of its time on calls, and is inlined more often.
+   */
   private static final int SMALL_RECURSION = 60;
 
   private static final int MAX_RECURSIONS = 3;

@@ -3,7 +3,6 @@ package dev.belljar.vm.compiler.support;
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.CompiledSite;
 import dev.belljar.vm.classes.ThreadContext;
-import dev.belljar.vm.compiler.ir.DeoptValue;
 import dev.belljar.vm.compiler.ir.FrameState;
 import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.memory.Ref;
