@@ -1,6 +1,11 @@
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
 /** Loops over arrays, most of which HotSpot turns into vector instructions. */
 public final class Loops {
