@@ -26,10 +26,11 @@ import picocli.CommandLine.Option;
 final class Endurance implements Callable<Integer> {
   private static final int REPORTS = 10;
 
-  /**
-   * The first report comes after this many programs, and each gives the median of the last half.
-   */
+  /** The first report comes after this many programs. */
   private static final int FIRST_REPORT = 100;
+
+  /** A report gives the time of so many programs before it. */
+  private static final int SAMPLE = 50;
 
   /** Often enough for the engine to think a library worth keeping. */
   private static final int USES_OF_A_LIBRARY = 5;
@@ -44,8 +45,8 @@ final class Endurance implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException, Jvm.Failure {
-    if (count < FIRST_REPORT || count > 99_999)
-      throw new IllegalArgumentException("--count must be between 100 and 99999");
+    if (count < REPORTS * FIRST_REPORT || count > 99_999)
+      throw new IllegalArgumentException("--count must be between 1000 and 99999");
     Path folder = repository.resolve("benchmarks/programs");
     try (Scratch scratch = Scratch.create();
         FreshDaemon daemon = new FreshDaemon(repository, scratch.path())) {
@@ -55,7 +56,9 @@ final class Endurance implements Callable<Integer> {
       Path jar = scratch.path().resolve("library.jar");
       Path classes = Files.createDirectory(scratch.path().resolve("classes"));
       List<Double> millis = new ArrayList<>();
-      System.out.println("programs  median ms  resident MiB  threads  descriptors");
+      System.out.println("programs  median ms  daemon's CPU ms  resident MiB  threads  descriptors");
+      long pid = 0;
+      Duration cpuBefore = Duration.ZERO;
       while (millis.size() < count) {
         int number = millis.size();
         Map<String, String> names =
@@ -71,24 +74,34 @@ final class Endurance implements Callable<Integer> {
         if (!output.text().equals(EXPECTED))
           throw new Jvm.Failure("program " + number + " printed " + output.text());
         millis.add(output.millis());
-        if (millis.size() == FIRST_REPORT
-            || (number > FIRST_REPORT && millis.size() % (count / REPORTS) == 0))
-          report(millis, daemon.pidAfter(millis.size()));
+        if (number == 0) pid = daemon.pidAfter(1);
+        if (isReported(millis.size()))
+          report(millis, cpuOf(pid).minus(cpuBefore), daemon.pidAfter(millis.size()));
+        if (isReported(millis.size() + SAMPLE)) cpuBefore = cpuOf(pid);
       }
     }
     return 0;
   }
 
-  private static void report(List<Double> millis, long pid) throws IOException {
-    List<Double> last = millis.reversed().stream().limit(FIRST_REPORT / 2).sorted().toList();
+  private boolean isReported(int programs) {
+    return programs == FIRST_REPORT || (programs > FIRST_REPORT && programs % (count / REPORTS) == 0);
+  }
+
+  private static Duration cpuOf(long pid) {
+    return ProcessHandle.of(pid).orElseThrow().info().totalCpuDuration().orElseThrow();
+  }
+
+  private static void report(List<Double> millis, Duration cpu, long pid) throws IOException {
+    List<Double> last = millis.reversed().stream().limit(SAMPLE).sorted().toList();
     Path process = Path.of("/proc/" + pid);
     String status = Files.readString(process.resolve("status"));
     try (Stream<Path> descriptors = Files.list(process.resolve("fd"))) {
       System.out.printf(
           Locale.ROOT,
-          "%8d %10.1f %13d %8d %12d%n",
+          "%8d %10.1f %16.1f %13d %8d %12d%n",
           millis.size(),
-          last.get(last.size() / 2),
+          last.get(SAMPLE / 2),
+          (double) cpu.toMillis() / SAMPLE,
           field(status, "VmRSS") >> 10,
           field(status, "Threads"),
           descriptors.count());
