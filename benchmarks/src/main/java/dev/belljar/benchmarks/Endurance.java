@@ -56,7 +56,8 @@ final class Endurance implements Callable<Integer> {
       Path jar = scratch.path().resolve("library.jar");
       Path classes = Files.createDirectory(scratch.path().resolve("classes"));
       List<Double> millis = new ArrayList<>();
-      System.out.println("programs  median ms  daemon's CPU ms  resident MiB  threads  descriptors");
+      System.out.println(
+          "programs  median ms  daemon's CPU ms  resident MiB  threads  descriptors");
       long pid = 0;
       Duration cpuBefore = Duration.ZERO;
       while (millis.size() < count) {
@@ -84,7 +85,8 @@ final class Endurance implements Callable<Integer> {
   }
 
   private boolean isReported(int programs) {
-    return programs == FIRST_REPORT || (programs > FIRST_REPORT && programs % (count / REPORTS) == 0);
+    return programs == FIRST_REPORT
+        || (programs > FIRST_REPORT && programs % (count / REPORTS) == 0);
   }
 
   private static Duration cpuOf(long pid) {
