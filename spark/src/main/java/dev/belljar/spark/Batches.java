@@ -4,17 +4,18 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a partition, each with a function's result. A batch has the limits of one row. If it
- * fails, its rows are tried one by one, and the next batch is small again.
+ * The rows of a partition, each with a function's result. A batch has the limits of one row, so
+ * batches grow only while they are brief. If one fails, its rows are tried one by one.
  */
 final class Batches implements Iterator<Row> {
-  private static final int SMALLEST = 16;
   private static final int LARGEST = 1024;
+  private static final long BRIEF_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
   private final Evaluator evaluator;
   private final int[] columns;
@@ -26,6 +27,7 @@ final class Batches implements Iterator<Row> {
   private @Nullable List<@Nullable Object> results;
 
   private int index;
+  private int size = 1;
 
   /**
    * @param columns where a row has the function's arguments
@@ -55,7 +57,6 @@ final class Batches implements Iterator<Row> {
   }
 
   private void readBatch() {
-    int size = results == null ? SMALLEST : Math.min(2 * rows.size(), LARGEST);
     rows.clear();
     arguments.clear();
     index = 0;
@@ -66,6 +67,9 @@ final class Batches implements Iterator<Row> {
       rows.add(row);
       arguments.add(values);
     }
+    long start = System.nanoTime();
     results = evaluator.evaluateAll(arguments);
+    boolean grows = results != null && System.nanoTime() - start < BRIEF_NANOS;
+    size = Math.clamp(grows ? 2L * size : size / 2, 1, LARGEST);
   }
 }

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,9 @@ record ColumnType(Class<?> inJava, DataType inSpark) {
   @Nullable Object convert(Object value) {
     if (inJava.isInstance(value)) return value;
     if (value instanceof Date date && inJava == LocalDate.class) return date.toLocalDate();
-    if (value instanceof Timestamp time && inJava == Instant.class) return time.toInstant();
+    // Spark has moved an old time to the calendar of Timestamp, which toInstant would not undo.
+    if (value instanceof Timestamp time && inJava == Instant.class)
+      return DateTimeUtils.microsToInstant(DateTimeUtils.fromJavaTimestamp(time));
     if (!(value instanceof Number number)) return null;
     if (inJava == Double.class) return number.doubleValue();
     if (inJava == Float.class) return number.floatValue();

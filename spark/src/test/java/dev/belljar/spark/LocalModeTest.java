@@ -91,6 +91,11 @@ class LocalModeTest {
             spark.sql(
                 "SELECT describe(true, 1Y, 2.5, NULL, X'0102', d, timestamp_seconds(1)) FROM VALUES (DATE'2024-02-28') t(d)")));
     assertEquals(
+        List.of("true 1 2.5 null 0 1000-01-01 1000-01-01T00:00:00Z"),
+        textOf(
+            spark.sql(
+                "SELECT describe(true, 1Y, 2.5, NULL, X'', DATE'1000-01-01', TIMESTAMP'1000-01-01 00:00:00Z')")));
+    assertEquals(
         List.of("2024-02-28 2024-02-29"),
         textOf(dayAfter.overPartitions(spark.sql("SELECT DATE'2024-02-28' d"), "d")));
   }
