@@ -5,6 +5,7 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.Meter;
 import dev.belljar.vm.runtime.Watchdog;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class CallWatch {
   private static final long TICK = TimeUnit.MILLISECONDS.toNanos(5);
   private static final int TICKS_BEFORE_RESTING = 20;
+  private static final Duration PAUSE = Duration.ofNanos(50_000);
 
   /** A guest that waits does not say when it goes on, so a resting watch looks in this often. */
   private static final long LONGEST_REST = TimeUnit.MILLISECONDS.toNanos(500);
@@ -124,10 +126,15 @@ final class CallWatch {
         caller.isInCallback() ? Meter.UNLIMITED : LONGEST_REST, Meter.safeWait(cpuLeft, timeLeft));
   }
 
-  /** The host does not preempt virtual threads, so a guest's loop would starve the embedder's. */
+  /**
+   * The host does not preempt virtual threads, so a guest's loop would starve the embedder's. A
+   * yield is not enough: it refills a queue that the carrier does not leave until it is empty.
+   */
   private static void shareCarrier(GuestThread thread) {
     try (var _ = thread.blocking()) {
-      Thread.yield();
+      Thread.sleep(PAUSE);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }
