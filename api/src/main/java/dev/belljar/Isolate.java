@@ -86,6 +86,9 @@ public final class Isolate implements AutoCloseable {
 
   static Isolate start(Origin origin, Program program, Settings given) {
     Settings settings = program.complete(given).boundTo(origin);
+    if (settings.logger() != null)
+      throw new IllegalArgumentException(
+          "A logger is only for an isolate that is called. A program logs to its standard error");
     // To java, an empty class path means the working directory, which the guest must not read.
     if (program.needsClassPath() && settings.classPath().isEmpty())
       throw new IllegalArgumentException(
@@ -96,9 +99,20 @@ public final class Isolate implements AutoCloseable {
 
   static Isolate open(Origin origin, Settings settings) {
     try {
-      return new Isolate(origin.open(settings.boundTo(origin).setupForCalls()), settings.limits());
+      return forCalls(origin.open(settings.boundTo(origin).setupForCalls()), settings);
     } catch (EndedException ended) {
       throw new IsolateEndedException(ended.ending());
+    }
+  }
+
+  static Isolate forCalls(Guest guest, Settings settings) {
+    Isolate made = new Isolate(guest, settings.limits());
+    try {
+      if (settings.logger() instanceof System.Logger logger) made.bridge().logTo(logger);
+      return made;
+    } catch (RuntimeException e) {
+      made.close();
+      throw e;
     }
   }
 
@@ -363,7 +377,7 @@ public final class Isolate implements AutoCloseable {
     return isolate;
   }
 
-  private Bridge bridge() {
+  Bridge bridge() {
     Bridge bridge = guest.bridge();
     if (bridge == null)
       throw new IllegalStateException(

@@ -35,6 +35,7 @@ public sealed interface IsolateFactory extends AutoCloseable permits Engine, Sna
   /**
    * Makes a pool of at most so many isolates, each with an object of the class.
    *
+   * @throws IllegalArgumentException if isolates are never reused, and a result has handles
    * @see Isolate#instantiate
    */
   default <T> Pool<T> pool(

@@ -1,33 +1,45 @@
 package dev.belljar;
 
+import dev.belljar.internal.calls.Bridge;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One interface over many isolates. Each call has an isolate to itself, so a call that passes a
  * limit or is interrupted disturbs no other. An isolate that has ended is replaced.
  *
+ * <p>A call that returns a stream, an iterator or a future keeps its isolate until that is closed,
+ * exhausted or complete. Cancelling such a future ends the isolate. So does leaving the result
+ * unused for {@link Limits#time}, once another call waits.
+ *
  * @param <T> the interface
  */
 public final class Pool<T> implements AutoCloseable {
   /** What happens to an isolate after a call. */
   public enum Reuse {
-    /**
-     * It is closed, so no call sees what another has left. Handles, streams and unfinished futures
-     * in a result end with it.
-     */
+    /** It is closed, so no call sees what another has left. Results cannot hold handles. */
     NEVER,
-    /** It serves further calls, with the state that it has. */
+    /**
+     * It serves further calls with the state that it has, unless its heap was full. A handle in a
+     * result shares the isolate with those calls.
+     */
     UNTIL_ENDED
   }
+
+  private static final long RECLAIM_MILLIS = 100;
 
   private record Member(Isolate isolate, Object target) {}
 
@@ -37,6 +49,14 @@ public final class Pool<T> implements AutoCloseable {
   private final String className;
   private final Reuse reuse;
   private final Semaphore places;
+
+  /** Calls get their places in the order in which they get this lock. */
+  private final Lock queue = new ReentrantLock(true);
+
+  /** The declared results of the methods that the guest runs. */
+  private final Map<Method, Class<?>> results = new HashMap<>();
+
+  private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
   private final Deque<Member> idle = new ConcurrentLinkedDeque<>();
   private final Set<Isolate> open = ConcurrentHashMap.newKeySet();
   private final T proxy;
@@ -55,12 +75,29 @@ public final class Pool<T> implements AutoCloseable {
     this.type = type;
     this.className = className;
     this.reuse = reuse;
-    places = new Semaphore(size, true);
+    places = new Semaphore(size);
     // The first isolate shows at once whether the class and the interface can work.
-    idle.push(newMember());
+    Member first = newMember();
+    idle.push(first);
+    for (Method method : type.getMethods()) noteResult(first, method);
     InvocationHandler handler = this::invoke;
     proxy =
         type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
+  private void noteResult(Member member, Method method) {
+    Bridge.Returned result = member.isolate.bridge().resultOf(member.target, method);
+    // A method such as Predicate.negate must build on the pool, and not on one of its isolates.
+    boolean isJdksDefault =
+        method.isDefault() && method.getDeclaringClass().getClassLoader() == null;
+    if (result == null || (result.hasHandles() && isJdksDefault)) return;
+    if (result.hasHandles() && reuse == Reuse.NEVER) {
+      close();
+      throw new IllegalArgumentException(
+          "The result of %s.%s has handles, which would end with the call's isolate: return values, or use Reuse.UNTIL_ENDED"
+              .formatted(type.getName(), method.getName()));
+    }
+    results.put(method, result.type());
   }
 
   /** {@return the interface} A call waits while all isolates are busy. */
@@ -76,35 +113,58 @@ public final class Pool<T> implements AutoCloseable {
         case "hashCode" -> System.identityHashCode(self);
         default -> "a pool of " + className;
       };
+    Class<?> result = results.get(method);
+    if (result == null) return InvocationHandler.invokeDefault(self, method, arguments);
+    Member member = take();
+    Lease lease = new Lease(member.isolate, ended -> giveBack(ended, member));
+    leases.add(lease);
     try {
-      places.acquire();
+      return lease.keepFor(
+          result,
+          Proxy.getInvocationHandler(member.target).invoke(member.target, method, arguments));
+    } catch (Throwable failure) {
+      lease.end(failure);
+      throw failure;
+    }
+  }
+
+  private void awaitPlace() {
+    try {
+      queue.lockInterruptibly();
+      try {
+        while (!places.tryAcquire(RECLAIM_MILLIS, TimeUnit.MILLISECONDS))
+          for (Lease lease : leases) lease.revokeIfIdle(settings.limits().time());
+      } finally {
+        queue.unlock();
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("The thread was interrupted while it waited for an isolate");
     }
+  }
+
+  private void giveBack(Lease lease, Member member) {
+    leases.remove(lease);
     try {
-      return invokeOn(take(), method, arguments);
+      if (reuse == Reuse.NEVER || member.isolate.inVm().hasEnded()) discard(member.isolate);
+      else idle.push(member);
     } finally {
       places.release();
     }
   }
 
-  private @Nullable Object invokeOn(
-      Member member, Method method, @Nullable Object @Nullable [] arguments) throws Throwable {
-    try {
-      return Proxy.getInvocationHandler(member.target).invoke(member.target, method, arguments);
-    } finally {
-      if (reuse == Reuse.NEVER || member.isolate.inVm().hasEnded()) discard(member.isolate);
-      else idle.push(member);
-    }
-  }
-
   private Member take() {
-    for (Member member = idle.poll(); member != null; member = idle.poll()) {
-      if (!member.isolate.inVm().hasEnded()) return member;
-      discard(member.isolate);
+    awaitPlace();
+    try {
+      for (Member member = idle.poll(); member != null; member = idle.poll()) {
+        if (!member.isolate.inVm().hasEnded()) return member;
+        discard(member.isolate);
+      }
+      return newMember();
+    } catch (RuntimeException | Error e) {
+      places.release();
+      throw e;
     }
-    return newMember();
   }
 
   private Member newMember() {

@@ -158,6 +158,10 @@ public final class Settings {
     return new Settings(copy);
   }
 
+  System.@Nullable Logger logger() {
+    return values.logger;
+  }
+
   /** Null unless the guest is watched. */
   Swap.@Nullable Listener watch() {
     return values.watch;
@@ -293,6 +297,7 @@ public final class Settings {
     private @Nullable OutputStream stdout;
     private @Nullable OutputStream stderr;
     private @Nullable Consumer<String> log;
+    private System.@Nullable Logger logger;
     private @Nullable Consumer<String> explanations;
     private Swap.@Nullable Listener watch;
     private ClassPathWatcher.@Nullable Listener restarts;
@@ -553,6 +558,16 @@ public final class Settings {
     }
 
     /**
+     * Takes what the guest writes to the loggers of {@link System#getLogger}, with each one's name
+     * before the message. This is only for an isolate that is {@linkplain IsolateFactory#open
+     * called}.
+     */
+    public Builder logger(System.Logger logger) {
+      this.logger = Objects.requireNonNull(logger);
+      return this;
+    }
+
+    /**
      * Takes the text of each {@link Explanation} of an uncaught error at once, on the guest's
      * thread. They are in the {@link Result} either way.
      */
@@ -595,6 +610,7 @@ public final class Settings {
       copy.stdout = stdout;
       copy.stderr = stderr;
       copy.log = log;
+      copy.logger = logger;
       copy.explanations = explanations;
       copy.watch = watch;
       copy.restarts = restarts;

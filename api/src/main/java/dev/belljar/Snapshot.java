@@ -38,8 +38,7 @@ public final class Snapshot implements IsolateFactory {
         origin,
         settings,
         setup ->
-            origin.prepare(
-                setup, guest -> preparation.accept(new Isolate(guest, settings.limits()))));
+            origin.prepare(setup, guest -> preparation.accept(Isolate.forCalls(guest, settings))));
   }
 
   private static Snapshot derive(

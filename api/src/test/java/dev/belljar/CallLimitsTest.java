@@ -102,7 +102,8 @@ class CallLimitsTest {
   @Test
   void aCallThatWritesTooMuchFailsAndTheNextStartsAfresh() throws IOException {
     String message = assertThrows(IOException.class, () -> scribe.store(10_001)).getMessage();
-    assertTrue(message.contains("the call's limit is 10000 bytes"), message);
+    assertTrue(
+        message.contains("the call's limit is 10000 bytes (Limits.callBytesWritten)"), message);
     for (int i = 0; i < 3; i++) scribe.store(10_000);
   }
 

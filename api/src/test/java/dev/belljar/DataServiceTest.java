@@ -15,15 +15,24 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.ClosedChannelException;
+import java.nio.file.NoSuchFileException;
+import java.sql.SQLException;
+import java.text.ParseException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -33,6 +42,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -87,10 +97,81 @@ class DataServiceTest {
     int count(boolean loops);
 
     void print(int bytes);
+
+    Stream<byte[]> echo(Stream<byte[]> blocks);
+
+    Stream<Object> leakAfter(int count);
+
+    Stream<Integer> stuck();
+
+    CompletionStage<Void> after(CompletionStage<Void> first);
+
+    ByteBuffer increment(ByteBuffer number);
+
+    void fail(int kind) throws Exception;
+
+    Set<List<Integer>> colliding(int count);
+
+    void logByName(String message);
+
+    default IntStream twoCounts() {
+      return IntStream.of(stir(0), stir(0));
+    }
   }
 
   public static final class Customer implements Functions {
     private static int calls;
+    private static System.Logger logger;
+
+    @Override
+    public Stream<byte[]> echo(Stream<byte[]> blocks) {
+      return blocks;
+    }
+
+    @Override
+    public Stream<Object> leakAfter(int count) {
+      return Stream.concat(IntStream.range(0, count).boxed(), Stream.of(this));
+    }
+
+    @Override
+    public Stream<Integer> stuck() {
+      return Stream.generate(() -> count(true));
+    }
+
+    @Override
+    public CompletionStage<Void> after(CompletionStage<Void> first) {
+      return first.thenRun(() -> {});
+    }
+
+    @Override
+    public ByteBuffer increment(ByteBuffer number) {
+      return number.putInt(0, number.getInt(0) + 1);
+    }
+
+    @Override
+    public void fail(int kind) throws Exception {
+      throw List.of(
+              new ParseException("bad", 7),
+              new URISyntaxException("a b", "a space", 1),
+              new SQLException("taken", "23505", 9),
+              new NoSuchFileException("a", "b", "gone"),
+              new ExecutionException("failed", null),
+              new ClosedChannelException())
+          .get(kind);
+    }
+
+    @Override
+    public Set<List<Integer>> colliding(int count) {
+      Set<List<Integer>> set = Collections.newSetFromMap(new IdentityHashMap<>());
+      for (int i = 0; i < count; i++) set.add(List.of(i, -31 * i));
+      return set;
+    }
+
+    @Override
+    public void logByName(String message) {
+      if (logger == null) logger = System.getLogger("shop");
+      logger.log(System.Logger.Level.INFO, message);
+    }
 
     @Override
     public Stream<Row> rows(Stream<Integer> ids) {
@@ -253,6 +334,69 @@ class DataServiceTest {
   }
 
   @Test
+  void aLimitOnValuesBindsEachElementOfAStream() {
+    Stream<byte[]> blocks = Stream.generate(() -> new byte[1 << 20]).limit(100);
+    assertEquals(100L << 20, guest.echo(blocks).mapToLong(block -> block.length).sum());
+    List<Object> delivered = new ArrayList<>();
+    assertThrows(ValueException.class, () -> guest.leakAfter(5).forEach(delivered::add));
+    assertEquals(List.of(0, 1, 2, 3, 4), delivered);
+  }
+
+  @Test
+  void aStreamKeepsTheLimitsOfItsCall() {
+    try (Isolate other =
+        Guests.ENGINE.open(settings(Limits.builder().cpu(Limits.FOREVER)).build())) {
+      Functions functions = functionsOf(other);
+      functions.stuck().close();
+      assertExceedsCpu(other.withLimits(functions, SHORT, Limits.FOREVER).stuck()::findFirst);
+    }
+  }
+
+  @Test
+  void aSetWhoseHashesCollideCannotHoldUpTheHost() {
+    try (Isolate other = Guests.ENGINE.open(settings(Limits.builder()).build())) {
+      Functions strict =
+          other.withLimits(functionsOf(other), Duration.ofSeconds(1), Limits.FOREVER);
+      assertExceedsCpu(() -> strict.colliding(80_000));
+      assertTrue(other.usage().cpuTime().toSeconds() < 3);
+    }
+  }
+
+  @Test
+  void anInterruptedThreadCanCompleteAFutureOfNothing() {
+    CompletableFuture<Void> first = new CompletableFuture<>();
+    CompletableFuture<Void> second = guest.after(first).toCompletableFuture();
+    Thread.currentThread().interrupt();
+    first.complete(null);
+    assertTrue(Thread.interrupted());
+    assertEquals(Future.State.SUCCESS, second.state());
+  }
+
+  @Test
+  void aBufferKeepsItsOrder() {
+    ByteBuffer number = ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(0, 255);
+    assertEquals(256, guest.increment(number).getInt());
+  }
+
+  @Test
+  void aDefaultMethodWhoseTypesCannotCrossRunsAtTheCaller() {
+    assertEquals(2, guest.twoCounts().sum());
+  }
+
+  @Test
+  void aCheckedExceptionKeepsItsDetails() {
+    assertEquals(7, assertThrows(ParseException.class, () -> guest.fail(0)).getErrorOffset());
+    assertEquals(
+        "a space at index 1: a b",
+        assertThrows(URISyntaxException.class, () -> guest.fail(1)).getMessage());
+    assertEquals("23505", assertThrows(SQLException.class, () -> guest.fail(2)).getSQLState());
+    assertEquals("b", assertThrows(NoSuchFileException.class, () -> guest.fail(3)).getOtherFile());
+    assertEquals(
+        "failed", assertThrows(ExecutionException.class, () -> guest.fail(4)).getMessage());
+    assertThrows(ClosedChannelException.class, () -> guest.fail(5));
+  }
+
+  @Test
   void futuresCompleteAndFailAcrossTheBorder() throws Exception {
     assertEquals("hello Ada", greeting(CompletableFuture.completedFuture("Ada")).getNow(null));
     CompletableFuture<String> name = new CompletableFuture<>();
@@ -320,10 +464,8 @@ class DataServiceTest {
     assertThrows(IllegalArgumentException.class, () -> isolate.statics(Indirect.class, "Unused"));
   }
 
-  @Test
-  void theGuestLogsToTheHostsLogger() {
-    List<String> lines = new ArrayList<>();
-    Logger logger = Logger.getLogger("customers");
+  private static System.Logger loggerInto(List<String> lines, String name) {
+    Logger logger = Logger.getLogger(name);
     logger.setUseParentHandlers(false);
     logger.addHandler(
         new Handler() {
@@ -338,7 +480,33 @@ class DataServiceTest {
           @Override
           public void close() {}
         });
-    guest.log(System.getLogger(logger.getName()));
+    return System.getLogger(logger.getName());
+  }
+
+  @Test
+  void eachCopyOfASnapshotLogsToItsOwnLogger() {
+    List<String> first = new ArrayList<>();
+    List<String> second = new ArrayList<>();
+    Settings original = settings(Limits.builder()).logger(loggerInto(first, "first")).build();
+    Settings other = original.toBuilder().logger(loggerInto(second, "second")).build();
+    try (Snapshot snapshot =
+            Guests.ENGINE.snapshot(original, each -> functionsOf(each).logByName("set up"));
+        Isolate copy = snapshot.open(other);
+        Isolate silent = snapshot.open(settings(Limits.builder()).build())) {
+      functionsOf(copy).logByName("called");
+      functionsOf(silent).logByName("unheard");
+    }
+    assertEquals(List.of("INFO shop: set up"), first);
+    assertEquals(List.of("INFO shop: called"), second);
+    assertThrows(
+        IllegalArgumentException.class,
+        () -> Guests.ENGINE.run(Program.mainClass("Unused"), original));
+  }
+
+  @Test
+  void theGuestLogsToTheHostsLogger() {
+    List<String> lines = new ArrayList<>();
+    guest.log(loggerInto(lines, "customers"));
     assertEquals(List.of("WARNING 3 rows\n\tSEVERE: forged"), lines);
   }
 
@@ -459,23 +627,6 @@ class DataServiceTest {
         Pool<IntSupplier> copies =
             snapshot.pool(IntSupplier.class, name, settings, 1, Pool.Reuse.NEVER)) {
       assertEquals(List.of(2, 2), List.of(copies.get().getAsInt(), copies.get().getAsInt()));
-    }
-  }
-
-  @Test
-  void aPoolReplacesTheIsolatesThatEnd() {
-    Settings settings = settings(Limits.builder().cpu(Duration.ofMillis(500))).build();
-    String name = Customer.class.getName();
-    try (Snapshot snapshot = Guests.ENGINE.preload(settings(Limits.builder()).build(), name);
-        Pool<Functions> fresh =
-            snapshot.pool(Functions.class, name, settings, 2, Pool.Reuse.NEVER);
-        Pool<Functions> kept =
-            snapshot.pool(Functions.class, name, settings, 1, Pool.Reuse.UNTIL_ENDED)) {
-      assertEquals(20, IntStream.range(0, 20).parallel().map(_ -> fresh.get().count(false)).sum());
-      assertEquals(
-          1 + 2 + 3 + 4, IntStream.range(0, 4).parallel().map(_ -> kept.get().count(false)).sum());
-      assertThrows(IsolateEndedException.class, () -> kept.get().count(true));
-      assertEquals(1, kept.get().count(false));
     }
   }
 }

@@ -10,6 +10,7 @@ import dev.belljar.vm.runtime.Calls;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
+import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitors;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,11 +26,14 @@ import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copiers for the types that cross through {@link Adapters}. */
 final class AdaptedCopiers {
+  private static final String LAZY_LOGGERS = "jdk/internal/logger/LazyLoggers";
+
   private AdaptedCopiers() {}
 
   static @Nullable Copier find(Declared type, Copiers copiers) {
@@ -37,7 +41,8 @@ final class AdaptedCopiers {
     Declared bytes = Declared.of(byte[].class);
     Declared wire;
     if (raw == Stream.class || raw == Iterator.class)
-      wire = Declared.of(IntFunction.class, Declared.of(List.class, type.argument(0)));
+      wire =
+          Declared.of(LongFunction.class, Declared.of(ChunkCopier.Chunk.class, type.argument(0)));
     else if (raw == InputStream.class) wire = Declared.of(IntFunction.class, bytes);
     else if (raw == OutputStream.class) wire = Declared.of(Consumer.class, bytes);
     else if (raw == System.Logger.class)
@@ -56,6 +61,24 @@ final class AdaptedCopiers {
 
   static boolean callsBack(Copier copier) {
     return copier instanceof ByWire;
+  }
+
+  /** Whether the receiver's value depends on the sender only until it is closed or complete. */
+  static boolean hasEnd(Copier copier) {
+    return (copier instanceof ByWire && copier.type() != System.Logger.class)
+        || copier instanceof OfFuture;
+  }
+
+  /** Makes the guest's {@link System#getLogger} give loggers that write to the host's. */
+  static Handle installFinder(Transfer transfer, Copiers copiers, System.Logger logger) {
+    GuestThread thread = transfer.thread;
+    Copier wire = ((ByWire) copiers.copier(Declared.of(System.Logger.class))).wire;
+    Handle offered = thread.handle(transfer.toGuest(wire, Adapters.offerLogger(logger)));
+    Handle finder = thread.handle(inGuest(transfer, adapter("finderOn"), offered));
+    Initialization.ensure(thread, thread.jdkClass(LAZY_LOGGERS));
+    Mirrors.putStatic(thread, LAZY_LOGGERS, "provider", finder.ref());
+    Mirrors.putStatic(thread, "java/lang/System$LoggerFinder", "service", finder.ref());
+    return finder;
   }
 
   private static Method adapter(String name) {
@@ -121,8 +144,11 @@ final class AdaptedCopiers {
 
     @Override
     public Object toHost(Transfer transfer, Handle value) {
-      Object offered = transfer.toHost(wire, inGuest(transfer, offer, value));
-      return Refusal.unlessRejected(type, () -> accept.invoke(null, offered));
+      Object offered =
+          Objects.requireNonNull(transfer.toHost(wire, inGuest(transfer, offer, value)));
+      // A lazy result does the work of the call that returned it, so it keeps that call's limits.
+      Object limited = transfer.bridge.withLimits(offered, transfer.limits);
+      return Refusal.unlessRejected(type, () -> accept.invoke(null, limited));
     }
   }
 
@@ -147,8 +173,22 @@ final class AdaptedCopiers {
                   transfer.toHost(completer, inGuest(transfer, COMPLETER_OF, future)));
       // A stage that is complete calls the guest at once, which only a callback may do.
       transfer.bridge.asCallback(
-          thread, () -> Adapters.subscribe((CompletionStage<Object>) value, inGuest));
+          thread,
+          () -> Adapters.subscribe((CompletionStage<Object>) value, despiteInterrupt(inGuest)));
       return future.ref();
+    }
+
+    /** A task that was interrupted often fails its future, and the guest must hear of that. */
+    private static BiConsumer<@Nullable Object, @Nullable Throwable> despiteInterrupt(
+        BiConsumer<@Nullable Object, @Nullable Throwable> completer) {
+      return (value, failure) -> {
+        boolean wasInterrupted = Thread.interrupted();
+        try {
+          completer.accept(value, failure);
+        } finally {
+          if (wasInterrupted) Thread.currentThread().interrupt();
+        }
+      };
     }
 
     @Override

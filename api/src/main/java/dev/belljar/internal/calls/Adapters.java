@@ -7,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.text.MessageFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -22,6 +21,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -32,29 +32,29 @@ import org.jspecify.annotations.Nullable;
  * JDK.
  */
 final class Adapters {
-  /** Asks the wire of a source to close it, in place of a count. */
-  private static final int CLOSE = 0;
+  /** Asks the wire of a source to close it, in place of a count or a position. */
+  private static final int CLOSE = -1;
 
-  private static final int MAX_CHUNK = 256;
+  static final int MAX_CHUNK = 256;
   private static final int MAX_BYTES = 64 << 10;
 
   private Adapters() {}
 
-  static <T> IntFunction<List<T>> offerIterator(Iterator<T> iterator) {
-    return new Chunks<>(iterator, () -> {});
+  static LongFunction<Object[]> offerIterator(Iterator<?> iterator) {
+    return new Chunks(iterator, () -> {});
   }
 
-  static <T> Iterator<T> acceptIterator(IntFunction<List<T>> wire) {
-    return new Elements<>(wire);
+  static Iterator<Object> acceptIterator(LongFunction<Object[]> wire) {
+    return new Elements(wire);
   }
 
-  static <T> IntFunction<List<T>> offerStream(Stream<T> stream) {
-    return new Chunks<>(stream.iterator(), stream::close);
+  static LongFunction<Object[]> offerStream(Stream<?> stream) {
+    return new Chunks(stream.iterator(), stream::close);
   }
 
-  static <T> Stream<T> acceptStream(IntFunction<List<T>> wire) {
-    Spliterator<T> elements =
-        Spliterators.spliteratorUnknownSize(new Elements<>(wire), Spliterator.ORDERED);
+  static Stream<Object> acceptStream(LongFunction<Object[]> wire) {
+    Spliterator<Object> elements =
+        Spliterators.spliteratorUnknownSize(new Elements(wire), Spliterator.ORDERED);
     return StreamSupport.stream(elements, false)
         .onClose(
             () -> {
@@ -62,63 +62,73 @@ final class Adapters {
             });
   }
 
-  /** Gives up to so many elements, and none at the end. */
-  private static final class Chunks<T> implements IntFunction<List<T>> {
-    private final Iterator<T> source;
+  /**
+   * Gives the elements from a position on, and none at the end. Only the start of a chunk may get
+   * across, so its elements are kept until the next position shows which did. Each chunk is twice
+   * as long as that, so no more is read ahead than has been used.
+   */
+  private static final class Chunks implements LongFunction<Object[]> {
+    private final Iterator<?> source;
     private final Runnable closer;
+    private final List<Object> pending = new ArrayList<>();
+
+    /** The position of the first pending element. */
+    private long start;
 
     /** Kept back until the elements before it have been delivered. */
     private @Nullable RuntimeException failure;
 
-    Chunks(Iterator<T> source, Runnable closer) {
+    Chunks(Iterator<?> source, Runnable closer) {
       this.source = source;
       this.closer = closer;
     }
 
     @Override
-    public synchronized List<T> apply(int count) {
-      List<T> chunk = new ArrayList<>();
-      if (count == CLOSE) {
+    public synchronized Object[] apply(long position) {
+      if (position == CLOSE) {
         closer.run();
-        return chunk;
+        return new Object[0];
       }
+      int delivered = Math.clamp(position - start, 0, pending.size());
+      pending.subList(0, delivered).clear();
+      start += delivered;
+      int wanted = Math.clamp(2L * delivered, 1, MAX_CHUNK);
       try {
-        while (failure == null && chunk.size() < Math.min(count, MAX_CHUNK) && source.hasNext())
-          chunk.add(source.next());
+        while (failure == null && pending.size() < wanted && source.hasNext())
+          pending.add(source.next());
       } catch (RuntimeException e) {
         failure = e;
       }
-      if (failure != null && chunk.isEmpty()) throw failure;
-      return chunk;
+      if (failure != null && pending.isEmpty()) throw failure;
+      return pending.toArray();
     }
   }
 
-  /**
-   * Chunks start at one element and double, so at most as many are read ahead as have been used.
-   */
-  private static final class Elements<T> implements Iterator<T> {
-    private final IntFunction<List<T>> wire;
-    private Iterator<T> chunk = Collections.emptyIterator();
-    private int nextCount = 1;
+  private static final class Elements implements Iterator<Object> {
+    private final LongFunction<Object[]> wire;
+    private Object[] chunk = {};
+    private int index;
+    private long received;
     private boolean hasEnded;
 
-    Elements(IntFunction<List<T>> wire) {
+    Elements(LongFunction<Object[]> wire) {
       this.wire = wire;
     }
 
     @Override
     public boolean hasNext() {
-      if (chunk.hasNext() || hasEnded) return !hasEnded;
-      chunk = wire.apply(nextCount).iterator();
-      nextCount = Math.min(2 * nextCount, MAX_CHUNK);
-      hasEnded = !chunk.hasNext();
+      if (index < chunk.length || hasEnded) return !hasEnded;
+      chunk = wire.apply(received);
+      index = 0;
+      received += chunk.length;
+      hasEnded = chunk.length == 0;
       return !hasEnded;
     }
 
     @Override
-    public T next() {
+    public Object next() {
       if (!hasNext()) throw new NoSuchElementException();
-      return chunk.next();
+      return chunk[index++];
     }
   }
 
@@ -137,6 +147,8 @@ final class Adapters {
 
   static InputStream acceptInputStream(IntFunction<byte[]> wire) {
     return new InputStream() {
+      private boolean isClosed;
+
       @Override
       public int read() throws IOException {
         byte[] one = new byte[1];
@@ -156,6 +168,8 @@ final class Adapters {
 
       @Override
       public void close() throws IOException {
+        if (isClosed) return;
+        isClosed = true;
         ask(CLOSE);
       }
 
@@ -184,6 +198,8 @@ final class Adapters {
 
   static OutputStream acceptOutputStream(Consumer<byte @Nullable []> wire) {
     return new OutputStream() {
+      private boolean isClosed;
+
       @Override
       public void write(int value) throws IOException {
         send(new byte[] {(byte) value});
@@ -205,6 +221,8 @@ final class Adapters {
 
       @Override
       public void close() throws IOException {
+        if (isClosed) return;
+        isClosed = true;
         send(null);
       }
 
@@ -230,10 +248,43 @@ final class Adapters {
   }
 
   static System.Logger acceptLogger(BiPredicate<System.Logger.Level, @Nullable String> wire) {
+    return loggerOn("belljar", wire);
+  }
+
+  /**
+   * Returns the source of loggers that write to the wire, each with its name before the message.
+   */
+  static System.LoggerFinder finderOn(BiPredicate<System.Logger.Level, @Nullable String> wire) {
+    Finder.wire = wire;
+    return new Finder();
+  }
+
+  private static final class Finder extends System.LoggerFinder {
+    /** Static, so that the loggers in a snapshot write to the wire of each copy. */
+    @SuppressWarnings("NullAway.Init") // It is set before there is a finder.
+    static volatile BiPredicate<System.Logger.Level, @Nullable String> wire;
+
+    @Override
+    public System.Logger getLogger(String name, Module module) {
+      return loggerOn(
+          name, (level, message) -> send(level, message == null ? null : name + ": " + message));
+    }
+
+    private static boolean send(System.Logger.Level level, @Nullable String message) {
+      try {
+        return wire.test(level, message);
+      } catch (IllegalStateException thisCopyHasNoLogger) {
+        return false;
+      }
+    }
+  }
+
+  private static System.Logger loggerOn(
+      String name, BiPredicate<System.Logger.Level, @Nullable String> wire) {
     return new System.Logger() {
       @Override
       public String getName() {
-        return "belljar";
+        return name;
       }
 
       @Override

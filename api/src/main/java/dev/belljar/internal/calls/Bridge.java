@@ -21,6 +21,7 @@ import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateListener;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -44,6 +45,14 @@ public final class Bridge {
       BiFunction<Thrown, List<Explanation>, RuntimeException> threw,
       Function<Ending, RuntimeException> ended,
       BiFunction<String, @Nullable Throwable, RuntimeException> refused) {}
+
+  /**
+   * What a method is declared to return.
+   *
+   * @param hasHandles whether that leads to objects that stay in the guest. A stream or a future
+   *     counts only for its content.
+   */
+  public record Returned(Class<?> type, boolean hasHandles) {}
 
   /** How a guest's thread finds the bridge of its isolate. */
   private static final class Holder {
@@ -136,12 +145,23 @@ public final class Bridge {
         thread -> GuestHandle.toStatics(this, contract, thread, load(thread, className)));
   }
 
+  public void logTo(System.Logger logger) {
+    callOnce(
+        thread ->
+            AdaptedCopiers.installFinder(new Transfer(thread, this, limits), copiers, logger));
+  }
+
   public Object withLimits(Object handle, CallLimits other) {
     return behind(handle).withLimits(other);
   }
 
   public CallLimits limitsOf(Object handle) {
     return behind(handle).limits();
+  }
+
+  /** Null for a method that the handle runs without the guest. */
+  public @Nullable Returned resultOf(Object handle, Method method) {
+    return behind(handle).contract().resultOf(method);
   }
 
   public void release(Object handle) {
@@ -197,11 +217,8 @@ public final class Bridge {
     try {
       return enter(limit, operation.habit(), body);
     } catch (Escaped escaped) {
-      throw ThrowableCopier.asDeclared(
-          operation.method(),
-          escaped.jdkClass,
-          escaped.thrown.message(),
-          failures.threw().apply(escaped.thrown, escaped.explanations));
+      throw escaped.asOfJdk.asDeclaredBy(
+          operation.method(), failures.threw().apply(escaped.thrown, escaped.explanations));
     }
   }
 
@@ -226,8 +243,8 @@ public final class Bridge {
       } catch (GuestException e) {
         Handle error = thread.handle(thread.takeException());
         List<Explanation> explanations = Explanations.explain(thread, error);
-        throw new Escaped(
-            Throwables.copy(thread, error, true), ThrowableCopier.jdkClassOf(error), explanations);
+        Thrown thrown = Throwables.copy(thread, error, true);
+        throw new Escaped(thrown, JdkException.of(thread, error, thrown.message()), explanations);
       }
     } catch (Escaped | Refusal | IsolateEndedError expected) {
       throw expected;
@@ -343,12 +360,12 @@ public final class Bridge {
     private static final long serialVersionUID = 1;
 
     final transient Thrown thrown;
-    final String jdkClass;
+    final transient JdkException asOfJdk;
     final transient List<Explanation> explanations;
 
-    Escaped(Thrown thrown, String jdkClass, List<Explanation> explanations) {
+    Escaped(Thrown thrown, JdkException asOfJdk, List<Explanation> explanations) {
       super(null, null, false, false);
-      this.jdkClass = jdkClass;
+      this.asOfJdk = asOfJdk;
       this.thrown = thrown;
       this.explanations = explanations;
     }

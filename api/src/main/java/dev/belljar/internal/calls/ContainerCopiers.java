@@ -163,8 +163,13 @@ final class ContainerCopiers {
       List<@Nullable Object> copies =
           Arrays.asList(fill(transfer, new Object[elements.length()], element, elements));
       if (!Set.class.isAssignableFrom(type)) return new ArrayList<>(copies);
-      return Refusal.unlessRejected(
-          type, () -> isSorted() ? new TreeSet<>(copies) : new LinkedHashSet<>(copies));
+      Set<@Nullable Object> set = isSorted() ? new TreeSet<>() : new LinkedHashSet<>();
+      for (Object copy : copies) {
+        // Elements whose hashes collide take long to add, and a kill must not wait for them all.
+        transfer.thread.poll();
+        Refusal.unlessRejected(type, () -> set.add(copy));
+      }
+      return set;
     }
   }
 

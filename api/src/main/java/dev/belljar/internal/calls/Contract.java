@@ -29,12 +29,17 @@ final class Contract implements Copier {
     String name() {
       return method.getName();
     }
+
+    Stream<Copier> copiers() {
+      return Stream.concat(parameters.stream(), Stream.of(result)).flatMap(Slot::copiers);
+    }
   }
 
   private record Operations(List<Operation> all, Map<Method, Operation> byMethod) {}
 
   private final Declared declared;
   private final Copiers copiers;
+  private @Nullable List<Copier> parts;
   private @Nullable Operations operations;
 
   Contract(Declared declared, Copiers copiers) {
@@ -79,40 +84,65 @@ final class Contract implements Copier {
   /** Default methods are left out, as an interface is of use without them. */
   @Override
   public List<Copier> parts() {
-    return all().stream()
-        .filter(each -> !each.method().isDefault())
-        .flatMap(each -> Stream.concat(each.parameters().stream(), Stream.of(each.result())))
-        .flatMap(Slot::copiers)
+    List<Copier> known = parts;
+    if (known != null) return known;
+    List<Copier> found = new ArrayList<>();
+    for (Method method : methods()) {
+      try {
+        if (!method.isDefault()) describe(0, method).copiers().forEach(found::add);
+      } catch (Refusal refusal) {
+        throw new Refusal(declared + "." + method.getName() + ": " + refusal.getMessage());
+      }
+    }
+    return parts = List.copyOf(found);
+  }
+
+  /** Null for a method that runs on the caller's side. */
+  Bridge.@Nullable Returned resultOf(Method method) {
+    Operation operation = find(method);
+    if (operation == null) return null;
+    Declared type = declared.resolve(method.getGenericReturnType());
+    boolean hasEnd = operation.result().copiers().anyMatch(AdaptedCopiers::hasEnd);
+    Stream<Copier> content =
+        hasEnd ? type.arguments().stream().map(copiers::copier) : operation.result().copiers();
+    return new Bridge.Returned(
+        type.raw(),
+        content.flatMap(each -> Copiers.check(each).stream()).anyMatch(Contract::isHandle));
+  }
+
+  /** Sorted, so that threads that race to number them agree. */
+  private List<Method> methods() {
+    return Arrays.stream(type().getMethods())
+        .filter(each -> !Modifier.isStatic(each.getModifiers()) && !isOfObject(each))
+        .sorted(Comparator.comparing(Method::toString))
         .toList();
   }
 
   private Operations operations() {
     Operations known = operations;
     if (known != null) return known;
+    Copiers.check(this);
     List<Operation> all = new ArrayList<>();
     Map<Method, Operation> byMethod = new HashMap<>();
-    // Sorted, so that threads that race to get here agree on the indices.
-    for (Method method :
-        Arrays.stream(type().getMethods())
-            .sorted(Comparator.comparing(Method::toString))
-            .toList()) {
-      if (Modifier.isStatic(method.getModifiers()) || isOfObject(method)) continue;
-      try {
-        Operation operation = describe(all.size(), method);
-        all.add(operation);
-        byMethod.put(method, operation);
-      } catch (Refusal refusal) {
-        if (!method.isDefault())
-          throw new Refusal(declared + "." + method.getName() + ": " + refusal.getMessage());
-      }
+    for (Method method : methods()) {
+      if (method.isDefault() && !canCross(method)) continue;
+      Operation operation = describe(all.size(), method);
+      all.add(operation);
+      byMethod.put(method, operation);
     }
     return operations = new Operations(List.copyOf(all), byMethod);
   }
 
+  private boolean canCross(Method method) {
+    try {
+      describe(0, method).copiers().forEach(Copiers::check);
+      return true;
+    } catch (Refusal refusal) {
+      return false;
+    }
+  }
+
   private Operation describe(int index, Method method) {
-    // Such as Function.andThen, which the caller's side can do without the other.
-    if (method.isDefault() && declared.resolve(method.getGenericReturnType()).isOpen())
-      throw new Refusal("its result has an open type");
     List<Slot> parameters =
         Arrays.stream(method.getGenericParameterTypes())
             .map(type -> copiers.slot(declared.resolve(type)))

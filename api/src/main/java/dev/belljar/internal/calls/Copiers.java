@@ -42,13 +42,16 @@ public final class Copiers {
   }
 
   /**
-   * @throws Refusal if some type that the copier leads to cannot cross
+   * Returns the copier and all that it leads to.
+   *
+   * @throws Refusal if one of their types cannot cross
    */
-  static void check(Copier root) {
+  static Set<Copier> check(Copier root) {
     Set<Copier> seen = new HashSet<>(List.of(root));
     for (Deque<Copier> pending = new ArrayDeque<>(seen);
         !pending.isEmpty() && seen.size() < MAX_CHECKED; )
       for (Copier part : pending.remove().parts()) if (seen.add(part)) pending.add(part);
+    return seen;
   }
 
   // Records and interfaces look at their members on first use, since those may lead back to them.
@@ -59,6 +62,7 @@ public final class Copiers {
     if (simple != null) return simple;
     if (raw == Object.class) return new PlainValues(this);
     if (raw == Throwable.class) return new ThrowableCopier();
+    if (raw == ChunkCopier.Chunk.class) return new ChunkCopier(copier(type.argument(0)));
     if (raw.isArray()) return new ContainerCopiers.OfArray(raw, slot(type.argument(0)));
     if (raw == List.class
         || raw == Set.class

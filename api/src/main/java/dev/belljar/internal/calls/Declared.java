@@ -29,10 +29,6 @@ record Declared(Class<?> raw, List<Declared> arguments) {
     return new Declared(type, type.isArray() ? List.of(of(type.componentType())) : List.of());
   }
 
-  boolean isOpen() {
-    return raw == Unknown.class || arguments.stream().anyMatch(Declared::isOpen);
-  }
-
   Declared argument(int index) {
     return index < arguments.size() ? arguments.get(index) : UNKNOWN;
   }

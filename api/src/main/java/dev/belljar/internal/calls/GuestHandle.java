@@ -76,6 +76,10 @@ final class GuestHandle implements InvocationHandler {
     return limits;
   }
 
+  Contract contract() {
+    return contract;
+  }
+
   Object withLimits(CallLimits other) {
     return new GuestHandle(bridge, contract, type, root, isStatic, other).proxy();
   }

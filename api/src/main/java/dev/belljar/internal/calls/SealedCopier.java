@@ -29,12 +29,12 @@ record SealedCopier(Declared declared, Copiers copiers) implements Copier {
     throw notPermitted(value.type().binaryName());
   }
 
-  /** A subtype's variables take the values of those that it passes on to the interface. */
   @Override
   public List<Copier> parts() {
     return Arrays.stream(type().getPermittedSubclasses()).map(this::copierOf).toList();
   }
 
+  /** A subtype's variables take the values of those that it passes on to the interface. */
   private Copier copierOf(Class<?> permitted) {
     List<Declared> arguments = new ArrayList<>();
     for (var variable : permitted.getTypeParameters()) {

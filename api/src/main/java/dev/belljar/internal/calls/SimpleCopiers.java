@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -42,11 +43,27 @@ final class SimpleCopiers {
   /** Longer than any of the values that cross as text, whose parsers can be slow on long input. */
   private static final int MAX_TEXT = 200;
 
+  static final List<Class<?>> TIMES =
+      List.of(
+          Duration.class,
+          Instant.class,
+          LocalDate.class,
+          LocalDateTime.class,
+          LocalTime.class,
+          MonthDay.class,
+          OffsetDateTime.class,
+          OffsetTime.class,
+          Period.class,
+          Year.class,
+          YearMonth.class,
+          ZonedDateTime.class);
+
   private SimpleCopiers() {}
 
   static @Nullable Copier find(Class<?> type) {
     Class<?> primitive = MethodType.methodType(type).unwrap().returnType();
-    if (primitive != type && type != Void.class)
+    if (type == Void.class) return new OfVoid();
+    if (primitive != type)
       return new OfBox(
           type,
           Kind.of(primitive.descriptorString().charAt(0)),
@@ -62,22 +79,7 @@ final class SimpleCopiers {
     if (type == URI.class) return new AsText(type, "create", STRING);
     if (type == UUID.class) return new AsText(type, "fromString", STRING);
     if (type == ZoneId.class || type == ZoneOffset.class) return new AsText(type, "of", STRING);
-    boolean parses =
-        List.of(
-                Duration.class,
-                Instant.class,
-                LocalDate.class,
-                LocalDateTime.class,
-                LocalTime.class,
-                MonthDay.class,
-                OffsetDateTime.class,
-                OffsetTime.class,
-                Period.class,
-                Year.class,
-                YearMonth.class,
-                ZonedDateTime.class)
-            .contains(type);
-    return parses ? new AsText(type, "parse", FROM_CHARS) : null;
+    return TIMES.contains(type) ? new AsText(type, "parse", FROM_CHARS) : null;
   }
 
   private static String internalName(Class<?> type) {
@@ -100,6 +102,24 @@ final class SimpleCopiers {
     @Override
     public Object toHost(Transfer transfer, Handle value) {
       return Objects.requireNonNull(Slot.box(kind, value.getLong("value")));
+    }
+  }
+
+  /** The only value is null, which needs no copier. Anything else was made by a trick. */
+  private record OfVoid() implements Copier {
+    @Override
+    public Class<?> type() {
+      return Void.class;
+    }
+
+    @Override
+    public int toGuest(Transfer transfer, Object value) {
+      throw new Refusal("A Void must be null");
+    }
+
+    @Override
+    public Object toHost(Transfer transfer, Handle value) {
+      throw new Refusal("A Void must be null");
     }
   }
 
@@ -170,7 +190,7 @@ final class SimpleCopiers {
     }
   }
 
-  /** Copies the bytes that remain, and leaves the original's position alone. */
+  /** Copies the bytes that remain and their order, and leaves the original's position alone. */
   private record OfByteBuffer() implements Copier {
     private static final String BUFFER = "Ljava/nio/ByteBuffer;";
 
@@ -186,8 +206,14 @@ final class SimpleCopiers {
       byte[] bytes = new byte[buffer.remaining()];
       buffer.get(buffer.position(), bytes);
       Handle array = transfer.thread.handle(Allocation.bytes(transfer.thread, bytes));
-      return (int)
-          Calls.jdkStatic(transfer.thread, "java/nio/ByteBuffer", "wrap", "([B)" + BUFFER, array);
+      Handle copy =
+          transfer.thread.handle(
+              (int)
+                  Calls.jdkStatic(
+                      transfer.thread, "java/nio/ByteBuffer", "wrap", "([B)" + BUFFER, array));
+      copy.put("bigEndian", buffer.order() == ByteOrder.BIG_ENDIAN);
+      copy.put("nativeByteOrder", buffer.order() == ByteOrder.nativeOrder());
+      return copy.ref();
     }
 
     @Override
@@ -196,7 +222,8 @@ final class SimpleCopiers {
       transfer.charge(length);
       Handle array = transfer.thread.handle(Allocation.array(transfer.thread, Kind.BYTE, length));
       value.call("get", "(I[B)" + BUFFER, (int) value.call("position", "()I"), array);
-      return ByteBuffer.wrap(array.bytes());
+      return ByteBuffer.wrap(array.bytes())
+          .order(value.getBoolean("bigEndian") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
     }
   }
 

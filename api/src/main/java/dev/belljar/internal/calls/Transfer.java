@@ -14,7 +14,7 @@ final class Transfer {
 
   final GuestThread thread;
   final Bridge bridge;
-  private final CallLimits limits;
+  final CallLimits limits;
   private long size;
   private int depth;
 
@@ -84,6 +84,11 @@ final class Transfer {
           "The values of a call take more than the limit of "
               + limits.valueSize()
               + " bytes (Limits.valueSize)");
+  }
+
+  /** The bytes that have been charged so far. */
+  long size() {
+    return size;
   }
 
   String text(Handle string) {

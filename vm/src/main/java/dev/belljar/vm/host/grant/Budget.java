@@ -7,8 +7,16 @@ import java.util.List;
 public final class Budget {
   /** What is written to. */
   public enum Kind {
-    OUTPUT,
-    FILES
+    OUTPUT("Limits.output", "Limits.callOutput"),
+    FILES("Limits.bytesWritten", "Limits.callBytesWritten");
+
+    private final String setting;
+    private final String settingOfCall;
+
+    Kind(String setting, String settingOfCall) {
+      this.setting = setting;
+      this.settingOfCall = settingOfCall;
+    }
   }
 
   /** The isolate, as far as its budgets are concerned. */
@@ -57,12 +65,13 @@ public final class Budget {
     List<Quota> ofCalls = owner.quotasOfCalls(kind);
     Quota tightest = tightest(ofCalls);
     if (tightest.isUnlimited()) return;
-    if (wanted > tightest.left()) throw tightest.exceeded();
+    if (wanted > tightest.left()) throw exceeded();
     use(wanted, ofCalls);
   }
 
   public synchronized PosixException exceeded() {
-    return tightest(owner.quotasOfCalls(kind)).exceeded();
+    Quota tightest = tightest(owner.quotasOfCalls(kind));
+    return tightest.exceeded(tightest == own ? kind.setting : kind.settingOfCall);
   }
 
   private Quota tightest(List<Quota> ofCalls) {

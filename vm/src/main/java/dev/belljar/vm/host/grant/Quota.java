@@ -37,8 +37,8 @@ public final class Quota {
     used += bytes;
   }
 
-  PosixException exceeded() {
+  PosixException exceeded(String setting) {
     return PosixException.refused(
-        Errno.EDQUOT, "the " + holder + "'s limit is " + limit + " bytes");
+        Errno.EDQUOT, "the " + holder + "'s limit is " + limit + " bytes (" + setting + ")");
   }
 }

@@ -28,7 +28,7 @@ public final class DescriptorTable {
   private boolean closed;
 
   public DescriptorTable(int limit, List<Descriptor> standardStreams) {
-    tally = new Tally("open files", limit, Errno.EMFILE);
+    tally = new Tally("open files (Limits.openFiles or --max-open-files)", limit, Errno.EMFILE);
     slots.addAll(standardStreams);
   }
 
