@@ -18,8 +18,10 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,6 +65,8 @@ class WatchTest {
 
   @Test
   void aFolderIsSwappedWholeOnceItsFilesAreComplete() throws Exception {
+    Files.setPosixFilePermissions(
+        Files.createDirectory(versions.before().resolve("locked")), Set.of());
     start("-cp", versions.before(), "Subject");
     Map<String, byte[]> classes = Versions.classesIn(versions.after());
     byte[] words = classes.put("Words", Arrays.copyOf(classes.get("Words"), 50));
@@ -118,6 +122,47 @@ class WatchTest {
     copyClasses(module.after().resolve("shop"), module.before().resolve("shop"));
     assertStatus("swapped shop.Subject, shop.Words in ");
     assertEquals("2 fresh added unused", ask());
+
+    Path extra = Files.writeString(folder.resolve("Extra.java"), "package more; class Extra {}");
+    Jdk.compile(module.before(), List.of(extra));
+    assertStatus("a restart is needed: more: the package is new to its module");
+  }
+
+  @Test
+  @Tag("long")
+  void aModuleThatFailsToStartIsStillWatched() throws Exception {
+    Path descriptor = Files.writeString(folder.resolve("module-info.java"), "module shop {}");
+    Path module =
+        Versions.compile(folder.resolve("module"), " package shop;\n" + PROGRAM, descriptor)
+            .before();
+    start("--watch=restart", "-p", module, "-m", "shop/shop.Subject");
+    byte[] main = Files.readAllBytes(module.resolve("shop/Subject.class"));
+    Files.delete(module.resolve("shop/Subject.class"));
+    assertStatus("restarting: shop.Subject: its file has been deleted");
+    assertTrue(nextOwnLine().contains("the next change starts it again"));
+    Files.write(module.resolve("shop/Subject.class"), main);
+    assertStatus("restarting: the code has changed");
+    assertEquals("1 old", ask());
+  }
+
+  @Test
+  void aFrameThatIsOlderThanTheLastSwapIsNamed() throws Exception {
+    String program =
+        """
+         public class Subject {
+           public static void main(String[] arguments) throws Exception { loop(); }
+           static void loop() throws Exception { while (System.in.read() >= 0) System.out.println("1 old"); }
+        -  static int other() { return 1; }
+        +  static int other() { return 2; }
+         }
+        """;
+    Versions first = Versions.compile(folder.resolve("first"), program);
+    start("-cp", first.before(), "Subject");
+    copyClasses(first.after(), first.before());
+    assertTrue(status.readLine().matches("belljar: swapped Subject in \\d+ ms"));
+    Versions second = Versions.compile(folder.resolve("second"), program.replace("old", "new"));
+    copyClasses(second.after(), first.before());
+    assertTrue(status.readLine().endsWith("Subject: a thread is still in the old loop"));
   }
 
   @Test

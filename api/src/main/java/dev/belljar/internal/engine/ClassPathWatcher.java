@@ -4,6 +4,7 @@ import dev.belljar.internal.files.ClassFiles;
 import dev.belljar.internal.files.CodeVersions;
 import dev.belljar.internal.files.Stamps;
 import dev.belljar.internal.files.Watcher;
+import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.LinkageFailure;
 import dev.belljar.vm.classfile.format.ClassFileParser;
 import dev.belljar.vm.embedding.Callers;
@@ -73,6 +74,8 @@ public final class ClassPathWatcher
 
   private final Set<Path> classPath = new LinkedHashSet<>();
   private final List<Path> sourceFolders;
+  private final List<Path> modulePath;
+  private final Stamps modulesAtStart;
   private final Listener listener;
   private final Watcher<Change> watcher;
 
@@ -98,7 +101,10 @@ public final class ClassPathWatcher
    *
    * @param sourceFile null unless the guest compiles its program
    */
-  ClassPathWatcher(List<Path> entries, @Nullable Path sourceFile, Listener listener) {
+  ClassPathWatcher(
+      List<Path> entries, List<Path> modulePath, @Nullable Path sourceFile, Listener listener) {
+    this.modulePath = modulePath;
+    modulesAtStart = lookAtModules();
     this.listener = listener;
     sourceFolders = sourceFile == null ? List.of() : List.of(sourceFile.resolveSibling("."));
     for (Path entry : entries) {
@@ -145,6 +151,7 @@ public final class ClassPathWatcher
       CodeSources.of(guest).uses().forEach((url, use) -> discover(guest, url, use));
     Map<Path, Stamps.Stamp> all = new HashMap<>(lookAt(applied.keySet()).files());
     all.putAll(lookAtSources().files());
+    all.putAll(lookAtModules().files());
     return new Stamps(all);
   }
 
@@ -154,6 +161,12 @@ public final class ClassPathWatcher
 
   private Stamps lookAtSources() {
     return Stamps.ofTrees(sourceFolders, file -> file.toString().endsWith(".java"));
+  }
+
+  private Stamps lookAtModules() {
+    return Stamps.ofTrees(
+        modulePath,
+        file -> file.toString().endsWith(".jar") || CodeVersions.isWatched(file.toString()));
   }
 
   /** A source that the guest has no grant to read is not watched. */
@@ -241,12 +254,25 @@ public final class ClassPathWatcher
       if (classFiles.get(name) instanceof byte[] bytes && Declarations.isAnnotated(bytes))
         change.annotated.add(name.replace('/', '.'));
     }
+    if (!classPath.contains(entry)
+        && modulesAtStart.files().keySet().stream().anyMatch(entry::startsWith)) {
+      Set<String> packages = packagesOf(now);
+      packages.removeAll(packagesOf(before));
+      for (String name : packages)
+        change.unfinished.add(name.replace('/', '.') + ": the package is new to its module");
+    }
     // A guest that writes such a file there as it starts would be restarted without end.
     if (isSameFile(entry, Objects.requireNonNull(isolate).host().workingDirectory()))
       return classFiles;
     for (String name : CodeVersions.differing(before.resources(), now.resources()))
       change.unfinished.add(name + ": it has changed, and is no class that can be swapped");
     return classFiles;
+  }
+
+  private static Set<String> packagesOf(CodeVersions versions) {
+    return versions.classes().keySet().stream()
+        .map(VmClass::packageOf)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** A loader that names no source for its classes may have read them from the class path. */
@@ -280,15 +306,23 @@ public final class ClassPathWatcher
     Isolate guest = Objects.requireNonNull(isolate);
     boolean hasClasses = !change.batches.isEmpty() || !change.unfinished.isEmpty();
     boolean hasSources = !change.sources.equals(appliedSources);
-    if (!hasClasses && !hasSources) return;
+    // A guest that fails early has not shown which modules it uses.
+    if (guest.hasEnded() && !lookAtModules().equals(modulesAtStart)) {
+      giveUp();
+      return;
+    }
     try {
       if (hasClasses) report(swapClasses(guest, change), change);
       appliedSources = change.sources;
       if (hasSources) report(Swaps.recompile(guest, allowance), change);
     } catch (IsolateEndedError ended) {
-      close();
-      listener.tooLate();
+      giveUp();
     }
+  }
+
+  private void giveUp() {
+    close();
+    listener.tooLate();
   }
 
   private SwapResult swapClasses(Isolate guest, Change change) {

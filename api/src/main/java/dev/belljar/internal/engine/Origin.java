@@ -25,6 +25,7 @@ import dev.belljar.vm.snapshot.Snapshot;
 import dev.belljar.vm.snapshot.SnapshotException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -158,11 +159,15 @@ public final class Origin {
     Guest guest;
     try {
       setup.words().announce(setup.streams(), belongings::add);
+      IsolateOptions options = setup.options().build();
       ClassPathWatcher watcher =
           setup.watch() == null
               ? null
               : new ClassPathWatcher(
-                  setup.classPath(), sourceFileOf(setup, program), setup.watch());
+                  setup.classPath(),
+                  modulePathOf(setup, options),
+                  sourceFileOf(setup, program),
+                  setup.watch());
       if (watcher != null) belongings.add(watcher::close);
       InetSocketAddress debugAddress = null;
       if (jdwp != null) {
@@ -171,7 +176,6 @@ public final class Origin {
         debugAddress = debugger.port().address();
         main = DebugAgent.before(main, debugger);
       }
-      IsolateOptions options = setup.options().build();
       Recorder recorder = setup.recorded() ? new Recorder() : null;
       Isolate isolate =
           restoreOrBoot(
@@ -218,6 +222,15 @@ public final class Origin {
   private static IllegalArgumentException cannotDebugSnapshot() {
     return new IllegalArgumentException(
         "A snapshot and its copies cannot be debugged: start the isolate from the engine");
+  }
+
+  private static List<Path> modulePathOf(Setup setup, IsolateOptions options) {
+    String entries = options.properties().get("jdk.module.path");
+    return entries == null
+        ? List.of()
+        : Arrays.stream(entries.split(":"))
+            .map(setup.access().workingDirectory()::resolve)
+            .toList();
   }
 
   private static @Nullable Path sourceFileOf(Setup setup, Program program) {

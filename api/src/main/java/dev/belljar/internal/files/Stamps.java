@@ -3,9 +3,11 @@ package dev.belljar.internal.files;
 import dev.belljar.vm.host.file.FileStatus;
 import dev.belljar.vm.posix.PosixException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The state of some files at one time. A later change to any of them makes the stamps differ. */
 public record Stamps(Map<Path, Stamp> files) {
@@ -64,21 +65,42 @@ public record Stamps(Map<Path, Stamp> files) {
 
   /**
    * Stamps each root by its real path, and the wanted files below it. Links below a root are not
-   * followed, and a root that is absent or in flux is left out.
+   * followed, and what is absent or unreadable is left out.
    */
   public static Stamps ofTrees(Collection<Path> roots, Predicate<Path> wanted) {
     Map<Path, Stamp> stamps = new HashMap<>();
     for (Path root : roots) {
-      try (Stream<Path> tree = Files.walk(root.toRealPath())) {
-        List<Path> files = tree.toList();
-        for (Path file : files)
-          if (file.equals(files.getFirst()) || wanted.test(file))
-            stamps.put(file, Stamp.of(file, /* followsLinks= */ false));
-      } catch (IOException | UncheckedIOException absentOrInFlux) {
+      try {
+        stampTree(root.toRealPath(), wanted, stamps);
+      } catch (IOException absentOrInFlux) {
         // The next look differs from this one.
       }
     }
     return new Stamps(stamps);
+  }
+
+  private static void stampTree(Path root, Predicate<Path> wanted, Map<Path, Stamp> stamps)
+      throws IOException {
+    Files.walkFileTree(
+        root,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            return visitFile(folder, attributes);
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (file.equals(root) || wanted.test(file))
+              stamps.put(file, Stamp.of(file, /* followsLinks= */ false));
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
+            return FileVisitResult.CONTINUE;
+          }
+        });
   }
 
   public static Stamps ofTree(Path root) {

@@ -130,7 +130,10 @@ record ClassNames(Map<String, String> live) {
       StringBuilder code = new StringBuilder();
       for (MethodInfo method : file.methods()) code.append(CodeText.of(file, method));
       items.add(
-          new Pairing.Item(file.name(), CodeText.unnumbered(group.toString()), code.toString()));
+          new Pairing.Item(
+              file.name(),
+              CodeText.unnumbered(group.toString()),
+              CodeText.unnumbered(code.toString())));
     }
     return items;
   }

@@ -3,17 +3,21 @@ package dev.belljar.vm.swap;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.belljar.vm.bytecode.Decoder;
+import dev.belljar.vm.bytecode.Handler;
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.bytecode.MethodBody;
 import dev.belljar.vm.bytecode.Signature;
+import dev.belljar.vm.bytecode.Switch;
 import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.classfile.MethodInfo;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Spells out code and constants, so that those of two class files can be compared. */
@@ -93,31 +97,55 @@ public final class CodeText {
 
   /** Whether a text has the class as a constant, as the owner of a member, or in a descriptor. */
   static boolean names(String text, VmClass type) {
-    String name = unnumbered(type.name());
+    String name = type.name();
     return Stream.of("L" + name + ";", ":" + name + ".", ":" + name + " ").anyMatch(text::contains);
   }
 
-  /** The same wherever in its method the range lies. */
+  /** The same wherever in its method the range lies, and however many arguments that has. */
   static String of(ClassFile file, MethodBody body, int start, int end) {
     StringBuilder code = new StringBuilder();
-    for (int pc = start; pc < end; pc++) {
-      int opcode = body.opcode(pc);
-      boolean usesPool =
-          opcode == LDC
-              || (opcode >= GETSTATIC && opcode <= NEW)
-              || opcode == ANEWARRAY
-              || opcode == CHECKCAST
-              || opcode == INSTANCEOF;
-      code.append(
-              usesPool
-                  ? opcode + ofConstant(file, body.poolIndex(pc))
-                  : body.instruction(pc)
-                      - (Instruction.isBranch(opcode) ? Instruction.of(0, start) : 0))
-          .append(' ');
-      if (opcode == INVOKEDYNAMIC)
-        for (int argument : argumentsOf(file, body.poolIndex(pc)))
-          code.append(ofConstant(file, argument));
+    for (int pc = start; pc < end; pc++)
+      code.append(body.opcode(pc)).append('/').append(operandAt(file, body, pc)).append(' ');
+    for (Handler each : body.handlers()) {
+      if (each.start() < start || each.start() >= end) continue;
+      code.append(List.of(each.start() - start, each.end() - start, each.target() - start));
+      if (each.catchTypeIndex() != 0)
+        code.append(ofConstant(file, each.catchTypeIndex())).append(' ');
     }
-    return unnumbered(code.toString());
+    return code.toString();
+  }
+
+  private static String operandAt(ClassFile file, MethodBody body, int pc) {
+    int opcode = body.opcode(pc);
+    int instruction = body.instruction(pc);
+    if (opcode == INVOKEDYNAMIC)
+      return Stream.concat(
+              Stream.of(body.poolIndex(pc)), argumentsOf(file, body.poolIndex(pc)).stream())
+          .map(index -> ofConstant(file, index))
+          .collect(Collectors.joining(" "));
+    if (opcode == LDC
+        || (opcode >= GETSTATIC && opcode <= NEW)
+        || opcode == ANEWARRAY
+        || opcode == MULTIANEWARRAY
+        || opcode == CHECKCAST
+        || opcode == INSTANCEOF)
+      return Instruction.dimensions(instruction) + "/" + ofConstant(file, body.poolIndex(pc));
+    if (Instruction.isSwitch(opcode)) {
+      Switch cases = body.switchAt(pc);
+      return Arrays.toString(cases.keys())
+          + Arrays.stream(cases.targets()).mapToObj(target -> target - pc).toList()
+          + (cases.defaultTarget() - pc);
+    }
+    int local = variableAt(body, pc) - body.signature().slots();
+    if (local >= 0) return "local" + local + "/" + Instruction.increment(instruction);
+    return String.valueOf(
+        Instruction.operand(instruction) - (Instruction.isBranch(opcode) ? pc : 0));
+  }
+
+  /** The local variable that an instruction uses, or -1. */
+  static int variableAt(MethodBody body, int pc) {
+    int opcode = body.opcode(pc);
+    boolean usesOne = Instruction.isLoad(opcode) || Instruction.isStore(opcode) || opcode == IINC;
+    return usesOne ? Instruction.index(body.instruction(pc)) : -1;
   }
 }

@@ -7,7 +7,9 @@ import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.FieldModel;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.attribute.MethodParametersAttribute;
 import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.Utf8Entry;
 import java.lang.reflect.AccessFlag;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,8 +81,17 @@ public final class Declarations {
 
   private static String textOf(AttributedElement element, String head) {
     return head
+        + element.findAttribute(Attributes.annotationDefault()).map(each -> each.defaultValue())
+        + element.findAttribute(Attributes.methodParameters()).map(Declarations::namesIn)
         + element.findAttribute(Attributes.signature()).map(each -> each.signature().stringValue())
         + annotationsOf(element);
+  }
+
+  /** A framework may bind parameters by their names. */
+  private static List<String> namesIn(MethodParametersAttribute attribute) {
+    return attribute.parameters().stream()
+        .map(each -> each.name().map(Utf8Entry::stringValue).orElse(""))
+        .toList();
   }
 
   private static String annotationsOf(AttributedElement element) {

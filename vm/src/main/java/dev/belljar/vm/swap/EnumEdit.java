@@ -25,7 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +43,10 @@ final class EnumEdit {
   private static final int AFTER_ARGUMENTS = 2;
 
   private static final String COLLECTIONS = "java/util/(EnumMap|RegularEnumSet|JumboEnumSet)";
+
+  /** These sets may have constants that the source does not name. */
+  private static final Pattern SET_OF_UNNAMED =
+      Pattern.compile("java/util/EnumSet\\.(allOf|complementOf|range)");
 
   final VmClass type;
   private final GuestThread thread;
@@ -86,16 +90,19 @@ final class EnumEdit {
             new Creation(
                 file.pool().className(body.poolIndex(each.start())),
                 CodeText.of(
-                    file, body, each.start() + BEFORE_ARGUMENTS, each.end() - AFTER_ARGUMENTS)));
+                        file, body, each.start() + BEFORE_ARGUMENTS, each.end() - AFTER_ARGUMENTS)
+                    + each.helpers()));
       }
     }
     return creations;
   }
 
+  private static List<Statement> inConstructors(ClassFile file) {
+    return Statements.ofConstructors(file).stream().flatMap(each -> each.all.stream()).toList();
+  }
+
   private static List<String> constructorsOf(ClassFile file) {
-    return Statements.ofConstructors(file).stream()
-        .map(each -> CodeText.of(file, each.method))
-        .toList();
+    return inConstructors(file).stream().map(Statement::textWithHelpers).toList();
   }
 
   /** The statics that the initialiser computes from the constants, or fills with them. */
@@ -104,11 +111,8 @@ final class EnumEdit {
     List<Statement> statements = Statements.ofInitializer(file);
     for (int count = -1; count != names.size(); ) {
       count = names.size();
-      for (Statement each : statements) {
-        if (!isDerived(each, names, file)) continue;
-        names.addAll(each.writes());
-        if (each.writes().isEmpty()) names.addAll(each.reads());
-      }
+      for (Statement each : statements)
+        if (isDerived(each, names, file)) names.addAll(each.targets());
       names.removeAll(Enums.constantsOf(file));
     }
     return names;
@@ -124,7 +128,7 @@ final class EnumEdit {
                     (field.accessFlags() & ACC_FINAL) == 0
                         && statement.writes().contains(field.name()));
     return statement.calls().contains("values")
-        || statement.text().contains("java/util/EnumSet.allOf")
+        || SET_OF_UNNAMED.matcher(statement.textWithHelpers()).find()
         || statement.uses(statics)
         || (statement.uses(remade) && !assignsVariable);
   }
@@ -222,8 +226,10 @@ final class EnumEdit {
   void complete() {
     if (!hasWork()) return;
     List<FieldValue> state = new ArrayList<>();
+    Set<String> renewed = renewedFields();
     for (VmField constant : Enums.constantFields(type))
-      if (remade.contains(constant.name())) saveState(Enums.valueOf(thread, constant), state);
+      if (remade.contains(constant.name()))
+        saveState(Enums.valueOf(thread, constant), renewed, state);
 
     VmMethod copy = Redefinition.copyOf(thread, type, "<clinit>", "()V");
     MethodBody body = Enums.withInterimOrdinals(thread, copy.body(), copy.source());
@@ -242,29 +248,33 @@ final class EnumEdit {
     }
   }
 
-  /** A field that both versions initialise alike, and without arguments, keeps what it has. */
-  private void saveState(Handle constant, List<FieldValue> state) {
-    for (VmClass each = constant.type(); each != null; each = each.superclass()) {
-      for (VmField field : each.fields()) {
-        if (field.isStatic() || each.isOfImage()) continue;
-        List<Statement> older = assignments(before, field);
-        List<Statement> newer = assignments(after, field);
-        if (each != type
-            || (newer.stream().noneMatch(Statement::usesArguments)
-                && textsOf(older).equals(textsOf(newer))))
-          state.add(FieldValue.of(thread, constant, field, field));
-      }
+  /**
+   * The fields whose initialisers have been edited, or may depend on an argument: directly, through
+   * another such field, or through a method. The rest hold the program's state.
+   */
+  private Set<String> renewedFields() {
+    List<Statement> statements = new ArrayList<>(inConstructors(before));
+    statements.addAll(inConstructors(after));
+    Set<String> unedited = new HashSet<>(constructorsOf(before));
+    unedited.retainAll(constructorsOf(after));
+    Set<String> names = new HashSet<>();
+    for (int count = -1; count != names.size(); ) {
+      count = names.size();
+      for (Statement each : statements)
+        if (each.usesArguments()
+            || each.uses(names)
+            || !each.calls().isEmpty()
+            || !unedited.contains(each.textWithHelpers())) names.addAll(each.targets());
     }
+    return names;
   }
 
-  private static List<Statement> assignments(ClassFile file, VmField field) {
-    return Statements.ofConstructors(file).stream()
-        .flatMap(each -> each.all.stream())
-        .filter(each -> each.writes().contains(field.name()))
-        .toList();
-  }
-
-  private static Set<String> textsOf(List<Statement> statements) {
-    return statements.stream().map(Statement::text).collect(Collectors.toSet());
+  private void saveState(Handle constant, Set<String> renewed, List<FieldValue> state) {
+    for (VmClass each = constant.type(); each != null; each = each.superclass())
+      for (VmField field : each.fields())
+        if (!field.isStatic()
+            && !each.isOfImage()
+            && (each != type || !renewed.contains(field.name())))
+          state.add(FieldValue.of(thread, constant, field, field));
   }
 }

@@ -64,7 +64,8 @@ final class LambdaNames {
                   + CodeText.ofConstant(file, code.poolIndex(pc))
                   + body.accessFlags()
                   + body.descriptor();
-          lambdas.add(new Pairing.Item(body.name(), group, CodeText.of(file, body)));
+          lambdas.add(
+              new Pairing.Item(body.name(), group, CodeText.unnumbered(CodeText.of(file, body))));
         }
       }
     }

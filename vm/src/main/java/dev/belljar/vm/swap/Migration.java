@@ -55,10 +55,12 @@ final class Migration implements AutoCloseable {
     lostEdits = new LostEdits(thread);
     for (Revisions.Proposal proposal : proposals) {
       VmClass type = proposal.revision().subject();
-      boolean isInUse = Initialization.isDone(thread, type);
-      EnumEdit edit = isInUse && Enums.isEnum(type) ? new EnumEdit(thread, type) : null;
+      EnumEdit edit =
+          Initialization.isDone(thread, type) && Enums.isEnum(type)
+              ? new EnumEdit(thread, type)
+              : null;
       if (edit != null) enums.add(edit);
-      if (isInUse) lostEdits.compare(proposal, edit);
+      lostEdits.compare(proposal, edit);
     }
     if (thread.isolate().options().restartable()) lostEdits.refuseAny();
   }
@@ -111,7 +113,7 @@ final class Migration implements AutoCloseable {
     Set<VmClass> wanted = new HashSet<>(Instances.subtypesOf(thread, subjects));
     wanted.removeIf(type -> !NewFields.concern(type));
     wanted.addAll(hierarchy.reparented);
-    wanted.addAll(Instances.subtypesOf(thread, lostEdits.withEditedConstructors()));
+    wanted.addAll(lostEdits.withOutdatedObjects());
     wanted.removeIf(type -> Mirrors.existing(thread, type) == 0);
     if (!wanted.isEmpty() || hierarchy.losesAny() || enums.stream().anyMatch(EnumEdit::removesAny))
       thread.isolate().collector().collectFull(thread, Pause.Cause.INSPECTION);

@@ -141,8 +141,8 @@ final class NewFields {
     VmClass heir = type;
     while (!Objects.requireNonNull(heir.upcoming().superclass()).isOfImage())
       heir = Objects.requireNonNull(heir.upcoming().superclass());
-    String passesNone = heir.upcoming().file().superName() + ".<init>()V";
     ClassFile file = heir.upcoming().file();
+    String passesNone = file.superName() + ".<init>()V";
     if (superclass.declaredMethod("<init>", "()V") == null
         || !Collections.disjoint(fieldsBefore(superclass), fieldsBefore(type))
         || rootConstructors(file).stream()
@@ -155,7 +155,12 @@ final class NewFields {
     return Statements.ofConstructors(file).stream().filter(each -> !each.delegates()).toList();
   }
 
-  /** Those of the first constructor. */
+  /** What runs on live objects to initialise these fields of a class. */
+  static List<Statement> statementsFor(ClassFile file, Set<String> fields) {
+    return common(rootConstructors(file), fields);
+  }
+
+  /** The statements for these fields that all constructors have, as the first has them. */
   private static List<Statement> common(List<Statements> constructors, Set<String> fields) {
     if (constructors.isEmpty()) return List.of();
     List<Statement> common = new ArrayList<>(constructors.getFirst().all);

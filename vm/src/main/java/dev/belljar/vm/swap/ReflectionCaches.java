@@ -72,21 +72,27 @@ final class ReflectionCaches {
     }
   }
 
-  /** A {@code Method} that has been removed gets the native accessor, which refuses to call it. */
+  /** A removed method or constructor gets the native accessor, which refuses to call it. */
   static void disableRemoved(GuestThread thread, VmClass type) {
     if (type.methods().length == type.methodsBySlot().length) return;
-    VmField holder = thread.jdkClass("java/lang/reflect/Method").field("clazz");
+    disableRemoved(thread, type, "Method", "methodAccessor", "method");
+    disableRemoved(thread, type, "Constructor", "constructorAccessor", "ctor");
+  }
+
+  private static void disableRemoved(
+      GuestThread thread, VmClass type, String kind, String accessorField, String memberField) {
+    VmField holder = thread.jdkClass("java/lang/reflect/" + kind).field("clazz");
     VmClass nativeAccessor =
-        thread.jdkClass("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor");
-    for (Handle method : Instances.referringTo(thread, type, holder)) {
-      if (attributesOf(thread, type, false, method.getInt("slot")) != null) continue;
-      method.put("methodAccessor", 0);
+        thread.jdkClass("jdk/internal/reflect/Direct" + kind + "HandleAccessor$NativeAccessor");
+    for (Handle member : Instances.referringTo(thread, type, holder)) {
+      if (attributesOf(thread, type, false, member.getInt("slot")) != null) continue;
+      member.put(accessorField, 0);
       try {
         Handle accessor = thread.handle(Allocation.instance(thread, nativeAccessor));
-        accessor.put("method", method);
-        method.put("methodAccessor", accessor);
+        accessor.put(memberField, member);
+        member.put(accessorField, accessor);
       } catch (GuestException outOfMemory) {
-        // The JDK then looks the method up again, and fails in its own way.
+        // The JDK then looks the member up again, and fails in its own way.
         thread.takeException();
       }
     }

@@ -37,6 +37,7 @@ final class Statements {
    * static initialiser, and instance members in a constructor.
    *
    * @param writes includes what the called methods write, to which code may leave its assignments
+   * @param helpers the text of each method of the class that it calls, directly or not
    */
   record Statement(
       int start,
@@ -45,20 +46,33 @@ final class Statements {
       boolean usesArguments,
       Set<String> reads,
       Set<String> writes,
-      Set<String> calls) {
+      Set<String> calls,
+      Set<String> helpers) {
     boolean uses(Set<String> fields) {
       return !Collections.disjoint(reads, fields) || !Collections.disjoint(writes, fields);
     }
 
-    /** Whether it assigns some of these fields, or uses them and assigns no other. */
+    /** The fields that it assigns, or else those that it reads and so may fill. */
+    Set<String> targets() {
+      return writes.isEmpty() ? reads : writes;
+    }
+
     boolean initializes(Set<String> fields) {
-      return writes.isEmpty() ? uses(fields) : !Collections.disjoint(writes, fields);
+      return !Collections.disjoint(targets(), fields);
+    }
+
+    /** Differs between two versions if the statement or one of its helpers has been edited. */
+    String textWithHelpers() {
+      return text + helpers;
     }
   }
 
   final MethodInfo method;
   final MethodBody body;
+
+  /** Without the final {@code return}. */
   final List<Statement> all = new ArrayList<>();
+
   private final ClassFile file;
   private final boolean isStatic;
 
@@ -71,12 +85,14 @@ final class Statements {
     BitSet starts = starts();
     starts.set(body.length());
     for (int start = 0, end; (end = starts.nextSetBit(start + 1)) > 0; start = end) {
+      if (body.opcode(start) == RETURN) continue;
       Statement statement =
           new Statement(
               start,
               end,
               CodeText.of(file, body, start, end),
               IntStream.range(start, end).anyMatch(this::touchesArgument),
+              new TreeSet<>(),
               new TreeSet<>(),
               new TreeSet<>(),
               new TreeSet<>());
@@ -140,15 +156,13 @@ final class Statements {
       int opcode = code.opcode(pc);
       String name = ownMember(code, pc);
       boolean namesStatic = opcode <= PUTSTATIC || opcode == INVOKESTATIC;
-      if (name.isEmpty() || namesStatic != isStatic || name.equals("<init>")) continue;
-      if (opcode == PUTSTATIC || opcode == PUTFIELD) {
-        statement.writes.add(name);
-      } else if (opcode < PUTFIELD) {
-        if (code == body) statement.reads.add(name);
-      } else {
-        statement.calls.add(name);
+      if (name.isEmpty() || name.equals("<init>")) continue;
+      if (opcode == INVOKESTATIC || (opcode > PUTFIELD && !isStatic))
         follow(statement, name, file.pool().memberDescriptor(code.poolIndex(pc)), followed);
-      }
+      if (namesStatic != isStatic) continue;
+      if (opcode > PUTFIELD) statement.calls.add(name);
+      else if (opcode == PUTSTATIC || opcode == PUTFIELD) statement.writes.add(name);
+      else if (code == body) statement.reads.add(name);
     }
   }
 
@@ -158,19 +172,14 @@ final class Statements {
       if (!callee.name().equals(name) || !callee.descriptor().equals(descriptor)) continue;
       if (callee.code() == null || followed.size() >= MAX_FOLLOWED || !followed.add(callee)) return;
       MethodBody code = CodeText.decode(file, callee);
+      statement.helpers.add(CodeText.of(file, code, 0, code.length()));
       note(statement, code, 0, code.length(), followed);
     }
   }
 
-  /** The local variable that an instruction uses, or -1. */
-  private int variableAt(int pc) {
-    int opcode = body.opcode(pc);
-    boolean usesOne = Instruction.isLoad(opcode) || Instruction.isStore(opcode) || opcode == IINC;
-    return usesOne ? Instruction.index(body.instruction(pc)) : -1;
-  }
-
   private boolean touchesArgument(int pc) {
-    return variableAt(pc) > 0 && variableAt(pc) < body.signature().slots();
+    int variable = CodeText.variableAt(body, pc);
+    return variable > 0 && variable < body.signature().slots();
   }
 
   private BitSet starts() {
@@ -201,7 +210,8 @@ final class Statements {
       for (int pc = body.length() - 1; pc >= 0; pc--) {
         BitSet before = new BitSet();
         body.forEachSuccessor(pc, next -> before.or(live[next]));
-        if (variableAt(pc) >= 0) before.set(variableAt(pc), !Instruction.isStore(body.opcode(pc)));
+        int variable = CodeText.variableAt(body, pc);
+        if (variable >= 0) before.set(variable, !Instruction.isStore(body.opcode(pc)));
         for (Handler handler : body.handlers())
           if (handler.covers(pc)) before.or(live[handler.target()]);
         changed |= !before.equals(live[pc]);

@@ -31,11 +31,7 @@ final class NativeAccessors {
 
   @Native
   static @Ref int invoke0(GuestThread thread, Handle reflected, Handle receiver, Handle arguments) {
-    VmMethod method = ReflectedMembers.methodOf(thread, reflected);
-    if (method.holder().revisions() != null
-        && method.holder().declaredMethod(method.name(), method.descriptor()) == null)
-      throw thread.raise(
-          "java/lang/NoSuchMethodError", "'" + method + "' was removed by a hot swap");
+    VmMethod method = declaredMethodOf(thread, reflected);
     Initialization.ensure(thread, method.holder());
     if (!method.isStatic() && !receiver.type().isSubtypeOf(method.holder())) {
       throw thread.raise(
@@ -50,7 +46,7 @@ final class NativeAccessors {
 
   @Native
   static Handle newInstance0(GuestThread thread, Handle reflected, Handle arguments) {
-    VmMethod constructor = ReflectedMembers.methodOf(thread, reflected);
+    VmMethod constructor = declaredMethodOf(thread, reflected);
     VmClass type = constructor.holder();
     Initialization.ensure(thread, type);
     if (type.isAbstract() || type == thread.known().mirror)
@@ -58,6 +54,14 @@ final class NativeAccessors {
     Handle object = thread.handle(Allocation.instance(thread, type));
     call(thread, constructor, object, reflected, arguments);
     return object;
+  }
+
+  private static VmMethod declaredMethodOf(GuestThread thread, Handle reflected) {
+    VmMethod method = ReflectedMembers.methodOf(thread, reflected);
+    if (method.holder().revisions() != null && !List.of(method.holder().methods()).contains(method))
+      throw thread.raise(
+          "java/lang/NoSuchMethodError", "'" + method + "' was removed by a hot swap");
+    return method;
   }
 
   private static long call(
