@@ -94,6 +94,7 @@ public class Subject {
       case "threads" -> threads();
       case "classes" -> classes();
       case "redefinition" -> greetings();
+      case "passing" -> passing();
       default -> throw new IllegalArgumentException(scene[0]);
     }
     System.out.println("total " + total);
@@ -389,6 +390,18 @@ public class Subject {
     String twice(int round) {
       return greet(round) + greet(round); // @twice
     }
+  }
+
+  static String greetInPassing(int seed) {
+    Greeter greeter = new Greeter();
+    int round = far(seed);
+    return greeter.greet(round);
+  }
+
+  static void passing() {
+    for (int i = 0; i < WARM_UP; i++) total += greetInPassing(i).length();
+    ready();
+    System.out.println(greetInPassing(0));
   }
 
   static void greetings() {

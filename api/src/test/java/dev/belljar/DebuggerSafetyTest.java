@@ -19,15 +19,19 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** What a debugger does, or fails to do, harms neither its guest nor the host. */
 class DebuggerSafetyTest {
   private static final int ILLEGAL_ARGUMENT = 103;
+  private static final int OUT_OF_MEMORY = 110;
   private static final int INVALID_LENGTH = 504;
   private static final String VALUES = "0 8364 content 22\ntotal 4829\n";
 
@@ -60,7 +64,7 @@ class DebuggerSafetyTest {
         assertEquals(ILLEGAL_ARGUMENT, debugger.ask(1, 11, Integer.MAX_VALUE).error());
         assertEquals(ILLEGAL_ARGUMENT, debugger.ask(1, 21, -1).error());
         long ints = debugger.ask(1, 2, "[I").data().getLong(5);
-        assertEquals(110, debugger.ask(4, 1, ints, Integer.MAX_VALUE).error());
+        assertEquals(OUT_OF_MEMORY, debugger.ask(4, 1, ints, Integer.MAX_VALUE).error());
         assertEquals(INVALID_LENGTH, debugger.await(debugger.send(3, 1, 1, new byte[0])).error());
         assertThrows(EOFException.class, debugger::read);
       }
@@ -187,6 +191,125 @@ class DebuggerSafetyTest {
               .toString());
       String transcript = session.finish();
       assertTrue(transcript.contains("0 new2/0new3/0\nnew4/1new5/1\n"), transcript);
+    }
+  }
+
+  @Test
+  void anAddedFieldIsInitialisedInAnObjectThatCompiledCodeDidWithout() throws Exception {
+    byte[] edited =
+        DebuggerScenes.greeterWith(
+            text ->
+                text.replace("class Greeter {", "class Greeter { int added = 7;")
+                    .replace("\"old\"", "\"new\" + added"));
+    try (Engine engine = Engine.builder().mode(Engine.Mode.COMPILE_EARLY).build();
+        InIsolate guest = new InIsolate(engine, Debuggee.settings(), "passing")) {
+      JdiSession session = attach(guest);
+      session.runUntilReady();
+      session.runTo("Subject", "far");
+      session.vm.redefineClasses(Map.of(session.type("Subject$Greeter"), edited));
+      String transcript = session.finish();
+      assertTrue(transcript.contains("0 new7435\n"), transcript);
+    }
+  }
+
+  private static byte[] greeterWith(String members) throws IOException {
+    return DebuggerScenes.greeterWith(
+        text -> text.replace("class Greeter {", "class Greeter { " + members));
+  }
+
+  @Test
+  void aDebuggerCanLeaveWhileItsSwapWaitsForASuspendedThread() throws Exception {
+    byte[] edited =
+        greeterWith(
+            "static int late = await(); static int await() {"
+                + " for (laps = 1; !isReady; ) Thread.yield(); return 1; }");
+    try (InIsolate guest = start("redefinition")) {
+      JdiSession session = attach(guest);
+      session.runUntilReady();
+      ClassType subject = session.type("Subject");
+      var classFiles = Map.of(session.type("Subject$Greeter"), edited);
+      var _ = CompletableFuture.runAsync(() -> session.vm.redefineClasses(classFiles));
+      while (subject.getValue(subject.fieldByName("laps")).toString().equals("0")) Thread.sleep(10);
+      String transcript = session.finish();
+      assertTrue(transcript.contains("0 old0old0\nold1old1\n"), transcript);
+    }
+  }
+
+  @Test
+  void anEditThatNeedsARestartIsNamed() throws Exception {
+    byte[] edited = greeterWith("static { total++; }");
+    try (InIsolate guest = start("redefinition")) {
+      JdiSession session = attach(guest);
+      session.runUntilReady();
+      session.vm.redefineClasses(Map.of(session.type("Subject$Greeter"), edited));
+      String notice = guest.isolate.stderr();
+      assertTrue(notice.startsWith("belljar: a restart is needed: Subject$Greeter"), notice);
+    }
+  }
+
+  @Test
+  void theHostCanAddMembersWhileADebuggedGuestRuns() throws Exception {
+    byte[] edited = greeterWith("long added;");
+    try (InIsolate guest = start("spinning")) {
+      JdiSession session = attach(guest);
+      session.runUntilReady();
+      session.vm.resume();
+      var swap =
+          CompletableFuture.supplyAsync(
+              () -> guest.isolate.redefine(Map.of("Subject$Greeter", edited)));
+      assertEquals(
+          List.of("Subject$Greeter"),
+          assertInstanceOf(Swap.Applied.class, swap.get(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+              .redefined());
+    }
+  }
+
+  @Test
+  void aFrameCanBePoppedWhileItsEventIsHeldBack() throws Exception {
+    try (InIsolate guest = start("values");
+        RawDebugger debugger = new RawDebugger(guest.port())) {
+      debugger.runIntoBox();
+      byte methodExit = 41;
+      debugger.ask(15, 1, methodExit, (byte) 0, 1, (byte) 5, "*Box");
+      debugger.ask(1, 15);
+      debugger.ask(1, 9);
+      Thread.sleep(100);
+      debugger.ask(1, 8);
+      long thread = 1;
+      int frames = debugger.ask(11, 7, thread).data().getInt();
+      long newest = debugger.ask(11, 6, thread, 0, 1).data().getLong(Integer.BYTES);
+      assertEquals(0, debugger.ask(16, 4, thread, newest).error());
+      assertEquals(frames - 1, debugger.ask(11, 7, thread).data().getInt());
+    }
+  }
+
+  @Test
+  void aDebuggerThatAsksForTooMuchMemoryGetsAnError() throws Exception {
+    var settings = Debuggee.settings().options("-Xmx16m", "-XX:+ExitOnOutOfMemoryError");
+    try (InIsolate guest = new InIsolate(ENGINE, settings, "values")) {
+      try (RawDebugger debugger = new RawDebugger(guest.port())) {
+        debugger.runIntoBox();
+        int length = 17 << 20;
+        byte[] text = ByteBuffer.allocate(Integer.BYTES + length).putInt(length).array();
+        assertEquals(OUT_OF_MEMORY, debugger.await(debugger.send(1, 11, text)).error());
+        byte threadStart = 6;
+        byte[] request = new byte[1 << 20];
+        Arrays.fill(request, (byte) 13); // Each is the filter PlatformThreadsOnly.
+        ByteBuffer.wrap(request).put(threadStart).put((byte) 0).putInt(request.length - 6);
+        assertEquals(ILLEGAL_ARGUMENT, debugger.await(debugger.send(15, 1, request)).error());
+      }
+      assertEquals(VALUES, guest.await());
+    }
+  }
+
+  @Test
+  void aSignalEndsAGuestThatWaitsForItsFirstDebugger() throws Exception {
+    String agent = "-agentlib:jdwp=transport=dt_socket,server=y";
+    var settings = Settings.builder().classPath(Debuggee.CLASSES).options(agent);
+    try (InIsolate guest = new InIsolate(ENGINE, settings, "values")) {
+      while (guest.isolate.stdout().isEmpty()) Thread.sleep(10);
+      guest.isolate.signal("INT");
+      assertEquals(new Outcome.Exited(130), guest.isolate.await(PATIENCE).orElseThrow().outcome());
     }
   }
 

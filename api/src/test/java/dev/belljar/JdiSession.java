@@ -70,6 +70,7 @@ final class JdiSession {
     prepared.enable();
     resume();
     requests.deleteEventRequest(prepared);
+    log("a constant", type("Subject").getValue(type("Subject").fieldByName("WARM_UP")));
     runTo("Subject", "ready");
   }
 

@@ -69,6 +69,13 @@ public final class PacketFuzzer {
     return inputs;
   }
 
+  /** Jazzer calls this first. It reports any connection but that to the current guest. */
+  public static void fuzzerInitialize() {
+    var _ =
+        BugDetectors.allowNetworkConnections(
+            (host, port) -> host.equals(Debuggee.ANY_PORT.getHostString()) && port == guest.port());
+  }
+
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     // The commands Dispose and Exit would only make the run start guests all the time.
     if (input.length < 2 || (input[0] == 1 && (input[1] == 6 || input[1] == 10))) return;
@@ -108,13 +115,7 @@ public final class PacketFuzzer {
   private static void restart() throws IOException {
     stop();
     guest = new Debuggee.InIsolate(ENGINE, Debuggee.settings(), "values");
-    int own = guest.port();
-    // Jazzer reports any connection that it has not been told of.
-    try (var _ =
-        BugDetectors.allowNetworkConnections(
-            (host, port) -> host.equals(Debuggee.ANY_PORT.getHostString()) && port == own)) {
-      debugger = new RawDebugger(own);
-    }
+    debugger = new RawDebugger(guest.port());
     debugger.runIntoBox();
     // The thread has the id 1 and Box the id 2. These give ids to a box, its arrays and much else.
     debugger.ask(2, 16, 2L, 1);

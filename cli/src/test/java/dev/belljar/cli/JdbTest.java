@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -80,6 +82,8 @@ class JdbTest {
   private void startJdb(String... arguments) throws IOException {
     Path command = Path.of(System.getProperty("java.home"), "bin", "jdb");
     jdb = Command.of(command, "-J-Duser.language=en").with(List.of(arguments)).in(classes).start();
+    // If jdb falls silent, this ends the wait, and the failure shows what it has said.
+    CompletableFuture.delayedExecutor(2, TimeUnit.MINUTES).execute(jdb.toHandle()::destroy);
   }
 
   private void converse(String start) throws IOException {
@@ -87,13 +91,14 @@ class JdbTest {
     type(start, "Breakpoint hit: \"thread=main\", Sums.add\\(\\), line=3 bci=0.*main\\[1] ");
     type("where", "\\[1] Sums.add \\(Sums.java:3\\)\\s+\\[2] Sums.main \\(Sums.java:9\\)");
     type("locals", "sum = 0\\s+next = 0");
-    type("set next = 100", "next = 100 = 100");
+    // jdb evaluates on another thread, and has no current thread until that one prompts.
+    type("set next = 100", "next = 100 = 100.*main\\[1] ");
     type("print Sums.add(20, 22) + \"!\"", "Breakpoint hit.*main\\[1] ");
     type("clear Sums:3", "Removed");
-    type("cont", "= \"42!\"");
+    type("cont", "= \"42!\".*main\\[1] ");
     type("step up", "Step completed: \"thread=main\", Sums.main\\(\\), line=9.*main\\[1] ");
     type("next", "Step completed: \"thread=main\", Sums.main\\(\\), line=8.*main\\[1] ");
-    type("print sum", "sum = 100");
+    type("print sum", "sum = 100.*main\\[1] ");
     type("threads", "Group main:.*main\\s+running");
     type("cont", "IllegalStateException \\(uncaught\\).*line=11.*main\\[1] ");
     type("cont", "The application exited");

@@ -41,9 +41,11 @@ public final class DebugAgent implements UpperLayers.Debugger, IsolateListener {
   final Suspensions suspensions;
   final Stops stops = new Stops(this);
   final Types types;
+  final AtomicBoolean isRedefining = new AtomicBoolean();
   private final Isolate isolate;
   private volatile @Nullable Session session;
   private volatile boolean expectsNewMembers;
+  private volatile boolean holdsUpStart;
   private final AtomicBoolean isEnding = new AtomicBoolean();
 
   /** Whether the program's last thread waits for the debugger, which has been told of its end. */
@@ -51,6 +53,7 @@ public final class DebugAgent implements UpperLayers.Debugger, IsolateListener {
 
   private DebugAgent(GuestThread main, Options options) {
     this.options = options;
+    holdsUpStart = options.suspends();
     isolate = main.isolate();
     suspensions = new Suspensions(this, isolate);
     types = new Types(main);
@@ -105,8 +108,11 @@ public final class DebugAgent implements UpperLayers.Debugger, IsolateListener {
           continue;
         }
       } catch (IOException e) {
-        if (waiting != null && !isEnding.get())
-          isolate.kill("no debugger has attached: " + e.getMessage());
+        if (!isEnding.get()) {
+          String reason = "no debugger has attached: " + e.getMessage();
+          if (waiting != null) isolate.kill(reason);
+          else options.notices().accept(reason + "; the port is closed");
+        }
         options.port().shutDown();
         return;
       }
@@ -124,6 +130,7 @@ public final class DebugAgent implements UpperLayers.Debugger, IsolateListener {
 
   private void attend(GuestThread current, Session next, @Nullable DebuggedThread waiting) {
     session = next;
+    holdsUpStart = false;
     if (waiting != null) {
       suspensions.awaitHalts(current);
       var policy =
@@ -193,6 +200,11 @@ public final class DebugAgent implements UpperLayers.Debugger, IsolateListener {
   }
 
   @Override
+  public boolean holdsUpStart() {
+    return holdsUpStart;
+  }
+
+  @Override
   public boolean expectsNewMembers() {
     return expectsNewMembers;
   }
@@ -203,7 +215,12 @@ public final class DebugAgent implements UpperLayers.Debugger, IsolateListener {
     expectsNewMembers = true;
     stops.discardCode(current, null);
     // A thread that was allocating would go on a little in its old code, with the old sizes.
-    suspensions.holding(current, null).close();
+    try (var _ = suspensions.holding(current, null);
+        var _ = isolate.collector().stopTheWorld(current)) {
+      // The swap must also find the objects that the old code has done without.
+      for (DebuggedThread thread : suspensions.threads())
+        Frame.of(current, thread, Integer.MAX_VALUE).forEach(Frame::copyOut);
+    }
   }
 
   @Override

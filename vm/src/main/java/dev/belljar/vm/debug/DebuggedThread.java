@@ -125,15 +125,29 @@ final class DebuggedThread implements ThreadDebugger {
     isAtEvent = report != null;
     try {
       if (report != null) report.run();
-      while (suspendCount > 0 || invocation instanceof Invocation asked && !asked.hasBegun) {
-        if (isPopping && where == Halt.IN_FRAME) return;
+      while (staysHalted(where)) {
         if (suspendCount > 0) guest.sleep(0);
-        else invoke(where);
+        else if (hasInvocationToBegin()) invoke(where);
       }
     } finally {
       halt = outer;
       isAtEvent = false;
     }
+  }
+
+  private boolean staysHalted(Halt where) {
+    if (isPopping && where == Halt.IN_FRAME) return false;
+    if (suspendCount > 0 || hasInvocationToBegin()) return true;
+    // The agent raises the count and then reads the halt. Doing the opposite here means that it
+    // never takes a thread for halted which goes on to run.
+    halt = null;
+    if (suspendCount == 0) return false;
+    halt = where;
+    return true;
+  }
+
+  private boolean hasInvocationToBegin() {
+    return invocation instanceof Invocation asked && !asked.hasBegun;
   }
 
   /** What is under way in the halted frame waits until the invoked method has returned. */
@@ -210,6 +224,11 @@ final class DebuggedThread implements ThreadDebugger {
     else events.before(method, fp, pc, sp);
     if (suspendCount > 0 && !isPopping) halt(Halt.IN_FRAME, null);
     if (isAlerted && !endsFrame()) throwIfAsked();
+  }
+
+  /** Whether the agent waits for this thread, and so reads no commands. */
+  boolean isPopping() {
+    return isPopping;
   }
 
   private void haltAfterPop() {
@@ -350,6 +369,8 @@ final class DebuggedThread implements ThreadDebugger {
     agent.report(guest, Halt.IN_VM, List.of(new Event(EventKind.THREAD_DEATH, this)));
     // The thread may go on with another Thread, as it does for virtual ones.
     asynchronous = null;
+    inspections.dropFrom(guest.stackBase);
+    inspections.releaseSpent();
     if (step != null) setStep(null);
   }
 

@@ -109,6 +109,11 @@ final class Frame {
     else owner.inspections.of(current, start, site).set(activation(), slot, value);
   }
 
+  /** Allocates the objects that a compiled frame has done without. It must be due to deoptimise. */
+  void copyOut() {
+    if (site != null && isOpen()) owner.inspections.of(current, start, site);
+  }
+
   private int activation() {
     int count = 0;
     for (Position each = position.caller(); each != null; each = each.caller()) count++;

@@ -18,11 +18,11 @@ import java.util.Set;
 
 /** JDWP's command set VirtualMachine. */
 final class MachineCommands {
-  /** The agent has all the capabilities that JDWP names, and none of the reserved ones. */
+  // The agent has all the capabilities that JDWP names, and none of the reserved ones.
   private static final int OLD_CAPABILITIES = 7;
-
   private static final int CAPABILITIES = 21;
   private static final int RESERVED_CAPABILITIES = 11;
+
   private static final int KINDS_OF_ID = 5;
 
   private final Command command;
@@ -58,7 +58,7 @@ final class MachineCommands {
       case 15 -> session.holdsEvents = true;
       case 16 -> session.holdsEvents = false;
       case 17 -> capabilities(CAPABILITIES, RESERVED_CAPABILITIES);
-      case 18 -> Redefining.execute(command);
+      case 18 -> new Redefining(command).start();
       case 19 -> in.string(); // The default stratum matters only to the debugger itself.
       case 20 -> allClasses(true);
       case 21 -> instanceCounts();
@@ -129,7 +129,7 @@ final class MachineCommands {
   }
 
   private void disposeObjects() {
-    for (int left = in.count(); left > 0; left--) session.ids.dispose(in.readLong(), in.readInt());
+    for (int left = in.length(); left > 0; left--) session.ids.dispose(in.readLong(), in.readInt());
   }
 
   private void instanceCounts() {

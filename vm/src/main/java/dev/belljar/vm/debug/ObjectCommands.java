@@ -6,6 +6,7 @@ import dev.belljar.vm.explain.LiveObjects;
 import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
+import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
 import dev.belljar.vm.runtime.Monitor;
 import dev.belljar.vm.runtime.Monitors;
@@ -39,14 +40,14 @@ final class ObjectCommands {
       case 6 -> Invocation.on(command, in.object());
       case 7 -> disableCollection(in.readLong());
       case 8 -> ids.hold(current, in.readLong(), -1);
-      case 9 -> out.writeBoolean(ids.objectOf(in.readLong()) == 0);
+      case 9 -> out.writeBoolean(ids.isCollected(in.readLong()));
       case 10 -> out.taggedObjects(LiveObjects.referrersOf(current, in.object(), limit(in)));
       default -> throw ErrorCode.NOT_IMPLEMENTED.failure();
     }
   }
 
   private void disableCollection(long id) {
-    ErrorCode.INVALID_OBJECT.unless(ids.objectOf(id) != 0);
+    ErrorCode.INVALID_OBJECT.unless(!ids.isCollected(id));
     ids.hold(current, id, 1);
   }
 
@@ -65,7 +66,16 @@ final class ObjectCommands {
     command.out().writeInt(count);
     for (int i = 0; i < count; i++) {
       VmField field = command.in().field();
+      if (field.isStatic()) setConstants(command.thread(), field.holder());
       command.out().value(field.kind(), holderOf(command, field, type, object).get(field));
+    }
+  }
+
+  /** On HotSpot, constants have their values before their class is initialised. */
+  private static void setConstants(GuestThread current, VmClass type) {
+    if (Initialization.isDone(current, type) || Initialization.isUnderWay(current, type)) return;
+    try (var _ = current.scope()) {
+      Initialization.setConstantValues(current, type.fields(), type.current().pool());
     }
   }
 
@@ -113,7 +123,7 @@ final class ObjectCommands {
     switch (number) {
       case 1 -> out.writeInt(array.length());
       case 2 -> getElements(array, in.readInt(), in.readInt());
-      case 3 -> setElements(array, in.readInt(), in.count());
+      case 3 -> setElements(array, in.readInt(), in.length());
       default -> throw ErrorCode.NOT_IMPLEMENTED.failure();
     }
   }

@@ -86,10 +86,13 @@ final class ObjectIds {
     if (entry.strong != null) entry.strong.clear();
   }
 
-  /** Null if the id is unknown, or its object has been collected. */
-  synchronized @Ref int objectOf(long id) {
-    Entry entry = byId.get(id);
-    return entry == null ? 0 : entry.weak.get();
+  /** Null if the id is unknown, or its object has been collected. The guest may be given it. */
+  synchronized @Ref int objectOf(GuestThread current, long id) {
+    return byId.get(id) instanceof Entry entry ? Barrier.keepAlive(current, entry.weak.get()) : 0;
+  }
+
+  synchronized boolean isCollected(long id) {
+    return !(byId.get(id) instanceof Entry entry) || entry.weak.get() == 0;
   }
 
   /** Adds to the count of {@link Entry#holds}. */

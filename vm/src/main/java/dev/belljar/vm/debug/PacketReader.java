@@ -6,6 +6,7 @@ import dev.belljar.vm.classes.VmField;
 import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.classfile.CodeAttribute;
 import dev.belljar.vm.classfile.RawCode;
+import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Mirrors;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class PacketReader {
   /** The id of a field or a method is that of its class, and then one more than its slot. */
   static final int SLOT_BITS = 24;
+
+  private static final int MAX_COUNT = 1 << 18;
 
   private final GuestThread current;
   private final ObjectIds ids;
@@ -51,14 +54,21 @@ final class PacketReader {
   }
 
   /** The number of items that follow, each of which takes a byte at least. */
+  int length() {
+    int length = readInt();
+    ErrorCode.ILLEGAL_ARGUMENT.unless(length >= 0 && length <= data.remaining());
+    return length;
+  }
+
+  /** As {@link #length}, for items that take far more of the host's memory than of the packet. */
   int count() {
-    int count = readInt();
-    ErrorCode.ILLEGAL_ARGUMENT.unless(count >= 0 && count <= data.remaining());
+    int count = length();
+    ErrorCode.ILLEGAL_ARGUMENT.unless(count <= MAX_COUNT);
     return count;
   }
 
   byte[] bytes() {
-    byte[] bytes = new byte[count()];
+    byte[] bytes = new byte[length()];
     data.get(bytes);
     return bytes;
   }
@@ -67,14 +77,15 @@ final class PacketReader {
     return new String(bytes(), StandardCharsets.UTF_8);
   }
 
-  private Handle objectOf(long id) {
-    int object = ids.objectOf(id);
+  private @Ref int reference() {
+    long id = readLong();
+    int object = ids.objectOf(current, id);
     ErrorCode.INVALID_OBJECT.unless(object != 0 || id == 0);
-    return current.handle(object);
+    return object;
   }
 
   Handle objectOrNull() {
-    return objectOf(readLong());
+    return current.handle(reference());
   }
 
   Handle object() {
@@ -133,7 +144,7 @@ final class PacketReader {
 
   private <M> M member(Function<VmClass, M[]> bySlot, ErrorCode otherwise) {
     long id = readLong();
-    Handle mirror = current.handle(ids.objectOf(id >>> SLOT_BITS));
+    Handle mirror = current.handle(ids.objectOf(current, id >>> SLOT_BITS));
     otherwise.unless(mirror.isInstanceOf(current.known().mirror));
     M[] members = bySlot.apply(typeOf(mirror));
     int slot = (int) (id & ((1 << SLOT_BITS) - 1)) - 1;
@@ -189,7 +200,7 @@ final class PacketReader {
       case SHORT -> next(Short.BYTES).getShort();
       case INT, FLOAT -> readInt();
       case LONG, DOUBLE -> readLong();
-      case REFERENCE -> objectOrNull().ref();
+      case REFERENCE -> reference();
       case VOID -> 0;
     };
   }

@@ -131,8 +131,11 @@ final class Session {
 
   /** Suspends what the events ask for, and sends them as one packet. */
   void report(GuestThread current, List<Match> matches) {
-    while ((holdsEvents || connection.isCongested()) && !isOver) current.sleep(PAUSE_NANOS);
     DebuggedThread thread = matches.getFirst().event().thread;
+    while ((holdsEvents || connection.isCongested()) && !isOver) {
+      if (thread != null && thread.isPopping()) break;
+      current.sleep(PAUSE_NANOS);
+    }
     var policy = Collections.max(matches.stream().map(Match::policy).toList());
     if (thread == null && policy != EventRequest.SuspendPolicy.NONE)
       policy = EventRequest.SuspendPolicy.ALL;

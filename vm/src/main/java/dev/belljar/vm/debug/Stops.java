@@ -84,10 +84,13 @@ final class Stops {
   void refresh(GuestThread current) {
     try (var _ = current.isolate().collector().stopTheWorld(current)) {
       Session session = agent.session();
+      Set<EventRequest> addedOrGone = new HashSet<>(requests);
       requests =
           session == null
               ? List.of()
               : session.requests().stream().filter(each -> each.kind().affectsCode()).toList();
+      for (EventRequest each : requests) if (!addedOrGone.remove(each)) addedOrGone.add(each);
+      List<EventRequest> news = List.copyOf(addedOrGone);
       boolean watched = watchesExceptions;
       watchesExceptions = requests.stream().anyMatch(each -> each.kind() == EventKind.EXCEPTION);
       Set<VmClass> changed = new HashSet<>();
@@ -95,7 +98,10 @@ final class Stops {
           current,
           method -> {
             BitSet old = method.stops;
-            if (old == null || (method.stops = find(method)).equals(old)) return;
+            // An IDE may stand in for one method breakpoint with thousands of line breakpoints.
+            if (old == null || news.stream().noneMatch(each -> each.admits(method))) return;
+            method.stops = find(method);
+            if (old.equals(method.stops)) return;
             changed.add(method.holder());
             discardCode(method, null);
           });

@@ -39,6 +39,12 @@ final class Suspensions {
     setCount(thread, countOfAll);
   }
 
+  /** Exempts a thread that has yet to start from all events and suspensions. */
+  synchronized void ignore(GuestThread guest) {
+    guest.debugger = null;
+    guest.debugEpoch = 0;
+  }
+
   List<DebuggedThread> threads() {
     List<DebuggedThread> threads = new ArrayList<>();
     for (GuestThread each : isolate.threads().all())
@@ -109,10 +115,18 @@ final class Suspensions {
     }
   }
 
-  /** Keeps one thread, or all, suspended until the region is closed. */
+  /** Keeps one other thread, or all others, suspended until the region is closed. */
   Region holding(GuestThread current, @Nullable DebuggedThread only) {
-    add(only, 1);
+    addToOthers(current, only, 1);
     awaitHalts(current);
-    return () -> add(only, -1);
+    return () -> addToOthers(current, only, -1);
+  }
+
+  private synchronized void addToOthers(
+      GuestThread current, @Nullable DebuggedThread only, int change) {
+    DebuggedThread own = (DebuggedThread) current.debugger;
+    int count = own == null ? 0 : own.suspendCount;
+    add(only, change);
+    if (own != null) add(own, count - own.suspendCount);
   }
 }

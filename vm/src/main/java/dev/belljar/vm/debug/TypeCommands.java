@@ -4,8 +4,6 @@ import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.classfile.ClassFile;
 import dev.belljar.vm.classfile.ConstantPool;
 import dev.belljar.vm.explain.LiveObjects;
-import dev.belljar.vm.gc.Heap;
-import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -79,10 +77,6 @@ final class TypeCommands {
     ErrorCode.INVALID_CLASS.unless(type.isArray());
     int length = in.readInt();
     ErrorCode.ILLEGAL_ARGUMENT.unless(length >= 0);
-    // A guest that runs out of memory may be ended, which a debugger's request must not bring
-    // about.
-    Heap heap = current.isolate().heap();
-    ErrorCode.OUT_OF_MEMORY.unless(Layout.arraySize(length, type.elementShift()) < heap.max() / 2);
     out.taggedObject(Allocation.array(current, type, length));
   }
 

@@ -22,10 +22,6 @@ final class Value {
     root = isObject ? current.isolate().registry().strongRoots().add((int) bits) : null;
   }
 
-  static Value read(GuestThread current, Kind kind, long slot) {
-    return new Value(current, kind, kind.isWide() ? Raw.getLong(slot) : Raw.getInt(slot));
-  }
-
   long bits() {
     return root == null ? number : root.get();
   }

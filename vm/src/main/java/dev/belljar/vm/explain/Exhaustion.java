@@ -32,6 +32,8 @@ public final class Exhaustion implements IsolateListener {
 
   @Override
   public void exhausted(GuestThread thread, String area) {
+    // A debugger that asks for too much gets an error, and the guest is not to blame.
+    if (thread.isolate().debugger() != null && thread.debugger == null) return;
     if (!area.equals(Allocation.ARRAY_TOO_LONG)) examine(thread, area);
     if (thread.isolate().options().isOn(VmSwitch.EXIT_ON_OUT_OF_MEMORY_ERROR)) exit(thread, area);
   }

@@ -61,6 +61,9 @@ public record UpperLayers(
 
     boolean watchesExceptions();
 
+    /** Whether the program has yet to start, because no debugger has attached. */
+    boolean holdsUpStart();
+
     /** Whether compiled code must allow for a hot swap that changes more than method bodies. */
     boolean expectsNewMembers();
 

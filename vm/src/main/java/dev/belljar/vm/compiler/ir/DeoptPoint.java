@@ -34,6 +34,7 @@ public record DeoptPoint(FrameState state, Reason reason, int fuelOwed, int room
 
     /** A debugger needs the interpreter here. The code is none the worse. */
     DEBUGGER,
+
     /** A partial intrinsic has met a case that it leaves to the JDK's own code. */
     INTRINSIC_DECLINED,
 

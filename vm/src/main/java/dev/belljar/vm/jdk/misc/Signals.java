@@ -58,8 +58,11 @@ public final class Signals {
     for (IsolateListener each : isolate.listeners()) each.signalled(name);
     long disposition = of(isolate).dispositions.get(number);
     if (disposition != DEFAULT && disposition != GUEST_HANDLER) return;
+    boolean canHandle =
+        disposition != DEFAULT
+            && (isolate.debugger() == null || !isolate.debugger().holdsUpStart());
     GuestThread dispatcher =
-        disposition == DEFAULT ? null : isolate.threads().create(isolate.options().stackSize());
+        canHandle ? isolate.threads().create(isolate.options().stackSize()) : null;
     if (dispatcher == null
         || !isolate.threads().start(dispatcher, thread -> dispatchAttached(thread, number)))
       terminate(isolate, number);
