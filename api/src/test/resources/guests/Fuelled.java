@@ -6,6 +6,7 @@ import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.*;
+import java.util.zip.*;
 
 /** Programs whose fuel is counted. The first argument chooses one. */
 public class Fuelled {
@@ -18,6 +19,7 @@ public class Fuelled {
       case "mixed" -> mixed();
       case "counter" -> counter();
       case "race" -> race();
+      case "zips" -> zips();
       case "sleep" -> sleep();
       case "unused" -> unused();
       default -> throw new IllegalArgumentException(args[0]);
@@ -139,10 +141,25 @@ public class Fuelled {
             List.of(new Random().nextInt(), Math.random(), UUID.randomUUID()),
             List.of(System.nanoTime(), Instant.now()),
             List.of(folder.toFile().list()),
+            List.of(Files.getLastModifiedTime(folder), folder.toFile().lastModified()),
+            List.of(folder.hashCode(), folder.toUri().toString().length()),
             Files.list(folder).map(Path::getFileName).toList(),
             IntStream.range(0, 999).parallel().filter(i -> i % 7 == 3).findAny(),
             List.of(survived, weak.get() == null, Runtime.getRuntime().freeMemory()),
             List.of(Runtime.getRuntime().availableProcessors(), dive(0))));
+  }
+
+  /** The JDK hashes each open zip file, and these have other inodes in each run. */
+  static void zips() throws Exception {
+    List<ZipFile> open = new ArrayList<>();
+    for (int i = 0; i < 40; i++) {
+      Path file = Files.createTempFile("some", ".zip");
+      try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(file))) {
+        out.putNextEntry(new ZipEntry("x".repeat(1 + i)));
+      }
+      open.add(new ZipFile(file.toFile()));
+    }
+    System.out.println(open.size() + " " + Math.random());
   }
 
   public static void run() {

@@ -71,7 +71,7 @@ class FuelTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mixed", "race"})
+  @ValueSource(strings = {"mixed", "race", "zips"})
   void aRunIsTheSameColdAndWarm(String program) {
     String first = transcript(Guests.ENGINE, 7, program);
     List<String> beside =

@@ -40,9 +40,7 @@ public record Stamps(Map<Path, Stamp> files) {
       try {
         FileStatus found = FileStatus.of(file, followsLinks);
         if (found.isDirectory()) return new Stamp(0, Instant.EPOCH, found.device(), found.inode());
-        Instant changed =
-            Instant.ofEpochSecond(
-                found.seconds(FileStatus.Time.CHANGED), found.nanos(FileStatus.Time.CHANGED));
+        Instant changed = found.time(FileStatus.Time.CHANGED);
         return new Stamp(found.size(), changed, found.device(), found.inode());
       } catch (PosixException outOfReach) {
         return ABSENT;

@@ -1,6 +1,7 @@
 package dev.belljar.vm.fuel;
 
 import dev.belljar.vm.options.FuelOptions;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Objects;
@@ -33,6 +34,9 @@ public final class Fuel {
 
   /** Where the virtual clock starts. */
   public static final Instant EPOCH = Instant.parse("2026-01-01T00:00:00Z");
+
+  /** A file's date up to this one is old, or else the guest has set it by its own clock. */
+  private static final Instant LAST_VIRTUAL_DATE = EPOCH.plus(Duration.ofDays(7));
 
   private final long limit;
   private final long collectionPeriod;
@@ -93,6 +97,11 @@ public final class Fuel {
   public synchronized boolean finish() {
     if (finalCount < 0) finalCount = count();
     return finalCount > limit;
+  }
+
+  /** The kernel dates each file by the real clock, which a deterministic guest must not see. */
+  public static Instant withoutRealClock(Instant date) {
+    return date.isAfter(LAST_VIRTUAL_DATE) && !date.isAfter(Instant.now()) ? EPOCH : date;
   }
 
   /** The virtual nanoseconds since the {@link #EPOCH}. Only for the thread that has the turn. */

@@ -28,6 +28,7 @@ import dev.belljar.vm.registry.Registry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -224,6 +225,11 @@ public final class Isolate implements AutoCloseable {
 
   public boolean isDeterministic() {
     return fuel != null && fuel.isDeterministic();
+  }
+
+  /** What the guest sees of a date that a file has. */
+  public Instant dateOfFile(Instant real) {
+    return isDeterministic() ? Fuel.withoutRealClock(real) : real;
   }
 
   /** A seed for what the guest takes to be random. */

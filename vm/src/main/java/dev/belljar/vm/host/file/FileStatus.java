@@ -6,6 +6,7 @@ import dev.belljar.vm.posix.Libc;
 import dev.belljar.vm.posix.PosixException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Instant;
 
 /** What {@code statx} says of a file. */
 public final class FileStatus {
@@ -108,12 +109,12 @@ public final class FileStatus {
     return struct.getLong(SIZE);
   }
 
-  public long seconds(Time time) {
-    return struct.getLong(time.offset);
-  }
-
-  public int nanos(Time time) {
-    return struct.getInt(time.offset + Long.BYTES);
+  /** Some file systems can hold a time that no {@link Instant} can. */
+  public Instant time(Time time) {
+    long seconds = struct.getLong(time.offset);
+    return Instant.ofEpochSecond(
+        Math.clamp(seconds, Instant.MIN.getEpochSecond(), Instant.MAX.getEpochSecond()),
+        struct.getInt(time.offset + Long.BYTES));
   }
 
   public boolean hasCreationTime() {

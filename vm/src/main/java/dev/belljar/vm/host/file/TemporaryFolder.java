@@ -15,7 +15,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.Set;
 
 /** A private folder, of an isolate's or of Belljar's own. Closing it deletes all that it holds. */
@@ -25,6 +24,12 @@ public final class TemporaryFolder implements AutoCloseable {
           PosixFilePermission.OWNER_READ,
           PosixFilePermission.OWNER_WRITE,
           PosixFilePermission.OWNER_EXECUTE);
+
+  // A name has a letter for each four random bits, and then enough to make up any hash code.
+  private static final int RANDOM_LETTERS = 16;
+  private static final int BALANCING_LETTERS = 7;
+  private static final int HASH_BASE = 31;
+
   private final Path path;
   private boolean created;
   private boolean deleted;
@@ -43,8 +48,24 @@ public final class TemporaryFolder implements AutoCloseable {
   }
 
   private TemporaryFolder(String prefix) {
-    String name = prefix + HexFormat.of().toHexDigits(Entropy.nextLong());
-    path = Path.of(System.getProperty("java.io.tmpdir"), name).toAbsolutePath();
+    path = Path.of(System.getProperty("java.io.tmpdir"), prefix + randomName()).toAbsolutePath();
+  }
+
+  /**
+   * All names have the same length and hash code, and only small letters. So a guest spends the
+   * same fuel on escaping or looking up its paths, whichever name it got.
+   */
+  private static String randomName() {
+    while (true) {
+      char[] name = "a".repeat(RANDOM_LETTERS + BALANCING_LETTERS).toCharArray();
+      long bits = Entropy.nextLong();
+      for (int i = 0; i < RANDOM_LETTERS; i++, bits >>>= 4) name[i] += (char) (bits & 15);
+      long lacking = Integer.toUnsignedLong(-new String(name).hashCode());
+      for (int i = name.length - 1; lacking % HASH_BASE <= 'z' - 'a'; i--, lacking /= HASH_BASE) {
+        if (lacking == 0) return new String(name);
+        name[i] += (char) (lacking % HASH_BASE);
+      }
+    }
   }
 
   public Path path() {

@@ -69,9 +69,9 @@ final class UnixFileSystemNatives {
         thread,
         file,
         (host, path) -> {
-          FileStatus status = host.metadata().status(path, true);
-          return status.seconds(FileStatus.Time.MODIFIED) * 1000
-              + status.nanos(FileStatus.Time.MODIFIED) / 1_000_000;
+          Instant real = host.metadata().status(path, true).time(FileStatus.Time.MODIFIED);
+          Instant seen = thread.isolate().dateOfFile(real);
+          return seen.getEpochSecond() * 1000 + seen.getNano() / 1_000_000;
         });
   }
 

@@ -39,19 +39,23 @@ final class UnixAttributeNatives {
       }
       return e.errno();
     }
-    fill(attributes, status);
+    fill(thread, attributes, status);
     return 0;
   }
 
   @Native
   static void lstat0(GuestThread thread, long name, Handle attributes) {
     GuestPath path = UnixCalls.pathAt(thread, name);
-    fill(attributes, UnixCalls.call(thread, path, host -> host.metadata().status(path, false)));
+    fill(
+        thread,
+        attributes,
+        UnixCalls.call(thread, path, host -> host.metadata().status(path, false)));
   }
 
   @Native
   static void fstat0(GuestThread thread, int fd, Handle attributes) {
     fill(
+        thread,
         attributes,
         UnixCalls.call(
             thread,
@@ -67,12 +71,13 @@ final class UnixAttributeNatives {
   static void fstatat0(GuestThread thread, int folder, long name, int flags, Handle attributes) {
     GuestPath path = UnixCalls.pathAt(thread, folder, name);
     fill(
+        thread,
         attributes,
         UnixCalls.call(
             thread, path, host -> host.metadata().status(path, UnixCalls.follows(flags))));
   }
 
-  private static void fill(Handle attributes, FileStatus status) {
+  private static void fill(GuestThread thread, Handle attributes, FileStatus status) {
     attributes.put("st_mode", status.mode());
     attributes.put("st_ino", status.inode());
     attributes.put("st_dev", status.device());
@@ -81,17 +86,32 @@ final class UnixAttributeNatives {
     attributes.put("st_uid", status.user());
     attributes.put("st_gid", status.group());
     attributes.put("st_size", status.size());
-    putTime(attributes, "st_atime_sec", "st_atime_nsec", status, FileStatus.Time.ACCESSED);
-    putTime(attributes, "st_mtime_sec", "st_mtime_nsec", status, FileStatus.Time.MODIFIED);
-    putTime(attributes, "st_ctime_sec", "st_ctime_nsec", status, FileStatus.Time.CHANGED);
-    putTime(attributes, "st_birthtime_sec", "st_birthtime_nsec", status, FileStatus.Time.CREATED);
+    putTime(
+        attributes,
+        "st_atime_sec",
+        "st_atime_nsec",
+        thread.isolate().dateOfFile(status.time(FileStatus.Time.ACCESSED)));
+    putTime(
+        attributes,
+        "st_mtime_sec",
+        "st_mtime_nsec",
+        thread.isolate().dateOfFile(status.time(FileStatus.Time.MODIFIED)));
+    putTime(
+        attributes,
+        "st_ctime_sec",
+        "st_ctime_nsec",
+        thread.isolate().dateOfFile(status.time(FileStatus.Time.CHANGED)));
+    putTime(
+        attributes,
+        "st_birthtime_sec",
+        "st_birthtime_nsec",
+        thread.isolate().dateOfFile(status.time(FileStatus.Time.CREATED)));
     attributes.put("birthtime_available", status.hasCreationTime());
   }
 
-  private static void putTime(
-      Handle attributes, String seconds, String nanos, FileStatus status, FileStatus.Time time) {
-    attributes.put(seconds, status.seconds(time));
-    attributes.put(nanos, status.nanos(time));
+  private static void putTime(Handle attributes, String seconds, String nanos, Instant time) {
+    attributes.put(seconds, time.getEpochSecond());
+    attributes.put(nanos, time.getNano());
   }
 
   /** Returns the errno. */

@@ -10,6 +10,7 @@ public final class ZipNatives {
     return List.of(
         Crc32Natives.class,
         Crc32cNatives.class,
+        ZipKeyNatives.class,
         Adler32Natives.class,
         InflaterNatives.class,
         CodecNatives.class,
