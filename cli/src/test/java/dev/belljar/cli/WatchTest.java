@@ -132,17 +132,19 @@ class WatchTest {
   @Tag("long")
   void aModuleThatFailsToStartIsStillWatched() throws Exception {
     Path descriptor = Files.writeString(folder.resolve("module-info.java"), "module shop {}");
-    Path module =
-        Versions.compile(folder.resolve("module"), " package shop;\n" + PROGRAM, descriptor)
-            .before();
+    Versions both =
+        Versions.compile(folder.resolve("module"), " package shop;\n" + PROGRAM, descriptor);
+    Path module = both.before();
     start("--watch=restart", "-p", module, "-m", "shop/shop.Subject");
+    copyClasses(both.after().resolve("shop"), module.resolve("shop"));
+    assertStatus("swapped ");
     byte[] main = Files.readAllBytes(module.resolve("shop/Subject.class"));
     Files.delete(module.resolve("shop/Subject.class"));
     assertStatus("restarting: shop.Subject: its file has been deleted");
     assertTrue(nextOwnLine().contains("the next change starts it again"));
     Files.write(module.resolve("shop/Subject.class"), main);
     assertStatus("restarting: the code has changed");
-    assertEquals("1 old", ask());
+    assertEquals("1 fresh added unused", ask());
   }
 
   @Test

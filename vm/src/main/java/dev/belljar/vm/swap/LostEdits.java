@@ -39,7 +39,7 @@ final class LostEdits {
   /** For each class whose constructors were edited, the old fields that they now set otherwise. */
   private final Map<VmClass, Set<String>> constructed = new LinkedHashMap<>();
 
-  /** For each class that the swap leaves as it is, a new abstract method that it lacks. */
+  /** For each concrete class that lacks a new abstract method, the first such method. */
   private final Map<VmClass, VmMethod> lacking = new LinkedHashMap<>();
 
   /** A method in any of its versions, since a frame may be older than the last swap. */
