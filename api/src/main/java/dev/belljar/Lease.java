@@ -35,6 +35,7 @@ final class Lease {
   }
 
   /** Returns what the caller gets for a result. The lease ends when that is finished. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The pool's proxy casts it to the declared type.
   @Nullable Object keepFor(Class<?> type, @Nullable Object result) {
     noteUse();
     hasReturned = true;
