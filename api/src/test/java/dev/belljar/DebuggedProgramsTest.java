@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.jdi.AbsentInformationException;
 import com.sun.jdi.Bootstrap;
 import com.sun.jdi.ObjectCollectedException;
+import com.sun.jdi.OpaqueFrameException;
 import com.sun.jdi.StackFrame;
 import com.sun.jdi.ThreadReference;
 import com.sun.jdi.VMDisconnectedException;
@@ -94,6 +95,9 @@ class DebuggedProgramsTest {
         frame.getValues(frame.visibleVariables());
       } catch (AbsentInformationException | ObjectCollectedException | VMOutOfMemoryException e) {
         // A spun class has no variables, and a program may fill its heap.
+      } catch (OpaqueFrameException e) {
+        var places = frames.stream().map(StackFrame::location).toList();
+        throw new AssertionError(frame.location().method() + " is opaque in " + places, e);
       }
     }
     return frames.size();

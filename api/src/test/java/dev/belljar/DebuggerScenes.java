@@ -470,6 +470,7 @@ final class DebuggerScenes {
     s.requests.createVMDeathRequest().enable();
     s.resume();
     s.log(s.kinds(), s.type(SUBJECT).getValue(s.type(SUBJECT).fieldByName("total")));
+    s.resumeFromDeath();
   }
 
   private void classes() throws Exception {
@@ -488,8 +489,11 @@ final class DebuggerScenes {
       s.log(type.name(), s.thread, type.isPrepared(), type.isInitialized(), type.classLoader());
       if (i == 0) s.runTo(type.name(), "plugin");
     }
+    // The program must wait at its end, or Eclipse drops the events that it has yet to read.
+    s.requests.createVMDeathRequest().enable();
     s.log(((ClassUnloadEvent) s.resume()).className());
-    s.awaitDisconnection();
+    s.next();
+    s.resumeFromDeath();
   }
 
   /** The class file of {@code Greeter} after an edit of the source. */

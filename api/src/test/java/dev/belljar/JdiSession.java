@@ -104,6 +104,16 @@ final class JdiSession {
     return next().eventIterator().next();
   }
 
+  /** HotSpot's agent may crash if its debugger leaves at the event of the VM's death. */
+  void resumeFromDeath() throws InterruptedException {
+    try {
+      latest.resume();
+      awaitDisconnection();
+    } catch (VMDisconnectedException ended) {
+      // The program has been quicker.
+    }
+  }
+
   void awaitDisconnection() throws InterruptedException {
     do next();
     while (!kinds().contains("VMDisconnect"));

@@ -11,6 +11,8 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Mirrors;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +75,14 @@ final class PacketReader {
     return bytes;
   }
 
+  /** JDWP asks for UTF-8, but Eclipse encodes each half of a surrogate pair by itself. */
   String string() {
-    return new String(bytes(), StandardCharsets.UTF_8);
+    byte[] bytes = bytes();
+    try {
+      return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      return new String(bytes, Charset.forName("CESU-8"));
+    }
   }
 
   private @Ref int reference() {

@@ -30,7 +30,7 @@ final class DebugGuards {
   private final GraphBuilder builder;
   private final Node zero;
   private final Node firstEpoch;
-  final boolean watchesExceptions;
+  private final boolean watchesExceptions;
 
   /** Each activation's frame as it was before its current instruction. */
   private final Map<Activation, @Nullable Node[]> beforeInstruction = new HashMap<>();
@@ -125,8 +125,7 @@ final class DebugGuards {
    * no frame. Returns what stands for such a node instead, and null for any other.
    */
   @Nullable Node replace(Node node) {
-    if (node.op == Op.NEW_ARRAY && watchesExceptions)
-      check(node.inputs[0], Condition.GREATER_OR_EQUAL, zero);
+    if (node.op == Op.NEW_ARRAY) check(node.inputs[0], Condition.GREATER_OR_EQUAL, zero);
     if (node.op != Op.OR_ELSE) return null;
     Node value = node.inputs[0];
     if (HostMethods.MONITOR_ENTER.equals(node.subject)) {

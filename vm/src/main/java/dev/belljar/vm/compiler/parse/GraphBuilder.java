@@ -220,7 +220,8 @@ final class GraphBuilder {
   void check(Node left, Condition condition, Node right, HostMethod fault, Node... arguments) {
     Boolean outcome = outcome(left, condition, right);
     if (outcome != null && outcome) return;
-    if (debug != null && debug.watchesExceptions) {
+    // The exception's constructor may be suspended, and a failing check records no frame.
+    if (debug != null) {
       debug.check(left, condition, right);
       return;
     }
