@@ -33,7 +33,7 @@ final class RecordCopier implements Copier {
    *
    * @param fields in the order of the components
    */
-  record Link(VmClass type, VmMethod constructor, VmField[] fields) {}
+  record Link(RecordCopier owner, VmClass type, VmMethod constructor, VmField[] fields) {}
 
   private final Declared declared;
   private final Copiers copiers;
@@ -89,8 +89,9 @@ final class RecordCopier implements Copier {
   }
 
   private Link linkFor(Transfer transfer) {
+    if (transfer.lastLink instanceof Link last && last.owner == this) return last;
     Link link = transfer.bridge.records.get(this);
-    if (link != null) return link;
+    if (link != null) return transfer.lastLink = link;
     link = link(transfer.guestClass(type()));
     // A swap may change the components.
     if (!transfer.thread.isolate().options().swappable()) transfer.bridge.records.put(this, link);
@@ -106,7 +107,7 @@ final class RecordCopier implements Copier {
       if (field == null || field.isStatic()) throw differs();
       fields.add(field);
     }
-    return new Link(type, constructor, fields.toArray(VmField[]::new));
+    return new Link(this, type, constructor, fields.toArray(VmField[]::new));
   }
 
   @Override

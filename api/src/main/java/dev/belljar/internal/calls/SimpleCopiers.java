@@ -58,6 +58,8 @@ final class SimpleCopiers {
           YearMonth.class,
           ZonedDateTime.class);
 
+  static final Copier TEXT = new OfString();
+
   private SimpleCopiers() {}
 
   static @Nullable Copier find(Class<?> type) {
@@ -68,7 +70,7 @@ final class SimpleCopiers {
           type,
           Kind.of(primitive.descriptorString().charAt(0)),
           MethodType.methodType(type, primitive).descriptorString());
-    if (type == String.class) return new OfString();
+    if (type == String.class) return TEXT;
     if (type == BigInteger.class) return new OfBigInteger();
     if (type == BigDecimal.class) return new OfBigDecimal();
     if (type.isEnum()) return new OfEnum(type);

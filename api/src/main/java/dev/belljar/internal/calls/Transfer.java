@@ -1,6 +1,7 @@
 package dev.belljar.internal.calls;
 
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.memory.Layout;
 import dev.belljar.vm.memory.Ref;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -18,6 +19,11 @@ final class Transfer {
   private long size;
   private int depth;
 
+  // The rows of a list or a chunk all ask for the same class and link.
+  private @Nullable Class<?> lastType;
+  private @Nullable VmClass lastClass;
+  RecordCopier.@Nullable Link lastLink;
+
   Transfer(GuestThread thread, Bridge bridge, CallLimits limits) {
     this.limits = limits;
     this.thread = thread;
@@ -32,10 +38,16 @@ final class Transfer {
   @Ref
   int toGuest(Copier copier, @Nullable Object value) {
     if (value == null) return 0;
+    // Strings are the commonest parts of a row, and need neither a handle nor a virtual call.
+    if (copier == SimpleCopiers.TEXT && value instanceof String) {
+      visit();
+      return SimpleCopiers.TEXT.toGuest(this, value);
+    }
     if (!copier.type().isInstance(value)) throw wrongType(copier, value.getClass().getName());
     int mark = thread.handleMark();
+    visit();
+    depth++;
     try {
-      descend();
       return copier.toGuest(this, value);
     } finally {
       ascend(mark);
@@ -49,10 +61,16 @@ final class Transfer {
 
   @Nullable Object toHost(Copier copier, @Ref int reference) {
     if (reference == 0) return null;
+    if (copier == SimpleCopiers.TEXT && thread.classOf(reference) == thread.known().string) {
+      String text = textAt(reference);
+      visit();
+      return text;
+    }
     int mark = thread.handleMark();
     Handle value = thread.handle(reference);
+    visit();
+    depth++;
     try {
-      descend();
       VmClass declared = guestClass(copier.type());
       if (!value.isInstanceOf(declared)) throw wrongType(copier, value.type().binaryName());
       return copier.toHost(this, value);
@@ -61,8 +79,9 @@ final class Transfer {
     }
   }
 
-  private void descend() {
-    if (depth++ >= limits.valueDepth())
+  /** Counts one object at the current depth. Objects may move. */
+  private void visit() {
+    if (depth >= limits.valueDepth())
       throw new Refusal(
           "A value is nested more deeply than the limit of "
               + limits.valueDepth()
@@ -92,14 +111,22 @@ final class Transfer {
   }
 
   String text(Handle string) {
-    int bytes = thread.memory.getInt(string.address() + thread.known().stringValue);
+    return textAt(string.nonNull());
+  }
+
+  private String textAt(@Ref int string) {
+    int bytes = thread.memory.getInt(Layout.address(string) + thread.known().stringValue);
     int length = thread.memory.arrayLength(bytes);
     charge(2L * length);
-    return Strings.readStart(thread, string.ref(), length);
+    return Strings.readStart(thread, string, length);
   }
 
   VmClass guestClass(Class<?> type) {
-    return type == String.class ? thread.known().string : bridge.guestClass(thread, type);
+    if (type == String.class) return thread.known().string;
+    if (type == lastType && lastClass != null) return lastClass;
+    lastClass = bridge.guestClass(thread, type);
+    lastType = type;
+    return lastClass;
   }
 
   private static Refusal wrongType(Copier copier, String actual) {
