@@ -68,6 +68,8 @@ class DataServiceTest {
 
     CompletionStage<String> greet(CompletableFuture<String> name);
 
+    CompletableFuture<String> forgotten();
+
     void copy(InputStream from, OutputStream to) throws IOException;
 
     Object wrap(Object tree);
@@ -181,6 +183,12 @@ class DataServiceTest {
     @Override
     public Iterator<Integer> failingAfter(int count) {
       return Stream.iterate(count, n -> n - 1).map(n -> 60 / n).iterator();
+    }
+
+    @Override
+    public CompletableFuture<String> forgotten() {
+      System.gc();
+      return new CompletableFuture<>();
     }
 
     @Override
@@ -423,6 +431,21 @@ class DataServiceTest {
     }
     assertInstanceOf(
         IsolateEndedException.class, assertThrows(ExecutionException.class, never::get).getCause());
+  }
+
+  @Test
+  void aDependentStageFailsThoughNobodyHoldsItsFuture() {
+    CompletableFuture<Integer> dependent;
+    try (Isolate other = Guests.ENGINE.open(settings(Limits.builder()).build())) {
+      Functions functions = functionsOf(other);
+      dependent = functions.forgotten().thenApply(String::length);
+      // So many that the host looks for the handles that the guest has dropped.
+      for (int i = 0; i < 100; i++) assertFalse(functions.forgotten().isDone());
+      System.gc();
+    }
+    assertInstanceOf(
+        IsolateEndedException.class,
+        assertThrows(ExecutionException.class, dependent::get).getCause());
   }
 
   @Test

@@ -193,7 +193,7 @@ final class AdaptedCopiers {
 
     @Override
     public CompletableFuture<Object> toHost(Transfer transfer, Handle value) {
-      CompletableFuture<Object> future = transfer.bridge.newFuture();
+      CompletableFuture<Object> future = transfer.bridge.newFuture(transfer.thread);
       Handle inHost =
           transfer.thread.handle(transfer.toGuest(completer, Adapters.completerOf(future)));
       inGuest(transfer, SUBSCRIBE, value, inHost);

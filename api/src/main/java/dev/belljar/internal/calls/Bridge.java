@@ -15,6 +15,7 @@ import dev.belljar.vm.registry.Global;
 import dev.belljar.vm.registry.Loader;
 import dev.belljar.vm.runtime.Allocation;
 import dev.belljar.vm.runtime.Calls;
+import dev.belljar.vm.runtime.Exceptions;
 import dev.belljar.vm.runtime.GuestException;
 import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
@@ -23,12 +24,10 @@ import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateListener;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -311,16 +310,20 @@ public final class Bridge {
   }
 
   /** A future for the guest to complete. It fails if the isolate ends first. */
-  CompletableFuture<Object> newFuture() {
+  CompletableFuture<Object> newFuture(GuestThread thread) {
+    Set<CompletableFuture<Object>> open = isolate.attachment(Promises.class, Promises::new).open;
+    if (open.size() >= HostHandles.MAX_LIVE)
+      throw thread.raise(Exceptions.OUT_OF_MEMORY, "The guest has left too many futures open");
     CompletableFuture<Object> future = new CompletableFuture<>();
-    isolate.attachment(Promises.class, Promises::new).open.add(future);
+    open.add(future);
+    var _ = future.whenComplete((_, _) -> open.remove(future));
     if (isolate.hasEnded()) throw new IsolateEndedError();
     return future;
   }
 
   private final class Promises implements IsolateListener {
-    final Set<CompletableFuture<Object>> open =
-        Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    /** Strongly held: the guest may drop its own, while the embedder has only a dependent stage. */
+    final Set<CompletableFuture<Object>> open = ConcurrentHashMap.newKeySet();
 
     /** What depends on a future is the embedder's code, which must not delay a kill. */
     @Override

@@ -32,7 +32,7 @@ final class HostHandles {
   static final String NUMBER = "number";
 
   /** The host holds each object until the guest has collected its handle. */
-  private static final int MAX_LIVE = 1 << 15;
+  static final int MAX_LIVE = 1 << 15;
 
   private record Entry(Object target, Contract contract, HostRoots.Root handle) {}
 
