@@ -10,7 +10,10 @@ public final class Main {
 
   public static void main(String[] args) {
     String command = args.length == 0 ? "" : args[0];
-    if (!command.equals("run") && !command.equals("java")) System.exit(TopCommand.execute(args));
+    if (!command.equals("run") && !command.equals("java")) {
+      HostHeap.collectWheneverItGrows();
+      System.exit(TopCommand.execute(args));
+    }
     int status = JavaCommand.executeEither(Arrays.asList(args), new ProcessCaller());
     // The host has no shutdown hooks, and exit would first search for a logger.
     Runtime.getRuntime().halt(status);

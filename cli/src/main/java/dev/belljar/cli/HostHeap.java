@@ -1,0 +1,30 @@
+package dev.belljar.cli;
+
+import java.time.Duration;
+
+/**
+ * Keeps the heap of a long-running host near the size of what is live. The host's collector would
+ * rather grow old space to its limit than collect it, and evicted classes would pile up there.
+ */
+final class HostHeap {
+  private static final Duration PERIOD = Duration.ofSeconds(1);
+
+  private HostHeap() {}
+
+  static void collectWheneverItGrows() {
+    Thread.ofPlatform().name("belljar-host-heap").daemon().start(HostHeap::watch);
+  }
+
+  private static void watch() {
+    long size = Runtime.getRuntime().totalMemory();
+    try {
+      while (true) {
+        Thread.sleep(PERIOD);
+        if (Runtime.getRuntime().totalMemory() > size) System.gc();
+        size = Runtime.getRuntime().totalMemory();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
