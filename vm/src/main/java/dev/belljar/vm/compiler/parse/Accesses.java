@@ -48,7 +48,11 @@ final class Accesses {
       return describe(load, field);
     }
     load.type = field.holder();
-    int known = builder.info(object).object();
+    // A literal makes the mirror known even while the initialiser has yet to set the finals.
+    int known =
+        field.isStatic() && builder.heap.initializedMirror(field.source()) == 0
+            ? 0
+            : builder.info(object).object();
     boolean stable = known != 0 && isStable(field);
     if (known != 0 && (stable || ConstantFields.neverChanges(field))) {
       long value = builder.heap.read(field.kind(), known, field.offset());
