@@ -1,3 +1,4 @@
+// unrepeatable: the exact point at which the heap runs out
 // compiled: caught locked outer looping
 // flags: -Xmx16m
 

@@ -1,4 +1,5 @@
 // flags: -Xmx64m -XX:MaxMetaspaceSize=16m
+// unrepeatable: the exact point at which the room for classes runs out
 // What keeps a class loaded, and that nothing else does.
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup.ClassOption;

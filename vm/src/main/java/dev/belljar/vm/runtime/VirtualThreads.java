@@ -131,8 +131,10 @@ final class VirtualThreads {
 
   private void work(GuestThread worker) {
     hasSpare.set(false);
-    // A deep stack is given back with its worker.
-    for (int i = 0; i < THREADS_PER_WORKER && worker.stackSize() == FIRST_GRANT; i++) {
+    // A deep stack is given back with its worker. How deep it goes depends on what is compiled,
+    // which must not change a deterministic schedule.
+    int most = isolate.isDeterministic() ? 1 : THREADS_PER_WORKER;
+    for (int i = 0; i < most && worker.stackSize() == FIRST_GRANT; i++) {
       Unstarted next = unstarted.poll();
       if (next == null) return;
       worker.threadObject = next.object;
