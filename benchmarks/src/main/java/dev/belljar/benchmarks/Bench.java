@@ -2,6 +2,8 @@ package dev.belljar.benchmarks;
 
 import dev.belljar.benchmarks.Contender.Role;
 import dev.belljar.benchmarks.calls.Calls;
+import dev.belljar.benchmarks.calls.Turns;
+import dev.belljar.benchmarks.inputs.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

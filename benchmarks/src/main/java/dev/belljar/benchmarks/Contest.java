@@ -5,6 +5,8 @@ import dev.belljar.Limits;
 import dev.belljar.Program;
 import dev.belljar.Result;
 import dev.belljar.Settings;
+import dev.belljar.benchmarks.inputs.Javac;
+import dev.belljar.benchmarks.inputs.RandomInput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

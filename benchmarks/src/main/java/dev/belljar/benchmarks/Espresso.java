@@ -1,5 +1,7 @@
 package dev.belljar.benchmarks;
 
+import dev.belljar.benchmarks.inputs.Jars;
+import dev.belljar.benchmarks.inputs.Javac;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

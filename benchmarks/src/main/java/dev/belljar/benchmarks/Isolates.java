@@ -1,5 +1,6 @@
 package dev.belljar.benchmarks;
 
+import dev.belljar.benchmarks.inputs.Javac;
 import dev.belljar.vm.gc.HeapOptions;
 import dev.belljar.vm.host.HostAccess;
 import dev.belljar.vm.launch.Engines;

@@ -1,5 +1,6 @@
 package dev.belljar.benchmarks;
 
+import dev.belljar.benchmarks.inputs.Jars;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -7,6 +7,7 @@ import dev.belljar.Outcome;
 import dev.belljar.Program;
 import dev.belljar.Result;
 import dev.belljar.Settings;
+import dev.belljar.benchmarks.inputs.Javac;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

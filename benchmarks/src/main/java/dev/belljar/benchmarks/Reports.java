@@ -1,5 +1,6 @@
 package dev.belljar.benchmarks;
 
+import dev.belljar.benchmarks.inputs.Javac;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.belljar.benchmarks;
 
 import static dev.belljar.benchmarks.Worker.number;
 
+import dev.belljar.benchmarks.inputs.RandomInput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-/** JMH benchmarks of calls between host and guest. */
+/** Benchmarks of the step between host and guest. */
 @NullMarked
 package dev.belljar.benchmarks.calls;
 

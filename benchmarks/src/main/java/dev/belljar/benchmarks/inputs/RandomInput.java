@@ -1,4 +1,4 @@
-package dev.belljar.benchmarks;
+package dev.belljar.benchmarks.inputs;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,12 +17,12 @@ import java.util.stream.Collectors;
  * That is the line "3 10", and then three lines, each with a number from 1 to 100 and a word of
  * four of those letters. The seed is fixed.
  */
-final class RandomInput {
+public final class RandomInput {
   private static final String PREFIX = "// input: ";
 
   private RandomInput() {}
 
-  static String of(Path source) throws IOException {
+  public static String of(Path source) throws IOException {
     String first = Files.readAllLines(source).getFirst();
     if (!first.startsWith(PREFIX)) throw new IOException(source + " must start with " + PREFIX);
     Random random = new Random(1);

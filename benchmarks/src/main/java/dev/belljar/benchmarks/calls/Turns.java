@@ -1,4 +1,4 @@
-package dev.belljar.benchmarks;
+package dev.belljar.benchmarks.calls;
 
 import dev.belljar.Engine;
 import dev.belljar.Isolate;

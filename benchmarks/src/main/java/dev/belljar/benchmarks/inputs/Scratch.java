@@ -1,4 +1,4 @@
-package dev.belljar.benchmarks;
+package dev.belljar.benchmarks.inputs;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** A temporary folder, which is removed with all that it holds. */
-record Scratch(Path path) implements AutoCloseable {
-  static Scratch create() throws IOException {
+public record Scratch(Path path) implements AutoCloseable {
+  public static Scratch create() throws IOException {
     return new Scratch(Files.createTempDirectory("belljar-bench"));
   }
 

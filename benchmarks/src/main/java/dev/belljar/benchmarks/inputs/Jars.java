@@ -1,4 +1,4 @@
-package dev.belljar.benchmarks;
+package dev.belljar.benchmarks.inputs;
 
 import java.io.File;
 import java.io.IOException;
@@ -9,13 +9,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The libraries that a folder's {@code pom.xml} names, which Maven fetches when first needed. */
-final class Jars {
+public final class Jars {
   private static final String GOAL =
       "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath";
 
   private Jars() {}
 
-  static List<Path> of(Path folder, Path repository) throws IOException, InterruptedException {
+  public static List<Path> of(Path folder, Path repository)
+      throws IOException, InterruptedException {
     Path pom = folder.resolve("pom.xml").toAbsolutePath();
     if (!Files.exists(pom)) {
       return List.of();
@@ -37,7 +38,7 @@ final class Jars {
   }
 
   /** As a class path or a module path. */
-  static String join(List<Path> entries) {
+  public static String join(List<Path> entries) {
     return entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
   }
 

@@ -1,4 +1,4 @@
-package dev.belljar.benchmarks;
+package dev.belljar.benchmarks.inputs;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.spi.ToolProvider;
 
 /** The JDK's compiler, in this process. */
-final class Javac {
+public final class Javac {
   private Javac() {}
 
-  static void compile(Path source, Path classes) {
+  public static void compile(Path source, Path classes) {
     compile(List.of(source), classes);
   }
 
-  static void compile(List<Path> sources, Path classes, String... options) {
+  public static void compile(List<Path> sources, Path classes, String... options) {
     List<String> arguments = new ArrayList<>(List.of(options));
     arguments.addAll(List.of("-d", classes.toString()));
     sources.forEach(source -> arguments.add(source.toString()));
