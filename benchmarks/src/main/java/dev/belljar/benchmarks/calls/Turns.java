@@ -47,7 +47,7 @@ public final class Turns implements Callable<Integer> {
         for (int i = 0; i < BOTS; i++) start(tasks, i, engine.open(settings), isPolite);
         System.out.printf(
             "A turn that %s takes %.1f microseconds.%n",
-            isPolite ? "ends in a callback" : "runs out of fuel", medianTurn(tasks) / 1e3);
+            isPolite ? "ends in a callback" : "runs out of fuel", meanTurn(tasks) / 1e3);
       }
     }
     return 0;
@@ -59,15 +59,14 @@ public final class Turns implements Callable<Integer> {
     tasks[index].resume(1_000_000);
   }
 
-  /** Nanoseconds, in the median round. */
-  private static double medianTurn(Task[] tasks) {
+  /** Nanoseconds, in the later half of the rounds. */
+  private static double meanTurn(Task[] tasks) {
     long[] rounds = new long[ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
       long start = System.nanoTime();
       for (Task task : tasks) task.resume(FUEL_PER_TURN);
       rounds[i] = System.nanoTime() - start;
     }
-    Arrays.sort(rounds);
-    return (double) rounds[ROUNDS / 2] / BOTS;
+    return Arrays.stream(rounds, ROUNDS / 2, ROUNDS).average().orElseThrow() / BOTS;
   }
 }

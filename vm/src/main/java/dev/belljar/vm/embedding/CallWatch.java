@@ -131,6 +131,7 @@ final class CallWatch {
    * yield is not enough: it refills a queue that the carrier does not leave until it is empty.
    */
   private static void shareCarrier(GuestThread thread) {
+    if (Fiber.isCurrent()) return;
     try (var _ = thread.blocking()) {
       Thread.sleep(PAUSE);
     } catch (InterruptedException e) {

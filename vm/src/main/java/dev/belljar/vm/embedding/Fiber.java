@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Fiber {
   private static final long LINGER_SECONDS = 1;
+  private static final ScopedValue<Fiber> CURRENT = ScopedValue.newInstance();
 
   private final Thread thread;
   private final Interrupts interrupts;
@@ -39,8 +40,15 @@ public final class Fiber {
    */
   public Fiber(Runnable body, Runnable onInterrupt) {
     interrupts = new Interrupts(onInterrupt);
-    thread = Carrier.virtualThreadsOf(this::schedule).newThread(body);
+    thread =
+        Carrier.virtualThreadsOf(this::schedule)
+            .newThread(() -> ScopedValue.where(CURRENT, this).run(body));
     thread.setName("belljar-task");
+  }
+
+  /** Whether the current thread is a fiber, whose carrier no other virtual thread waits for. */
+  static boolean isCurrent() {
+    return CURRENT.isBound();
   }
 
   public boolean hasStarted() {
