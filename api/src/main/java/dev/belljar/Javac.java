@@ -160,9 +160,16 @@ public final class Javac implements AutoCloseable {
     Grants grants = Grants.none();
     for (Path entry : classPath) grants = grants.allowRead(entry);
     try (TemporaryFolder program = CompilerCalls.install()) {
+      // No other program shapes the compiler's shared code, so copies would cost more than they
+      // save.
       Isolate isolate =
           engine.open(
-              Settings.builder().classPath(program.path()).limits(limits).grants(grants).build());
+              Settings.builder()
+                  .classPath(program.path())
+                  .limits(limits)
+                  .grants(grants)
+                  .options("-XX:-SpecializeSharedCode")
+                  .build());
       try {
         CompilerCalls calls = isolate.statics(CompilerCalls.class, CompilerCalls.GUEST);
         calls.open(classPath.stream().map(Path::toString).toList());

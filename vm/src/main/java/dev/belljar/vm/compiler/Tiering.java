@@ -6,6 +6,7 @@ import dev.belljar.vm.gc.Collector;
 import dev.belljar.vm.interpreter.HotCodeListener;
 import dev.belljar.vm.interpreter.InterpretedCode;
 import dev.belljar.vm.options.EngineOptions;
+import dev.belljar.vm.options.VmSwitch;
 import dev.belljar.vm.runtime.Isolate;
 import dev.belljar.vm.runtime.IsolateListener;
 import dev.belljar.vm.stack.Frames;
@@ -55,7 +56,8 @@ public final class Tiering implements HotCodeListener.Factory, IsolateListener {
   @Override
   public void created(Isolate isolate) {
     widenTarget(isolate);
-    if (!isolate.engine().options().singleIsolate())
+    if (!isolate.engine().options().singleIsolate()
+        && isolate.options().isOn(VmSwitch.SPECIALIZE_SHARED_CODE))
       isolate.attachment(Specializer.class, () -> new Specializer(isolate, threads));
   }
 

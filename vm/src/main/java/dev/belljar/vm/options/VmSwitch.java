@@ -2,9 +2,7 @@ package dev.belljar.vm.options;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * HotSpot's {@code -XX:+Name} flags that a program can notice, and that work here as they do there.
- */
+/** The {@code -XX:+Name} flags of an isolate. Those that HotSpot has work here as they do there. */
 public enum VmSwitch {
   /** The guest cannot attach to itself, and {@code belljar jcmd} does not list it. */
   DISABLE_ATTACH_MECHANISM("DisableAttachMechanism", false),
@@ -23,6 +21,8 @@ public enum VmSwitch {
   PRINT_FLAGS_FINAL("PrintFlagsFinal", false),
   /** A {@code NullPointerException} says what was null. */
   SHOW_CODE_DETAILS_IN_EXCEPTION_MESSAGES("ShowCodeDetailsInExceptionMessages", true),
+  /** An isolate that runs long gets its own copies of hot shared code. HotSpot has no such flag. */
+  SPECIALIZE_SHARED_CODE("SpecializeSharedCode", true),
   /** Throwables record their stack. */
   STACK_TRACE_IN_THROWABLE("StackTraceInThrowable", true);
 
