@@ -152,7 +152,7 @@ final class EntryPoint {
       report(graph, result, requester);
       if (result != null) install(graph, result);
       else if (nodeBudget == 0) versions = MAX_VERSIONS;
-      else nodeBudget = nodeBudget > NODE_BUDGET / 16 ? nodeBudget / 4 : 0;
+      else inlineLessNextTime();
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       giveUp(fault, requester);
     } finally {
@@ -161,6 +161,13 @@ final class EntryPoint {
     // The interpreter runs the method again only if it has no valid code, and should then ask at
     // once.
     if (osrPc == Graph.NOT_OSR && versions < MAX_VERSIONS) root.heatThreshold = 0;
+  }
+
+  /** The attempt counts as no version, so that the one in use can still ask to be replaced. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only one attempt is under way at a time.
+  private void inlineLessNextTime() {
+    nodeBudget = nodeBudget > NODE_BUDGET / 16 ? nodeBudget / 4 : 0;
+    versions--;
   }
 
   private void install(Graph graph, HostClass result) {
