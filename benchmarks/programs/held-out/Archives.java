@@ -1,4 +1,4 @@
-// jars: commons-
+// jars: commons-compress commons-codec commons-io commons-lang3
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
