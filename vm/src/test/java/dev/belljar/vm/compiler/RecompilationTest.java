@@ -26,8 +26,12 @@ class RecompilationTest {
   private static final int CASES = 120;
 
   /** The first version of {@code step} has one case, and all of them make a huge method. */
-  private static final String MACHINE =
-      """
+  private static String machine() {
+    String cases =
+        IntStream.range(0, CASES)
+            .mapToObj(op -> "case %d -> cells[%<d] += Math.max(1, -cells[op]);".formatted(op))
+            .collect(joining("\n"));
+    return """
       public class Machine {
         static void step(int op, int[] cells) {
           switch (op) { %s }
@@ -41,16 +45,14 @@ class RecompilationTest {
           System.out.println(java.util.Arrays.stream(cells).sum());
         }
       }
-      """;
+      """
+        .formatted(cases, CASES);
+  }
 
   @Test
   void aVersionThatIsTooLargeIsTriedAgainWithLessInlining(@TempDir Path folder) throws Exception {
-    String cases =
-        IntStream.range(0, CASES)
-            .mapToObj(op -> "case %d -> cells[%<d] += Math.max(1, -cells[op]);".formatted(op))
-            .collect(joining("\n"));
     Path source = folder.resolve("Machine.java");
-    Jdk.compile(folder, List.of(Files.writeString(source, MACHINE.formatted(cases, CASES))));
+    Jdk.compile(folder, List.of(Files.writeString(source, machine())));
     Path go = folder.resolve("go");
     List<Integer> sizes = new CopyOnWriteArrayList<>();
     IsolateListener listener =
