@@ -1,6 +1,7 @@
 package dev.belljar;
 
 import dev.belljar.internal.calls.Bridge;
+import dev.belljar.internal.calls.Lease;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -116,7 +117,8 @@ public final class Pool<T> implements AutoCloseable {
     Class<?> result = results.get(method);
     if (result == null) return InvocationHandler.invokeDefault(self, method, arguments);
     Member member = take();
-    Lease lease = new Lease(member.isolate, ended -> giveBack(ended, member));
+    Lease lease =
+        new Lease(member.isolate.inVm(), Pool::showsFullHeap, ended -> giveBack(ended, member));
     leases.add(lease);
     try {
       return lease.keepFor(
@@ -126,6 +128,11 @@ public final class Pool<T> implements AutoCloseable {
       lease.end(failure);
       throw failure;
     }
+  }
+
+  private static boolean showsFullHeap(Throwable failure) {
+    return failure instanceof GuestException thrown
+        && thrown.typeName().equals(OutOfMemoryError.class.getName());
   }
 
   private void awaitPlace() {

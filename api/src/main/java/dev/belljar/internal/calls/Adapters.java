@@ -17,6 +17,7 @@ import java.util.Spliterators;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -255,14 +256,17 @@ final class Adapters {
    * Returns the source of loggers that write to the wire, each with its name before the message.
    */
   static System.LoggerFinder finderOn(BiPredicate<System.Logger.Level, @Nullable String> wire) {
-    Finder.wire = wire;
+    Finder.WIRE.set(wire);
     return new Finder();
   }
 
   private static final class Finder extends System.LoggerFinder {
-    /** Static, so that the loggers in a snapshot write to the wire of each copy. */
-    @SuppressWarnings("NullAway.Init") // It is set before there is a finder.
-    static volatile BiPredicate<System.Logger.Level, @Nullable String> wire;
+    /**
+     * Only a guest has a finder, so this is the state of one isolate. It is static so that the
+     * loggers in a snapshot write to the wire of each copy.
+     */
+    static final AtomicReference<BiPredicate<System.Logger.Level, @Nullable String>> WIRE =
+        new AtomicReference<>();
 
     @Override
     public System.Logger getLogger(String name, Module module) {
@@ -272,7 +276,7 @@ final class Adapters {
 
     private static boolean send(System.Logger.Level level, @Nullable String message) {
       try {
-        return wire.test(level, message);
+        return Objects.requireNonNull(WIRE.get()).test(level, message);
       } catch (IllegalStateException thisCopyHasNoLogger) {
         return false;
       }

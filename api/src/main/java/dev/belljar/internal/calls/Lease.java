@@ -1,5 +1,6 @@
-package dev.belljar;
+package dev.belljar.internal.calls;
 
+import dev.belljar.vm.runtime.Isolate;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
@@ -15,28 +16,29 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A call's hold on an isolate of a {@link Pool}. It lasts while the call's result needs the guest.
- */
-final class Lease {
+/** A call's hold on an isolate of a pool. It lasts while the call's result needs the guest. */
+public final class Lease {
   private final Isolate isolate;
+  private final Predicate<Throwable> showsFullHeap;
   private final Consumer<Lease> onEnd;
   private final AtomicBoolean isOver = new AtomicBoolean();
   private volatile boolean hasReturned;
   private volatile long lastUse;
 
-  Lease(Isolate isolate, Consumer<Lease> onEnd) {
+  public Lease(Isolate isolate, Predicate<Throwable> showsFullHeap, Consumer<Lease> onEnd) {
     this.isolate = isolate;
+    this.showsFullHeap = showsFullHeap;
     this.onEnd = onEnd;
   }
 
   /** Returns what the caller gets for a result. The lease ends when that is finished. */
   @SuppressWarnings("FutureReturnValueIgnored") // The pool's proxy casts it to the declared type.
-  @Nullable Object keepFor(Class<?> type, @Nullable Object result) {
+  public @Nullable Object keepFor(Class<?> type, @Nullable Object result) {
     noteUse();
     hasReturned = true;
     if (result != null) {
@@ -52,23 +54,22 @@ final class Lease {
   }
 
   /** An isolate whose heap has filled is ended too, since its later calls would get the blame. */
-  void end(@Nullable Throwable failure) {
-    if (failure instanceof GuestException thrown
-        && thrown.typeName().equals(OutOfMemoryError.class.getName())) revoke("its heap was full");
+  public void end(@Nullable Throwable failure) {
+    if (failure != null && showsFullHeap.test(failure)) revoke("its heap was full");
     else if (!isOver.getAndSet(true)) onEnd.accept(this);
   }
 
   /** Takes the isolate from a result that nobody has used for so long, or that cannot go on. */
-  void revokeIfIdle(Duration limit) {
+  public void revokeIfIdle(Duration limit) {
     if (hasReturned
-        && (isolate.inVm().hasEnded()
+        && (isolate.hasEnded()
             || Duration.ofNanos(System.nanoTime() - lastUse).compareTo(limit) > 0))
       revoke("other calls waited, and its result was unfinished and idle for Limits.time");
   }
 
   private void revoke(String reason) {
     if (isOver.getAndSet(true)) return;
-    isolate.inVm().kill(reason);
+    isolate.kill(reason);
     onEnd.accept(this);
   }
 
