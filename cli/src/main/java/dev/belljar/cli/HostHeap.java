@@ -3,8 +3,9 @@ package dev.belljar.cli;
 import java.time.Duration;
 
 /**
- * Keeps the heap of a long-running host near the size of what is live. The host's collector would
- * rather grow old space to its limit than collect it, and evicted classes would pile up there.
+ * Keeps the host's heap near the size of what is live. The host's collector would rather grow old
+ * space to its limit than collect it, and evicted classes and the stacks of ended virtual threads
+ * would pile up there.
  */
 final class HostHeap {
   private static final Duration PERIOD = Duration.ofSeconds(1);

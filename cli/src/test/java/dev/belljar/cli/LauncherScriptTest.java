@@ -60,6 +60,32 @@ class LauncherScriptTest {
     assertTrue(outcome.stderr().contains("Too small maximum heap"), outcome.stderr());
   }
 
+  /** The guest ends only once the host's log shows that collection. */
+  @Test
+  void aHostHeapThatVirtualThreadsHaveGrownIsCollected() throws IOException {
+    String source =
+        """
+        import java.nio.file.*;
+        import java.util.concurrent.locks.LockSupport;
+
+        public class Parker {
+          public static void main(String[] log) throws Exception {
+            for (int i = 0; i < 10_000; i++) Thread.startVirtualThread(LockSupport::park);
+            while (!Files.readString(Path.of(log[0])).contains("System.gc()")) Thread.sleep(50);
+          }
+        }
+        """;
+    Jdk.compile(folder, List.of(Files.writeString(folder.resolve("Parker.java"), source)));
+    Path log = folder.resolve("collections");
+
+    Outcome outcome =
+        Belljar.run("--allow-all", "--max-time=60s", "-Xmx512m", "-cp", folder, "Parker", log)
+            .variable("BELLJAR_HOST_OPTIONS", "-Xms8m -Xlog:gc:file=" + log)
+            .run();
+
+    assertEquals(new Outcome(0, "", ""), outcome);
+  }
+
   /** The build hides a failed training run, and the host leaves out some lambdas without a word. */
   @Test
   void aColdRunFindsItsClassesAndLambdasInTheHostsCache() throws IOException {
