@@ -12,6 +12,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Seeded programs of arithmetic, control flow, exceptions and allocation print the same on HotSpot
@@ -43,10 +45,12 @@ class GeneratedProgramsTest {
     compare(scratch, 0, 40);
   }
 
-  @Test
+  /** Each thousand gets new engines, since so many full caches of classes would fill the heap. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9})
   @Tag("long")
-  void tenThousandSeeds(@TempDir Path scratch) throws Exception {
-    for (int first = 0; first < 10_000; first += SEEDS_PER_RUN) {
+  void tenThousandSeeds(int thousand, @TempDir Path scratch) throws Exception {
+    for (int first = 1000 * thousand; first < 1000 * (thousand + 1); first += SEEDS_PER_RUN) {
       compare(Files.createDirectory(scratch.resolve("from" + first)), first, first + SEEDS_PER_RUN);
     }
   }
