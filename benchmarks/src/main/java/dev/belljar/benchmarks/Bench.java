@@ -60,7 +60,7 @@ public final class Bench implements Callable<Integer> {
       paramLabel = "SET",
       split = ",",
       description =
-          "kernels, libraries, held-out, javac, start-up or espresso (default: all but espresso, and held-out only with --write).")
+          "kernels, libraries, held-out, javac or start-up (default: all, but held-out only with --write).")
   private List<String> setNames = new ArrayList<>();
 
   @Option(
@@ -183,9 +183,7 @@ public final class Bench implements Callable<Integer> {
       return setNames.stream().map(WorkloadSet::named).toList();
     }
     // The held-out set stays out of everyday runs, so that nobody tunes to it.
-    return WorkloadSet.ALL.stream()
-        .filter(set -> set != WorkloadSet.ESPRESSO && (write || set != WorkloadSet.HELD_OUT))
-        .toList();
+    return WorkloadSet.ALL.stream().filter(set -> write || set != WorkloadSet.HELD_OUT).toList();
   }
 
   /** Compiles each folder once, and keeps the sets in which the names leave something. */
@@ -238,7 +236,7 @@ public final class Bench implements Callable<Integer> {
     if (!skipInterpreter) {
       jvms.put(Role.XINT, Jvm.HOTSPOT_INTERPRETER);
     }
-    if (espresso || set == WorkloadSet.ESPRESSO) {
+    if (espresso) {
       jvms.put(Role.ESPRESSO, Espresso.install(repository, scratch.resolve("espresso")));
     }
     List<Contender> contenders = new ArrayList<>();

@@ -3,7 +3,6 @@ package dev.belljar.benchmarks;
 import dev.belljar.benchmarks.Workload.Kind;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -18,12 +17,7 @@ record WorkloadSet(String name, Path folder, Predicate<Workload> members, double
   /** The folder of the tuned kernels, and of the class with which every folder times its rounds. */
   static final Path TUNED = Path.of("benchmarks/workloads");
 
-  /** Espresso warms up too slowly for whole sets to be run on it often. */
-  private static final Set<String> SAMPLE = Set.of("Language.script", "Library.boxing", "start-up");
-
   static final WorkloadSet HELD_OUT = wholeFolder("held-out", Path.of("benchmarks/held-out"));
-  static final WorkloadSet ESPRESSO =
-      new WorkloadSet("espresso", TUNED, workload -> SAMPLE.contains(workload.name()), 5);
 
   static final List<WorkloadSet> ALL =
       List.of(
@@ -31,8 +25,7 @@ record WorkloadSet(String name, Path folder, Predicate<Workload> members, double
           wholeFolder("libraries", Path.of("benchmarks/libraries")),
           HELD_OUT,
           ofKind("javac", Kind.PROGRAM, 90),
-          ofKind("start-up", Kind.START, 0),
-          ESPRESSO);
+          ofKind("start-up", Kind.START, 0));
 
   static WorkloadSet named(String name) {
     for (WorkloadSet set : ALL) {

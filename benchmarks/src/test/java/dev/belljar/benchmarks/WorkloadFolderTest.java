@@ -29,7 +29,6 @@ class WorkloadFolderTest {
     for (String word : List.of("javac", "Compile")) {
       assertEquals(1, workloads.stream().filter(workload -> workload.matches(word)).count(), word);
     }
-    assertEquals(3, workloads.stream().filter(WorkloadSet.ESPRESSO.members()).count());
   }
 
   @ParameterizedTest
