@@ -67,7 +67,10 @@ final class EntryPoint {
   private final Target target;
   private final Validity validity = new Validity();
   private final AtomicBoolean compiling = new AtomicBoolean();
+
+  /** A rejected attempt does not count, so that the version in use can still ask to be replaced. */
   private volatile int versions;
+
   private volatile int nodeBudget = NODE_BUDGET;
   private volatile @Nullable Code code;
 
@@ -111,10 +114,10 @@ final class EntryPoint {
       if (osrPc == Graph.NOT_OSR) root.profile.compiledSize = graph.size() - graph.countingNodes;
       Isolate isolate = thread.isolate();
       if (isCharged) metaspace.addCode((long) graph.size() * BYTES_PER_NODE);
-      versions = version + 1;
       handedOn = true;
-      if (tiering.thresholds.inBackground()) tiering.threads.execute(() -> finish(graph, isolate));
-      else finish(graph, isolate);
+      if (tiering.thresholds.inBackground())
+        tiering.threads.execute(() -> finish(graph, version, isolate));
+      else finish(graph, version, isolate);
     } catch (IllegalArgumentException
         | IllegalStateException
         | NullPointerException
@@ -144,15 +147,15 @@ final class EntryPoint {
             counter));
   }
 
-  private void finish(Graph graph, Isolate requester) {
+  private void finish(Graph graph, int version, Isolate requester) {
     try {
       graph.isSampled = requester.listeners().stream().anyMatch(IsolateListener::takesSamples);
       HostClass result = Pipeline.compile(graph);
       if (result != null && result.codeSize() > MAX_INLINED_BYTES && nodeBudget > 0) result = null;
-      report(graph, result, requester);
-      if (result != null) install(graph, result);
+      report(graph, version + 1, result, requester);
+      if (result != null) install(graph, version, result);
       else if (nodeBudget == 0) versions = MAX_VERSIONS;
-      else inlineLessNextTime();
+      else nodeBudget = nodeBudget > NODE_BUDGET / 16 ? nodeBudget / 4 : 0;
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       giveUp(fault, requester);
     } finally {
@@ -163,14 +166,8 @@ final class EntryPoint {
     if (osrPc == Graph.NOT_OSR && versions < MAX_VERSIONS) root.heatThreshold = 0;
   }
 
-  /** The attempt counts as no version, so that the one in use can still ask to be replaced. */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only one attempt is under way at a time.
-  private void inlineLessNextTime() {
-    nodeBudget = nodeBudget > NODE_BUDGET / 16 ? nodeBudget / 4 : 0;
-    versions--;
-  }
-
-  private void install(Graph graph, HostClass result) {
+  private void install(Graph graph, int version, HostClass result) {
+    versions = version + 1;
     Code compiled = result.load();
     if (tiering.thresholds.inBackground()) result.awaitMachineCode(compiled);
     code = compiled;
@@ -183,14 +180,13 @@ final class EntryPoint {
               () -> !Validity.hasEnded(validity) && root.method().baseline == root);
   }
 
-  private void report(Graph graph, @Nullable HostClass result, Isolate requester) {
+  private void report(Graph graph, int number, @Nullable HostClass result, Isolate requester) {
     int size = result == null ? 0 : result.codeSize();
     if (tiering.log != null)
-      tiering.log.compiled(graph, versions, result == null ? "too large" : size + " host bytes");
+      tiering.log.compiled(graph, number, result == null ? "too large" : size + " host bytes");
     VmMethod method = root.method();
     int loopBci = osrPc == Graph.NOT_OSR ? -1 : method.body().bci(osrPc);
-    for (IsolateListener each : requester.listeners())
-      each.compiled(method, loopBci, versions, size);
+    for (IsolateListener each : requester.listeners()) each.compiled(method, loopBci, number, size);
   }
 
   private void giveUp(Throwable fault, Isolate requester) {
@@ -223,7 +219,7 @@ final class EntryPoint {
       if (!thread.isolate().owns(root.method()) && isUsualInSharedCode(thread, deopt)) return;
       if (++count < tiering.thresholds.deoptsFor(osrPc != Graph.NOT_OSR) << version) return;
       count = 0;
-      if (versions != version + 1 || compiling.get()) return;
+      if (compiling.get() || versions != version + 1) return;
       InterpretedCode failed = deopt.state().code();
       if (deopt.reason() == DeoptPoint.Reason.HOISTED_CHECK) failed.profile.noteHoistingFailure();
       else if (deopt.reason().condemnsSpeculation() && versions >= GENERAL_VERSION)

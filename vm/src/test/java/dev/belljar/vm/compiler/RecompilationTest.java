@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Code that keeps deoptimising is replaced, whatever happens to an attempt at its successor. */
+/** Code that keeps deoptimising is replaced, even if its successor is too large at first. */
 class RecompilationTest {
   private static final int CASES = 120;
 
