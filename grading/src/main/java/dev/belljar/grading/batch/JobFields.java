@@ -60,7 +60,6 @@ final class JobFields {
   private @Nullable Long seed;
   private boolean hasStdin;
   private boolean limitsOutput;
-  private boolean tunesHeap;
   private @Nullable String complaint;
 
   JobFields(Path folder, boolean isInteractor) {
@@ -113,7 +112,6 @@ final class JobFields {
         main,
         arguments,
         settings.classPath(classPath).limits(limits.build()).build(),
-        tunesHeap,
         stdinFile,
         stdoutFile,
         files,
@@ -153,14 +151,8 @@ final class JobFields {
       case "files" -> readFiles(json);
       case "collect" -> readCollect(json);
       case "interactor" -> readInteractor(json);
-      case "collector" -> {
-        settings.collector(collectorNamed(string(json, "a collector's name")));
-        tunesHeap = true;
-      }
-      case "pauseGoal" -> {
-        settings.pauseGoal(Limits.parseTime(json.getText()));
-        tunesHeap = true;
-      }
+      case "collector" -> settings.collector(collectorNamed(string(json, "a collector's name")));
+      case "pauseGoal" -> settings.pauseGoal(Limits.parseTime(json.getText()));
       default -> {
         JobLimit limit = JobLimit.ofField(field);
         if (limit == null) throw new IllegalArgumentException("unknown; the fields are " + FIELDS);
@@ -218,13 +210,11 @@ final class JobFields {
   }
 
   private void addOption(String option) {
-    boolean isTuning = COLLECTOR_OPTIONS.matcher(option).matches();
-    if (!isTuning && !OPTIONS.matcher(option).matches())
+    if (!COLLECTOR_OPTIONS.matcher(option).matches() && !OPTIONS.matcher(option).matches())
       throw new IllegalArgumentException(
           "expected -D, -ea, -da, --add-opens=, --add-exports=, --add-reads= or a collector's tuning, not '"
               + option
               + "'");
-    tunesHeap |= isTuning;
     settings.options(option);
   }
 

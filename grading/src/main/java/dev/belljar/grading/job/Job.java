@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param sources files, folders and zips to compile; empty if the class path has the program
  * @param main the class to run, or null to find it among the sources
  * @param settings its class path, limits, options and text for standard input, but no grants
- * @param tunesHeap whether the settings choose or tune a collector
  * @param files what is copied into its working folder, by the names that it has there
  * @param collect what is taken out of that folder
  * @param interactor runs beside it, and each reads what the other prints
@@ -23,7 +22,6 @@ public record Job(
     @Nullable String main,
     List<String> arguments,
     Settings settings,
-    boolean tunesHeap,
     @Nullable Path stdinFile,
     @Nullable Path stdoutFile,
     Map<String, Path> files,

@@ -23,14 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt at one program: its isolate, with the files and the folder that it uses. */
 final class Launch implements AutoCloseable {
-  /**
-   * The young generation has this fixed size, where it would otherwise grow with the length of the
-   * pauses. Collections then come at the same allocations in every run, and so does the peak.
-   */
-  private static final String YOUNG = "-Xmn10m";
-
-  private static final long LEAST_HEAP_FOR_YOUNG = 32 << 20;
-
   /** A job whose sources are compiled. */
   record Ready(Job job, List<Path> classPath, String main) {}
 
@@ -72,8 +64,6 @@ final class Launch implements AutoCloseable {
       workspace = new Workspace(job);
       settings.grants(grants.allowWrite(workspace.path())).workingDirectory(workspace.path());
     }
-    if (!job.tunesHeap() && job.settings().limits().heap() >= LEAST_HEAP_FOR_YOUNG)
-      settings.options(YOUNG);
     isolate =
         starter.start(
             Program.mainClass(program.main, job.arguments().toArray(String[]::new)),

@@ -35,7 +35,6 @@ class JobParserTest {
                 "{'classpath':['.'],'main':'a.B','args':['x',''],'stdin':'\\u00e9','maxHeap':'64 MB','maxDirectMemory':'1KiB','maxOpenFiles':9,'maxBytesWritten':7,'maxCpu':'300MS','maxTime':'2S','maxThreads':3,'maxOutput':100,'source':null,'collector':'CMS','pauseGoal':'50ms','options':['-XX:ConcGCThreads=2']}")
             .parse();
     assertEquals(List.of("a.B", List.of("x", "")), List.of(job.main(), job.arguments()));
-    assertTrue(job.tunesHeap());
     Limits limits = job.settings().limits();
     assertEquals(
         List.of(1024L, 9, 7L),

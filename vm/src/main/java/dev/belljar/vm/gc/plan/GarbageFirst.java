@@ -243,7 +243,7 @@ final class GarbageFirst extends Plan {
     if (!old.isEmpty() && candidates.isEmpty()) candidates.clear();
 
     emptyEden();
-    learn(start, eden, old, result.promoted() + result.survived() + CARD_COST * cards.size());
+    learn(start, eden, old, result);
     // What moves from one old region to another does not make old space grow.
     lastPromoted = Math.min(result.promoted(), young);
     lastWasMixed = !old.isEmpty();
@@ -280,11 +280,12 @@ final class GarbageFirst extends Plan {
   }
 
   /** Divides the time of a pause between the generations, by what each has cost. */
-  private void learn(Start start, long eden, List<Candidate> old, long cost) {
+  private void learn(Start start, long eden, List<Candidate> old, Evacuation.Result result) {
+    long cost = result.promoted() + result.survived() + CARD_COST * result.cards();
     double perCost = (double) start.elapsed() / (cost + PAUSE_COST);
     nanosPerCost.add(perCost);
     // What old regions cost is known only roughly, so young collections alone size eden.
-    if (old.isEmpty()) edenSize.afterPause(start.elapsed(), eden);
+    if (old.isEmpty()) edenSize.afterPause(start.elapsed(), eden, result);
   }
 
   private void emptyEden() {

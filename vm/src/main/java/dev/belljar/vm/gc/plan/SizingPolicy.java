@@ -66,7 +66,7 @@ final class SizingPolicy {
   void afterMinor(long nanos, long edenBytes, Evacuation.Result result) {
     expectedPromotion = (expectedPromotion + result.promoted()) / 2;
     ageing.update(result, survivorSize());
-    eden.afterPause(nanos, edenBytes);
+    eden.afterPause(nanos, edenBytes, result);
   }
 
   /**

@@ -27,10 +27,12 @@ public abstract class Evacuation {
    * What was copied.
    *
    * @param bytesByAge what stays young
+   * @param cards how many were scanned
+   * @param roots how many references from outside the block were visited
    * @param failed whether some objects stay where they are, for lack of room
    */
   @SuppressWarnings("ArrayRecordComponent") // Results are never compared.
-  public record Result(long[] bytesByAge, long promoted, boolean failed) {
+  public record Result(long[] bytesByAge, long promoted, int cards, long roots, boolean failed) {
     public long survived() {
       long total = 0;
       for (long bytes : bytesByAge) total += bytes;
@@ -98,7 +100,7 @@ public abstract class Evacuation {
       promoted += worker.promoted;
       failed |= worker.stayed > 0;
     }
-    return new Result(bytesByAge, promoted, failed);
+    return new Result(bytesByAge, promoted, cards.size(), leader.roots, failed);
   }
 
   /**

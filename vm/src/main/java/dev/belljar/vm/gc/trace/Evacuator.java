@@ -44,6 +44,7 @@ final class Evacuator extends Tracer {
   final long[] bytesByAge = new long[Status.MAX_AGE + 1];
   long promoted;
   long stayed;
+  long roots;
 
   private final Evacuation plan;
   private final Target survivors;
@@ -72,6 +73,7 @@ final class Evacuator extends Tracer {
 
   @Override
   public @Ref int applyAsInt(@Ref int reference) {
+    roots++;
     long object = Layout.address(reference);
     if (!isInRange(object)) return reference;
     if (plan.isCollected(object)) return Layout.reference(evacuate(object));
