@@ -33,6 +33,13 @@ public class Training {
 
   record Item(int number, String name) {}
 
+  /** A job of which a batch runs many. */
+  public static class Brief {
+    public static void main(String[] args) {
+      System.out.println(describe(new Item(new Scanner(System.in).nextInt(), "brief")));
+    }
+  }
+
   public static void main(String[] args) throws Exception {
     List<Item> kept = new ArrayList<>();
     for (int i = 0; i < 1_000_000; i++) {

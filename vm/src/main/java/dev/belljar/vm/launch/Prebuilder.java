@@ -1,6 +1,5 @@
 package dev.belljar.vm.launch;
 
-import dev.belljar.vm.classes.VmClass;
 import dev.belljar.vm.jdk.PrebuiltBridges;
 import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
@@ -29,6 +28,9 @@ import org.objectweb.asm.Type;
 public final class Prebuilder {
   private static final String SUFFIX = ".class";
 
+  /** The offset in a class file (JVMS 4.1). */
+  private static final int MAJOR_VERSION = 6;
+
   private Prebuilder() {}
 
   /**
@@ -39,7 +41,7 @@ public final class Prebuilder {
     try (Engine engine = Engines.create(EngineOptions.of(ExecutionMode.INTERPRET))) {
       Files.write(Path.of(arguments[1]), PrebuiltBridges.generate(engine.image(), classFiles));
     }
-    addAsm(classFiles);
+    addOldClasses(classFiles);
     try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(Path.of(arguments[0])))) {
       for (Map.Entry<String, byte[]> classFile : classFiles.entrySet()) {
         jar.putNextEntry(new ZipEntry(classFile.getKey() + SUFFIX));
@@ -49,18 +51,19 @@ public final class Prebuilder {
   }
 
   /**
-   * ASM is built for Java 5, and the host leaves class files without stack maps out of its cache.
+   * ASM and picocli are built for Java 5, and the host leaves class files without stack maps out of
+   * its cache.
    */
-  private static void addAsm(Map<String, byte[]> classFiles)
+  private static void addOldClasses(Map<String, byte[]> classFiles)
       throws IOException, URISyntaxException {
-    String prefix = VmClass.packageOf(Type.getInternalName(Type.class));
     Path source = Path.of(Type.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     try (ZipFile jar = new ZipFile(source.toFile())) {
       for (ZipEntry entry : Collections.list(jar.entries())) {
-        if (!entry.getName().startsWith(prefix) || !entry.getName().endsWith(SUFFIX)) continue;
+        if (!entry.getName().endsWith(SUFFIX)) continue;
         try (InputStream in = jar.getInputStream(entry)) {
           ClassReader original = new ClassReader(in);
-          classFiles.put(original.getClassName(), withStackMaps(original));
+          if (original.readUnsignedShort(MAJOR_VERSION) < Opcodes.V1_6)
+            classFiles.put(original.getClassName(), withStackMaps(original));
         }
       }
     }
