@@ -1,3 +1,4 @@
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Random;
@@ -11,6 +12,8 @@ public class LateSettings {
     System.setProperty("java.util.Arrays.useLegacyMergeSort", "true");
     System.setProperty("user.timezone", "Asia/Tokyo");
     System.out.println(ForkJoinPool.commonPool().getParallelism());
+    System.out.println(
+        BigInteger.TEN.pow(9000).parallelMultiply(BigInteger.TWO.pow(30000)).hashCode());
     System.out.println(TimeZone.getDefault().getID());
 
     Integer[] numbers = new Random(1).ints(100).boxed().toArray(Integer[]::new);

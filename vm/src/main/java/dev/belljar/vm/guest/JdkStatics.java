@@ -7,6 +7,7 @@ import dev.belljar.vm.runtime.GuestThread;
 import dev.belljar.vm.runtime.Handle;
 import dev.belljar.vm.runtime.Initialization;
 import dev.belljar.vm.runtime.Mirrors;
+import java.util.Objects;
 
 /** Reaches the static state of JDK classes that may not have been initialised. */
 public final class JdkStatics {
@@ -36,6 +37,15 @@ public final class JdkStatics {
   public static void reinitialize(GuestThread thread, String className) {
     if (isInitialized(thread, className))
       Calls.exact(thread, thread.jdkClass(className).method("<clinit>", "()V"));
+  }
+
+  /**
+   * Initialises a class's superclass, and lets the class count as initialised with no statics set.
+   */
+  public static void skipInitializer(GuestThread thread, String className) {
+    VmClass type = thread.jdkClass(className);
+    Initialization.ensure(thread, Objects.requireNonNull(type.superclass()));
+    thread.memory.putInt(Layout.initializedSlot(type.id()), Mirrors.of(thread, type));
   }
 
   /** Has a class initialised again on its next use. Only while no code has been compiled. */

@@ -33,6 +33,7 @@ final class WarmUp implements AutoCloseable {
   private static final String PROGRAM = "dev/belljar/vm/snapshot/WarmUpProgram";
   private static final String CLASS_LOADER = "java/lang/ClassLoader";
   private static final String HELPER = "sun/launcher/LauncherHelper";
+  private static final String RECURSIVE_OP = "java/math/BigInteger$RecursiveOp";
 
   private final ByteArrayOutputStream output = new ByteArrayOutputStream();
   private final TemporaryFolder scratch = TemporaryFolder.create("warm-up");
@@ -86,10 +87,14 @@ final class WarmUp implements AutoCloseable {
             real.callObject("getParent", "()Ljava/lang/ClassLoader;"),
             ClassPath.create(thread, folder + File.pathSeparator + jar));
     Mirrors.putStatic(thread, CLASS_LOADER, "scl", standIn.ref());
+    // BigDecimal's initialiser squares large numbers. This class would then make the common pool,
+    // which programs configure at their start, only to learn how far it could fork.
+    JdkStatics.skipInitializer(thread, RECURSIVE_OP);
     MainThread.callMain(
         thread, new Program(Program.Mode.JAR, jar.toString(), List.of(jar.toString())));
     Mirrors.putStatic(thread, CLASS_LOADER, "scl", real.ref());
     ClassPath.close(standIn);
+    JdkStatics.uninitialize(thread, RECURSIVE_OP);
     JdkStatics.clear(thread, HELPER, "appClass");
     JdkStatics.clear(thread, HELPER, "ostream");
     forgetImageReader(thread);

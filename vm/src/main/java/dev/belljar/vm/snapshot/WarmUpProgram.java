@@ -14,11 +14,16 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,6 +90,7 @@ final class WarmUpProgram {
     program.collections();
     program.streams();
     program.numbers();
+    program.dates();
     program.reflection();
     program.exitLogging();
     program.files(Path.of(arguments[0]));
@@ -195,10 +201,16 @@ final class WarmUpProgram {
         Double.parseDouble("1.25e3") + " " + 0.1f + Long.parseLong("12") + Math.pow(2, 0.5));
     out.println(List.of(1L, 'c', (short) 1, (byte) 1, 1.0));
     out.println(BigInteger.TEN.pow(30).mod(new BigInteger("97")));
-    // No BigDecimal: it would make the common pool, which programs configure at their start.
+    out.println(new BigDecimal("2.50").divide(BigDecimal.valueOf(3), RoundingMode.HALF_UP));
     out.println(new Random(1).nextInt(10));
     ReentrantLock lock = new ReentrantLock();
     out.println(lock.isLocked() + " " + new AtomicInteger().incrementAndGet());
+  }
+
+  private void dates() {
+    LocalDate day = LocalDate.parse("2001-02-03").plusDays(1);
+    out.println(
+        day.atStartOfDay().plus(Duration.ofHours(1)).format(DateTimeFormatter.ISO_DATE_TIME));
   }
 
   private void reflection() throws Throwable {
