@@ -11,6 +11,29 @@ public class Inflating {
     inflate(deflate(file, file), file, file.length, hasDictionary);
     for (int room : new int[] {file.length, file.length, file.length + 9, file.length - 1})
       inflate(deflate(file, new byte[0]), file, room, false);
+    // The first has the steps of a class loader. Zero resets, and -1 spoils the rest of the input.
+    int[][] plans = {{1024, 2048, 4096}, {1024, 99, 4096}, {1024, 0, 1024, 9999}, {1024, -1, 2048}};
+    for (int[] plan : plans) inflateInSteps(deflate(file, new byte[0]), plan);
+  }
+
+  static void inflateInSteps(byte[] deflated, int[] plan) {
+    try (Inflater inflater = new Inflater(true)) {
+      inflater.setInput(deflated);
+      for (int room : plan) {
+        if (room == 0) {
+          inflater.reset();
+          inflater.setInput(deflated);
+        } else if (room < 0) {
+          deflated[inflater.getTotalIn() + 5] ^= 1;
+        } else {
+          byte[] part = new byte[room];
+          System.out.println(inflater.inflate(part) + " " + Arrays.hashCode(part));
+          System.out.println(inflater.getRemaining() + " " + inflater.finished());
+        }
+      }
+    } catch (DataFormatException e) {
+      System.out.println(e);
+    }
   }
 
   static byte[] deflate(byte[] file, byte[] dictionary) {

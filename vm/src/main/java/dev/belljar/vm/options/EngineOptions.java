@@ -19,11 +19,15 @@ public record EngineOptions(
   private static final long MAX_CLASS_CACHE = 128 << 20;
 
   /**
-   * A class takes about four times its charge in the host's heap, of which the cache gets a
-   * quarter.
+   * A class takes about four times its charge in the host's heap, of which the caches of all
+   * engines get a quarter.
    */
+  public static long allClassCaches() {
+    return Runtime.getRuntime().maxMemory() / 16;
+  }
+
   public static long usualClassCache() {
-    return Math.min(MAX_CLASS_CACHE, Runtime.getRuntime().maxMemory() / 16);
+    return Math.min(MAX_CLASS_CACHE, allClassCaches());
   }
 
   /** With the expert options that the host was started with. */

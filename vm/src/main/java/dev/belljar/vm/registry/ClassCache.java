@@ -66,7 +66,7 @@ public final class ClassCache {
   private final Map<ClassBytes, ClassFile> files = new ConcurrentHashMap<>();
 
   // For each of those, one form in which a jar has it, in both directions.
-  private final Map<ClassBytes, ClassFile> byDeflated = new ConcurrentHashMap<>();
+  private final Map<ClassBytes, Inflation> byDeflated = new ConcurrentHashMap<>();
   private final Map<ClassFile, ClassBytes> deflatedForms = new IdentityHashMap<>();
 
   // The entries that nobody holds, the longest idle first.
@@ -74,6 +74,7 @@ public final class ClassCache {
   private final SequencedSet<Entry> idleReused = new LinkedHashSet<>();
 
   private long used;
+  private long idleCost;
   private long endedLeases;
 
   /**
@@ -82,6 +83,7 @@ public final class ClassCache {
   public ClassCache(ClassTable table, long capacity) {
     this.table = table;
     this.capacity = capacity;
+    CacheBudget.OF_HOST.add(this);
   }
 
   public GuardTable guards() {
@@ -90,6 +92,11 @@ public final class ClassCache {
 
   long capacity() {
     return capacity;
+  }
+
+  /** What the classes cost that nobody holds. */
+  public synchronized long idleCost() {
+    return idleCost;
   }
 
   public synchronized int size() {
@@ -101,17 +108,17 @@ public final class ClassCache {
     return capacity == 0 ? null : files.get(new ClassBytes(bytes));
   }
 
-  /** The bytes of a cached class, if this whole raw deflate stream is known to give them. */
-  public byte @Nullable [] findInflated(byte[] deflated) {
-    ClassFile file = byDeflated.get(new ClassBytes(deflated));
-    return file == null ? null : file.bytes();
+  /** Null unless this whole raw deflate stream is known to give a cached class. */
+  public @Nullable Inflation findInflation(byte[] deflated) {
+    return byDeflated.get(new ClassBytes(deflated));
   }
 
-  /** Records what a stream gives, if that is a cached class. The caller must be sure of it. */
-  public synchronized void noteInflated(byte[] deflated, byte[] inflated) {
+  /** Records an {@link Inflation}, if it gives a cached class. The caller must be sure of it. */
+  public synchronized void noteInflation(byte[] deflated, byte[] inflated, int[] readAfter) {
     ClassFile file = findParsed(inflated);
     ClassBytes key = new ClassBytes(deflated);
-    if (file != null && deflatedForms.putIfAbsent(file, key) == null) byDeflated.put(key, file);
+    if (file != null && deflatedForms.putIfAbsent(file, key) == null)
+      byDeflated.put(key, new Inflation(deflated, file.bytes(), readAfter));
   }
 
   /** Whether any isolate or snapshot has the class now. */
@@ -149,7 +156,10 @@ public final class ClassCache {
 
   synchronized void hold(VmClass type) {
     Entry entry = Objects.requireNonNull(byClass.get(type));
-    if (entry.holders++ == 0) idleOf(entry).remove(entry);
+    if (entry.holders++ == 0) {
+      idleOf(entry).remove(entry);
+      idleCost -= entry.cost;
+    }
     entry.isReused = true;
     noteParsed(entry);
   }
@@ -166,13 +176,20 @@ public final class ClassCache {
     for (VmClass type : types) {
       Entry entry = Objects.requireNonNull(byClass.get(type));
       entry.lastUse = endedLeases;
-      if (--entry.holders == 0) idleOf(entry).add(entry);
+      if (--entry.holders == 0) {
+        idleOf(entry).add(entry);
+        idleCost += entry.cost;
+      }
     }
     evict(0);
   }
 
   private SequencedSet<Entry> idleOf(Entry entry) {
     return entry.isReused ? idleReused : idleNewcomers;
+  }
+
+  synchronized void evictIdle(long cost) {
+    evict(capacity - used + cost);
   }
 
   private void evict(long wanted) {
@@ -189,6 +206,7 @@ public final class ClassCache {
       ClassBytes deflated = deflatedForms.remove(files.remove(entry.key.definition().bytes()));
       if (deflated != null) byDeflated.remove(deflated);
       used -= entry.cost;
+      idleCost -= entry.cost;
       guards.forget(entry.type);
       entry.type.discardCode();
       // The ids are free at once: every use that shared code makes of them is behind a guard.

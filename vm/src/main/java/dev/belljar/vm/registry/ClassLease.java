@@ -83,11 +83,16 @@ public final class ClassLease {
   }
 
   public void release() {
+    letGo();
+    CacheBudget.OF_HOST.trim();
+  }
+
+  private void letGo() {
     synchronized (cache) {
       if (--users > 0) return;
       cache.release(held.reversed());
       held.clear();
-      if (parent != null) parent.release();
+      if (parent != null) parent.letGo();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.belljar.vm.snapshot;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -18,7 +19,9 @@ import dev.belljar.vm.options.EngineOptions;
 import dev.belljar.vm.options.ExecutionMode;
 import dev.belljar.vm.options.ExpertOptions;
 import dev.belljar.vm.options.IsolateOptions;
+import dev.belljar.vm.registry.CacheBudget;
 import dev.belljar.vm.runtime.Engine;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +29,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,6 +127,35 @@ class ClassSharingTest {
   }
 
   @Test
+  void theCachesOfSeveralEnginesShareOneBudget() throws Exception {
+    try (Engine small = engine(ExecutionMode.INTERPRET, 10_000_000);
+        Engine large = engine(ExecutionMode.INTERPRET, 10_000_000)) {
+      runEach(small, VERSIONS.subList(0, 1));
+      runEach(large, VERSIONS);
+      long ofSmall = small.classCache().idleCost();
+      long limit = large.classCache().idleCost();
+      CacheBudget budget = new CacheBudget(limit);
+      budget.add(small.classCache());
+      budget.add(large.classCache());
+      budget.trim();
+      assertTrue(ofSmall > 0);
+      assertEquals(ofSmall, small.classCache().idleCost());
+      assertTrue(ofSmall + large.classCache().idleCost() <= limit);
+      assertTrue(large.classCache().size() > 0);
+    }
+  }
+
+  private static void runEach(Engine engine, List<Version> versions) throws Exception {
+    try (Snapshot boot = Snapshot.load(engine, Booted.IMAGE)) {
+      for (Version each : versions) {
+        try (Guest guest = start(boot, each)) {
+          assertEquals(each.onHotSpot(), guest.awaitOutcome());
+        }
+      }
+    }
+  }
+
+  @Test
   void onlyEqualDefinitionsAreOneClassAndNoIdLeadsToAnothers() throws Exception {
     Version otherBase = VERSIONS.get(6);
     try (Engine engine = engine(ExecutionMode.MIXED, 10_000_000);
@@ -156,6 +192,29 @@ class ClassSharingTest {
           assertEquals(expected, guest.awaitOutcome(), choice);
         }
       }
+    }
+  }
+
+  @Test
+  void aClassLoaderTeachesTheEngineHowItsJarInflates(@TempDir Path folder) throws Exception {
+    Path source = Path.of(ClassSharingTest.class.getResource("/sharing/Client.java").toURI());
+    Jdk.compile(folder, List.of("-cp", VERSIONS.getFirst().classPath(), source));
+    byte[] file = Files.readAllBytes(folder.resolve("Client.class"));
+    Path jar = folder.resolve("client.jar");
+    try (var out = new ZipOutputStream(Files.newOutputStream(jar))) {
+      out.putNextEntry(new ZipEntry("Client.class"));
+      out.write(file);
+    }
+    Version plain = VERSIONS.getFirst();
+    Version fromJar = new Version(jar + File.pathSeparator + plain.classPath(), plain.onHotSpot());
+    var deflated = new ByteArrayOutputStream();
+    try (Deflater raw = new Deflater(Deflater.DEFAULT_COMPRESSION, /* nowrap= */ true);
+        var out = new DeflaterOutputStream(deflated, raw)) {
+      out.write(file);
+    }
+    try (Engine engine = engine(ExecutionMode.INTERPRET, 10_000_000)) {
+      runEach(engine, List.of(fromJar, fromJar, fromJar));
+      assertArrayEquals(file, engine.classCache().findInflation(deflated.toByteArray()).inflated());
     }
   }
 

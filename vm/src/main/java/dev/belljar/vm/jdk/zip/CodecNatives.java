@@ -28,7 +28,7 @@ final class CodecNatives {
     byte[] dictionary = bytes.copy(0, bytes.length());
     try {
       if (Codecs.deflates(token)) Codecs.deflater(thread, token).setDictionary(dictionary);
-      else Codecs.inflater(thread, token).setDictionary(dictionary);
+      else Codecs.inflater(thread, token).zlib().setDictionary(dictionary);
     } catch (IllegalArgumentException e) {
       throw thread.raise(Exceptions.ILLEGAL_ARGUMENT, e.getMessage());
     }
@@ -38,13 +38,13 @@ final class CodecNatives {
   static int getAdler(GuestThread thread, long token) {
     return Codecs.deflates(token)
         ? Codecs.deflater(thread, token).getAdler()
-        : Codecs.inflater(thread, token).getAdler();
+        : Codecs.inflater(thread, token).zlib().getAdler();
   }
 
   @Native(descriptor = "(J)V")
   static void reset(GuestThread thread, long token) {
     if (Codecs.deflates(token)) Codecs.deflater(thread, token).reset();
-    else Codecs.inflater(thread, token).reset();
+    else Codecs.inflater(thread, token).zlib().reset();
   }
 
   @Native(descriptor = "(J)V")

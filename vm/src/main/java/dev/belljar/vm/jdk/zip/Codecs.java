@@ -11,7 +11,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.zip.Deflater;
-import java.util.zip.Inflater;
 
 /**
  * An isolate's zlib streams, which hold memory on the host.
@@ -58,13 +57,18 @@ final class Codecs implements IsolateListener {
     return (token & DEFLATES) != 0;
   }
 
-  static boolean isRaw(long token) {
+  private static boolean isRaw(long token) {
     return (token & RAW) != 0;
   }
 
-  static Inflater inflater(GuestThread thread, long token) {
+  static ReplayingInflater inflater(GuestThread thread, long token) {
     return of(thread)
-        .get(thread, token, Inflater.class, INFLATER_COST, () -> new Inflater(isRaw(token)));
+        .get(
+            thread,
+            token,
+            ReplayingInflater.class,
+            INFLATER_COST,
+            () -> new ReplayingInflater(isRaw(token)));
   }
 
   static Deflater deflater(GuestThread thread, long token) {
@@ -130,8 +134,8 @@ final class Codecs implements IsolateListener {
   }
 
   private static void end(Entry entry) {
-    if (entry.stream instanceof Inflater inflater) {
-      inflater.end();
+    if (entry.stream instanceof ReplayingInflater inflater) {
+      inflater.close();
     } else {
       ((Deflater) entry.stream).end();
     }

@@ -90,14 +90,12 @@ final class InflaterNatives {
 
   private static long step(
       GuestThread thread, Handle self, long token, GuestBytes input, GuestBytes output) {
-    Inflater inflater = Codecs.inflater(thread, token);
-    if (!DeflatedClasses.mayBeOne(thread, token, inflater, input, output))
-      return inflate(thread, self, inflater, input, output);
-    int written = DeflatedClasses.tryInflate(thread, inflater, input, output);
-    if (written > 0) return Codecs.counts(thread, input.length(), written) | Codecs.FINISHED;
-    long result = inflate(thread, self, inflater, input, output);
-    if (inflater.finished())
-      DeflatedClasses.note(thread, input, output, (int) inflater.getBytesWritten());
+    ReplayingInflater inflater = Codecs.inflater(thread, token);
+    long result = inflater.tryStep(thread, input, output);
+    if (result != ReplayingInflater.DECLINED) return result;
+    boolean mayBeNewClass = inflater.mayStartClass(thread, input);
+    result = inflate(thread, self, inflater.zlib(), input, output);
+    if (mayBeNewClass) ReplayingInflater.record(thread.engine().classCache(), input, output);
     return result;
   }
 
