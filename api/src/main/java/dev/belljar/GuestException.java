@@ -42,6 +42,11 @@ public final class GuestException extends RuntimeException {
     return typeName;
   }
 
+  /** {@return whether the guest's exception is an {@code OutOfMemoryError}} */
+  public boolean isOutOfMemory() {
+    return typeName.equals(OutOfMemoryError.class.getName());
+  }
+
   /** {@return the exception's own message, cut to 8,192 characters} */
   public Optional<String> guestMessage() {
     return Optional.ofNullable(guestMessage);

@@ -135,7 +135,7 @@ public final class Javac implements AutoCloseable {
   }
 
   private static boolean isOutOfMemory(GuestException thrown) {
-    return thrown.typeName().equals(OutOfMemoryError.class.getName())
+    return thrown.isOutOfMemory()
         || (thrown.getCause() instanceof GuestException cause && isOutOfMemory(cause));
   }
 

@@ -131,8 +131,7 @@ public final class Pool<T> implements AutoCloseable {
   }
 
   private static boolean showsFullHeap(Throwable failure) {
-    return failure instanceof GuestException thrown
-        && thrown.typeName().equals(OutOfMemoryError.class.getName());
+    return failure instanceof GuestException thrown && thrown.isOutOfMemory();
   }
 
   private void awaitPlace() {

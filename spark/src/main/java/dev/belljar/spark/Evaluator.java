@@ -147,8 +147,7 @@ final class Evaluator implements AutoCloseable {
     } catch (InvocationTargetException e) {
       Throwable thrown = Objects.requireNonNull(e.getCause());
       if (thrown instanceof IsolateEndedException
-          || (thrown instanceof GuestException guests
-              && guests.typeName().equals(OutOfMemoryError.class.getName()))) close();
+          || (thrown instanceof GuestException guests && guests.isOutOfMemory())) close();
       throw failureOf(thrown);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);

@@ -28,9 +28,7 @@ record Ending(Verdict verdict, String message, String trace) {
       return new Ending(Verdict.of(ended.outcome()), describe(ended.outcome(), limits), "");
     Throwable root = thrown;
     while (root.getCause() != null) root = root.getCause();
-    boolean isOutOfMemory =
-        root instanceof GuestException guest
-            && guest.typeName().equals(OutOfMemoryError.class.getName());
+    boolean isOutOfMemory = root instanceof GuestException guest && guest.isOutOfMemory();
     return new Ending(
         isOutOfMemory ? Verdict.MEMORY_LIMIT : Verdict.FAILED,
         thrown.getMessage() + (root == thrown ? "" : ", caused by " + root.getMessage()),
