@@ -8,6 +8,7 @@ import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.compiler.ir.Graph;
 import dev.belljar.vm.compiler.passes.LocalAllocation;
 import dev.belljar.vm.compiler.passes.Spills;
+import dev.belljar.vm.compiler.support.VirtualCalls;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +121,7 @@ public record HostClass(
 
   /** Waits for the host to compile what {@link #load} gave. */
   public void awaitMachineCode(Code loaded) {
+    VirtualCalls.blurProfiles();
     Probe.awaitMachineCode(loaded, whole ? method.signature().count() : Probe.OSR_ENTRY, codeSize);
   }
 }

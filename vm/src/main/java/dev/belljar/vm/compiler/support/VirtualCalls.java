@@ -12,7 +12,33 @@ import dev.belljar.vm.classes.ThreadContext;
  * All callers share the type profile of these methods, so the host uses an inline cache instead.
  */
 public final class VirtualCalls {
+  private static final int DECOY_ROUNDS = 64;
+
+  /** Three classes, which is one more than the host's profile of a call has room for. */
+  private static final Code[] DECOYS = {
+    new Decoy() {}, new Decoy() {}, new Decoy() {},
+  };
+
   private VirtualCalls() {}
+
+  /**
+   * Shows the host many classes at each call. A program's first hot methods may have met only one
+   * or two, and the host would speculate on those after all.
+   */
+  @SuppressWarnings("NullAway") // A decoy needs no thread.
+  public static void blurProfiles() {
+    for (int round = 0; round < DECOY_ROUNDS; round++) {
+      for (Code decoy : DECOYS) {
+        call(decoy, null, 0);
+        call(decoy, null, 0, 0);
+        call(decoy, null, 0, 0, 0);
+        call(decoy, null, 0, 0, 0, 0);
+        call(decoy, null, 0, 0, 0, 0, 0);
+        call(decoy, null, 0, 0, 0, 0, 0, 0);
+        call(decoy, null, 0, 0, 0, 0, 0, 0, 0);
+      }
+    }
+  }
 
   public static long call(Code code, ThreadContext thread, long fp) {
     return code.call0(thread, fp);
@@ -43,5 +69,48 @@ public final class VirtualCalls {
   public static long call(
       Code code, ThreadContext thread, long fp, long a, long b, long c, long d, long e, long f) {
     return code.call6(thread, fp, a, b, c, d, e, f);
+  }
+
+  private abstract static class Decoy extends Code {
+    @SuppressWarnings("NullAway") // A decoy stands for no method.
+    Decoy() {
+      super(null);
+    }
+
+    @Override
+    public long call0(ThreadContext thread, long fp) {
+      return 0;
+    }
+
+    @Override
+    public long call1(ThreadContext thread, long fp, long a) {
+      return 0;
+    }
+
+    @Override
+    public long call2(ThreadContext thread, long fp, long a, long b) {
+      return 0;
+    }
+
+    @Override
+    public long call3(ThreadContext thread, long fp, long a, long b, long c) {
+      return 0;
+    }
+
+    @Override
+    public long call4(ThreadContext thread, long fp, long a, long b, long c, long d) {
+      return 0;
+    }
+
+    @Override
+    public long call5(ThreadContext thread, long fp, long a, long b, long c, long d, long e) {
+      return 0;
+    }
+
+    @Override
+    public long call6(
+        ThreadContext thread, long fp, long a, long b, long c, long d, long e, long f) {
+      return 0;
+    }
   }
 }
