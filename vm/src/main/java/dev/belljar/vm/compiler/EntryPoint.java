@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * the background. At most one is being compiled at a time.
  */
 final class EntryPoint {
-  static final int NODE_BUDGET = 1000;
+  static final int NODE_BUDGET = 1200;
 
   /** From this version on, the method that deoptimises is compiled without speculation. */
   private static final int GENERAL_VERSION = 2;
@@ -48,7 +48,7 @@ final class EntryPoint {
    * The host's quick compiler may run out of registers a little above this size. The host then
    * interprets the method, far slower than we would, until it has optimised it.
    */
-  private static final int MAX_INLINED_BYTES = 24_000;
+  private static final int MAX_INLINED_BYTES = 20_000;
 
   /** How often one isolate may leave shared code at one place, on its way to a class. */
   private static final int FREE_MISSES = 8;
@@ -155,7 +155,7 @@ final class EntryPoint {
       report(graph, version + 1, result, requester);
       if (result != null) install(graph, version, result);
       else if (nodeBudget == 0) versions = MAX_VERSIONS;
-      else nodeBudget = nodeBudget > NODE_BUDGET / 16 ? nodeBudget / 4 : 0;
+      else nodeBudget = nodeBudget > NODE_BUDGET / 16 ? nodeBudget / 2 : 0;
     } catch (RuntimeException | LinkageError | StackOverflowError fault) {
       giveUp(fault, requester);
     } finally {

@@ -31,7 +31,7 @@ final class InliningPolicy {
   private static final double LOWEST_BAR = 1.0 / 1400;
 
   /** The bar is four times as high once the graph has this share of its budget. */
-  private static final int BUDGET_PARTS = 8;
+  private static final int BUDGET_PARTS = 3;
 
   /**
    * Trivial callees and method handles are inlined up to so many times the budget. They fold to
