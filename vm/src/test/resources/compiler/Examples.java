@@ -185,6 +185,10 @@ public class Examples {
     return type.isInstance(a) && type.isAssignableFrom(b.getClass());
   }
 
+  static boolean isCleared(java.lang.ref.WeakReference<Link> weak) {
+    return weak.refersTo(null);
+  }
+
   static int reflected(int x) throws ReflectiveOperationException {
     return (Integer) LEAF.invoke(null, x, 1);
   }
@@ -267,6 +271,7 @@ public class Examples {
       acrossCall(i);
       sameClass(link, i % 2 == 0 ? link : values);
       fits(Link.class, link, link);
+      isCleared(new java.lang.ref.WeakReference<>(link));
       reflected(i);
       keptSometimes(i);
       sameBox(i);

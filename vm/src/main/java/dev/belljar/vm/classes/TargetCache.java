@@ -41,12 +41,13 @@ public final class TargetCache {
     return id << METHOD_SHIFT | BY_ID | argumentSlots;
   }
 
-  private static int indexOf(long key, long[] table) {
-    return (int) (key * 0x9e3779b97f4a7c15L >>> 52) & table.length - 1;
+  /** Only the method's id is hashed, because compiled code mostly has that as a constant. */
+  private static int indexOf(long methodId, long key, long[] table) {
+    return (int) (methodId * 0x9e3779b97f4a7c15L >>> 52) + (int) key & table.length - 1;
   }
 
-  public @Nullable VmMethod get(long key) {
-    int index = indexOf(key, keys);
+  public @Nullable VmMethod get(long methodId, long key) {
+    int index = indexOf(methodId, key, keys);
     return keys[index] == key ? targets[index] : null;
   }
 
@@ -54,7 +55,7 @@ public final class TargetCache {
     if (++misses <= MISSES_WITHOUT_TABLE && keys == NO_KEYS) return;
     if (misses > keys.length / 2 && keys.length < MAX_SIZE)
       resize(Math.max(FIRST_SIZE, 4 * keys.length));
-    int index = indexOf(key, keys);
+    int index = indexOf(key >>> METHOD_SHIFT, key, keys);
     keys[index] = key;
     targets[index] = target;
   }

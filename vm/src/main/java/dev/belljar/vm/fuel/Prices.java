@@ -38,7 +38,7 @@ public final class Prices {
   }
 
   public static long ofElements(long count) {
-    return Math.max(0, count) >> ELEMENTS_SHIFT;
+    return count < 0 ? 0 : count >> ELEMENTS_SHIFT;
   }
 
   /**

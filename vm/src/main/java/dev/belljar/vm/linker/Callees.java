@@ -62,7 +62,7 @@ public final class Callees {
    */
   public static VmMethod exact(GuestThread thread, @Ref int member, int argumentSlots) {
     long id = Raw.getLong(thread.pointer(member) + thread.known().memberTarget);
-    VmMethod method = thread.targets.get(TargetCache.keyOfMethod(id, argumentSlots));
+    VmMethod method = thread.targets.get(id, TargetCache.keyOfMethod(id, argumentSlots));
     return method != null ? method : withId(thread, id, argumentSlots);
   }
 

@@ -1,6 +1,6 @@
 package dev.belljar.vm.memory;
 
-import static dev.belljar.vm.memory.Layout.LINK_GUARDS_SIZE;
+import static dev.belljar.vm.memory.Layout.PRELUDE_SIZE;
 
 import dev.belljar.vm.posix.PosixException;
 import java.util.concurrent.Semaphore;
@@ -34,10 +34,10 @@ public final class Block implements AutoCloseable {
   Block(long size, boolean wantsGuard, Runnable afterClose) throws PosixException {
     long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
     long writable =
-        LINK_GUARDS_SIZE + Memory.tablesOffset(size) + Pages.roundUp(Memory.tablesSize(size));
+        PRELUDE_SIZE + Memory.tablesOffset(size) + Pages.roundUp(Memory.tablesSize(size));
     long guarded = wantsGuard ? tryReserveGuarded(writable) : 0;
-    long base = LINK_GUARDS_SIZE + (guarded != 0 ? guarded : Pages.reserve(writable, writable));
-    this.length = guarded != 0 ? LINK_GUARDS_SIZE + REACH : writable;
+    long base = PRELUDE_SIZE + (guarded != 0 ? guarded : Pages.reserve(writable, writable));
+    this.length = guarded != 0 ? PRELUDE_SIZE + REACH : writable;
     this.memory = new Memory(base, size, base + reachable, guarded != 0, new SnapshotLog());
     this.afterClose = afterClose;
   }
@@ -46,7 +46,7 @@ public final class Block implements AutoCloseable {
   private static long tryReserveGuarded(long writable) {
     if (!GUARDS.tryAcquire()) return 0;
     try {
-      return Pages.reserve(writable, LINK_GUARDS_SIZE + REACH);
+      return Pages.reserve(writable, PRELUDE_SIZE + REACH);
     } catch (PosixException refused) {
       GUARDS.release();
       return 0;
@@ -67,7 +67,7 @@ public final class Block implements AutoCloseable {
   /** Every thread must have left the block: one late store would crash the host. */
   @Override
   public void close() {
-    Pages.unmap(memory.base() - LINK_GUARDS_SIZE, length);
+    Pages.unmap(memory.base() - PRELUDE_SIZE, length);
     if (memory.hasReadGuard()) GUARDS.release();
     afterClose.run();
   }

@@ -4,7 +4,7 @@ package dev.belljar.vm.memory;
  * Where things lie in a block and in an object.
  *
  * <pre>
- * block:    | link guards | null page | class slots | subtype cache | heap and raw memory ... | slack | collector's tables |
+ * block:    | subtype cache | link guards | null page | class slots | heap and raw memory ... | slack | collector's tables |
  * instance: | class id | status | fields ...
  * array:    | class id | status | length | unused | elements ...
  * mirror:   | class id | status | mirrored class id | size | reference count | fields of Class ...
@@ -39,19 +39,19 @@ public final class Layout {
 
   public static final int MAX_CLASSES = 1 << 19;
 
-  /** The bytes below address zero, where no guest address reaches, that hold the link guards. */
+  /** The bytes below address zero, where no guest address reaches. The link guards come last. */
+  public static final int PRELUDE_SIZE = 12 << 20;
+
   public static final int LINK_GUARDS_SIZE = 8 << 20;
+
+  /** The outcomes of recent subtype checks. No snapshot holds them. */
+  public static final int SUBTYPE_CACHE = -PRELUDE_SIZE;
 
   /** Two references per class id: {@link #mirrorSlot} and {@link #initializedSlot}. */
   public static final int CLASS_SLOTS = 4096;
 
-  /** The outcomes of recent subtype checks. No snapshot holds them. */
-  public static final int SUBTYPE_CACHE = CLASS_SLOTS + MAX_CLASSES * 2 * REFERENCE_SIZE;
-
-  public static final int SUBTYPE_CACHE_SIZE = 64 << 10;
-
   /** The first address that the heap and raw memory may use. */
-  public static final int FIRST_FREE = SUBTYPE_CACHE + SUBTYPE_CACHE_SIZE;
+  public static final int FIRST_FREE = CLASS_SLOTS + MAX_CLASSES * 2 * REFERENCE_SIZE;
 
   private Layout() {}
 

@@ -317,6 +317,6 @@ public final class Threads {
   public void forgetCallTargets() {
     assert isolate.safepoints().hasStoppedOthers();
     for (GuestThread thread : all()) thread.targets.clear();
-    SubtypeCache.clear(isolate.memory());
+    SubtypeCache.clear(isolate.memory(), isolate.classes());
   }
 }

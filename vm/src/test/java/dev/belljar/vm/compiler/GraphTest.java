@@ -110,6 +110,11 @@ class GraphTest {
             "both questions go to the cache of subtype checks",
             graph -> calls(graph, "isSubtype") == 2 && count(graph, Op.OR_ELSE) == 0),
         new Claim(
+            null,
+            "isCleared",
+            "the referent is compared where it is, and is never loaded",
+            graph -> calls(graph, "refersTo") == 1 && count(graph, Op.CALL) == 0),
+        new Claim(
             Pass.SCALAR_REPLACEMENT,
             "reflected",
             "a constant Method is inlined, without an array or boxes",

@@ -59,7 +59,7 @@ final class GraphIntrinsics {
           case "java/lang/ref/Reference" ->
               method.name().equals("reachabilityFence")
                   ? builder.add(Op.HOST_CALL, Kind.VOID, HostMethods.KEEP_ALIVE, arguments)
-                  : null;
+                  : method.name().equals("refersTo0") ? refersTo(arguments) : null;
           case "jdk/internal/reflect/Reflection" ->
               method.name().equals("getCallerClass") ? callerClass() : null;
           case "java/lang/reflect/Array" ->
@@ -82,6 +82,16 @@ final class GraphIntrinsics {
     return result == null && method.baseline instanceof NativeCode code && code.isLeaf()
         ? leaf(method, code, arguments)
         : result;
+  }
+
+  /**
+   * Every {@code ThreadLocal.get} asks this. It is no plain load, whose value would keep the
+   * referent alive.
+   */
+  private Node refersTo(Node[] arguments) {
+    Node offset = builder.intConstant(parser.thread.known().referent);
+    return builder.add(
+        Op.HOST_FUNCTION, Kind.INT, HostMethods.REFERS_TO, arguments[0], offset, arguments[1]);
   }
 
   /** Makes one node of {@code valueOf}, which can be dropped if the value is only unboxed again. */

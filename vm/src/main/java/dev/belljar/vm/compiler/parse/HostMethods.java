@@ -34,6 +34,7 @@ final class HostMethods {
   static final HostMethod IS_SUBTYPE = HostMethod.of(SubtypeCache.class, "isSubtype");
   static final HostMethod FITS_ARRAY = HostMethod.of(SubtypeCache.class, "fitsArray");
   static final HostMethod NARROW_FOR_ARRAY = HostMethod.of(LeafCalls.class, "narrowForArray");
+  static final HostMethod REFERS_TO = HostMethod.of(LeafCalls.class, "refersTo");
   static final HostMethod KEEP_ALIVE = HostMethod.of(LeafCalls.class, "keepAlive");
   static final HostMethod LOAD_FENCE = HostMethod.of(LeafCalls.class, "loadFence");
   static final HostMethod STORE_FENCE = HostMethod.of(LeafCalls.class, "storeFence");

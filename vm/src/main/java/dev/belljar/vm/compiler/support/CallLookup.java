@@ -24,7 +24,8 @@ public final class CallLookup {
   }
 
   public static Code virtual(ThreadContext thread, long top, int classId, Selector selector) {
-    VmMethod selected = thread.targets.get(TargetCache.keyOfSelection(selector.id(), classId));
+    VmMethod selected =
+        thread.targets.get(selector.id(), TargetCache.keyOfSelection(selector.id(), classId));
     return (selected != null ? selected : select(thread, top, classId, selector)).code;
   }
 
@@ -41,7 +42,7 @@ public final class CallLookup {
   public record Arity(int slots) {}
 
   public static Code exact(ThreadContext thread, long top, long methodId, Arity arity) {
-    VmMethod known = thread.targets.get(TargetCache.keyOfMethod(methodId, arity.slots()));
+    VmMethod known = thread.targets.get(methodId, TargetCache.keyOfMethod(methodId, arity.slots()));
     return (known != null ? known : Callees.withId((GuestThread) thread, methodId, arity.slots()))
         .code;
   }

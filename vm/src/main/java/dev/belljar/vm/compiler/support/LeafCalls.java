@@ -79,6 +79,10 @@ public final class LeafCalls {
     return arrayClassId == booleanArrayId ? value & 1 : value;
   }
 
+  public static boolean refersTo(ThreadContext thread, @Ref int self, int offset, @Ref int object) {
+    return UNSAFE.getInt(null, thread.pointer(self) + offset) == object;
+  }
+
   /** A use of the reference, so that it stays a root until here. */
   public static void keepAlive(@Ref int object) {}
 
