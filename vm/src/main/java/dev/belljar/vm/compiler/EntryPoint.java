@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * the background. At most one is being compiled at a time.
  */
 final class EntryPoint {
-  static final int NODE_BUDGET = 1200;
+  static final int NODE_BUDGET = 600;
 
   /** From this version on, the method that deoptimises is compiled without speculation. */
   private static final int GENERAL_VERSION = 2;
