@@ -45,7 +45,7 @@ class GeneratedProgramsTest {
     compare(scratch, 0, 40);
   }
 
-  /** Each thousand gets new engines, since so many full caches of classes would fill the heap. */
+  /** Each thousand gets new engines, and takes some minutes. */
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9})
   @Tag("long")
