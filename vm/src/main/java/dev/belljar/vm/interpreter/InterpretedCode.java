@@ -62,6 +62,9 @@ public final class InterpretedCode extends Code {
   final int localsSize;
   private final boolean hasHandlers;
 
+  /** Whether this is one of the {@link TrivialMethods}. */
+  final boolean isTrivial;
+
   /** The {@link Quick} form of each instruction. It is zero until the instruction first runs. */
   final int[] quick;
 
@@ -102,6 +105,7 @@ public final class InterpretedCode extends Code {
     this.frameSize = Frames.interpretedSize(body);
     this.localsSize = body.maxLocals() * Frames.SLOT;
     this.hasHandlers = !body.handlers().isEmpty();
+    this.isTrivial = TrivialMethods.includes(body);
     this.quick = new int[body.length()];
     this.links = new Object[body.length() + body.handlers().size()];
     Sharing sharing = method.source().sharing();

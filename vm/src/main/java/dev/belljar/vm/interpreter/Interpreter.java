@@ -36,10 +36,10 @@ final class Interpreter {
         }
         long calleeFp = fp + code.frameSize;
         sp -= site.argumentsSize;
-        Code callee = site.begin(thread, sp, calleeFp);
+        Code callee = site.select(thread, sp, calleeFp);
         long result;
         try {
-          result = callee.enter(thread, calleeFp);
+          result = site.call(thread, callee, sp, calleeFp);
         } catch (InternalError fault) {
           try (var _ = code.enterVm(thread, fp, pc + Frames.UNWINDING)) {
             throw PageFaults.passOn(thread, callee.method(), fault);

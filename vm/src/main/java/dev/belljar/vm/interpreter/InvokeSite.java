@@ -19,7 +19,11 @@ import dev.belljar.vm.stack.Frames;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
-/** A resolved invoke instruction, with its polymorphic inline cache. */
+/**
+ * A resolved invoke instruction, with its polymorphic inline cache. In a large program a call is
+ * mostly a chain of cache misses, so the site itself has all that the <em>usual</em> call needs:
+ * one to a fixed callee, or on the first class of receiver that it met.
+ */
 public final class InvokeSite {
   /**
    * A line of the inline cache: the method that receivers of one class select.
@@ -33,14 +37,17 @@ public final class InvokeSite {
       SiteProfile.Row row,
       @Nullable CacheLine next) {}
 
+  private static final int NO_CLASS = -1;
+  private static final int NOT_NARROW = -1;
+
   private final InterpretedCode caller;
   private final int pc;
   private final long callingMarker;
   private final CallTarget target;
   private final boolean hasReceiver;
 
-  /** The callee, when a non-null receiver or an initialised class is all that it takes. */
-  private final @Nullable VmMethod plainCallee;
+  /** Whether a non-null receiver or an initialised class is all that the usual callee takes. */
+  private final boolean isPlain;
 
   /** For a static callee, the slot of its initialised mirror. */
   private final int calleeSlot;
@@ -54,6 +61,21 @@ public final class InvokeSite {
   final int argumentsSize;
   final int resultSize;
   private final SiteProfile profile;
+
+  /** The number of arguments, if the callee takes them as they are and each has one slot. */
+  private final int narrowCount;
+
+  /** Written once, after the three fields below. */
+  private volatile int usualClassId = NO_CLASS;
+
+  private @Nullable VmMethod usualCallee;
+  private @Nullable Guard usualPresence;
+  private SiteProfile.@Nullable Row usualRow;
+
+  /** A guess at the callee's code, from which the processor goes on while it loads the callee. */
+  private @Nullable Code usualCode;
+
+  /** The other classes. */
   private @Nullable CacheLine cache;
 
   InvokeSite(GuestThread thread, InterpretedCode caller, int pc, CallTarget target) {
@@ -65,11 +87,12 @@ public final class InvokeSite {
     this.target = target;
     int opcode = caller.body.opcode(pc);
     this.hasReceiver = opcode != Opcodes.INVOKESTATIC && opcode != Opcodes.INVOKEDYNAMIC;
-    this.plainCallee =
+    this.usualCallee =
         target instanceof CallTarget.Direct direct && direct.requiredInterface() == null
             ? Reprofiling.calleeOf(thread, caller, direct.method())
             : null;
-    this.calleeSlot = plainCallee == null ? 0 : Layout.initializedSlot(plainCallee.holder().id());
+    this.isPlain = usualCallee != null;
+    this.calleeSlot = usualCallee == null ? 0 : Layout.initializedSlot(usualCallee.holder().id());
     this.unchecked =
         target instanceof CallTarget.Virtual(VmMethod method, VmClass required)
                 && (required == null || required == method.holder())
@@ -78,38 +101,38 @@ public final class InvokeSite {
     Signature signature = caller.body.callSignature(pc);
     this.argumentsSize = signature.slots() * Frames.SLOT;
     this.resultSize = Operands.size(signature.result());
+    boolean callsMethod = target instanceof CallTarget.Direct || target instanceof CallTarget.Virtual;
+    this.narrowCount = callsMethod && signature.isNarrow() ? signature.count() : NOT_NARROW;
   }
 
   public CallTarget target() {
     return target;
   }
 
-  /** Chooses the callee, moves the arguments to where its frame will be, and returns its code. */
-  Code begin(GuestThread thread, long arguments, long calleeFp) {
+  /** Counts the call, and returns the code of its callee. */
+  Code select(GuestThread thread, long arguments, long calleeFp) {
     profile.increment();
-    VmMethod callee = knownCallee(thread, arguments);
-    if (callee == null) callee = findCallee(thread, arguments, calleeFp);
-    // The usual few arguments are copied without a loop, because the host's loops are slow to
-    // start.
-    if (argumentsSize > 0) Raw.putInt(calleeFp, Raw.getInt(arguments));
-    if (argumentsSize > 4) Raw.putInt(calleeFp + 4, Raw.getInt(arguments + 4));
-    if (argumentsSize > 8) Raw.putInt(calleeFp + 8, Raw.getInt(arguments + 8));
-    for (int offset = 12; offset < argumentsSize; offset += Frames.SLOT)
-      Raw.putInt(calleeFp + offset, Raw.getInt(arguments + offset));
-    Raw.putLong(calleeFp - Frames.MARKER_SIZE, callingMarker);
-    return callee.code;
+    if (isUsual(thread, arguments) && usualCallee instanceof VmMethod callee) {
+      if (usualRow != null) usualRow.increment();
+      Code guess = usualCode;
+      if (guess != null && guess == callee.code) return guess;
+      return usualCode = callee.code;
+    }
+    VmMethod callee = cachedCallee(thread, arguments);
+    return (callee != null ? callee : findCallee(thread, arguments, calleeFp)).code;
   }
 
-  private @Nullable VmMethod knownCallee(GuestThread thread, long arguments) {
-    VmMethod callee = plainCallee;
-    if (!hasReceiver)
-      return callee != null && Raw.UNSAFE.getIntVolatile(null, thread.base + calleeSlot) != 0
-          ? callee
-          : null;
+  private boolean isUsual(GuestThread thread, long arguments) {
+    if (!hasReceiver) return isPlain && Raw.UNSAFE.getIntVolatile(null, thread.base + calleeSlot) != 0;
     int receiver = Raw.getInt(arguments);
-    if (receiver == 0) return null;
-    if (callee != null) return callee;
-    int classId = Raw.getInt(thread.pointer(receiver));
+    if (receiver == 0) return false;
+    return isPlain
+        || (Raw.getInt(thread.pointer(receiver)) == usualClassId && thread.guards.has(usualPresence));
+  }
+
+  private @Nullable VmMethod cachedCallee(GuestThread thread, long arguments) {
+    if (!hasReceiver || Raw.getInt(arguments) == 0) return null;
+    int classId = Raw.getInt(thread.pointer(Raw.getInt(arguments)));
     for (CacheLine each = cache; each != null; each = each.next) {
       if (each.classId == classId && thread.guards.has(each.presence)) {
         each.row.increment();
@@ -119,6 +142,34 @@ public final class InvokeSite {
     return profile.hasOtherClasses() && unchecked != null
         ? Dispatch.cached(thread.classes.get(classId), unchecked)
         : null;
+  }
+
+  /** Runs the code that {@link #select} gave, and returns its result. */
+  long call(GuestThread thread, Code callee, long arguments, long calleeFp) {
+    Raw.putLong(calleeFp - Frames.MARKER_SIZE, callingMarker);
+    if (callee instanceof InterpretedCode interpreted) {
+      if (interpreted.isTrivial && thread.debugger == null) {
+        long result = TrivialMethods.tryRun(thread, interpreted.quick, arguments);
+        if (result != TrivialMethods.DECLINED) return result;
+      }
+      return interpreted.enter(thread, moveArguments(arguments, calleeFp));
+    }
+    return switch (narrowCount) {
+      case 1 -> callee.call1(thread, calleeFp, Raw.getInt(arguments));
+      case 2 -> callee.call2(thread, calleeFp, Raw.getInt(arguments), Raw.getInt(arguments + 4));
+      case 3 -> callee.call3(thread, calleeFp, Raw.getInt(arguments), Raw.getInt(arguments + 4), Raw.getInt(arguments + 8));
+      default -> callee.enter(thread, moveArguments(arguments, calleeFp));
+    };
+  }
+
+  private long moveArguments(long arguments, long calleeFp) {
+    // The usual few are copied without a loop, because the host's loops are slow to start.
+    if (argumentsSize > 0) Raw.putInt(calleeFp, Raw.getInt(arguments));
+    if (argumentsSize > 4) Raw.putInt(calleeFp + 4, Raw.getInt(arguments + 4));
+    if (argumentsSize > 8) Raw.putInt(calleeFp + 8, Raw.getInt(arguments + 8));
+    for (int offset = 12; offset < argumentsSize; offset += Frames.SLOT)
+      Raw.putInt(calleeFp + offset, Raw.getInt(arguments + offset));
+    return calleeFp;
   }
 
   private VmMethod findCallee(GuestThread thread, long arguments, long calleeFp) {
@@ -165,8 +216,18 @@ public final class InvokeSite {
     boolean needsGuard =
         row.type().sharing() == Sharing.CACHED && !thread.isolate().owns(caller.method());
     Guard presence = needsGuard ? row.type().presence() : null;
-    if (thread.guards.has(presence))
-      cache = new CacheLine(row.type().id(), presence, callee, row, cache);
+    if (thread.guards.has(presence)) addToCache(row, presence, callee);
     return callee;
+  }
+
+  private synchronized void addToCache(SiteProfile.Row row, @Nullable Guard presence, VmMethod callee) {
+    if (usualCallee != null) {
+      cache = new CacheLine(row.type().id(), presence, callee, row, cache);
+      return;
+    }
+    usualCallee = callee;
+    usualPresence = presence;
+    usualRow = row;
+    usualClassId = row.type().id();
   }
 }
