@@ -1,7 +1,7 @@
 package dev.belljar;
 
 import dev.belljar.files.Sources;
-import dev.belljar.internal.engine.BootImages;
+import dev.belljar.internal.engine.DiskCache;
 import dev.belljar.internal.engine.Origin;
 import dev.belljar.internal.options.VmOptions;
 import dev.belljar.vm.options.EngineOptions;
@@ -164,7 +164,7 @@ public final class Engine implements IsolateFactory {
     private ExecutionMode mode = ExecutionMode.MIXED;
     private boolean printCompilation;
     private boolean dedicated;
-    private BootImages images = BootImages.usual();
+    private DiskCache disk = DiskCache.usual();
 
     private Builder() {}
 
@@ -204,11 +204,12 @@ public final class Engine implements IsolateFactory {
     }
 
     /**
-     * Sets where the booted JDK is kept for the next process, since booting takes seconds. The
-     * default is {@code ~/.cache/belljar}, or under {@code XDG_CACHE_HOME}.
+     * Sets where the booted JDK is kept for the next process, since booting takes seconds. A
+     * dedicated engine also notes its program's hot methods there. The default is {@code
+     * ~/.cache/belljar}, or under {@code XDG_CACHE_HOME}.
      */
     public Builder cache(Path folder) {
-      images = BootImages.below(folder);
+      disk = DiskCache.below(folder);
       return this;
     }
 
@@ -216,7 +217,7 @@ public final class Engine implements IsolateFactory {
      * Keeps nothing on disk, as setting the system property {@code belljar.cache} to nothing does.
      */
     public Builder noCache() {
-      images = BootImages.NOWHERE;
+      disk = DiskCache.NOWHERE;
       return this;
     }
 
@@ -224,7 +225,7 @@ public final class Engine implements IsolateFactory {
     public Engine build() {
       return new Engine(
           Origin.boot(
-              new EngineOptions(mode, printCompilation, dedicated), images, Isolate.FAILURES));
+              new EngineOptions(mode, printCompilation, dedicated), disk, Isolate.FAILURES));
     }
   }
 }

@@ -69,7 +69,7 @@ class LayersTest {
    * Classes that open the engine's or the embedder's files, and never one that a guest has named.
    */
   private static final String ENGINE_FILE_USERS =
-      ".*\\.(BootCache|Prebuilder|PrebuiltBridges|Preloading|WarmUp|WarmUpProgram)(\\$.*)?";
+      ".*\\.(CacheFolder|Prebuilder|PrebuiltBridges|Preloading|WarmUp|WarmUpProgram)(\\$.*)?";
 
   /** Constants, and the number of our own process. */
   private static final String HARMLESS_MEMBERS =

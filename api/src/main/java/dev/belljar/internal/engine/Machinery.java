@@ -44,8 +44,8 @@ final class Machinery {
   }
 
   /** Code that counts fuel is slower, so isolates that ask for it have an engine of their own. */
-  synchronized Origin meteredOrigin(BootImages images) {
-    if (metered == null) metered = Origin.boot(options.withMetering(), images, failures);
+  synchronized Origin meteredOrigin(DiskCache disk) {
+    if (metered == null) metered = Origin.boot(options.withMetering(), disk, failures);
     if (closed) metered.closeEngine();
     return metered;
   }

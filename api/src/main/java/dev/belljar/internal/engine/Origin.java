@@ -4,6 +4,7 @@ import dev.belljar.internal.calls.Bridge;
 import dev.belljar.internal.files.Inputs;
 import dev.belljar.internal.options.JdwpOptions;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.compiler.HotList;
 import dev.belljar.vm.debug.DebugAgent;
 import dev.belljar.vm.embedding.Callers;
 import dev.belljar.vm.host.HostAccess;
@@ -46,7 +47,7 @@ public final class Origin {
   public record Derived(Origin origin, Inputs inputs, long classMetadata, long frozenBytes) {}
 
   private final Machinery machinery;
-  private final BootImages images;
+  private final DiskCache disk;
   private final @Nullable List<Path> classPath;
 
   /**
@@ -63,11 +64,11 @@ public final class Origin {
 
   private Origin(
       Machinery machinery,
-      BootImages images,
+      DiskCache disk,
       @Nullable Snapshot snapshot,
       @Nullable List<Path> classPath) {
     this.machinery = machinery;
-    this.images = images;
+    this.disk = disk;
     this.snapshot = snapshot;
     this.classPath = classPath;
     if (snapshot != null) machinery.snapshots.add(snapshot);
@@ -75,13 +76,13 @@ public final class Origin {
   }
 
   /** Makes an engine. */
-  public static Origin boot(EngineOptions options, BootImages images, Bridge.Failures failures) {
+  public static Origin boot(EngineOptions options, DiskCache disk, Bridge.Failures failures) {
     Machinery machinery = new Machinery(options, failures);
-    if (options.singleIsolate()) return new Origin(machinery, images, null, null);
-    BootImage stored = images.stored(options.metered());
+    if (options.singleIsolate()) return new Origin(machinery, disk, null, null);
+    BootImage stored = disk.bootImage(options.metered());
     return new Origin(
         machinery,
-        images,
+        disk,
         Snapshot.load(
             machinery.engine, stored != null ? stored : BootImage.create(options.metered())),
         null);
@@ -103,7 +104,15 @@ public final class Origin {
   /** Returns at once. */
   public Guest start(Setup setup, Program given) {
     Program program = setup.words().complete(given);
-    return launch(setup, program, false, thread -> MainThread.run(thread, program));
+    HotList hot = isDedicated() ? disk.hotListOf(program.what(), setup.classPath()) : null;
+    return launch(
+        setup,
+        program,
+        false,
+        thread -> {
+          if (hot != null) thread.isolate().attachment(HotList.class, () -> hot);
+          MainThread.run(thread, program);
+        });
   }
 
   /**
@@ -148,7 +157,7 @@ public final class Origin {
   private Guest launch(Setup setup, Program program, boolean isCalled, Consumer<GuestThread> main) {
     checkOpen();
     if (needsMeteredOrigin(setup))
-      return machinery.meteredOrigin(images).launch(setup, program, isCalled, main);
+      return machinery.meteredOrigin(disk).launch(setup, program, isCalled, main);
     setup.words().checkAgainst(machinery.options);
     JdwpOptions jdwp = setup.words().jdwp();
     if (jdwp != null && !isDedicated()) return launchApart(setup, program, isCalled, main);
@@ -205,7 +214,7 @@ public final class Origin {
     Origin own =
         boot(
             new EngineOptions(shared.mode(), shared.printCompilation(), true),
-            images,
+            disk,
             machinery.failures);
     own.parent = machinery;
     machinery.debugged.add(own);
@@ -267,7 +276,7 @@ public final class Origin {
   private @Nullable Snapshot loadFor(IsolateOptions options) {
     if (hasServed.getAndSet(true))
       throw new IllegalStateException("A dedicated engine has only one isolate");
-    BootImage image = images.stored(machinery.options.metered());
+    BootImage image = disk.bootImage(machinery.options.metered());
     // A plain boot would give another count.
     if (image == null && machinery.options.metered()) image = BootImage.create(true);
     if (image == null || !image.supports(options)) return null;
@@ -326,8 +335,7 @@ public final class Origin {
     checkOpen();
     if (snapshot == null) throw new IllegalStateException("A dedicated engine makes no snapshots");
     if (setup.words().jdwp() != null) throw cannotDebugSnapshot();
-    if (needsMeteredOrigin(setup))
-      return machinery.meteredOrigin(images).derive(setup, preparation);
+    if (needsMeteredOrigin(setup)) return machinery.meteredOrigin(disk).derive(setup, preparation);
     IsolateOptions options = setup.options().swappable(false).build();
     if (!snapshot.supports(options) || setup.words().hasAgents()) throw unsupported();
     Inputs inputs = new Inputs(setup.classPath());
@@ -348,7 +356,7 @@ public final class Origin {
                     classMetadata.set(loaders.metaspaceUsed());
                   }));
       return new Derived(
-          new Origin(machinery, images, derived, setup.classPath()),
+          new Origin(machinery, disk, derived, setup.classPath()),
           inputs,
           classMetadata.get(),
           derived.frozenBytes());

@@ -45,11 +45,13 @@ final class MethodCompiler implements HotCodeListener {
     MethodProfile profile = code.profile;
     if (thresholds.speculates()) code.endStartUp();
     int needed;
-    if (profile.heat() < thresholds.methodHeat()) needed = thresholds.methodHeat();
+    boolean wasHot = thresholds.inBackground() && HotList.lists(thread.isolate(), code.method());
+    int least = wasHot ? thresholds.listedHeat() : thresholds.methodHeat();
+    if (profile.heat() < least) needed = least;
     else if (profile.invocations < thresholds.callsDespiteOsr() && hasCode())
       needed = profile.heat() + thresholds.methodHeat();
     else if (tiering.threads.haveRoomForMethod())
-      needed = thresholds.heatFor(profile.instructionsReached());
+      needed = wasHot ? least : thresholds.heatFor(profile.instructionsReached());
     else needed = profile.heat() + CALLS_BEFORE_RETRY;
     code.heatThreshold = profile.heat() < needed ? needed : Integer.MAX_VALUE;
     if (profile.heat() >= needed) entryPoint(Graph.NOT_OSR).compile(thread);

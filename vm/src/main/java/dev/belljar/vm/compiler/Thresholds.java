@@ -30,6 +30,11 @@ record Thresholds(
     return methodHeat / 8;
   }
 
+  /** The heat for a method of the {@link HotList}: enough to forget its start-up. */
+  int listedHeat() {
+    return 2 * (startUpHeat() + 1);
+  }
+
   /** A tiny method must be hotter: it saves little on each call, and will mostly be inlined. */
   int heatFor(int instructions) {
     return inBackground

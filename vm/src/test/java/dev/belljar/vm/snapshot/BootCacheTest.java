@@ -27,7 +27,7 @@ class BootCacheTest {
   }
 
   private BootImage get(String build) {
-    return new BootCache(folder, build, false)
+    return new BootCache(new CacheFolder(folder), build, false)
         .get(
             () -> {
               boots++;
@@ -77,8 +77,8 @@ class BootCacheTest {
   void ignoresAFolderOfAnotherUser() throws IOException {
     assertNotNull(get("build"));
     int owner = (Integer) Files.getAttribute(folder, "unix:uid");
-    assertNotNull(new BootCache(folder, "build", false, owner).get());
-    assertNull(new BootCache(folder, "build", false, owner + 1).get());
+    assertNotNull(new BootCache(new CacheFolder(folder, owner), "build", false).get());
+    assertNull(new BootCache(new CacheFolder(folder, owner + 1), "build", false).get());
   }
 
   @Test

@@ -1,7 +1,9 @@
 package dev.belljar.internal.engine;
 
+import dev.belljar.vm.compiler.HotList;
 import dev.belljar.vm.snapshot.BootCache;
 import dev.belljar.vm.snapshot.BootImage;
+import dev.belljar.vm.snapshot.CacheFolder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URISyntaxException;
@@ -9,34 +11,38 @@ import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSource;
+import java.util.List;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Where an engine keeps the booted JDK between processes: booting takes seconds. */
-public final class BootImages {
-  public static final BootImages NOWHERE = new BootImages(null, false);
+/** What an engine keeps between processes: the booted JDK, and the programs' hot methods. */
+public final class DiskCache {
+  public static final DiskCache NOWHERE = new DiskCache(null, false);
+
+  /** Programs share so many files by their hash, which bounds the folder. */
+  private static final int HOT_LISTS = 1024;
 
   private final @Nullable Path folder;
   private final boolean isOfOneBuild;
 
-  private BootImages(@Nullable Path folder, boolean isOfOneBuild) {
+  private DiskCache(@Nullable Path folder, boolean isOfOneBuild) {
     this.folder = folder;
     this.isOfOneBuild = isOfOneBuild;
   }
 
   /** Below a folder that any number of builds of Belljar may share. */
-  public static BootImages below(Path folder) {
-    return new BootImages(folder.toAbsolutePath(), false);
+  public static DiskCache below(Path folder) {
+    return new DiskCache(folder.toAbsolutePath(), false);
   }
 
   /**
    * The host's property names a folder for one build, or none. Without it, the user's cache serves.
    */
-  public static BootImages usual() {
+  public static DiskCache usual() {
     String configured = System.getProperty("belljar.cache");
     if (configured != null)
-      return configured.isEmpty() ? NOWHERE : new BootImages(Path.of(configured), true);
+      return configured.isEmpty() ? NOWHERE : new DiskCache(Path.of(configured), true);
     String caches = System.getenv("XDG_CACHE_HOME");
     Path root =
         caches != null && !caches.isEmpty()
@@ -46,11 +52,21 @@ public final class BootImages {
   }
 
   /** The stored image, which is made first if need be. Null if none can be stored. */
-  @Nullable BootImage stored(boolean metered) {
+  @Nullable BootImage bootImage(boolean metered) {
     if (folder == null) return null;
     return isOfOneBuild
-        ? new BootCache(folder, folder.toString(), metered).get()
+        ? new BootCache(new CacheFolder(folder), folder.toString(), metered).get()
         : ofOwnJar(folder, metered);
+  }
+
+  /** The list of a program's last run, which this run replaces. Null if none can be stored. */
+  @Nullable HotList hotListOf(String program, List<Path> classPath) {
+    if (folder == null) return null;
+    CacheFolder lists = new CacheFolder(folder.resolve("hot"));
+    String name =
+        Integer.toString(Math.floorMod(List.of(program, classPath).hashCode(), HOT_LISTS));
+    byte[] stored = lists.read(name);
+    return stored == null ? null : new HotList(stored, next -> lists.write(name, () -> next));
   }
 
   /** A build is known by the checksum of its jar. Classes in a folder get no cache. */
@@ -62,7 +78,9 @@ public final class BootImages {
       try (var bytes = new CheckedInputStream(Files.newInputStream(jar), new CRC32C())) {
         long size = bytes.transferTo(OutputStream.nullOutputStream());
         Path own = root.resolve("library-" + Integer.toHexString(jar.toString().hashCode()));
-        return new BootCache(own, size + " " + bytes.getChecksum().getValue(), metered).get();
+        return new BootCache(
+                new CacheFolder(own), size + " " + bytes.getChecksum().getValue(), metered)
+            .get();
       }
     } catch (IOException
         | URISyntaxException
