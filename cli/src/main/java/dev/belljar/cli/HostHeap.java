@@ -10,6 +10,9 @@ import java.time.Duration;
 final class HostHeap {
   private static final Duration PERIOD = Duration.ofSeconds(1);
 
+  /** The pause between collections is at least so many times as long as the last one took. */
+  private static final int REST = 10;
+
   private HostHeap() {}
 
   static void collectWheneverItGrows() {
@@ -21,8 +24,10 @@ final class HostHeap {
     try {
       while (true) {
         Thread.sleep(PERIOD);
+        long start = System.nanoTime();
         if (Runtime.getRuntime().totalMemory() > size) System.gc();
         size = Runtime.getRuntime().totalMemory();
+        Thread.sleep(Duration.ofNanos(REST * (System.nanoTime() - start)));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -2,19 +2,25 @@ package dev.belljar.vm.registry;
 
 import dev.belljar.vm.bytecode.Kind;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
 
-/** The JDK classes and field offsets that the VM needs too often to look them up by name. */
+/**
+ * The JDK classes, methods and field offsets that the VM needs too often to look them up by name.
+ */
 public final class WellKnown {
   public final VmClass object;
   public final VmClass string;
   public final VmClass mirror;
   public final VmClass throwable;
   public final VmClass thread;
+  public final VmClass virtualThread;
   public final VmClass memberName;
   public final VmClass objectArray;
   public final VmClass cloneable;
   public final VmClass byteArray;
   public final VmClass booleanArray;
+  public final VmMethod threadRun;
+  public final VmMethod threadExit;
   public final int stringValue;
   public final int stringCoder;
   public final int threadHolder;
@@ -36,11 +42,14 @@ public final class WellKnown {
     mirror = image.require("java/lang/Class");
     throwable = image.require("java/lang/Throwable");
     thread = image.require("java/lang/Thread");
+    virtualThread = image.require("java/lang/BaseVirtualThread");
     memberName = image.require("java/lang/invoke/MemberName");
     objectArray = image.arrayOf(Kind.REFERENCE);
     cloneable = image.require("java/lang/Cloneable");
     byteArray = image.arrayOf(Kind.BYTE);
     booleanArray = image.arrayOf(Kind.BOOLEAN);
+    threadRun = thread.method("run", "()V");
+    threadExit = thread.method("exit", "()V");
     stringValue = string.field("value").offset();
     stringCoder = string.field("coder").offset();
     threadHolder = thread.field("holder").offset();

@@ -2,6 +2,7 @@ package dev.belljar.vm.jdk.lang;
 
 import dev.belljar.vm.classes.Region;
 import dev.belljar.vm.classes.VmClass;
+import dev.belljar.vm.classes.VmMethod;
 import dev.belljar.vm.explain.Explanation;
 import dev.belljar.vm.explain.Explanations;
 import dev.belljar.vm.guest.Console;
@@ -194,7 +195,15 @@ public final class ThreadLife {
   }
 
   private static void callRun(GuestThread thread) {
-    thread.handle(thread.threadObject).call("run", "()V");
+    callOnOwnObject(
+        thread,
+        Calls.select(thread, thread.classOf(thread.threadObject), thread.known().threadRun));
+  }
+
+  /** This takes few host frames, which a blocked virtual thread keeps in the host's heap. */
+  private static void callOnOwnObject(GuestThread thread, VmMethod method) {
+    thread.extraArguments[0] = thread.threadObject;
+    Calls.withBits(thread, method);
   }
 
   /** Ends the life of a thread that is not a daemon and was attached. */
@@ -247,7 +256,7 @@ public final class ThreadLife {
   }
 
   public static boolean isVirtual(GuestThread current, @Ref int object) {
-    return current.classOf(object).isSubtypeOf(current.jdkClass("java/lang/BaseVirtualThread"));
+    return current.classOf(object).isSubtypeOf(current.known().virtualThread);
   }
 
   private static void register(GuestThread thread, Handle object, Role role) {
@@ -279,7 +288,7 @@ public final class ThreadLife {
   private static void exit(GuestThread thread, Role role) {
     Handle object = thread.handle(thread.threadObject);
     try {
-      Calls.exact(thread, thread.known().thread.method("exit", "()V"), object);
+      callOnOwnObject(thread, thread.known().threadExit);
     } catch (GuestException e) {
       thread.takeException(); // Nobody is left to tell, and those who join must still be woken.
     }
