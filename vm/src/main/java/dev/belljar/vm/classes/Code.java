@@ -48,21 +48,6 @@ public abstract class Code {
   /** Runs the method on arguments that lie at {@code fp}, as they would in its local variables. */
   public long enter(ThreadContext thread, long fp) {
     Signature signature = method.signature();
-    if (signature.isNarrow()) {
-      switch (signature.count()) {
-        case 1 -> {
-          return call1(thread, fp, Raw.getInt(fp));
-        }
-        case 2 -> {
-          return call2(thread, fp, Raw.getInt(fp), Raw.getInt(fp + SLOT));
-        }
-        case 3 -> {
-          return call3(
-              thread, fp, Raw.getInt(fp), Raw.getInt(fp + SLOT), Raw.getInt(fp + 2 * SLOT));
-        }
-        default -> {}
-      }
-    }
     long[] values = thread.argumentsFor(signature.count());
     long slot = fp;
     for (int i = 0; i < signature.count(); i++) {
@@ -125,6 +110,23 @@ public abstract class Code {
   private long enterWith(
       ThreadContext thread, long fp, int count, long a, long b, long c, long d, long e, long f) {
     Signature signature = method.signature();
+    if (signature.slots() == count && signature.isNarrow()) {
+      // Any frame has room for all six, and a loop would cost more than the needless stores.
+      Raw.putInt(fp, (int) a);
+      Raw.putInt(fp + SLOT, (int) b);
+      Raw.putInt(fp + 2 * SLOT, (int) c);
+      Raw.putInt(fp + 3 * SLOT, (int) d);
+      Raw.putInt(fp + 4 * SLOT, (int) e);
+      Raw.putInt(fp + 5 * SLOT, (int) f);
+    } else {
+      storeArguments(thread, fp, count, a, b, c, d, e, f);
+    }
+    return enter(thread, fp);
+  }
+
+  private void storeArguments(
+      ThreadContext thread, long fp, int count, long a, long b, long c, long d, long e, long f) {
+    Signature signature = method.signature();
     // Only a forged method handle can get this wrong.
     if (Math.min(signature.count(), MAX_DIRECT_ARGUMENTS) != count)
       throw new CorruptGuestError(method + " was called with " + count + " arguments");
@@ -145,7 +147,6 @@ public abstract class Code {
         slot += SLOT;
       }
     }
-    return enter(thread, fp);
   }
 
   /** Runs the latest version of its method, for those who hold on to one that has been replaced. */

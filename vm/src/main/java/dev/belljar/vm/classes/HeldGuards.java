@@ -33,7 +33,12 @@ public final class HeldGuards {
   }
 
   public boolean has(@Nullable Guard guard) {
-    if (guard == null || guard == Guard.ALWAYS) return true;
+    return guard == null || holds(guard);
+  }
+
+  /** The host must not inline this: it compiles the interpreter before any guard has been met. */
+  private boolean holds(Guard guard) {
+    if (guard == Guard.ALWAYS) return true;
     @Nullable Guard[] held = bySlot;
     return guard.slot < held.length && held[guard.slot] == guard;
   }

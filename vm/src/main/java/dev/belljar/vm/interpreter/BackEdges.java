@@ -13,8 +13,29 @@ import org.objectweb.asm.Opcodes;
 final class BackEdges {
   private BackEdges() {}
 
-  /** Polls, and returns the OSR code to hand the activation over to, if there is any. */
-  static @Nullable Code attend(GuestThread thread, InterpretedCode code, long fp, int header) {
+  /** The code under which a frame goes on from a loop header. */
+  static InterpretedCode codeAt(GuestThread thread, InterpretedCode code, int header) {
+    return Divergence.successorOf(thread, Reprofiling.atLoop(code, header));
+  }
+
+  /**
+   * Polls, and hands the activation over to OSR code if there is any. Takes and returns a stop of
+   * the {@link InnerLoop}: at {@code GOTO} the frame goes on, and at {@code LRETURN} it is
+   * finished.
+   */
+  static long attend(GuestThread thread, InterpretedCode code, long fp, long stop) {
+    Code entry = pollForEntry(thread, code, fp, InnerLoop.pcOf(stop));
+    if (entry == null) return stop;
+    code.mark(fp, Frames.HANDED_OVER);
+    long resultOrTop = entry.enter(thread, fp + code.frameSize);
+    long marker = Raw.getLong(fp + code.frameSize - Frames.MARKER_SIZE);
+    return Frames.progress(marker) == Progress.HANDED_OVER
+        ? InnerLoop.stopToReturn(fp, InnerLoop.pcOf(stop), resultOrTop)
+        : InnerLoop.stop(resultOrTop - fp, Frames.pc(marker), Opcodes.GOTO);
+  }
+
+  private static @Nullable Code pollForEntry(
+      GuestThread thread, InterpretedCode code, long fp, int header) {
     Code entry = null;
     try (var _ = code.enterVm(thread, fp, header)) {
       thread.poll();
@@ -22,10 +43,9 @@ final class BackEdges {
     }
     // OSR code has no stack check, because an overflow there would pass over the activation's
     // handlers.
-    if (entry == null || !thread.hasStackFor(fp + code.frameSize + Frames.MAX_COMPILED_SIZE))
-      return null;
-    code.mark(fp, Frames.HANDED_OVER);
-    return entry;
+    return entry != null && thread.hasStackFor(fp + code.frameSize + Frames.MAX_COMPILED_SIZE)
+        ? entry
+        : null;
   }
 
   /** Returns the target of a switch. A switch that jumps back is a safepoint too. */
@@ -41,11 +61,5 @@ final class BackEdges {
       }
     }
     return target;
-  }
-
-  /** The pc at which OSR code has deoptimised, or -1 if it finished the activation. */
-  static int resumePoint(InterpretedCode code, long fp) {
-    long marker = Raw.getLong(fp + code.frameSize - Frames.MARKER_SIZE);
-    return Frames.progress(marker) == Progress.HANDED_OVER ? -1 : Frames.pc(marker);
   }
 }

@@ -80,6 +80,12 @@ final class InnerLoop {
     return stackOffset << 32 | (long) pc << 8 | opcode;
   }
 
+  /** Ends a frame with a result of any kind. */
+  static long stopToReturn(long fp, int pc, long result) {
+    Raw.putLong(fp, result);
+    return stop(Long.BYTES, pc, LRETURN);
+  }
+
   static int pcOf(long stop) {
     return (int) stop >>> 8;
   }

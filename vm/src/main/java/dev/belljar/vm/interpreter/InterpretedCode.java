@@ -224,17 +224,19 @@ public final class InterpretedCode extends Code {
   public long enter(ThreadContext context, long fp) {
     GuestThread thread = (GuestThread) context;
     profile.invocations++;
-    if (fp + frameSize > thread.limit | profile.heat() > heatThreshold) {
-      if (thread.outgrowsHostStack(fp + frameSize)) return enterOnLargerHostStack(thread, fp);
-      if (attendAtEntry(thread, fp)) return method.code.enter(thread, fp);
-    }
+    if (fp + frameSize > thread.limit | profile.heat() > heatThreshold)
+      return enterSlowly(thread, fp);
     return hasHandlers || thread.debugger != null
         ? run(thread, fp, 0, fp + localsSize)
         : Interpreter.execute(thread, this, fp, 0, fp + localsSize);
   }
 
-  private long enterOnLargerHostStack(GuestThread thread, long fp) {
-    return thread.onLargerHostStack(() -> enter(thread, fp));
+  private long enterSlowly(GuestThread thread, long fp) {
+    if (thread.outgrowsHostStack(fp + frameSize))
+      return thread.onLargerHostStack(() -> enter(thread, fp));
+    return attendAtEntry(thread, fp)
+        ? method.code.enter(thread, fp)
+        : run(thread, fp, 0, fp + localsSize);
   }
 
   /**

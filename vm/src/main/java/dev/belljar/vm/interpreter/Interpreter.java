@@ -13,6 +13,9 @@ import dev.belljar.vm.stack.Frames;
 /**
  * The outer loop: it lets the {@link InnerLoop} run as far as it can, and then does the one
  * instruction that needs a call. {@code sp} points just past the top operand.
+ *
+ * <p>The host leaves out branches that it has not seen, and compiling this loop again takes a tenth
+ * of a second. So whatever is rare is decided in methods that it does not inline.
  */
 final class Interpreter {
   private Interpreter() {}
@@ -23,6 +26,10 @@ final class Interpreter {
           thread.debugger == null
               ? InnerLoop.run(thread, code, code.quick, fp, pc, sp)
               : Tracing.run(thread, thread.debugger, code, fp, pc, sp);
+      if (InnerLoop.opcodeOf(stop) == GOTO) {
+        code = BackEdges.codeAt(thread, code, InnerLoop.pcOf(stop));
+        stop = BackEdges.attend(thread, code, fp, stop);
+      }
       pc = InnerLoop.pcOf(stop);
       sp = fp + InnerLoop.stackOffsetOf(stop);
       // The opcode is not read again, because another thread may have quickened the instruction
@@ -52,13 +59,6 @@ final class Interpreter {
         return Raw.getInt(sp - Frames.SLOT);
       } else if (opcode == LRETURN) {
         return Raw.getLong(sp - 2 * Frames.SLOT);
-      } else if (opcode == GOTO) {
-        code = Divergence.successorOf(thread, Reprofiling.atLoop(code, pc));
-        Code entry = BackEdges.attend(thread, code, fp, pc);
-        if (entry == null) continue;
-        sp = entry.enter(thread, fp + code.frameSize);
-        pc = BackEdges.resumePoint(code, fp);
-        if (pc < 0) return sp;
       } else if (opcode == Metering.SHORTCUT) {
         long result = thread.engine().shortcuts().tryRun(thread, code.method(), fp);
         if (result != UpperLayers.Shortcuts.DECLINED) return result;
@@ -68,7 +68,7 @@ final class Interpreter {
       } else if (Instruction.isSwitch(opcode)) {
         sp -= Frames.SLOT;
         pc = BackEdges.choose(thread, code, fp, pc, Raw.getInt(sp));
-      } else {
+      } else if (opcode != GOTO) {
         if (opcode == Quick.UNLINKED && Linking.quickenPlain(code, pc)) continue;
         int instruction = code.quick[pc];
         long next =

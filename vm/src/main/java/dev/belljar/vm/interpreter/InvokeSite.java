@@ -101,7 +101,8 @@ public final class InvokeSite {
     Signature signature = caller.body.callSignature(pc);
     this.argumentsSize = signature.slots() * Frames.SLOT;
     this.resultSize = Operands.size(signature.result());
-    boolean callsMethod = target instanceof CallTarget.Direct || target instanceof CallTarget.Virtual;
+    boolean callsMethod =
+        target instanceof CallTarget.Direct || target instanceof CallTarget.Virtual;
     this.narrowCount = callsMethod && signature.isNarrow() ? signature.count() : NOT_NARROW;
   }
 
@@ -123,11 +124,13 @@ public final class InvokeSite {
   }
 
   private boolean isUsual(GuestThread thread, long arguments) {
-    if (!hasReceiver) return isPlain && Raw.UNSAFE.getIntVolatile(null, thread.base + calleeSlot) != 0;
+    if (!hasReceiver)
+      return isPlain && Raw.UNSAFE.getIntVolatile(null, thread.base + calleeSlot) != 0;
     int receiver = Raw.getInt(arguments);
     if (receiver == 0) return false;
     return isPlain
-        || (Raw.getInt(thread.pointer(receiver)) == usualClassId && thread.guards.has(usualPresence));
+        || (Raw.getInt(thread.pointer(receiver)) == usualClassId
+            && thread.guards.has(usualPresence));
   }
 
   private @Nullable VmMethod cachedCallee(GuestThread thread, long arguments) {
@@ -155,9 +158,16 @@ public final class InvokeSite {
       return interpreted.enter(thread, moveArguments(arguments, calleeFp));
     }
     return switch (narrowCount) {
+      case 0 -> callee.call0(thread, calleeFp);
       case 1 -> callee.call1(thread, calleeFp, Raw.getInt(arguments));
       case 2 -> callee.call2(thread, calleeFp, Raw.getInt(arguments), Raw.getInt(arguments + 4));
-      case 3 -> callee.call3(thread, calleeFp, Raw.getInt(arguments), Raw.getInt(arguments + 4), Raw.getInt(arguments + 8));
+      case 3 ->
+          callee.call3(
+              thread,
+              calleeFp,
+              Raw.getInt(arguments),
+              Raw.getInt(arguments + 4),
+              Raw.getInt(arguments + 8));
       default -> callee.enter(thread, moveArguments(arguments, calleeFp));
     };
   }
@@ -220,7 +230,8 @@ public final class InvokeSite {
     return callee;
   }
 
-  private synchronized void addToCache(SiteProfile.Row row, @Nullable Guard presence, VmMethod callee) {
+  private synchronized void addToCache(
+      SiteProfile.Row row, @Nullable Guard presence, VmMethod callee) {
     if (usualCallee != null) {
       cache = new CacheLine(row.type().id(), presence, callee, row, cache);
       return;

@@ -2,13 +2,10 @@ package dev.belljar.vm.interpreter;
 
 import static org.objectweb.asm.Opcodes.ATHROW;
 import static org.objectweb.asm.Opcodes.GOTO;
-import static org.objectweb.asm.Opcodes.LRETURN;
 
 import dev.belljar.vm.bytecode.Instruction;
 import dev.belljar.vm.classes.VmMethod;
-import dev.belljar.vm.memory.Raw;
 import dev.belljar.vm.runtime.GuestThread;
-import dev.belljar.vm.stack.Frames;
 import dev.belljar.vm.stack.ThreadDebugger;
 
 /**
@@ -45,8 +42,7 @@ final class Tracing {
       pc = InnerLoop.pcOf(stop);
       sp = fp + InnerLoop.stackOffsetOf(stop);
     }
-    Raw.putLong(fp, debugger.takeResult());
-    return InnerLoop.stop(2 * Frames.SLOT, pc, LRETURN);
+    return InnerLoop.stopToReturn(fp, pc, debugger.takeResult());
   }
 
   private static long runOne(GuestThread thread, InterpretedCode code, long fp, int pc, long sp) {

@@ -19,6 +19,9 @@ public final class VirtualCalls {
     new Decoy() {}, new Decoy() {}, new Decoy() {},
   };
 
+  /** By then real callees have done the same. A lost update does no harm. */
+  private static int blurringsLeft = 32;
+
   private VirtualCalls() {}
 
   /**
@@ -27,6 +30,8 @@ public final class VirtualCalls {
    */
   @SuppressWarnings("NullAway") // A decoy needs no thread.
   public static void blurProfiles() {
+    if (blurringsLeft <= 0) return;
+    blurringsLeft--;
     for (int round = 0; round < DECOY_ROUNDS; round++) {
       for (Code decoy : DECOYS) {
         call(decoy, null, 0);
