@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class HotList implements IsolateListener {
   private static final int MAX_METHODS = 4096;
 
-  /** A longer run gains more from mature profiles than from early code, and leaves no list. */
+  /** Early code comes from young profiles. A longer run would pay for that, and leaves no list. */
   private static final Duration SHORT_RUN = Duration.ofSeconds(4);
 
   /** In each run one entry of so many must get hot by itself, so that stale ones drop out. */

@@ -157,6 +157,7 @@ public final class InvokeSite {
       }
       return interpreted.enter(thread, moveArguments(arguments, calleeFp));
     }
+    // Other code takes its arguments in registers.
     return switch (narrowCount) {
       case 0 -> callee.call0(thread, calleeFp);
       case 1 -> callee.call1(thread, calleeFp, Raw.getInt(arguments));

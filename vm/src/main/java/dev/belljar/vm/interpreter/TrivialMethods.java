@@ -8,8 +8,8 @@ import dev.belljar.vm.memory.Mutator;
 import dev.belljar.vm.memory.Raw;
 
 /**
- * Runs empty methods and getters without a frame. They are a fifth of a program's calls. Their
- * first run is an ordinary one, which links and profiles them.
+ * Runs empty methods and getters without a frame. They are up to a fifth of interpreted calls.
+ * Their first run is an ordinary one, which links and profiles them.
  */
 final class TrivialMethods {
   /** No {@code int} has this value. */
