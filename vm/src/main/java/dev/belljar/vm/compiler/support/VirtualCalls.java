@@ -2,6 +2,7 @@ package dev.belljar.vm.compiler.support;
 
 import dev.belljar.vm.classes.Code;
 import dev.belljar.vm.classes.ThreadContext;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The calls whose callee may get other code, which is any but a native.
@@ -19,8 +20,8 @@ public final class VirtualCalls {
     new Decoy() {}, new Decoy() {}, new Decoy() {},
   };
 
-  /** By then real callees have done the same. A lost update does no harm. */
-  private static int blurringsLeft = 32;
+  /** After so many compilations real callees have done the same, for the whole host. */
+  private static final AtomicInteger BLURRINGS_LEFT = new AtomicInteger(32);
 
   private VirtualCalls() {}
 
@@ -30,8 +31,8 @@ public final class VirtualCalls {
    */
   @SuppressWarnings("NullAway") // A decoy needs no thread.
   public static void blurProfiles() {
-    if (blurringsLeft <= 0) return;
-    blurringsLeft--;
+    if (BLURRINGS_LEFT.get() <= 0) return;
+    BLURRINGS_LEFT.decrementAndGet();
     for (int round = 0; round < DECOY_ROUNDS; round++) {
       for (Code decoy : DECOYS) {
         call(decoy, null, 0);
