@@ -4,6 +4,7 @@ import static dev.belljar.vm.memory.Layout.PRELUDE_SIZE;
 
 import dev.belljar.vm.posix.PosixException;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 
 /**
  * Address space for one isolate. The system zeroes it and commits only the pages that are touched,
@@ -26,12 +27,12 @@ public final class Block implements AutoCloseable {
 
   private final Memory memory;
   private final long length;
-  private final Runnable afterClose;
+  private final Consumer<Memory> onClose;
 
   /**
    * @param wantsGuard whether to try for a {@linkplain Memory#hasReadGuard read guard}
    */
-  Block(long size, boolean wantsGuard, Runnable afterClose) throws PosixException {
+  Block(long size, boolean wantsGuard, Consumer<Memory> onClose) throws PosixException {
     long reachable = size + Layout.MAX_FIELD_OFFSET + Memory.CARD_SIZE;
     long writable =
         PRELUDE_SIZE + Memory.tablesOffset(size) + Pages.roundUp(Memory.tablesSize(size));
@@ -39,7 +40,7 @@ public final class Block implements AutoCloseable {
     long base = PRELUDE_SIZE + (guarded != 0 ? guarded : Pages.reserve(writable, writable));
     this.length = guarded != 0 ? PRELUDE_SIZE + REACH : writable;
     this.memory = new Memory(base, size, base + reachable, guarded != 0, new SnapshotLog());
-    this.afterClose = afterClose;
+    this.onClose = onClose;
   }
 
   /** Returns zero if the process is short of address space. */
@@ -57,7 +58,7 @@ public final class Block implements AutoCloseable {
    * @param size a power of two
    */
   public static Block zeroed(long size) throws PosixException {
-    return new Block(size, /* wantsGuard= */ true, () -> {});
+    return new Block(size, /* wantsGuard= */ true, _ -> {});
   }
 
   public Memory memory() {
@@ -67,8 +68,8 @@ public final class Block implements AutoCloseable {
   /** Every thread must have left the block: one late store would crash the host. */
   @Override
   public void close() {
+    onClose.accept(memory);
     Pages.unmap(memory.base() - PRELUDE_SIZE, length);
     if (memory.hasReadGuard()) GUARDS.release();
-    afterClose.run();
   }
 }

@@ -25,6 +25,7 @@ public final class FrozenBlock implements Block.Source, AutoCloseable {
   private final long[] runs;
 
   private final Block pristine;
+  private final WrittenPages written;
   private int users = 1;
   private boolean closed;
 
@@ -45,11 +46,12 @@ public final class FrozenBlock implements Block.Source, AutoCloseable {
         runs[2 * i] = Pages.roundDown(extent.address());
         runs[2 * i + 1] = Pages.roundUp(extent.address() + extent.length()) - runs[2 * i];
       }
-      pristine = overlay(new Block(Long.highestOneBit(end) * 2, /* wantsGuard= */ false, () -> {}));
+      pristine = overlay(new Block(Long.highestOneBit(end) * 2, /* wantsGuard= */ false, _ -> {}));
     } catch (PosixException e) {
       Libc.CLOSE.callQuietly(fd);
       throw e;
     }
+    written = new WrittenPages(runs);
     if (parent != null) parent.enter();
   }
 
@@ -75,12 +77,18 @@ public final class FrozenBlock implements Block.Source, AutoCloseable {
     }
     Block block;
     try {
-      block = new Block(size, /* wantsGuard= */ true, this::leave);
+      block = new Block(size, /* wantsGuard= */ true, this::takeBack);
     } catch (PosixException e) {
       leave();
       throw e;
     }
-    return overlay(block);
+    written.copyInto(overlay(block).memory());
+    return block;
+  }
+
+  private void takeBack(Memory closing) {
+    written.learnFrom(closing, pristine());
+    leave();
   }
 
   private Block overlay(Block block) throws PosixException {
