@@ -68,7 +68,7 @@ final class Interpreter {
       } else if (Instruction.isSwitch(opcode)) {
         sp -= Frames.SLOT;
         pc = BackEdges.choose(thread, code, fp, pc, Raw.getInt(sp));
-      } else if (opcode != GOTO) {
+      } else if (opcode != GOTO) { // At a GOTO the frame only goes on.
         if (opcode == Quick.UNLINKED && Linking.quickenPlain(code, pc)) continue;
         int instruction = code.quick[pc];
         long next =

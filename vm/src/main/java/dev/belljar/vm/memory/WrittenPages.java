@@ -32,7 +32,7 @@ final class WrittenPages {
   WrittenPages(long[] runs) {
     long[] all = new long[MAX_COMPARED];
     int count = 0;
-    for (int offset = 0; offset < SUBTYPE_CACHE_IN_USE; offset += Pages.SIZE)
+    for (long offset = 0; offset < SUBTYPE_CACHE_IN_USE; offset += Pages.SIZE)
       all[count++] = Layout.SUBTYPE_CACHE + offset;
     for (int i = 0; i < runs.length; i += 2) {
       for (long offset = 0; offset < runs[i + 1] && count < all.length; offset += Pages.SIZE)
