@@ -28,10 +28,13 @@ final class JobFields {
 
   /** The options that a job may give. Others could write the host's files, or lift a limit. */
   private static final Pattern OPTIONS =
+      Pattern.compile("(?s)(-D|-ea|-da|--add-(opens|exports|reads)=).*");
+
+  /** Those that tune a collector, within the job's limits. */
+  private static final Pattern COLLECTOR_OPTIONS =
       Pattern.compile(
-          "(?s)(-D|-ea|-da|--add-(opens|exports|reads)="
-              + "|-XX:(ParallelGCThreads|ConcGCThreads|GCTimeRatio|G1HeapRegionSize"
-              + "|CMSInitiatingOccupancyFraction|InitiatingHeapOccupancyPercent)=).*");
+          "-XX:(ParallelGCThreads|ConcGCThreads|GCTimeRatio|G1HeapRegionSize"
+              + "|CMSInitiatingOccupancyFraction|InitiatingHeapOccupancyPercent)=.*");
 
   /** The most characters that a string of the result can have. */
   private static final long MAX_CAPTURED = Integer.MAX_VALUE;
@@ -207,7 +210,7 @@ final class JobFields {
   }
 
   private void addOption(String option) {
-    if (!OPTIONS.matcher(option).matches())
+    if (!COLLECTOR_OPTIONS.matcher(option).matches() && !OPTIONS.matcher(option).matches())
       throw new IllegalArgumentException(
           "expected -D, -ea, -da, --add-opens=, --add-exports=, --add-reads= or a collector's tuning, not '"
               + option
