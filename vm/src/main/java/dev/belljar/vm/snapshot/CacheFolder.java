@@ -87,7 +87,8 @@ public final class CacheFolder {
       // Files.createTempFile would start a SecureRandom, which takes as long as a short run.
       Path draft =
           Files.createFile(
-              folder.resolve("draft-" + Long.toHexString(ThreadLocalRandom.current().nextLong())));
+              folder.resolve("draft-" + Long.toHexString(ThreadLocalRandom.current().nextLong())),
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       try {
         byte[] bytes = content.get();
         Files.write(draft, bytes);
